@@ -1,0 +1,49 @@
+cmake_minimum_required(VERSION 3.25)
+project(respawnlab VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "Benchmarking and fuzzing harness for game respawn and death logic")
+
+# A game that fetches this project gets core alone.
+option(RESPAWNLAB_TOOL "Build the respawnlab command" ${PROJECT_IS_TOP_LEVEL})
+option(RESPAWNLAB_TESTS "Build the tests" OFF)
+option(RESPAWNLAB_BENCH "Build the benchmarks" OFF)
+option(RESPAWNLAB_WERROR "Treat warnings as errors" OFF)
+set(RESPAWNLAB_FUZZ_ENGINE "" CACHE STRING "Link flags of a fuzzing engine; builds the fuzz targets")
+set(RESPAWNLAB_FUZZ_COVERAGE "" CACHE STRING "Compile flags for the code that guides the fuzzer")
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+include(GNUInstallDirs)
+
+function(respawnlab_settings target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  # Without contraction, every compiler and instruction set gives the same bits.
+  # Designated initialisers leave members at their defaults on purpose.
+  target_compile_options(${target} PRIVATE -ffp-contract=off -Wall -Wextra -Wconversion
+                         -Wno-missing-field-initializers $<$<BOOL:${RESPAWNLAB_WERROR}>:-Werror>)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+    target_compile_options(${target} PRIVATE -Wno-restrict)  # fires inside GCC 12's std::string
+  endif()
+endfunction()
+
+# Only what is under test guides the fuzzer: the checks around it would only slow it down.
+function(respawnlab_fuzzed target)
+  target_compile_options(${target} PRIVATE ${RESPAWNLAB_FUZZ_COVERAGE})
+endfunction()
+
+add_subdirectory(core)
+if(RESPAWNLAB_TOOL OR RESPAWNLAB_TESTS OR RESPAWNLAB_BENCH OR RESPAWNLAB_FUZZ_ENGINE)
+  add_subdirectory(harness)
+endif()
+if(RESPAWNLAB_TESTS)
+  enable_testing()
+  add_subdirectory(props)
+endif()
+if(RESPAWNLAB_TESTS OR RESPAWNLAB_FUZZ_ENGINE)
+  add_subdirectory(fuzz)
+endif()
+if(RESPAWNLAB_BENCH)
+  add_subdirectory(bench)
+endif()

@@ -1,0 +1,26 @@
+find_package(glm CONFIG REQUIRED)
+find_package(hwy CONFIG REQUIRED)
+
+add_library(respawnlab_core STATIC src/fleet.cpp src/frame.cpp src/kernels.cpp src/respawner.cpp)
+add_library(respawnlab::core ALIAS respawnlab_core)
+respawnlab_settings(respawnlab_core)
+respawnlab_fuzzed(respawnlab_core)
+set_target_properties(respawnlab_core PROPERTIES EXPORT_NAME core POSITION_INDEPENDENT_CODE ON)
+# A game's own -ffast-math must not reach the rules: they rely on NaN and on the order of sums.
+target_compile_options(respawnlab_core PRIVATE -fno-fast-math -ffp-contract=off)
+target_include_directories(respawnlab_core
+  PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+         $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
+  PRIVATE src)
+target_link_libraries(respawnlab_core PUBLIC glm::glm PRIVATE hwy::hwy)
+
+if(PROJECT_IS_TOP_LEVEL)
+  include(CMakePackageConfigHelpers)
+  set(config_dir ${CMAKE_INSTALL_LIBDIR}/cmake/respawnlab)
+  write_basic_package_version_file(respawnlabConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+  install(TARGETS respawnlab_core EXPORT respawnlabTargets)
+  install(DIRECTORY include/ TYPE INCLUDE)
+  install(EXPORT respawnlabTargets NAMESPACE respawnlab:: DESTINATION ${config_dir})
+  install(FILES respawnlabConfig.cmake ${CMAKE_CURRENT_BINARY_DIR}/respawnlabConfigVersion.cmake
+          DESTINATION ${config_dir})
+endif()

@@ -1,0 +1,48 @@
+#pragma once
+#include <cstdint>
+
+namespace respawn::fuel {
+
+/// Every threshold of the rules, in metres and seconds. The defaults are FUEL's.
+struct Tuning {
+  /// Entries a vehicle, 1 to 1,048,576. A full list drops its oldest.
+  std::uint32_t capacity = 256;
+  /// No save until the vehicle is this far from where it last saved. 0 turns the gate off.
+  float travel_gate = 5.0f;
+  /// Above 0, a point must be more than spacing + epsilon from the newest entry.
+  /// 0.02 is safe over FUEL's whole map, also when rounding down.
+  float epsilon = 0.0f;
+
+  float spacing = 10.0f;           ///< Least distance from the newest entry.
+  float near_ahead = 5.0f;         ///< How far ahead a tick's second point lies.
+  float far_ahead = 10.0f;         ///< And its third.
+  float own_spot = 1.0f;           ///< A point this close to the vehicle skips the height test.
+  float max_height = 50.0f;        ///< Of a point above the ground.
+  float clear_distance = 1000.0f;  ///< Farther than this from the newest entry empties the list.
+  float search_radius = 100.0f;
+  float area_extent = 65530.0f;  ///< The playable area is |x| and |z| up to this.
+
+  float min_velocity_y = -30.0f;
+  float min_steepness = 0.81900001f;
+  float max_forward_y = 0.5f;
+  float min_forward_y = -0.70700002f;
+
+  float side_sed = 0.25f;  ///< Squared distance between up and the normal that counts as on-side.
+  float slow_speed = 2.0f;
+  float side_time_slow = 1.0f;
+  float side_time_fast = 2.0f;
+  float flipped_dot = -0.30000001f;
+  float close_time = 1.0f;
+};
+
+/// The death parameters of one kind of vehicle, with their numbers in the game's table.
+struct VehicleParams {
+  float max_sideways_speed = 1000000.0f;  ///< vp599
+  float min_uprightness = -1.0f;          ///< vp627
+  float landing_air_time = 2.0f;          ///< vp628
+  float max_landing_pitch = 2.0f;         ///< vp629
+  float max_landing_roll = 2.0f;          ///< vp630
+  bool drives_on_water = false;           ///< vp631
+};
+
+}  // namespace respawn::fuel

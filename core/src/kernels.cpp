@@ -1,0 +1,81 @@
+// Compiles the kernels once per instruction set, and picks one when a Fleet is made.
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <string>
+
+#include "respawn/fuel/fleet.h"
+#include "state.h"
+
+// Sizeless vectors cannot be members of a struct. Those machines run NEON or scalar code.
+#define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
+#define HWY_COMPILE_ALL_ATTAINABLE
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels.cpp"
+#include <hwy/foreach_target.h>  // must precede highway.h
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace respawn::fuel::detail::HWY_NAMESPACE {
+
+#include "lanes.inl"
+
+#include "death.inl"
+#include "save.inl"
+#include "search.inl"
+
+void get_kernels(Kernels& kernels) { kernels = {search, save, check_deaths}; }
+
+}  // namespace respawn::fuel::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace respawn::fuel {
+namespace detail {
+namespace {
+
+HWY_EXPORT(get_kernels);
+
+std::string_view name_of(std::int64_t target) {
+  return (target & (HWY_SCALAR | HWY_EMU128)) != 0 ? "scalar" : hwy::TargetName(target);
+}
+
+bool same_letters(std::string_view a, std::string_view b) {
+  const auto lower = [](unsigned char letter) { return std::tolower(letter); };
+  return std::ranges::equal(a, b, {}, lower, lower);
+}
+
+// Asking the processor is slow in a virtual machine, and the answer does not change.
+const std::vector<std::int64_t>& targets() {
+  static const std::vector<std::int64_t> supported = hwy::SupportedAndGeneratedTargets();
+  return supported;
+}
+
+}  // namespace
+
+InstructionSet find_instruction_set(std::string_view name) {
+  std::string known;
+  for (const std::int64_t target : targets()) {
+    if (name.empty() || same_letters(name, name_of(target))) {
+      hwy::ChosenTarget chosen;  // our own, so that the game's use of Highway is not affected
+      chosen.Update(target);
+      InstructionSet found{name_of(target), {}};
+      HWY_DISPATCH_TABLE(get_kernels)[chosen.GetIndex()](found.kernels);
+      return found;
+    }
+    known.append(" ").append(name_of(target));
+  }
+  throw std::invalid_argument("no instruction set '" + std::string(name) +
+                              "' here; this machine has:" + known);
+}
+
+}  // namespace detail
+
+std::vector<std::string_view> instruction_sets() {
+  std::vector<std::string_view> names;
+  for (const std::int64_t target : detail::targets()) names.push_back(detail::name_of(target));
+  return names;
+}
+
+}  // namespace respawn::fuel
+#endif
