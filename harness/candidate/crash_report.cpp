@@ -1,0 +1,66 @@
+#include "harness/candidate/crash_report.h"
+
+#include <fmt/format.h>
+#include <sys/wait.h>
+
+#include <cstring>
+
+#include "harness/io/text.h"
+
+namespace respawn::harness {
+namespace {
+
+constexpr std::size_t kNone = std::string_view::npos;
+
+/// The rest of the last line that holds `marker`, or all of that line.
+std::optional<std::string> line_with(std::string_view text, std::string_view marker, bool whole) {
+  const std::size_t at = text.rfind(marker);
+  if (at == kNone) return std::nullopt;
+  const std::size_t start = whole ? text.rfind('\n', at) + 1 : at + marker.size();
+  std::string line(
+      trim(text.substr(start, std::min<std::size_t>(text.find('\n', at) - start, 300))));
+  for (std::size_t hex = line.find("0x"); hex != kNone; hex = line.find("0x", hex)) {
+    line.replace(hex, line.find_first_not_of("0123456789abcdef", hex + 2) - hex, "...");
+  }
+  return printable(line);
+}
+
+/// The innermost frame of the last report that is in the candidate's source: " at fix.c:12".
+std::string place_in_source(std::string_view text) {
+  for (const std::string_view line :
+       split(text.substr(std::min(text.rfind("ERROR: "), text.size())), '\n')) {
+    const std::string_view place = line.substr(line.rfind(' ') + 1);
+    const bool foreign = place.find("sanitizer") != kNone || place.starts_with("/usr/") ||
+                         place.starts_with("../") || place.starts_with('(');
+    if (trim(line).starts_with('#') && !foreign && place.find(':') != kNone) {
+      return " at " + printable(place.substr(place.rfind('/') + 1));
+    }
+  }
+  return "";
+}
+
+}  // namespace
+
+std::optional<std::string> summarise_crash(std::string_view standard_error) {
+  if (auto line = line_with(standard_error, "runtime error: ", true)) return line;
+  if (auto line = line_with(standard_error, "terminate called ", true)) return line;
+  const std::optional<std::string> summary =
+      line_with(standard_error, "SUMMARY: AddressSanitizer: ", false);
+  if (!summary) return std::nullopt;
+  const std::string place = place_in_source(standard_error);
+  if (summary->find("leaked") != kNone) {
+    return fmt::format("a leak: {} The first was made{}", *summary,
+                       place.empty() ? " here" : place);
+  }
+  const std::string kind = summary->substr(0, summary->find(' '));
+  if (kind != "ABRT") return fmt::format("AddressSanitizer reports {}{}", kind, place);
+  const std::optional<std::string> assertion = line_with(standard_error, "Assertion ", false);
+  return (assertion ? "assertion " + *assertion : "abort() is called") + place;
+}
+
+std::string describe_status(int status) {
+  if (WIFEXITED(status)) return fmt::format("exit({}) is called", WEXITSTATUS(status));
+  return fmt::format("it is killed by the signal '{}'", strsignal(WTERMSIG(status)));
+}
+
+}  // namespace respawn::harness

@@ -1,0 +1,63 @@
+#pragma once
+#include <array>
+#include <vector>
+
+#include "harness/check/subject.h"
+#include "harness/check/tolerance.h"
+
+namespace respawn::harness {
+
+/// What a tick may have done to a list: dropped its oldest entries and added new ones.
+struct Change {
+  static constexpr std::size_t kMostAdded = 6;  // twice what the rules allow, to name that fault
+
+  std::size_t dropped = 0;
+  std::size_t added = 0;
+  std::array<vec3, kMostAdded> points{};
+};
+
+/// The checker's own copy of a subject's list. Following a tick costs the same however long the
+/// list is: it compares a few entries each time, and all of them when enough ticks have paid for
+/// it.
+class ListMirror {
+ public:
+  [[nodiscard]] std::size_t size() const { return entries_.size() - first_; }
+  [[nodiscard]] vec3 at(std::size_t index) const { return entries_[first_ + index].position; }
+  [[nodiscard]] bool saved_in_water(std::size_t index) const {
+    return entries_[first_ + index].in_water;
+  }
+
+  /// Every change that fits `list`, fewest additions first. Valid until the next call.
+  const std::vector<Change>& explain(const ListView& list);
+
+  void apply(const Change& change, const World& world);
+  void truncate(std::size_t count);
+
+  /// Follows a list that only lost entries, wherever from. False if it holds anything else.
+  bool follow_removal(const ListView& list);
+
+  /// Compares every entry, once the efforts so far add up to the size. Effort buys one comparison.
+  std::optional<Complaint> audit(const ListView& list, std::size_t effort);
+
+  /// Whether `list` starts with the mirror's entries, by a look at both ends.
+  [[nodiscard]] bool ends_match(const ListView& list, std::size_t dropped, std::size_t kept) const;
+
+ private:
+  struct Entry {
+    vec3 position;
+    bool in_water;
+    /// For each period from 1, how many entries up to this one repeat the one that far back.
+    std::array<std::uint32_t, Change::kMostAdded> repeats;
+  };
+
+  void append(vec3 position, bool in_water);
+  [[nodiscard]] bool fits_where_pattern_breaks(const ListView& list, const Change& change,
+                                               const Change& rival) const;
+
+  std::vector<Entry> entries_;
+  std::size_t first_ = 0;
+  std::size_t credit_ = 0;
+  std::vector<Change> changes_;
+};
+
+}  // namespace respawn::harness

@@ -1,0 +1,62 @@
+#pragma once
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "harness/io/line_reader.h"
+#include "harness/io/text.h"
+
+namespace respawn::harness {
+
+/// Streams rows of fields separated by commas, semicolons, tabs, bars or spaces, with quoting and
+/// decimal commas. The first lines, or a `sep=` line, tell which.
+class CsvReader {
+ public:
+  using Row = std::vector<std::string_view>;
+
+  explicit CsvReader(LineReader& lines);
+
+  /// The next row that is not empty, without empty fields at its end. Valid until the next call.
+  /// `#` lines are rows too, since a header may be one.
+  const Row* next();
+
+  /// Up to `count` coming rows with their line numbers, without consuming them.
+  struct Sample {
+    std::size_t line;
+    std::vector<std::string> fields;
+  };
+  std::vector<Sample> sample(std::size_t count);
+
+  /// A field as a number, or nothing. Throws InputError if its comma could be either a decimal
+  /// mark or a thousands separator. T is float or double.
+  template <class T>
+  std::optional<T> number(std::string_view field) const {
+    if (!decimal_commas_) {
+      if (const std::optional<T> plain = parse_number<T>(field)) return plain;
+    }
+    return parse_number<T>(with_decimal_point(field));
+  }
+
+ private:
+  [[nodiscard]] std::string with_decimal_point(std::string_view field) const;
+  void detect_separator();
+  void detect_decimal_mark();
+
+  LineReader& lines_;
+  char separator_ = ',';
+  bool decimal_commas_ = false;
+  bool decimal_points_ = false;
+  std::string unquoted_;
+  std::string joined_;
+  Row row_;
+};
+
+/// A spreadsheet's #N/A or #VALUE! is a broken value, not a comment.
+inline bool is_comment(std::string_view field) {
+  if (!field.starts_with('#')) return field.starts_with("//");
+  return field != "#N/A" && field != "#VALUE!" && field != "#DIV/0!" && field != "#NUM!" &&
+         field != "#REF!" && field != "#NAME?";
+}
+
+}  // namespace respawn::harness

@@ -1,0 +1,36 @@
+#pragma once
+#include <nlohmann/json.hpp>
+#include <string>
+#include <string_view>
+
+#include "harness/io/input_error.h"
+
+namespace respawn::harness {
+
+using Json = nlohmann::ordered_json;
+
+inline constexpr std::size_t kMaxJsonMiB = 64;
+
+/// Non-finite numbers become null, and bytes that are not UTF-8 become U+FFFD.
+std::string dump(const Json& value, int indent = -1);
+
+/// A user's JSON, able to say on which line any of its values stands.
+class JsonDocument {
+ public:
+  /// `text` starts on `first_line` of `file`. Comments are allowed. Throws InputError for broken
+  /// JSON, a repeated key, or nesting or size over the limits.
+  JsonDocument(std::string text, std::string file, std::size_t first_line = 1);
+
+  [[nodiscard]] const Json& root() const { return root_; }
+
+  /// `value` is root() or lies within it.
+  [[nodiscard]] InputError error(const Json& value, const std::string& cause) const;
+
+ private:
+  std::string text_;
+  std::string file_;
+  std::size_t first_line_;
+  Json root_;
+};
+
+}  // namespace respawn::harness

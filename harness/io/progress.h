@@ -1,0 +1,36 @@
+#pragma once
+#include <chrono>
+#include <mutex>
+#include <optional>
+#include <string>
+
+namespace respawn::harness {
+
+/// From now on Ctrl-C sets interrupted(), here and in child processes, and ends nothing.
+void catch_interrupts();
+bool interrupted();
+
+/// A bar on standard error once the work has taken 2 s, if that is a terminal.
+class Progress {
+ public:
+  explicit Progress(std::string label);
+  Progress(const Progress&) = delete;
+  Progress& operator=(const Progress&) = delete;
+  ~Progress();
+
+  /// From any thread or child process. With no share it shows only the time.
+  void show(std::optional<double> share);
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  void draw(const std::string& line) const;
+
+  std::string label_;
+  int terminal_;  // a copy of standard error, which a child process redirects
+  Clock::time_point start_ = Clock::now();
+  Clock::time_point next_draw_;
+  std::mutex mutex_;
+};
+
+}  // namespace respawn::harness

@@ -1,0 +1,172 @@
+#include "harness/io/text.h"
+
+#include <fast_float/fast_float.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+#include <limits>
+#include <numeric>
+
+namespace respawn::harness {
+namespace {
+
+constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
+constexpr std::string_view kTypographicMinus = "\xE2\x88\x92";
+
+/// The length of the character that starts `text`, or 0 if it is a control or is not UTF-8.
+std::size_t printable_length(std::string_view text) {
+  const auto byte = [&](std::size_t i) { return static_cast<unsigned char>(text[i]); };
+  const unsigned lead = byte(0);
+  if (lead < 0x80) return lead >= 0x20 && lead != 0x7F ? 1 : 0;
+  if (lead < 0xC2 || lead > 0xF4) return 0;
+  const std::size_t length = 2U + (lead >= 0xE0 ? 1U : 0U) + (lead >= 0xF0 ? 1U : 0U);
+  if (text.size() < length) return 0;
+  for (std::size_t i = 1; i < length; ++i) {
+    if ((byte(i) & 0xC0U) != 0x80) return 0;
+  }
+  const bool too_low =
+      ((lead == 0xC2 || lead == 0xE0) && byte(1) < 0xA0) || (lead == 0xF0 && byte(1) < 0x90);
+  const bool too_high = (lead == 0xED && byte(1) > 0x9F) || (lead == 0xF4 && byte(1) > 0x8F);
+  return too_low || too_high ? 0 : length;
+}
+
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<std::size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : a) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t j = 1; j <= b.size(); ++j) {
+      const std::size_t replace = diagonal + (letter == b[j - 1] ? 0 : 1);
+      diagonal = row[j];
+      row[j] = std::min({replace, row[j] + 1, row[j - 1] + 1});
+    }
+  }
+  return row.back();
+}
+
+template <class T>
+std::optional<T> parse_plain(std::string_view text) {
+  T value{};
+  const char* end = text.data() + text.size();
+  const auto result = fast_float::from_chars(text.data(), end, value);
+  if (result.ptr != end || result.ec == std::errc::invalid_argument) return std::nullopt;
+  return value;
+}
+
+template <class T>
+std::optional<T> parse_unsigned(std::string_view text) {
+  if (text.starts_with('-') || text.starts_with('+')) return std::nullopt;
+  std::string word = lower_case(text);
+  if (word.starts_with("1.#")) word.erase(word.find_last_not_of('0') + 1);
+  if (word == "1.#inf" || word == "∞") return std::numeric_limits<T>::infinity();
+  if (word == "1.#ind" || word == "1.#qnan" || word == "1.#snan") {
+    return std::numeric_limits<T>::quiet_NaN();
+  }
+  return parse_plain<T>(text);
+}
+
+}  // namespace
+
+std::string_view trim(std::string_view text) {
+  for (std::size_t before = 0; before != text.size();) {
+    before = text.size();
+    while (text.starts_with(' ') || text.starts_with('\t')) text.remove_prefix(1);
+    while (text.ends_with(' ') || text.ends_with('\t')) text.remove_suffix(1);
+    if (text.starts_with(kNoBreakSpace)) text.remove_prefix(kNoBreakSpace.size());
+    if (text.ends_with(kNoBreakSpace)) text.remove_suffix(kNoBreakSpace.size());
+  }
+  return text;
+}
+
+std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& letter : lower) {
+    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  }
+  return lower;
+}
+
+std::vector<std::string_view> split(std::string_view text, char separator) {
+  std::vector<std::string_view> parts;
+  for (std::size_t end = text.find(separator); end != std::string_view::npos;
+       end = text.find(separator)) {
+    parts.push_back(text.substr(0, end));
+    text.remove_prefix(end + 1);
+  }
+  parts.push_back(text);
+  return parts;
+}
+
+std::string printable(std::string_view text) {
+  std::string safe;
+  while (!text.empty()) {
+    const std::size_t length = printable_length(text);
+    if (length > 0) {
+      safe += text.substr(0, length);
+    } else {
+      safe += fmt::format("\\x{:02x}", static_cast<unsigned char>(text.front()));
+    }
+    text.remove_prefix(std::max<std::size_t>(length, 1));
+  }
+  return safe;
+}
+
+std::string in_quotes(std::string_view text) {
+  constexpr std::size_t kLongest = 60;
+  return fmt::format("'{}{}'", printable(text.substr(0, kLongest)),
+                     text.size() > kLongest ? "..." : "");
+}
+
+std::string suggestion(std::string_view word, std::span<const std::string_view> known) {
+  constexpr std::size_t kMostListed = 24;
+  if (known.empty()) return "there are none";
+  const std::string lower = lower_case(word.substr(0, 100));
+  const auto distance = [&](std::string_view name) {
+    return edit_distance(lower, lower_case(name.substr(0, 100)));
+  };
+  const std::string_view nearest = *std::ranges::min_element(known, {}, distance);
+  if (distance(nearest) <= std::min<std::size_t>(2, lower.size() / 2)) {
+    return fmt::format("did you mean {}?", in_quotes(nearest));
+  }
+  if (known.size() > kMostListed) return fmt::format("the closest is {}", in_quotes(nearest));
+  return printable(fmt::format("expected one of: {}", fmt::join(known, ", ")));
+}
+
+template <class T>
+std::optional<T> parse_number(std::string_view text) {
+  if (const std::optional<T> plain = parse_plain<T>(text)) return plain;
+  for (const std::string_view minus : {std::string_view("-"), kTypographicMinus}) {
+    if (!text.starts_with(minus)) continue;
+    const std::optional<T> magnitude = parse_unsigned<T>(text.substr(minus.size()));
+    return magnitude ? std::optional<T>(-*magnitude) : std::nullopt;
+  }
+  return parse_unsigned<T>(text.substr(text.starts_with('+') ? 1 : 0));
+}
+
+template std::optional<float> parse_number(std::string_view);
+template std::optional<double> parse_number(std::string_view);
+
+std::optional<float> parse_truth(std::string_view cell) {
+  const std::string word = lower_case(cell);
+  if (word == "true" || word == "yes") return 1;
+  if (word == "false" || word == "no") return 0;
+  return std::nullopt;
+}
+
+std::string with_commas(std::uint64_t number) {
+  std::string digits = std::to_string(number);
+  for (std::size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, ",");
+  return digits;
+}
+
+std::string count_of(std::uint64_t number, std::string_view one, std::string_view many) {
+  return fmt::format("{} {}", with_commas(number), number == 1 ? one : many);
+}
+
+std::string describe_time(double seconds) {
+  if (seconds < 3600) return fmt::format("{:.10g} s", seconds);
+  return fmt::format("{:.12g} s ({:.1f} hours)", seconds, seconds / 3600);
+}
+
+}  // namespace respawn::harness

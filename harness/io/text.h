@@ -1,0 +1,44 @@
+#pragma once
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace respawn::harness {
+
+/// Without the spaces, tabs and no-break spaces at either end.
+std::string_view trim(std::string_view text);
+
+std::string lower_case(std::string_view text);
+
+std::vector<std::string_view> split(std::string_view text, char separator);
+
+/// Valid UTF-8 with no control characters, so that a user's text cannot drive a terminal.
+std::string printable(std::string_view text);
+
+/// A user's text for a message: printable, in quotes, and cut if long.
+std::string in_quotes(std::string_view text);
+
+/// "did you mean 'x'?" if one of `known` is close to `word`, or else a list of them.
+std::string suggestion(std::string_view word, std::span<const std::string_view> known);
+
+/// The whole of `text` as a number with a decimal point. Takes a leading plus, a typographic minus,
+/// nan, inf, and their Windows spellings. T is float or double.
+template <class T>
+std::optional<T> parse_number(std::string_view text);
+
+/// "true" or "yes" as 1, "false" or "no" as 0, in any case.
+std::optional<float> parse_truth(std::string_view cell);
+
+/// 65536 as "65,536".
+std::string with_commas(std::uint64_t number);
+
+/// "1 entry", "2 entries".
+std::string count_of(std::uint64_t number, std::string_view one, std::string_view many);
+
+/// "12 s", or "32767 s (9.1 hours)" once that helps.
+std::string describe_time(double seconds);
+
+}  // namespace respawn::harness

@@ -1,0 +1,58 @@
+#include "harness/picture/page.h"
+
+#include <fmt/format.h>
+
+#include "harness/io/output.h"
+
+namespace respawn::harness {
+namespace {
+
+constexpr std::size_t kLongestText = 20'000;
+
+// The curves differ in dash as well as in colour, since the fixes lie on top of each other.
+constexpr std::string_view kStyle = R"(
+:root { color-scheme: light dark; --paper: #fff; --ink: #1d2330; --faint: #5d6675; --rule: #d9dde4;
+  --panel: #f5f6f8; --red: #c2321f; --amber: #a66a00; --green: #0a7a55; --blue: #1f62c4; }
+@media (prefers-color-scheme: dark) { :root { --paper: #14171c; --ink: #e4e7ec; --faint: #9ba4b3;
+  --rule: #333a45; --panel: #1c2027; --red: #ff7d6b; --amber: #eab54b; --green: #4fd0a0; --blue: #77adff; } }
+body { background: var(--paper); color: var(--ink); font: 15px/1.45 system-ui, sans-serif;
+  max-width: 60rem; margin: 1.5rem auto; padding: 0 1rem; overflow-wrap: break-word; }
+h1 { font-size: 1.5rem; } h2 { font-size: 1.1rem; margin: 1.8rem 0 .5rem; }
+table { border-collapse: collapse; font-variant-numeric: tabular-nums; }
+th, td { text-align: left; padding: .2rem 1.4rem .2rem 0; border-bottom: 1px solid var(--rule); }
+.good { color: var(--green); } .bad { color: var(--red); font-weight: 600; }
+pre { background: var(--panel); padding: .6rem .8rem; } pre, .scroll { overflow-x: auto; }
+.figures { display: grid; grid-template-columns: repeat(auto-fill, minmax(17rem, 1fr)); gap: 1rem; }
+figure { margin: 0; } figure.wide { grid-column: span 2; } figure > svg { width: 100%; display: block; }
+figcaption, .key { color: var(--faint); font-size: .9rem; }
+.key span { margin-right: 1.2rem; white-space: nowrap; }
+.key svg { width: 30px; height: 16px; vertical-align: middle; margin-right: .4rem; }
+svg { fill: none; } svg text { fill: var(--faint); font-size: 13px; } .map { background: var(--panel); }
+.grid { stroke: var(--rule); } .bar { stroke: var(--faint); stroke-width: 2; }
+.curve { stroke-width: 2; stroke-linejoin: round; } .c0 { stroke: var(--red); }
+.c1 { stroke: var(--amber); stroke-width: 4; } .c2 { stroke: var(--green); stroke-dasharray: 8 5; }
+.c3 { stroke: var(--blue); stroke-dasharray: 2 4; stroke-width: 3; }
+.path { stroke: var(--faint); } .save { fill: var(--blue); } .death { stroke: var(--red); stroke-width: 2; }
+.reach { stroke: var(--red); stroke-dasharray: 4 4; } .chosen { stroke: var(--green); stroke-width: 2.5; }
+.water { fill: var(--blue); opacity: .2; } .wall, .void, .pit { fill: var(--faint); opacity: .25; }
+)";
+
+}  // namespace
+
+void Page::element(std::string_view tag, std::string_view text) {
+  body_ += fmt::format("<{0}>{1}{2}</{0}>\n", tag, escape_markup(text.substr(0, kLongestText)),
+                       text.size() > kLongestText ? "..." : "");
+}
+
+void Page::write(const std::string& path) const {
+  write_whole(path, fmt::format(R"(<!DOCTYPE html>
+<html lang="en"><head><meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>{0}</title><style>{1}</style></head>
+<body><h1>{0}</h1>
+{2}</body></html>
+)",
+                                escape_markup(title_), kStyle, body_));
+}
+
+}  // namespace respawn::harness

@@ -1,0 +1,63 @@
+#include "harness/warfare/arrival.h"
+
+#include <algorithm>
+#include <numbers>
+
+#include "harness/io/dice.h"
+
+namespace respawn::warfare {
+namespace {
+
+constexpr int kFixedDraws = 50;
+constexpr int kEndlessDraws = 10'000;
+
+bool forces_default_gear(const World& world, Type spawn) {
+  const Parameters& params = world.params;
+  return params.penalty == 1 ||
+         (spawn == Type::kAmbulance && params.mobile == kOnWithDefaultGear) ||
+         (spawn == Type::kMash && params.mash == kOnWithDefaultGear) ||
+         (spawn == Type::kLeader && params.leader == kOnWithDefaultGear);
+}
+
+double price_of(double gear_cost, int penalty) {
+  if (penalty == 3) return std::round(gear_cost / 2);
+  return penalty == 4 ? std::round(gear_cost / 4) : gear_cost;
+}
+
+}  // namespace
+
+Outcome arrive(const World& world, Index spawn, const Purse& purse, Defects defects) {
+  Outcome outcome{spawn, world.anchor_of(spawn)};
+  outcome.in_cargo = world[spawn].type == Type::kAmbulance && world[spawn].can_be_boarded();
+  if (!purse.gear_cost || purse.wants_default || forces_default_gear(world, world[spawn].type)) {
+    return outcome;
+  }
+  const int penalty = world.params.penalty;
+  const double price = price_of(*purse.gear_cost, penalty);
+  const bool at_base = outcome.at == world.hq || is_structure(world[outcome.at].type);
+  const bool free = penalty == 0 || (penalty == 5 && at_base);
+  const bool tests_funds = !free || (penalty == 5 && defects.has(Defect::kMode5GearLoss));
+  outcome.custom_gear = !tests_funds || purse.funds >= price;
+  outcome.charged = outcome.custom_gear && !free ? price : 0;
+  return outcome;
+}
+
+Placement place_near(const PlacementQuery& query, Defects defects) {
+  const bool drifts = defects.has(Defect::kWaterRetryDrift);
+  harness::Random random(query.seed);
+  Placement placed{query.anchor};
+  do {
+    const Point around = drifts ? placed.position : query.anchor;
+    const double bearing = random.between(0, 2 * std::numbers::pi);
+    const double away = query.inner_radius() + random.between(0, 10);
+    placed.position = {around.x + away * std::sin(bearing), around.y + away * std::cos(bearing), 0};
+    placed.on_water = std::ranges::any_of(query.water, [&](const Pond& pond) {
+      return distance({pond.centre.x, pond.centre.y, 0}, placed.position) <= pond.radius;
+    });
+    ++placed.draws;
+  } while (placed.on_water && placed.draws < (drifts ? kEndlessDraws : kFixedDraws));
+  placed.ended = !(drifts && placed.on_water);
+  return placed;
+}
+
+}  // namespace respawn::warfare

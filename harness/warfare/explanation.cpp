@@ -1,0 +1,107 @@
+#include <fmt/format.h>
+
+#include "harness/io/table.h"
+#include "harness/io/text.h"
+#include "harness/warfare/decision.h"
+
+namespace respawn::warfare {
+
+using harness::printable;
+using harness::Table;
+
+namespace {
+
+std::string objects_table(const World& world, const SpawnList& list) {
+  Table table{{{"object", "type", "distance", "listed", "why"}}};
+  const auto add = [&](Index i, const char* listed) {
+    table.rows.push_back({world[i].id, std::string(kTypes[world[i].type]),
+                          fmt::format("{:.0f} m", world.distance_to(i, world.death)), listed,
+                          list.why[i]});
+  };
+  const std::set<Index> listed(list.spawns.begin(), list.spawns.end());
+  for (const Index spawn : list.spawns) add(spawn, "yes");
+  for (Index i = 0; i < list.why.size(); ++i) {
+    if (!listed.contains(i)) add(i, "no");
+  }
+  return table.to_text();
+}
+
+std::string plain(const Json& value) {
+  if (value.is_string()) return value.get<std::string>();
+  if (value.empty()) return "none";
+  if (value.is_boolean()) return value.get<bool>() ? "yes" : "no";
+  if (value.is_number_float())
+    return fmt::format("{:.10g}", std::round(value.get<double>() * 100) / 100);
+  if (!value.is_structured()) return harness::dump(value);
+  std::vector<std::string> parts;
+  for (const auto& item : value.items()) {
+    parts.push_back(value.is_object() ? fmt::format("{}: {}", item.key(), plain(item.value()))
+                                      : plain(item.value()));
+  }
+  return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+/// A key a line; a list or map of records gets a line for each.
+std::string lines_of(const Json& decision, const std::string& indent) {
+  std::string text;
+  for (const auto& item : decision.items()) {
+    const Json& value = item.value();
+    const std::string label = indent + printable(item.key());
+    if (item.key() == "outcomes") {
+      for (const Json& outcome : value)
+        text += fmt::format("outcome: {}\n", printable(plain(outcome)));
+    } else if (item.key() == "players" && indent.empty()) {
+      for (const auto& player : value.items()) {
+        text += fmt::format("{}:\n{}", printable(player.key()), lines_of(player.value(), "  "));
+      }
+    } else {
+      text += fmt::format("{}: {}\n", label, printable(plain(value)));
+    }
+  }
+  return text;
+}
+
+std::string ai_reasons(const World& world, const AiQuery& query, Defects defects) {
+  AiDecision ai = respawn_ai(world, query, defects);
+  for (Index i = 0; i < ai.candidates.why.size(); ++i) {
+    if (world[i].type != Type::kCamp && world[i].type != Type::kAmbulance)
+      ai.candidates.why[i] = "only a fallback";
+  }
+  std::string text = query.stored.force
+                         ? "The stored respawn is 'force', so there are no candidates.\n"
+                         : objects_table(world, ai.candidates);
+  text += ai.returns_after ? fmt::format("The leader returns after {} s.\n", *ai.returns_after)
+                           : "The respawn is called off during the wait.\n";
+  if (ai.units_created > 0) text += "The count of units created rises by 1.\n";
+  if (!ai.keeps_watching) text += "A player leads now, so the squad loop ends for good.\n";
+  return text;
+}
+
+std::string reasons(const Situation& situation, Defects defects) {
+  const World& world = situation.world;
+  switch (situation.kind) {
+    case Kind::kAi:
+      return ai_reasons(world, situation.ai, defects);
+    case Kind::kKill:
+      return fmt::format("why: {}\n", score_kill(world.params, situation.kill, defects).why);
+    case Kind::kPlacement:
+      return "";
+    case Kind::kTimeline: {
+      std::string text;
+      for (const std::string& line : run_timeline(world, situation.timeline, defects).log) {
+        text += printable(line) + "\n";
+      }
+      return text;
+    }
+    default:
+      return objects_table(world, player_spawns(world, defects));
+  }
+}
+
+}  // namespace
+
+std::string explain(const Situation& situation, Defects defects) {
+  return reasons(situation, defects) + lines_of(decide(situation, defects), "");
+}
+
+}  // namespace respawn::warfare

@@ -1,0 +1,258 @@
+#include "harness/warfare/lifecycle.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <functional>
+#include <numbers>
+#include <utility>
+
+#include "harness/warfare/spawns.h"
+
+namespace respawn::warfare {
+namespace {
+
+constexpr double kEarlyJoin = 30;
+constexpr double kBodyDelay = 2;
+constexpr double kDeployCooldown = 600;
+constexpr double kUndeployWait = 240;
+constexpr int kDeployCycles = 7;
+constexpr int kUndeployCycles = 4;
+constexpr double kTentAhead = 10;
+
+/// What has yet to happen, in order of time.
+class Agenda {
+ public:
+  [[nodiscard]] double now() const { return now_; }
+  void after(double seconds, std::function<void()> task) {
+    tasks_.emplace(now_ + seconds, std::move(task));
+  }
+
+  void run_until(double time) {
+    while (!tasks_.empty() && tasks_.begin()->first <= time) {
+      const auto task = tasks_.extract(tasks_.begin());
+      now_ = task.key();
+      task.mapped()();
+    }
+    now_ = time;
+  }
+
+ private:
+  double now_ = 0;
+  std::multimap<double, std::function<void()>> tasks_;
+};
+
+struct Game {
+  const World& world;
+  const Timeline& timeline;
+  Defects defects;
+  Agenda agenda;
+  TimelineDecision decision;
+
+  /// The marker relay: the deployer tells the server, and the server tells everyone.
+  void tell(std::size_t viewer, std::size_t owner) {
+    if (defects.has(Defect::kOrphanedMashMarker)) return;
+    if (decision.players[viewer].joined_time && decision.players[owner].tent &&
+        timeline.players[viewer].side == timeline.players[owner].side) {
+      decision.players[viewer].markers.insert(owner);
+    }
+  }
+};
+
+/// One player's machine. Each deed returns why it cannot be done, or null.
+class Client {
+ public:
+  Client(Game& game, std::size_t number)
+      : game_(game),
+        number_(number),
+        player_(game.timeline.players[number]),
+        state_(game.decision.players[number]) {}
+
+  void act(const TimelineEvent& event) {
+    const char* refusal = attempt(event);
+    say(refusal == nullptr ? std::string(kDeeds[event.deed])
+                           : fmt::format("cannot {}: {}", kDeeds[event.deed], refusal));
+  }
+
+ private:
+  const char* attempt(const TimelineEvent& event) {
+    if (event.deed == Deed::kJoin) return join();
+    if (!state_.joined_time) return "he has not joined";
+    if (event.deed == Deed::kLoseTent) return remove_tent() ? nullptr : "he has no tent";
+    if (!has_body_) return "he has no body";
+    if (event.deed == Deed::kDie) return die(event);
+    if (in_menu_) return "he is in the respawn menu";
+    if (event.deed == Deed::kDeploy) return deploy(event);
+    if (event.deed == Deed::kUndeploy) return undeploy();
+    vehicle_ = event.deed == Deed::kEnter ? event.vehicle : std::nullopt;
+    if (vehicle_) abort_work();
+    return nullptr;
+  }
+
+  void say(const std::string& what) {
+    game_.decision.log.push_back(fmt::format("{:g} s, {}: {}", now(), player_.id, what));
+  }
+  [[nodiscard]] double now() const { return game_.agenda.now(); }
+  [[nodiscard]] bool is_home_side() const { return player_.side == game_.world.side; }
+
+  void add_fired_handler() {
+    if (!game_.defects.has(Defect::kStackedFiredHandlers)) state_.fired_handlers.clear();
+    ++state_.fired_handlers[vehicle_ ? game_.world[*vehicle_].id
+                                     : fmt::format("body {}", state_.corpses.size() + 1)];
+  }
+
+  void equip_body() {
+    has_body_ = true;
+    ++state_.skill_applications;
+    ++state_.body.killed_handlers;
+    ++state_.body.damage_handlers;
+    state_.body.actions.insert({kRoles[player_.role], "main menu", "ai helpers"});
+    if (player_.commander) state_.body.actions.insert("build");
+    add_fired_handler();
+  }
+
+  const char* join() {
+    if (state_.joined_time) return "he has joined already";
+    state_.joined_time = now();
+    if (is_home_side()) state_.joined_at = join_location(game_.world, now(), game_.defects);
+    ++state_.skill_initialisations;
+    equip_body();
+    add_fired_handler();  // the mission's start-up attaches it twice
+    for (std::size_t owner = 0; owner < game_.timeline.players.size(); ++owner)
+      game_.tell(number_, owner);
+    return nullptr;
+  }
+
+  const char* die(const TimelineEvent& event) {
+    abort_work();
+    state_.kill_reports += state_.body.killed_handlers;
+    --state_.body.killed_handlers;
+    state_.body.actions.clear();
+    state_.corpses.push_back(std::exchange(state_.body, {}));
+    has_body_ = false;
+    list_spawns(event.position);
+    game_.agenda.after(kBodyDelay, [this, vehicle = event.vehicle] { take_new_body(vehicle); });
+    return nullptr;
+  }
+
+  void list_spawns(Point death) {
+    state_.spawns.clear();
+    if (!is_home_side()) return;
+    World seen = game_.world;
+    seen.death = death;
+    if (state_.tent)
+      seen.objects.push_back({"tent", Type::kMash, *state_.tent, true, player_.side});
+    for (const Index spawn : player_spawns(seen, game_.defects).spawns)
+      state_.spawns.push_back(seen[spawn].id);
+  }
+
+  void take_new_body(std::optional<Index> vehicle) {
+    vehicle_ = vehicle;
+    if (player_.own_squad) ++state_.leads_retaken;
+    equip_body();
+    ++game_.decision.units_created;
+    in_menu_ = true;
+    say("has a new body, and the menu opens");
+    game_.agenda.after(game_.world.params.delay, [this, life = state_.corpses.size()] {
+      if (life != state_.corpses.size()) return;  // dying first cancels the respawn
+      in_menu_ = false;
+      vehicle_.reset();
+      state_.respawn_times.push_back(now());
+      say("respawns");
+    });
+  }
+
+  bool remove_tent() {
+    for (PlayerState& viewer : game_.decision.players) viewer.markers.erase(number_);
+    return std::exchange(state_.tent, std::nullopt).has_value();
+  }
+
+  void abort_work() {
+    if (std::exchange(working_, false)) say("stops work on the tent");
+    ++jobs_;
+  }
+
+  const char* work(int cycles, std::function<void()> done) {
+    working_ = true;
+    game_.agenda.after(cycles * game_.timeline.cycle,
+                       [this, job = ++jobs_, finish = std::move(done)] {
+                         if (job != jobs_) return;
+                         working_ = false;
+                         finish();
+                       });
+    return nullptr;
+  }
+
+  const char* deploy(const TimelineEvent& event) {
+    if (player_.role != Role::kOfficer) return "he is no officer";
+    if (game_.world.params.mash == 0) return "MASH respawn is off";
+    if (vehicle_ || working_) return "he is busy, or in a vehicle";
+    if (now() - deploy_began_ <= kDeployCooldown) return "his last attempt was within 600 s";
+    remove_tent();
+    deploy_began_ = now();
+    const double bearing = event.bearing * std::numbers::pi / 180;
+    const Point site{event.position.x + kTentAhead * std::sin(bearing),
+                     event.position.y + kTentAhead * std::cos(bearing), event.position.z};
+    return work(kDeployCycles, [this, site] {
+      state_.tent = site;
+      for (std::size_t viewer = 0; viewer < game_.timeline.players.size(); ++viewer)
+        game_.tell(viewer, number_);
+      say("his tent stands");
+    });
+  }
+
+  const char* undeploy() {
+    if (!state_.tent) return "he has no tent";
+    if (vehicle_ || working_) return "he is busy, or in a vehicle";
+    if (now() - deploy_began_ <= kUndeployWait) return "he deployed it within 240 s";
+    return work(kUndeployCycles, [this] {
+      remove_tent();
+      deploy_began_ = -INFINITY;
+      say("his tent is packed");
+    });
+  }
+
+  Game& game_;
+  std::size_t number_;
+  const Player& player_;
+  PlayerState& state_;
+  bool has_body_ = false;
+  bool in_menu_ = false;
+  std::optional<Index> vehicle_;
+  double deploy_began_ = -INFINITY;
+  bool working_ = false;
+  int jobs_ = 0;
+};
+
+}  // namespace
+
+Index join_location(const World& world, double time, Defects defects) {
+  if (time < kEarlyJoin) return world.start;
+  std::size_t structures = 0;
+  std::optional<Index> newest_factory;
+  for (Index i = 0; i < world.objects.size(); ++i) {
+    if (!is_structure(world[i].type) || !world[i].alive || !world.owns(i)) continue;
+    ++structures;
+    if (is_factory(world[i].type)) newest_factory = i;
+  }
+  if (newest_factory && (structures == 1 || !defects.has(Defect::kJoinSkipsFactories)))
+    return *newest_factory;
+  return world[world.hq].alive || defects.has(Defect::kDeadHqSpawn) ? world.hq : world.start;
+}
+
+TimelineDecision run_timeline(const World& world, const Timeline& timeline, Defects defects) {
+  Game game{world, timeline, defects};
+  game.decision.players.resize(timeline.players.size());
+  std::vector<Client> clients;
+  clients.reserve(timeline.players.size());
+  for (std::size_t number = 0; number < timeline.players.size(); ++number)
+    clients.emplace_back(game, number);
+  for (const TimelineEvent& event : timeline.events) {
+    game.agenda.run_until(event.time);
+    clients[event.player].act(event);
+  }
+  game.agenda.run_until(INFINITY);
+  return std::move(game.decision);
+}
+
+}  // namespace respawn::warfare

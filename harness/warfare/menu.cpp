@@ -1,0 +1,115 @@
+#include "harness/warfare/menu.h"
+
+namespace respawn::warfare {
+namespace {
+
+using Kind = MenuEvent::Kind;
+
+constexpr double kClickRange = 500;
+constexpr int kPollsASecond = 10;
+
+class Menu {
+ public:
+  Menu(World world, const Purse& purse, Defects defects)
+      : world_(std::move(world)), purse_(purse), defects_(defects) {
+    rebuild();
+    select_nearest();
+    record();
+  }
+
+  void rebuild() {
+    ++decision_.rebuilds;
+    remove_markers();
+    view_.list = player_spawns(world_, defects_);
+    view_.markers.insert(view_.list.spawns.begin(), view_.list.spawns.end());
+    if (!view_.list.has(view_.selected)) select_nearest();
+  }
+
+  void reopen() {
+    rebuild();
+    if (defects_.has(Defect::kReopenResetsSelection)) select_nearest();
+  }
+
+  void handle(const MenuEvent& event) {
+    if (event.kind == Kind::kChange) world_.apply({event.change});
+    if (event.kind == Kind::kToggleGear) purse_.wants_default = !purse_.wants_default;
+    if (event.kind == Kind::kClose) remove_markers();
+    if (event.kind != Kind::kClick) return;
+    const Index nearest = world_.nearest(view_.list.spawns, event.click).value_or(view_.selected);
+    if (world_.distance_to(nearest, event.click) < kClickRange) view_.selected = nearest;
+  }
+
+  void record() { decision_.views.push_back(view_); }
+
+  MenuDecision end(const std::vector<Change>& late, bool alive) {
+    world_.apply(late);
+    Index spawn = view_.selected;
+    if (!defects_.has(Defect::kStaleSelection) && !player_spawns(world_, defects_).has(spawn)) {
+      spawn = world_[world_.hq].alive ? world_.hq : world_.start;
+    }
+    if (alive) decision_.outcome = arrive(world_, spawn, purse_, defects_);
+    remove_markers();
+    decision_.markers_left = view_.markers;
+    decision_.purse_at_end = purse_;
+    decision_.world_at_end = std::move(world_);
+    return std::move(decision_);
+  }
+
+ private:
+  void remove_markers() {
+    for (const Index spawn : view_.list.spawns) view_.markers.erase(spawn);
+  }
+
+  void select_nearest() {
+    view_.selected = world_.nearest(view_.list.spawns, world_.death).value_or(world_.start);
+  }
+
+  World world_;
+  Purse purse_;
+  Defects defects_;
+  MenuView view_;
+  MenuDecision decision_;
+};
+
+}  // namespace
+
+MenuDecision run_menu(const World& world, const MenuQuery& query, Defects defects) {
+  Menu menu(world, query.purse, defects);
+  for (const MenuEvent& event : query.events) {
+    menu.handle(event);
+    if (event.kind == Kind::kReopen) {
+      menu.reopen();
+    } else {
+      menu.rebuild();
+    }
+    menu.record();
+  }
+  return menu.end(query.late, true);
+}
+
+MenuDecision run_countdown(const World& world, const MenuQuery& query, Defects defects) {
+  Menu menu(world, query.purse, defects);
+  auto next = query.events.begin();
+  int built_at = 0;
+  int reopens_at = 0;
+  const int zero = world.params.delay * kPollsASecond;
+  for (int poll = 0; poll < zero; ++poll) {
+    if (poll > 0 && poll == reopens_at) {
+      menu.reopen();
+      built_at = poll;
+    } else if (poll > reopens_at && poll - built_at > kPollsASecond) {
+      menu.rebuild();
+      built_at = poll;
+    }
+    for (; next != query.events.end() && next->time * kPollsASecond < poll + 1; ++next) {
+      if (next->kind == Kind::kDie) return menu.end({}, false);
+      const bool open = poll >= reopens_at;
+      if (open || next->kind == Kind::kChange) menu.handle(*next);
+      if (open && next->kind == Kind::kClose) reopens_at = poll + kPollsASecond;
+      menu.record();
+    }
+  }
+  return menu.end({}, true);
+}
+
+}  // namespace respawn::warfare

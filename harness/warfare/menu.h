@@ -1,0 +1,46 @@
+#pragma once
+#include <set>
+
+#include "harness/warfare/arrival.h"
+#include "harness/warfare/spawns.h"
+
+namespace respawn::warfare {
+
+struct MenuEvent {
+  enum class Kind : std::uint8_t { kReopen, kToggleGear, kClose, kDie, kClick, kChange };
+
+  Kind kind = Kind::kReopen;
+  double time = 0;  ///< Since the menu first opened. Only a countdown has it.
+  Point click;
+  Change change;
+};
+
+struct MenuQuery {
+  Purse purse;
+  std::vector<MenuEvent> events;
+  std::vector<Change> late;  ///< After the last rebuild.
+};
+
+/// The menu at first, or after an event.
+struct MenuView {
+  SpawnList list;
+  Index selected = 0;
+  std::set<Index> markers;
+};
+
+struct MenuDecision {
+  std::vector<MenuView> views;
+  World world_at_end;
+  Purse purse_at_end;
+  std::optional<Outcome> outcome;  ///< None if the player died first.
+  int rebuilds = 0;
+  std::set<Index> markers_left;
+};
+
+/// Each event is followed by a rebuild of the list.
+MenuDecision run_menu(const World& world, const MenuQuery& query, Defects defects);
+
+/// Events come at their times while the countdown runs, and the list is rebuilt by the clock.
+MenuDecision run_countdown(const World& world, const MenuQuery& query, Defects defects);
+
+}  // namespace respawn::warfare

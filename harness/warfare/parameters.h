@@ -1,0 +1,76 @@
+#pragma once
+#include <array>
+#include <optional>
+#include <string>
+
+#include "harness/io/line_reader.h"
+#include "harness/warfare/defects.h"
+
+namespace respawn::warfare {
+
+/// The lobby's settings, at the mission's defaults.
+struct Parameters {
+  int camps_mode = 1;
+  int camps_rule = 1;
+  int camps_range = 400;
+  int delay = 30;
+  int leader = 0;
+  int mash = 1;
+  int mobile = 1;
+  int penalty = 0;
+  int bounty = 1;
+  int ai_teams = 0;
+};
+
+/// Of leader, mash and mobile: the source is on, and gives default gear.
+inline constexpr int kOnWithDefaultGear = 2;
+
+struct ParameterInfo {
+  struct Range {
+    int low, high, step;
+  };
+
+  std::string_view key;
+  std::string_view mission_name;
+  int Parameters::* member;
+  int fallback;  ///< For a lobby that lacks it.
+  Range range;
+  std::optional<Range> more = {};
+
+  /// Why `value` is not allowed, if it is not.
+  [[nodiscard]] std::optional<std::string> refusal(double value) const;
+};
+
+inline constexpr std::array<ParameterInfo, 10> kParameters{{
+    {"camps_mode", "WFBE_C_RESPAWN_CAMPS_MODE", &Parameters::camps_mode, 2, {0, 3, 1}},
+    {"camps_rule", "WFBE_C_RESPAWN_CAMPS_RULE_MODE", &Parameters::camps_rule, 2, {0, 2, 1}},
+    {"camps_range",
+     "WFBE_C_RESPAWN_CAMPS_RANGE",
+     &Parameters::camps_range,
+     550,
+     {50, 1000, 50},
+     {{1500, 4000, 500}}},
+    {"delay", "WFBE_C_RESPAWN_DELAY", &Parameters::delay, 10, {10, 90, 5}},
+    {"leader", "WFBE_C_RESPAWN_LEADER", &Parameters::leader, 2, {0, 2, 1}},
+    {"mash", "WFBE_C_RESPAWN_MASH", &Parameters::mash, 1, {0, 2, 1}},
+    {"mobile", "WFBE_C_RESPAWN_MOBILE", &Parameters::mobile, 2, {0, 2, 1}},
+    {"penalty", "WFBE_C_RESPAWN_PENALTY", &Parameters::penalty, 4, {0, 5, 1}},
+    {"bounty", "WFBE_C_UNITS_BOUNTY", &Parameters::bounty, 1, {0, 1, 1}},
+    {"ai_teams", "WFBE_C_AI_TEAMS_ENABLED", &Parameters::ai_teams, 1, {0, 1, 1}},
+}};
+
+struct ParameterFile {
+  Parameters values;
+  std::array<std::size_t, kParameters.size()> lines{};  ///< 0 where the fallback applies.
+};
+
+/// Reads the lobby defaults of a Parameters.hpp. Throws InputError with the line and the cause.
+ParameterFile read_parameters(harness::LineReader& lines);
+
+/// Whether these settings let a defect show.
+bool can_reach(const Parameters& settings, Defect defect);
+
+/// What else the defect needs, which the shipped mission has switched off. Empty if nothing.
+std::string_view also_needs(Defect defect);
+
+}  // namespace respawn::warfare

@@ -1,0 +1,42 @@
+#pragma once
+#include <functional>
+
+#include "harness/io/json.h"
+#include "harness/warfare/ai.h"
+#include "harness/warfare/kill.h"
+#include "harness/warfare/lifecycle.h"
+#include "harness/warfare/menu.h"
+
+namespace respawn::warfare {
+
+using harness::Json;
+
+enum class Kind : std::uint8_t { kPlayer, kMenu, kAi, kKill, kCountdown, kPlacement, kTimeline };
+
+inline constexpr auto kKinds =
+    names_of<Kind>("player", "menu", "ai", "kill", "countdown", "placement", "timeline");
+
+/// A world and a question about it. `kind` tells which query holds the question.
+struct Situation {
+  Kind kind = Kind::kPlayer;
+  World world;
+  MenuQuery menu;  ///< Also for player and countdown.
+  AiQuery ai;
+  KillQuery kill;
+  PlacementQuery placement;
+  Timeline timeline;
+};
+
+/// `value` lies in `document`, and its params override `base`.
+/// Throws InputError with the line and the cause.
+Situation read_situation(const harness::JsonDocument& document, const Json& value,
+                         const Parameters& base);
+
+Situation parse_situation(const Json& value);
+
+/// Calls `visit` for each case of a file: one situation, one {name, situation}, an array of either,
+/// or JSON Lines.
+void read_cases(harness::LineReader& lines, const Parameters& base,
+                const std::function<void(const std::string& name, const Situation&)>& visit);
+
+}  // namespace respawn::warfare

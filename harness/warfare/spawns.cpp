@@ -1,0 +1,197 @@
+#include "harness/warfare/spawns.h"
+
+#include <algorithm>
+
+namespace respawn::warfare {
+namespace {
+
+constexpr double kHotRadius = 50;
+constexpr double kLeaderRange = 50;
+
+/// Each source gives the reason that it refuses an object, or null.
+class Lister {
+ public:
+  Lister(const World& world, Defects defects)
+      : world_(world), defects_(defects), list_{{}, {world.objects.size(), "never a spawn"}} {}
+
+  SpawnList for_player() {
+    add_base();
+    const bool wreck_only = !world_[world_.hq].alive && list_.spawns.size() == 1;
+    if (!world_[world_.hq].alive && !wreck_only) drop_hq("destroyed");
+    add_ambulances(true);
+    add_each(Type::kMash, "his tent, in reach", [&](Index i) { return refuse_mash(i); });
+    add_each(Type::kLeader, "his leader, within 50 m", [&](Index i) { return refuse_leader(i); });
+    add_towns();
+    list_.why[world_.start] = "only a last resort";
+    if (wreck_only && holds_towns()) {
+      drop_hq("destroyed");
+      add(world_.start, "resistance has no base left");
+    } else if (wreck_only && !defects_.has(Defect::kDeadHqSpawn)) {
+      drop_hq("destroyed");
+    }
+    add_camps();
+    if (list_.spawns.empty()) add(world_.start, "nothing else is left");
+    return std::move(list_);
+  }
+
+  SpawnList for_ai() {
+    add_camps();
+    add_ambulances(false);
+    return std::move(list_);
+  }
+
+ private:
+  void add(Index index, const char* why) {
+    list_.spawns.push_back(index);
+    list_.why[index] = why;
+  }
+
+  template <class Refuse>
+  void add_each(Type type, const char* why, Refuse refuse) {
+    for (const Index index : world_.all_of(type)) {
+      list_.why[index] = refuse(index);
+      if (list_.why[index] == nullptr) add(index, why);
+    }
+  }
+
+  [[nodiscard]] double from_death(Index index) const {
+    return world_.distance_to(index, world_.death);
+  }
+  [[nodiscard]] bool holds_towns() const {
+    return world_.threeway && world_.side == Side::kResistance;
+  }
+
+  [[nodiscard]] const char* refuse_lost(Index index) const {
+    if (!world_.owns(index)) return "another side's";
+    return world_[index].alive ? nullptr : "destroyed";
+  }
+
+  void add_base() {
+    add(world_.hq, world_[world_.hq].alive ? "the HQ" : "a wreck, but no factory stands");
+    for (const Type type : {Type::kBarracks, Type::kLight, Type::kHeavy, Type::kAir}) {
+      add_each(type, "a living factory", [&](Index i) { return refuse_lost(i); });
+    }
+  }
+
+  void drop_hq(const char* why) {
+    std::erase(list_.spawns, world_.hq);
+    list_.why[world_.hq] = why;
+  }
+
+  void add_ambulances(bool to_board) {
+    add_each(Type::kAmbulance, "an ambulance in reach", [&](Index i) -> const char* {
+      if (world_.params.mobile == 0) return "mobile respawn is off";
+      if (!world_[i].alive) return "destroyed";
+      if (from_death(i) > world_.reach()) return "out of reach";
+      if (!world_.owns(i) && !defects_.has(Defect::kEnemyAmbulance)) return "another side's";
+      if (to_board && world_[i].free_seats == 0) return "no free seat";
+      if (to_board && world_[i].locked && !defects_.has(Defect::kAmbulancePreviewMismatch))
+        return "locked";
+      return nullptr;
+    });
+  }
+
+  [[nodiscard]] const char* refuse_mash(Index index) const {
+    if (world_.params.mash == 0) return "MASH respawn is off";
+    return from_death(index) > world_.reach() ? "out of reach" : refuse_lost(index);
+  }
+
+  [[nodiscard]] const char* refuse_leader(Index index) const {
+    if (world_.params.leader == 0) return "leader respawn is off";
+    if (world_[index].own_squad) return "the player is in his own squad";
+    if (!world_[index].alive) return "dead";
+    return from_death(index) > kLeaderRange ? "over 50 m away" : refuse_lost(index);
+  }
+
+  void add_towns() {
+    std::vector<int> camps(world_.objects.size());
+    std::vector<int> lost(world_.objects.size());
+    for (const Index camp : world_.all_of(Type::kCamp)) {
+      ++camps[world_[camp].town];
+      if (!world_.owns(camp)) ++lost[world_[camp].town];
+    }
+    add_each(Type::kTown, "own, with no camp lost", [&](Index i) -> const char* {
+      if (!holds_towns()) return "only for resistance in threeway";
+      if (!world_.owns(i)) return "another side's";
+      if (lost[i] > 0) return "one of its camps is lost";
+      return camps[i] == 0 && !defects_.has(Defect::kZeroCampTown) ? "it has no camp" : nullptr;
+    });
+  }
+
+  /// Only these can make a camp hot, so that no camp needs a scan of the whole world.
+  [[nodiscard]] std::vector<Index> hostiles_near_death() const {
+    std::vector<Index> found;
+    for (Index i = 0; i < world_.objects.size(); ++i) {
+      const Object& object = world_[i];
+      const bool scanned =
+          is_vehicle(object.type) || (object.type == Type::kLeader && !object.vehicle);
+      if (scanned && object.alive && is_hostile(world_, object.side) &&
+          from_death(i) <= 2 * kHotRadius) {
+        found.push_back(i);
+      }
+    }
+    return found;
+  }
+
+  void add_camps() {
+    const std::vector<Index> hostiles = hostiles_near_death();
+    const auto is_hot = [&](Index camp) {
+      const auto beside = [&](Index i) {
+        return world_.distance_to(i, world_[camp].position) <= kHotRadius;
+      };
+      return world_.params.camps_rule > 0 && from_death(camp) < kHotRadius &&
+             std::ranges::any_of(hostiles, beside);
+    };
+    const std::optional<Index> town = world_.nearest(world_.all_of(Type::kTown), world_.death);
+    std::vector<Index> usable = world_.all_of(Type::kCamp);
+    std::erase_if(usable, [&](Index camp) { return refuse_camp(camp, town) != nullptr; });
+    const std::optional<Index> nearest = world_.nearest(usable, world_.death);
+    const bool only_nearest =
+        world_.params.camps_mode == 1 && defects_.has(Defect::kClassicHotCamp);
+
+    add_each(Type::kCamp, "a usable camp", [&](Index camp) -> const char* {
+      if (const char* why = refuse_camp(camp, town)) return why;
+      const bool tested = !only_nearest || camp == nearest;
+      return tested && is_hot(camp) ? "hot: the death and a hostile are within 50 m" : nullptr;
+    });
+  }
+
+  [[nodiscard]] const char* refuse_camp(Index camp, std::optional<Index> nearest_town) const {
+    const Parameters& params = world_.params;
+    const Index town = world_[camp].town;
+    if (params.camps_mode == 0) return "camp respawn is off";
+    if (params.camps_mode == 1) {
+      if (town != nearest_town) return "its town is not the nearest";
+      if (from_death(town) >= params.camps_range) return "its town is out of range";
+    } else if (from_death(camp) > params.camps_range) {
+      return "out of range";
+    }
+    if (params.camps_mode == 3 && !world_.owns(town)) return "its town is another side's";
+    return refuse_lost(camp);
+  }
+
+  const World& world_;
+  Defects defects_;
+  SpawnList list_;
+};
+
+}  // namespace
+
+bool SpawnList::has(Index index) const { return std::ranges::find(spawns, index) != spawns.end(); }
+
+bool is_hostile(const World& world, Side side) {
+  if (side == Side::kCivilian) return false;
+  if (world.threeway) return side != world.side;
+  if (side == Side::kResistance) return world.params.camps_rule == 2;
+  return side == (world.side == Side::kWest ? Side::kEast : Side::kWest);
+}
+
+SpawnList player_spawns(const World& world, Defects defects) {
+  return Lister(world, defects).for_player();
+}
+
+SpawnList ai_candidates(const World& world, Defects defects) {
+  return Lister(world, defects).for_ai();
+}
+
+}  // namespace respawn::warfare

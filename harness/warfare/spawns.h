@@ -1,0 +1,21 @@
+#pragma once
+#include "harness/warfare/world.h"
+
+namespace respawn::warfare {
+
+struct SpawnList {
+  std::vector<Index> spawns;
+  std::vector<const char*> why;  ///< One an object: why it is listed or left out.
+
+  [[nodiscard]] bool has(Index index) const;
+};
+
+/// Where a dead player may respawn, in the menu's order. Never empty. Linear in the objects.
+SpawnList player_spawns(const World& world, Defects defects);
+
+/// The camps and ambulances among which an AI leader draws.
+SpawnList ai_candidates(const World& world, Defects defects);
+
+bool is_hostile(const World& world, Side side);
+
+}  // namespace respawn::warfare
