@@ -25,7 +25,7 @@ namespace fs = std::filesystem;
 constexpr const char* kRestarted = "RESPAWNLAB_RESTARTED";
 constexpr const char* kAsanOptions =
     "detect_leaks=1:leak_check_at_exit=0:handle_abort=1:handle_sigill=1:color=never:"
-    "quarantine_size_mb=8:max_allocation_size_mb=1024:max_malloc_fill_size=1048576:"
+    "quarantine_size_mb=8:max_allocation_size_mb=1024:max_malloc_fill_size=16384:"
     "malloc_context_size=4:print_legend=0:detect_stack_use_after_return=0";
 
 bool is_c(const std::string& source) {

@@ -124,12 +124,12 @@ std::string Sandbox::run(const Job& job, const VehicleParams& params, Angles ang
 }
 
 Evaluate Sandbox::evaluator() {
-  return [this](const Scenario& scenario, const RunOptions& options) {
+  return [this](std::span<const Scenario> scenarios, const RunOptions& options) {
     const std::string result =
-        run([&](Subject& subject) { return dump(Json(harness::run(subject, scenario, options))); });
-    auto outcome = Json::parse(result).get<Outcome>();
-    outcome.hung = last_run_hung_;
-    return outcome;
+        run([&](Subject& subject) { return dump(Json(run_each(subject, scenarios, options))); });
+    auto outcomes = Json::parse(result).get<std::vector<Outcome>>();
+    for (Outcome& outcome : outcomes) outcome.hung = last_run_hung_;
+    return outcomes;
   };
 }
 

@@ -1,5 +1,5 @@
 // Directed cases for the rules of one tick or one respawn. They pack many cases into a scenario,
-// with a restart between two; the shrinker takes the failing one out.
+// with a hub between two; the shrinker takes the failing one out.
 #include <fmt/format.h>
 
 #include "harness/check/directed.h"
@@ -32,7 +32,13 @@ std::string tick_facing(vec3 at, vec3 forward) { return tick(at, "facing " + to_
 /// In the air, so that the frame's own tick saves nothing.
 std::string die(vec3 at) { return fmt::format("reset {} airborne\n", to_text(at)); }
 
-std::string fresh(vec3 at) { return "restart\n" + tick_facing(at, {1, 0, 0}); }
+/// Clears the list and ticks. A restart would cost a candidate with a large list an allocation.
+std::string fresh(vec3 at, vec3 forward = {1, 0, 0}) {
+  return fmt::format("hub {} facing {}\n", to_text(at), to_text(forward));
+}
+
+/// So far from every case that the next tick starts from an empty list.
+std::string empty_list() { return fresh({30000, 0, 30000}); }
 
 std::array<float, 7> around(float threshold) {
   return {threshold,
@@ -91,8 +97,7 @@ std::string area_edges() {
     for (const float short_by : {0.0f, 5.0f, 10.0f}) {
       for (const float edge : around(kAreaExtent - short_by)) {
         for (const float behind : {30.0f, 17.0f, 12.0f, 300.0f}) {
-          text += "restart\n" + tick_facing(out * (edge - behind), out) + tick(out * edge) +
-                  die(out * (edge + 50));
+          text += fresh(out * (edge - behind), out) + tick(out * edge) + die(out * (edge + 50));
         }
       }
     }
@@ -117,7 +122,7 @@ void add_terrain_cases(Scripts& scripts) {
           steps += fresh({-behind, 0, z}) + tick_facing({0, 0, z}, forward) + "park for 4 s\n" +
                    die({-85, 0, z});
         }
-        steps += "restart\n" + tick_facing({0, 0, z}, forward) + "park for 4 s\n";
+        steps += fresh({0, 0, z}, forward) + "park for 4 s\n";
       }
       z += 200;
     }
@@ -173,7 +178,7 @@ std::string search_radius() {
       const std::string near = tick(death - direction * 20.0f);
       const std::string far = tick(death - direction * 95.0f);
       for (const std::string& list : {probe, near + probe, probe + near, far + probe + near}) {
-        text += "restart\n" + list + die(death) + die(death);
+        text += empty_list() + list + die(death) + die(death);
       }
     }
   }
@@ -186,7 +191,7 @@ std::string search_order() {
   for (const int length : {1, 2, 3, 4, 5, 8, 9, 16, 17, 33}) {
     for (int farthest = 0; farthest < length; ++farthest) {
       for (const float radius : {90.0f, 50.01f, 50.0f}) {
-        text += "restart\n";
+        text += empty_list();
         for (int i = 0; i < length; ++i) {
           const float usual = i % 3 == 0 ? 50.0f : 20.0f;
           text +=
@@ -243,7 +248,8 @@ Scripts known_defect_cases() {
           "water x 500 to inf\npark for 1 s\npark 600 0 0 for 10 s",
           "park nan 0 0 for 1 s\ndrive 0 0 0 at 30 for 3 s",
           "roll over for 3 s damage 0\nroll over for 1 s\nroll over for 1 s damage 1",
-          "drive at 20 for 15 s\nrepeat 20\nreset\nend"};
+          "drive at 20 for 15 s\nrepeat 20\nreset\nend",
+          "drive at 20 for 3000 s\nrepeat 40\nreset\nend"};
 }
 
 Scripts save_cases() {

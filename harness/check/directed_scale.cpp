@@ -64,7 +64,7 @@ Scripts parked_cases(Random& random, Rounding rounding) {
     std::string& text = scripts.emplace_back();
     const std::vector<Pose> poses = random_poses(random, 100'000, inner, outer);
     const std::vector<Pose> worst = most_stretched(poses, rounding, 100);
-    for (const Pose& pose : worst) text += "restart\n" + park(pose, 6);
+    for (const Pose& pose : worst) text += "hub 0 0 9000\n" + park(pose, 6);
     for (std::size_t i = 0; i < 400; ++i) text += park(poses[i], 6);
     for (std::size_t i = 0; i < 100; ++i) {
       const Pose behind{worst[i].position - worst[i].forward * static_cast<float>(i % 40),

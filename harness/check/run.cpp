@@ -68,7 +68,7 @@ void Run::restart() {
 
 Outcome Run::finish() {
   if (const std::optional<std::uint64_t> saves = subject_.saves()) {
-    outcome_.saves = *saves;
+    outcome_.saves = *saves - earlier_saves_;
     outcome_.list_size = subject_.size();
     outcome_.peak_size = std::max(outcome_.peak_size, outcome_.list_size);
   }

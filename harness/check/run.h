@@ -56,6 +56,7 @@ class Run final : public Audience {
   Outcome outcome_;
   Checker checker_;
   fuel::SaveClock clock_;
+  std::uint64_t earlier_saves_ = subject_.saves().value_or(0);
   bool ended_ = false;
 };
 

@@ -1,12 +1,16 @@
 #pragma once
 #include <functional>
+#include <span>
 
 #include "harness/check/run.h"
 
 namespace respawn::harness {
 
-/// Runs a scenario on a new instance of one subject.
-using Evaluate = std::function<Outcome(const Scenario&, const RunOptions&)>;
+/// Runs each scenario on a new list of one subject. The scenarios of one call may share a process.
+using Evaluate = std::function<std::vector<Outcome>(std::span<const Scenario>, const RunOptions&)>;
+
+std::vector<Outcome> run_each(Subject& subject, std::span<const Scenario> scenarios,
+                              const RunOptions& options);
 
 struct Counterexample {
   std::string text;     ///< Of the shrunk scenario.

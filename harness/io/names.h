@@ -53,6 +53,10 @@ class EnumSet {
   [[nodiscard]] constexpr bool overlaps(EnumSet others) const {
     return (bits_ & others.bits_) != 0;
   }
+  [[nodiscard]] constexpr EnumSet shared_with(EnumSet others) const {
+    others.bits_ &= bits_;
+    return others;
+  }
   constexpr void add(Enum value) { bits_ |= bit(value); }
   constexpr void add(EnumSet others) { bits_ |= others.bits_; }
   constexpr void remove(Enum value) { bits_ &= ~bit(value); }

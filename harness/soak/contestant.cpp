@@ -48,7 +48,7 @@ void Contestant::end_run() {
   // A subject that cannot even make a list has no journey left to be judged on.
   retired_ = outcome.frames == 0;
   if (retired_ && tally_.overflows > 0) return;
-  tally_.saves = subject_.saves().value_or(tally_.saves + outcome.saves);
+  tally_.saves += outcome.saves;
   tally_.peak_size = std::max(tally_.peak_size, outcome.peak_size);
   for (const Invariant invariant : kInvariants.values()) {
     const std::optional<Violation>& violation = outcome.violations[invariant];

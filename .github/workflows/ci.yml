@@ -1,0 +1,43 @@
+name: ci
+on: [push, pull_request]
+permissions:
+  contents: read
+
+jobs:
+  check:
+    runs-on: ubuntu-latest
+    container: debian:12
+    strategy:
+      fail-fast: false
+      matrix:
+        script:
+          - ci/verify --junit verify.xml
+          - ci/test
+          - ci/lint
+          - ci/sanitize
+          - ci/fuzz --seconds 60
+          - ci/coverage
+          - ci/arm
+          - ci/package
+    steps:
+      - name: Install git for the checkout
+        run: |
+          apt-get update -qq
+          apt-get install -y -qq git ca-certificates
+          git config --global --add safe.directory '*'
+      - uses: actions/checkout@v4
+      - if: startsWith(matrix.script, 'ci/fuzz')
+        uses: actions/cache@v4
+        with:
+          path: build/fuzz/corpus
+          key: corpus-${{ github.run_id }}
+          restore-keys: corpus-
+      - run: ${{ matrix.script }}
+      - if: always()
+        uses: actions/upload-artifact@v4
+        with:
+          name: results-${{ strategy.job-index }}
+          if-no-files-found: ignore
+          path: |
+            verify.xml
+            build/fuzz/findings

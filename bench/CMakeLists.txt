@@ -1,0 +1,24 @@
+find_package(benchmark CONFIG REQUIRED)
+
+# One source, built twice: as the game would build it, and with all that a compiler gives for free.
+add_library(baseline_scalar OBJECT baseline.cpp)
+add_library(baseline_native OBJECT baseline.cpp stream.cpp)
+foreach(way scalar native)
+  respawnlab_settings(baseline_${way})
+  target_compile_definitions(baseline_${way} PRIVATE BASELINE=${way})
+  target_include_directories(baseline_${way} PRIVATE ${PROJECT_SOURCE_DIR})
+  target_link_libraries(baseline_${way} PRIVATE respawnlab::core)
+endforeach()
+target_compile_options(baseline_native PRIVATE -O3 -march=native -ffp-contract=fast -ffast-math)
+
+add_executable(respawnlab-bench main.cpp search.cpp death.cpp save.cpp costs.cpp tools.cpp)
+respawnlab_settings(respawnlab-bench)
+target_link_libraries(respawnlab-bench PRIVATE baseline_scalar baseline_native harness_candidate
+                      harness_warfare benchmark::benchmark)
+
+if(RESPAWNLAB_TESTS)
+  # Each benchmark checks its answers before it is timed. Only that check is tested here.
+  add_test(NAME bench.answers
+           COMMAND respawnlab-bench --benchmark_min_time=0.001 "--benchmark_filter=-/1048576$")
+  set_tests_properties(bench.answers PROPERTIES LABELS unsanitized)
+endif()

@@ -1,0 +1,139 @@
+#include "bench/baseline.h"
+
+#include <cmath>
+#include <glm/geometric.hpp>
+
+namespace respawn::bench::BASELINE {
+namespace {
+
+using fuel::VehicleState;
+using glm::vec3;
+
+float sed(vec3 a, vec3 b) { return glm::dot(a - b, a - b); }
+
+bool out_of_area(vec3 at) { return std::abs(at.x) > 65530 || std::abs(at.z) > 65530; }
+
+bool in_bad_state(const VehicleState& state) {
+  return !state.all_wheels_down || state.underwater > 0 || state.up.y < 0 ||
+         state.velocity.y < -30 || state.steepness < 0.81900001f || state.forward.y > 0.5f ||
+         state.forward.y < -0.70700002f || out_of_area(state.position);
+}
+
+std::ptrdiff_t search(const RespawnList& list, const vec3& death) {
+  std::ptrdiff_t farthest = -1;
+  float greatest = -1;
+  for (unsigned age = 1; age <= list.count; ++age) {
+    const float distance = sed(list.entries[(list.end - age) & list.mask], death);
+    if (!(distance < 100 * 100)) break;
+    if (distance > greatest) {
+      greatest = distance;
+      farthest = list.count - age;
+    }
+  }
+  return farthest;
+}
+
+unsigned causes_on_ground(const VehicleState& state, const Mortal& mortal, float upright) {
+  const fuel::VehicleParams& params = mortal.params;
+  const vec3 right = glm::cross(state.up, state.forward);
+  unsigned causes = 0;
+  if (std::abs(glm::dot(state.velocity, right)) > params.max_sideways_speed)
+    causes |= fuel::kSideways;
+  if (upright < params.min_uprightness) causes |= fuel::kTilted;
+  if (mortal.air_time > params.landing_air_time) {
+    if (std::abs(glm::dot(state.forward, state.normal)) > params.max_landing_pitch)
+      causes |= fuel::kLandingPitch;
+    if (std::abs(glm::dot(right, state.normal)) > params.max_landing_roll)
+      causes |= fuel::kLandingRoll;
+  }
+  return causes;
+}
+
+unsigned causes_of_death(const VehicleState& state, Mortal& mortal, float dt) {
+  unsigned causes = 0;
+  const float upright = glm::dot(state.up, state.normal);
+  if (sed(state.up, state.normal) >= 0.25f) {
+    mortal.side_time += dt;
+    const float limit = glm::dot(state.velocity, state.velocity) < 2 * 2 ? 1 : 2;
+    if (mortal.side_time > limit) causes |= fuel::kOnSide;
+    if (upright < -0.30000001f) causes |= fuel::kFlipped;
+  } else {
+    mortal.side_time = 0;
+  }
+  if (state.on_ground) {
+    causes |= causes_on_ground(state, mortal, upright);
+    mortal.air_time = 0;
+  } else {
+    mortal.air_time += dt;
+  }
+  mortal.close_time = state.too_close ? mortal.close_time + dt : 0;
+  if (mortal.close_time > 1) causes |= fuel::kProximity;
+  if (state.destroy && !state.immune) causes |= fuel::kForced;
+  if (state.damage >= 1 || (state.underwater > 0 && !mortal.params.drives_on_water))
+    causes |= fuel::kDamage;
+  if (out_of_area(state.position)) causes |= fuel::kOutOfArea;
+  if (state.reset) causes |= fuel::kReset;
+  if (state.switching && causes == 0 && in_bad_state(state)) causes = fuel::kSwitch;
+  return causes;
+}
+
+void check_deaths(std::span<const VehicleState> states, std::span<Mortal> mortals, float dt,
+                  std::span<fuel::Causes> causes) {
+  for (std::size_t i = 0; i < states.size(); ++i) {
+    causes[i] = static_cast<fuel::Causes>(causes_of_death(states[i], mortals[i], dt));
+  }
+}
+
+bool is_finite(const VehicleState& state) {
+  const vec3 sum = state.position + state.forward + state.up + state.velocity;
+  return std::isfinite(sum.x + sum.y + sum.z + state.steepness + state.underwater);
+}
+
+bool far_enough(const RespawnList& list, vec3 point) {
+  return list.count == 0 || sed(point, list.newest) >= 10 * 10;
+}
+
+void append(RespawnList& list, vec3 point) {
+  list.entries[list.end++ & list.mask] = list.newest = point;
+  if (list.count <= list.mask) ++list.count;
+}
+
+void try_ahead(RespawnList& list, vec3 point, bool blocked, float ground_y) {
+  if (far_enough(list, point) && !blocked && !(point.y - ground_y > 50) && !out_of_area(point))
+    append(list, point);
+}
+
+unsigned tick(const TickInput& input, RespawnList& list) {
+  const auto& [state, survey] = input;
+  const vec3 here = state.position;
+  if (!is_finite(state)) return 0;
+  if (list.count > 0 && sed(here, list.newest) > 1000 * 1000) list.count = 0;
+  if (in_bad_state(state)) return 0;
+  if (!survey.here_blocked) {
+    list.last_good = here;
+    list.has_last_good = true;
+  }
+  if (list.count > 0 && list.gated && sed(here, list.last_saved_from) < 5 * 5) return 0;
+
+  const unsigned before = list.end;
+  if (!survey.here_blocked && far_enough(list, here)) append(list, here);
+  try_ahead(list, here + state.forward * 5.0f, survey.near_blocked, survey.near_ground_y);
+  try_ahead(list, here + state.forward * 10.0f, survey.far_blocked, survey.far_ground_y);
+  if (list.end != before) {
+    list.last_saved_from = here;
+    list.gated = true;
+  }
+  return list.end - before;
+}
+
+std::size_t save(std::span<const TickInput> inputs, std::span<RespawnList> lists) {
+  std::size_t saves = 0;
+  for (std::size_t i = 0; i < inputs.size(); ++i) saves += tick(inputs[i], lists[i]);
+  return saves;
+}
+
+}  // namespace
+
+const Baseline kBaseline{search, check_deaths, save};
+
+}  // namespace respawn::bench::BASELINE

@@ -1,0 +1,60 @@
+// The fixed rules as a good gameplay programmer writes them: structs, glm and early exits.
+#pragma once
+#include <cstddef>
+#include <span>
+
+#include "respawn/fuel/tuning.h"
+#include "respawn/fuel/vehicle.h"
+
+namespace respawn::bench {
+
+/// The world's answers for one tick, gathered beforehand, as they are for core.
+struct Survey {
+  bool here_blocked = false;
+  bool near_blocked = false;
+  bool far_blocked = false;
+  float near_ground_y = 0;
+  float far_ground_y = 0;
+};
+
+struct TickInput {
+  fuel::VehicleState state;
+  Survey survey;
+};
+
+struct Mortal {
+  fuel::VehicleParams params;
+  float side_time = 0;
+  float close_time = 0;
+  float air_time = 0;
+};
+
+/// A ring whose capacity is a power of two.
+struct RespawnList {
+  glm::vec3* entries = nullptr;
+  unsigned mask = 0;
+  unsigned end = 0;
+  unsigned count = 0;
+  glm::vec3 newest{0};
+  glm::vec3 last_saved_from{0};
+  glm::vec3 last_good{0};
+  bool gated = false;
+  bool has_last_good = false;
+};
+
+struct Baseline {
+  /// The index from the oldest entry, or -1.
+  std::ptrdiff_t (*search)(const RespawnList& list, const glm::vec3& death);
+  void (*check_deaths)(std::span<const fuel::VehicleState> states, std::span<Mortal> mortals,
+                       float dt, std::span<fuel::Causes> causes);
+  std::size_t (*save)(std::span<const TickInput> inputs, std::span<RespawnList> lists);
+};
+
+namespace scalar {
+extern const Baseline kBaseline;
+}
+namespace native {
+extern const Baseline kBaseline;
+}
+
+}  // namespace respawn::bench

@@ -1,0 +1,91 @@
+// What the bugs cost, and what a user's fix costs beside the original.
+#include <cstdlib>
+
+#include "bench/registry.h"
+#include "harness/candidate/candidate_subject.h"
+#include "harness/check/subjects.h"
+#include "harness/scenario/journey.h"
+
+namespace respawn::bench {
+
+using namespace harness;
+
+namespace {
+
+ListModel parked_for(int seconds, const Rules& rules) {
+  ListModel model(rules);
+  for (int tick = 0; tick < seconds; ++tick) model.tick({}, RecordedWorld{});
+  return model;
+}
+
+/// The same scalar search on the list that parking leaves, with the bug and without.
+Body search_after_parking(int hours, const Rules& rules) {
+  const ListModel model = parked_for(3600 * hours + 1, rules);
+  std::vector<vec3> entries(model.entries().begin(), model.entries().end());
+  const auto count = static_cast<unsigned>(entries.size());
+  Answers answers;
+  answers.check(scalar::kBaseline.search({entries.data(), UINT32_MAX, count, count}, {}) ==
+                static_cast<std::ptrdiff_t>(find_respawn(model.entries(), {}).value_or(SIZE_MAX)));
+  answers.require();
+  return [entries, count](benchmark::State& state) {
+    std::vector<vec3> copy = entries;
+    const RespawnList list{copy.data(), UINT32_MAX, count, count};
+    for (auto _ : state) {
+      std::ptrdiff_t found = scalar::kBaseline.search(list, {});
+      benchmark::DoNotOptimize(found);
+    }
+    state.counters["bytes"] = static_cast<double>(count * sizeof(vec3));
+  };
+}
+
+struct Library final : CallGuard {
+  explicit Library(const std::string& path) : api(load_candidate(path, path)) {}
+  const respawnlab_candidate& enter(const char* /*function*/) override { return api; }
+  const respawnlab_candidate& api;
+};
+
+/// Ten minutes of ticks from an empty list, then one respawn.
+Body ten_minutes(const std::string& path, bool driving) {
+  const RoadMap map(built_in_roads());
+  Journey journey(map, 1);
+  std::vector<VehicleState> states(600);
+  for (VehicleState& state : states) {
+    for (int frame = 0; frame < Journey::kFramesASecond; ++frame) journey.advance();
+    if (driving) state = journey.moment().vehicle;
+  }
+  return [states, library = std::make_shared<Library>(path)](benchmark::State& state) {
+    CandidateSubject subject(*library, {});
+    RecordedWorld world;
+    world.ground = 1e4;
+    subject.open();
+    for (auto _ : state) {
+      subject.clear();
+      for (const VehicleState& vehicle : states) subject.save(vehicle, world);
+      Respawn respawn = subject.respawn(states.back(), world);
+      benchmark::DoNotOptimize(respawn);
+    }
+    state.counters["entries"] = static_cast<double>(subject.size());
+    subject.close();
+  };
+}
+
+}  // namespace
+
+void add_costs() {
+  for (const std::string name : {"original", "fixed"}) {
+    for (const int hours : {0, 1, 3, 9}) {
+      add("parked", name, std::to_string(hours),
+          [=] { return search_after_parking(hours, rules_named(name).value_or(Rules{})); });
+    }
+  }
+  // ci/bench builds these two libraries alike.
+  for (const auto& [way, variable] : {std::pair{"original", "RESPAWNLAB_BENCH_ORIGINAL"},
+                                      std::pair{"candidate", "RESPAWNLAB_BENCH_CANDIDATE"}}) {
+    const char* path = std::getenv(variable);
+    if (path == nullptr) continue;
+    add("ten-minutes", way, "driving", [=] { return ten_minutes(path, true); });
+    add("ten-minutes", way, "parked", [=] { return ten_minutes(path, false); });
+  }
+}
+
+}  // namespace respawn::bench

@@ -1,0 +1,67 @@
+"""Times core against its baselines, against another revision, or a fix against the original."""
+
+import argparse
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import regression
+import report
+from results import measure
+
+ROOT = Path(__file__).resolve().parents[1]
+PROGRAM = ROOT / "build/release/respawnlab-bench"
+
+
+def build_library(source: Path, library: Path) -> str:
+    compiler = ["cc"] if source.suffix == ".c" else ["c++", "-std=gnu++20"]
+    flags = ["-O2", "-shared", "-fPIC", "-ffp-contract=off", f"-I{ROOT}/harness/candidate"]
+    extra = os.environ.get("CANDIDATE_FLAGS", "").split()
+    command = [*compiler, *flags, str(source.resolve()), *extra, "-lm", "-o", str(library)]
+    if subprocess.run(command).returncode != 0:
+        raise RuntimeError(f"{source} does not compile")
+    return str(library.resolve())
+
+
+def run(options: argparse.Namespace) -> int:
+    out: Path = options.out
+    out.mkdir(parents=True, exist_ok=True)
+    if options.against is not None:
+        old = regression.build_revision(ROOT, options.against)
+        return 1 if regression.compare(old, PROGRAM, options.filter or "/core/", out) else 0
+    if options.candidate:
+        sources = {"ORIGINAL": ROOT / "fuzz/specimens/unfixed.c", "CANDIDATE": options.candidate}
+        for name, source in sources.items():
+            os.environ[f"RESPAWNLAB_BENCH_{name}"] = build_library(source, out / f"{name}.so")
+
+    pattern = options.filter or ("^ten-minutes/" if options.candidate else ".")
+    stem = "candidate" if options.candidate else "bench"
+    print("ci/bench: measuring", file=sys.stderr)
+    results = measure(PROGRAM, pattern, options.repetitions, 0.05, out / f"{stem}.json")
+    print(report.tables(results))
+    print(f"\n{results.context['simd']}, compiler {results.context['compiler']}")
+    print(f"Wrote {out / stem}.json")
+    if report.speedups(results):
+        (out / "bench.svg").write_text(report.chart(results))
+        print(f"Wrote {out / 'bench.svg'}")
+    return 0
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser("ci/bench", description=__doc__)
+    mode = parser.add_mutually_exclusive_group()
+    mode.add_argument("--against", metavar="REV", help="exit with 1 if core is slower than there")
+    mode.add_argument("--candidate", metavar="FILE", type=Path, help="your fix")
+    parser.add_argument("--filter", metavar="REGEX", help="only these benchmarks")
+    parser.add_argument("--repetitions", type=int, default=9, choices=range(1, 100), metavar="N")
+    parser.add_argument("--out", metavar="FOLDER", type=Path, default=ROOT / "build/bench")
+    try:
+        return run(parser.parse_args())
+    except (OSError, RuntimeError, subprocess.CalledProcessError) as error:
+        print(f"ci/bench: {error}", file=sys.stderr)
+        return 2
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,20 @@
+#pragma once
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+namespace respawn::bench {
+
+/// The limit of a job: memory that is only read or written, by the widest vectors.
+struct alignas(64) Line {
+  std::uint64_t words[8];  // NOLINT(modernize-avoid-c-arrays): no inline code shared with native
+};
+
+inline std::vector<Line> lines_for(std::size_t bytes) {
+  return std::vector<Line>((bytes + sizeof(Line) - 1) / sizeof(Line), Line{{1}});
+}
+
+std::uint64_t stream_read(const Line* lines, std::size_t count);
+void stream_update(Line* lines, std::size_t count);
+
+}  // namespace respawn::bench

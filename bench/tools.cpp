@@ -1,0 +1,117 @@
+// The speed of the harness itself: simulation, the trace reader, and Warfare's spawn list.
+#include <fmt/format.h>
+
+#include "bench/registry.h"
+#include "harness/check/run.h"
+#include "harness/check/subjects.h"
+#include "harness/scenario/journey.h"
+#include "harness/scenario/scenario_text.h"
+#include "harness/scenario/trace.h"
+#include "harness/warfare/spawns.h"
+
+namespace respawn::bench {
+
+using namespace harness;
+
+namespace {
+
+benchmark::Counter rate(double amount) {
+  return {amount, benchmark::Counter::kIsIterationInvariantRate};
+}
+
+Body simulate(const Rules& rules) {
+  const Scenario scenario = parse_scenario("repeat 10\nlap radius 400 at 30 for 359 s\nreset\nend");
+  ModelSubject model(rules);
+  Answers answers;
+  answers.check(run(*make_subject(rules), scenario).saves == run(model, scenario).saves);
+  answers.require();
+  return [=](benchmark::State& state) {
+    for (auto _ : state) run(*make_subject(rules), scenario);
+    state.counters["game_seconds"] = rate(3600);
+  };
+}
+
+constexpr std::size_t kTraceRows = 100'000;
+
+std::string recorded_drive() {
+  const RoadMap map(built_in_roads());
+  Journey journey(map, 1);
+  std::string text =
+      "t,x,y,z,forward_x,forward_y,forward_z,velocity_x,velocity_y,velocity_z,on_ground\n";
+  for (std::size_t row = 0; row < kTraceRows; ++row) {
+    journey.advance();
+    const VehicleState& vehicle = journey.moment().vehicle;
+    text += fmt::format("{}", journey.moment().time);
+    for (const vec3 v : {vehicle.position, vehicle.forward, vehicle.velocity})
+      text += fmt::format(",{},{},{}", v.x, v.y, v.z);
+    text += vehicle.on_ground ? ",1\n" : ",0\n";
+  }
+  return text;
+}
+
+/// Reading, core and every invariant, as `respawnlab replay` does.
+Body replay_trace() {
+  const auto replay = [text = std::make_shared<std::string>(recorded_drive())] {
+    LineReader lines = LineReader::from_text(*text, "drive");
+    const auto core = make_subject({});
+    Run running(*core, {});
+    Trace(lines, {}).play(running);
+    return std::pair(running.finish().frames, text->size());
+  };
+  const auto [frames, size] = replay();
+  Answers answers;
+  answers.check(frames == kTraceRows);
+  answers.require();
+  return [replay, bytes = static_cast<std::int64_t>(size)](benchmark::State& state) {
+    for (auto _ : state) replay();
+    state.SetBytesProcessed(state.iterations() * bytes);
+  };
+}
+
+Body spawn_list(std::size_t objects) {
+  using namespace warfare;
+  Random random(objects);
+  warfare::World world{.params = {.camps_mode = 2, .camps_range = 4000},
+                       .side = warfare::Side::kResistance,
+                       .threeway = true,
+                       .start = 1};
+  world.objects = {{"hq", Type::kHq, {}, true, world.side},
+                   {"start", Type::kStart, {}, true, world.side}};
+  constexpr std::array kMix{Type::kTown, Type::kCamp,      Type::kCamp, Type::kUnit,
+                            Type::kUnit, Type::kAmbulance, Type::kLight};
+  std::size_t factories = 0;
+  for (std::size_t i = 0; world.objects.size() < objects; ++i) {
+    const Object& added = world.objects.emplace_back(
+        Object{std::to_string(i),
+               kMix[i % kMix.size()],
+               {random.between(-3000, 3000), random.between(-3000, 3000)},
+               true,
+               i % 3 == 0 ? warfare::Side::kWest : world.side,
+               2 + i - i % kMix.size()});
+    factories += added.type == Type::kLight && added.side == world.side ? 1 : 0;
+  }
+  Answers answers;
+  answers.check(player_spawns(world, kFixed).spawns.size() > factories);
+  answers.require();
+  return [world](benchmark::State& state) {
+    for (auto _ : state) {
+      SpawnList list = player_spawns(world, kFixed);
+      benchmark::DoNotOptimize(list);
+    }
+    state.SetItemsProcessed(state.iterations() * static_cast<std::int64_t>(world.objects.size()));
+  };
+}
+
+}  // namespace
+
+void add_tools() {
+  for (const std::string name : {"original", "fixed"}) {
+    add("simulate", name, "hour", [=] { return simulate(rules_named(name).value_or(Rules{})); });
+  }
+  add("trace", "replay", std::to_string(kTraceRows), replay_trace);
+  for (const std::size_t objects : {100U, 1000U, 10000U}) {
+    add("spawns", "warfare", std::to_string(objects), [=] { return spawn_list(objects); });
+  }
+}
+
+}  // namespace respawn::bench

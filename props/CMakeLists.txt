@@ -1,0 +1,33 @@
+find_package(GTest CONFIG REQUIRED)
+find_package(rapidcheck CONFIG REQUIRED)
+find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
+
+function(test_program name)
+  add_executable(${name} ${ARGN})
+  respawnlab_settings(${name})
+  target_compile_definitions(${name} PRIVATE CORPUS="${PROJECT_SOURCE_DIR}/corpus")
+  target_compile_options(${name} PRIVATE -O0)  # RapidCheck is slow to compile
+  target_link_libraries(${name} PRIVATE harness_picture harness_soak harness_warfare rapidcheck
+                        GTest::gtest_main)
+  add_test(NAME ${name} COMMAND ${name} --gtest_brief=1)
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT_MODIFICATION "RC_PARAMS=string_prepend:seed=1 ")
+endfunction()
+
+test_program(fuel_tests core_test.cpp corpus_test.cpp equivalence_test.cpp invariants_test.cpp
+             stateful_test.cpp thresholds_test.cpp)
+test_program(input_tests roads_test.cpp scenario_test.cpp trace_test.cpp)
+test_program(warfare_tests warfare_properties_test.cpp warfare_test.cpp)
+# Alone, because it replaces operator new.
+test_program(allocation_tests allocation_test.cpp)
+
+file(GLOB scripts CONFIGURE_DEPENDS cli/test_*.py)
+foreach(script IN LISTS scripts)
+  cmake_path(GET script STEM name)
+  add_test(NAME cli.${name} COMMAND Python3::Interpreter -B -m unittest ${name}
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/cli)
+  set_tests_properties(cli.${name} PROPERTIES ENVIRONMENT RESPAWNLAB=$<TARGET_FILE:respawnlab>)
+endforeach()
+add_test(NAME specimens COMMAND Python3::Interpreter -B ${PROJECT_SOURCE_DIR}/fuzz/specimens/catalogue.py
+         --program $<TARGET_FILE:respawnlab>)
+# These load a sanitizer of their own, or limit the address space.
+set_tests_properties(specimens cli.test_candidate cli.test_limits PROPERTIES LABELS unsanitized)

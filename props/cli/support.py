@@ -1,0 +1,38 @@
+import json
+import os
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+PROGRAM = os.environ["RESPAWNLAB"]
+ROOT = Path(__file__).resolve().parents[2]
+CORPUS = ROOT / "corpus"
+
+
+class CommandTest(unittest.TestCase):
+    """Runs the command in an empty folder."""
+
+    def setUp(self):
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+
+    def write(self, name, text):
+        (self.folder / name).write_text(text)
+        return name
+
+    def read(self, name):
+        return (self.folder / name).read_text()
+
+    def command(self, *arguments, code=0, **options):
+        words = [PROGRAM, *map(str, arguments)]
+        run = subprocess.run(words, cwd=self.folder, capture_output=True, text=True, **options)
+        self.assertEqual(run.returncode, code, run.stdout[-2000:] + run.stderr)
+        return run
+
+    def json(self, *arguments, **options):
+        return json.loads(self.command(*arguments, "--json", **options).stdout)
+
+    def refused(self, words, *arguments, **options):
+        run = self.command(*arguments, code=2, **options)
+        self.assertIn(words, run.stderr)
+        self.assertEqual(run.stdout, "")

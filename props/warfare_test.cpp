@@ -1,0 +1,150 @@
+#include "harness/warfare/decision.h"
+#include "harness/warfare/invariants.h"
+#include "props/refusal.h"
+
+namespace respawn::warfare {
+namespace {
+
+using harness::LineReader;
+using props::refuses;
+
+Situation only_case(LineReader lines) {
+  Situation found;
+  read_cases(lines, {},
+             [&](const std::string& /*name*/, const Situation& situation) { found = situation; });
+  return found;
+}
+
+Situation situation(const std::string& text) {
+  return only_case(LineReader::from_text(text, "case.json"));
+}
+
+/// `fields` and `objects` go into a situation that has an HQ at 900, 0.
+std::string decided(const std::string& fields, const std::string& objects, const char* pointer,
+                    Defects defects = kOriginal) {
+  const Json decision = decide(
+      situation("{" + fields + R"(, "objects": [{"id": "hq", "type": "hq", "pos": [900, 0]})" +
+                objects + "]}"),
+      defects);
+  return harness::dump(decision.at(Json::json_pointer(pointer)));
+}
+
+TEST(WarfareCorpus, EachDefectAloneBreaksItsInvariantAndItsFixAloneMendsIt) {
+  for (const Defect defect : kDefects.values()) {
+    SCOPED_TRACE(kDefects[defect]);
+    const Situation shown =
+        only_case(LineReader::open(CORPUS "/warfare/" + std::string(kDefects[defect]) + ".json"));
+    Defects others = kOriginal;
+    others.remove(defect);
+    EXPECT_TRUE(broken_invariants(shown, {defect}) == Defects{defect});
+    EXPECT_FALSE(broken_invariants(shown, others).has(defect));
+    EXPECT_TRUE(broken_invariants(shown, kFixed).empty());
+  }
+}
+
+TEST(WarfareRules, RangesIncludeOrExcludeTheirEdge) {
+  const std::string town =
+      R"(, {"id": "t", "type": "town", "pos": [400, 0]}, {"id": "c", "type": "camp", "town": "t", "pos": [0, 400]})";
+  EXPECT_EQ(decided(R"("params": {"camps_mode": 1})", town, "/spawns"), R"(["hq"])");
+  EXPECT_EQ(decided(R"("params": {"camps_mode": 2})", town, "/spawns"), R"(["hq","c"])");
+  EXPECT_EQ(
+      decided(R"("range_level": 0)", R"(, {"id": "a", "type": "ambulance", "pos": [0, 150, 200]},
+                                             {"id": "b", "type": "ambulance", "pos": [251, 0]})",
+              "/spawns"),
+      R"(["hq","a"])");
+}
+
+TEST(WarfareRules, ALeaderInAVehicleIsAnchoredToIt) {
+  EXPECT_EQ(
+      decided(
+          R"("params": {"leader": 1, "penalty": 5}, "gear_cost": 80, "funds": 80, "death": [880, 0])",
+          R"(, {"id": "l", "type": "leader", "in": "hq"})", "/outcomes/1"),
+      R"({"at":"hq","placement":"near","gear":"custom","charged":0})");
+}
+
+TEST(WarfareRules, KillsArePaidInSinglePrecision) {
+  const auto paid = [](const std::string& victim) {
+    const Json decision = decide(
+        situation(
+            R"({"kind": "kill", "killer": {"player": true, "crew": [{"team": "a"}, {"team": "a"}]}, "victim": )" +
+            victim + "}"),
+        kFixed);
+    return harness::dump({decision["score"], decision["money"], decision["assists"]["a"]});
+  };
+  EXPECT_EQ(paid(R"({"price": 345})"), "[3,242,121]");
+  EXPECT_EQ(paid(R"({"price": 110, "player": true, "score": 10})"), "[1,269,38.5]");
+  EXPECT_EQ(paid(R"({"price": 1000, "class": "base_structure"})"), "[17,2000,275]");
+}
+
+TEST(WarfareRules, TheCountdownRunsOnWhileTheMenuIsClosed) {
+  const std::string ambulance = R"(, {"id": "a", "type": "ambulance"})";
+  const auto ends_at = [&](const std::string& event, Defects defects = kOriginal) {
+    return decided(R"("kind": "countdown", "events": [{"t": 1, "click": [900, 0]}, )" + event + "]",
+                   ambulance, "/outcome/at", defects);
+  };
+  EXPECT_EQ(ends_at(R"({"t": 28, "do": "close"})"), R"("a")");
+  EXPECT_EQ(ends_at(R"({"t": 28, "do": "close"})", kFixed), R"("hq")");
+  EXPECT_EQ(ends_at(R"({"t": 29.5, "do": "close"})"), R"("hq")") << "it ends in the gap";
+  EXPECT_EQ(decided(R"("kind": "countdown", "events": [{"t": 5, "do": "die"}])", "", "/outcome"),
+            "null");
+  EXPECT_EQ(decided(R"("kind": "countdown", "events": [{"t": 20, "set": "a", "alive": false}])",
+                    ambulance, "/outcome/at"),
+            R"("hq")");
+}
+
+TEST(WarfareRules, AnAbortedDeploymentKeepsItsCooldown) {
+  const auto tent_after = [](const std::string& again) {
+    return decided(R"("kind": "timeline", "players": [{"id": "o", "role": "officer"}], "events": [
+        {"t": 0, "do": "join", "who": "o"}, {"t": 0, "do": "deploy", "who": "o"}, {"t": 34, "do": "die", "who": "o"},
+        {"do": "deploy", "who": "o", "t": )" +
+                       again + "}]",
+                   "", "/players/o/tent");
+  };
+  EXPECT_EQ(tent_after("600"), "null");
+  EXPECT_EQ(tent_after("601"), "[0.0,10.0,0.0]");
+}
+
+TEST(WarfareSituation, IsRefusedWithTheLineAndTheCause) {
+  const std::string hq = "{\"objects\": [\n{\"id\": \"hq\", \"type\": \"hq\"}";
+  for (const auto& [text, words] : std::initializer_list<std::pair<std::string, std::string>>{
+           {hq + "],\n\"fund\": 5}",
+            "line 3: unknown key 'fund' in the situation; did you mean 'funds'?"},
+           {hq + ",\n{\"id\": \"hq\", \"type\": \"town\"}]}", "line 3: duplicate id 'hq'"},
+           {hq + ",\n\n{\"id\": \"c\", \"type\": \"camp\", \"town\": \"t\"}]}",
+            "line 4: 'town' names 't', but no object"},
+           {"{\n\"objects\": [{\"id\": \"t\", \"type\": \"town\"}]}", "line 2: no HQ"},
+           {hq + "],\n\"params\": {\"delay\":\n12\n}}",
+            "line 4: delay is 12, out of its range of 10 to 90 by 5"},
+           {hq + "], \"funds\": 1,\n\"funds\": 2}", "line 3: the key 'funds' is repeated"},
+           {hq + "], \"threeway\": \"yes\"}", "must be true or false"},
+           {"{\"kind\": \"kill\"}\n\n{\"kind\": \"kil\"}", "line 3: unknown kind 'kil'"}}) {
+    EXPECT_TRUE(refuses([text] { situation(text); }, words));
+  }
+}
+
+TEST(WarfareParameters, ComeFromTheFileOrTheFallback) {
+  LineReader lines = LineReader::open(CORPUS "/files/Parameters.hpp");
+  const Parameters read = read_parameters(lines).values;
+  EXPECT_EQ((std::array{read.ai_teams, read.delay, read.camps_mode, read.penalty}),
+            (std::array{0, 45, 1, 5}));
+  EXPECT_EQ((std::array{read.mobile, read.camps_range, read.leader}), (std::array{2, 550, 2}));
+  EXPECT_TRUE(can_reach(read, Defect::kMode5GearLoss));
+  EXPECT_FALSE(can_reach(read, Defect::kAiLoadoutTier));
+}
+
+TEST(WarfareParameters, AreRefusedWithTheLineAndTheCause) {
+  for (const auto& [text, words] : std::initializer_list<std::pair<std::string, std::string>>{
+           {"class WFBE_C_RESPAWN_PENALTY {\ndefault = 9; };",
+            "line 2: WFBE_C_RESPAWN_PENALTY: penalty is 9"},
+           {"class WFBE_C_RESPAWN_DELAY { default = 10 + 5; };", "must be one number"},
+           {"\nclass WFBE_C_RESPAWN_DELAY { };", "line 2: WFBE_C_RESPAWN_DELAY has no default"},
+           {"class Params {\n/* class", "line 2: this comment never closes"},
+           {"class Params {", "never closes"},
+           {"{\"kind\": \"kill\"}", "not a Parameters.hpp"}}) {
+    LineReader lines = LineReader::from_text(text, "Parameters.hpp");
+    EXPECT_TRUE(refuses([&] { read_parameters(lines); }, words));
+  }
+}
+
+}  // namespace
+}  // namespace respawn::warfare
