@@ -118,7 +118,7 @@ Body on_core_from_structs(const Workload& work) {
 }  // namespace
 
 void add_death() {
-  // 16 floats and the flags; two limits and one bit; three timers and the causes.
+  // 16 floats and the flags; two limits; three timers and the causes.
   constexpr Traffic kBytes{.input = 66, .read = 8, .updated = 14};
   for (const std::size_t vehicles : kFleetSizes) {
     const auto work = lazily([=] { return make_workload(vehicles); });

@@ -12,6 +12,8 @@ from results import measure
 
 ROOT = Path(__file__).resolve().parents[1]
 PROGRAM = ROOT / "build/release/respawnlab-bench"
+# The million-vehicle cases time the memory more than the code, and take minutes to set up.
+IN_CACHE = "/core/(roads|[0-9]{1,5})$"
 
 
 def build_library(source: Path, library: Path) -> str:
@@ -29,7 +31,7 @@ def run(options: argparse.Namespace) -> int:
     out.mkdir(parents=True, exist_ok=True)
     if options.against is not None:
         old = regression.build_revision(ROOT, options.against)
-        return 1 if regression.compare(old, PROGRAM, options.filter or "/core/", out) else 0
+        return 1 if regression.compare(old, PROGRAM, options.filter or IN_CACHE, out) else 0
     if options.candidate:
         sources = {"ORIGINAL": ROOT / "fuzz/specimens/unfixed.c", "CANDIDATE": options.candidate}
         for name, source in sources.items():

@@ -4,6 +4,7 @@
 #include "bench/registry.h"
 #include "harness/check/run.h"
 #include "harness/check/subjects.h"
+#include "harness/io/output.h"
 #include "harness/scenario/journey.h"
 #include "harness/scenario/scenario_text.h"
 #include "harness/scenario/trace.h"
@@ -49,14 +50,28 @@ std::string recorded_drive() {
   return text;
 }
 
-/// Reading, core and every invariant, as `respawnlab replay` does.
-Body replay_trace() {
-  const auto replay = [text = std::make_shared<std::string>(recorded_drive())] {
-    LineReader lines = LineReader::from_text(*text, "drive");
+struct FrameCounter final : Audience {
+  std::uint64_t frames = 0;
+
+  std::optional<vec3> play(const Moment& /*moment*/, const World& /*world*/) override {
+    ++frames;
+    return std::nullopt;
+  }
+};
+
+/// The reader alone, or with core and every invariant, as in `respawnlab replay`.
+Body stream_trace(bool judged) {
+  const auto file = std::make_shared<Spool>();
+  const std::string text = recorded_drive();
+  file->write(text);
+  file->flush();
+  const auto replay = [=, size = text.size()] {
+    LineReader lines = LineReader::open(file->path());
     const auto core = make_subject({});
     Run running(*core, {});
-    Trace(lines, {}).play(running);
-    return std::pair(running.finish().frames, text->size());
+    FrameCounter counter;
+    Trace(lines, {}).play(judged ? static_cast<Audience&>(running) : counter);
+    return std::pair(running.finish().frames + counter.frames, size);
   };
   const auto [frames, size] = replay();
   Answers answers;
@@ -108,7 +123,8 @@ void add_tools() {
   for (const std::string name : {"original", "fixed"}) {
     add("simulate", name, "hour", [=] { return simulate(rules_named(name).value_or(Rules{})); });
   }
-  add("trace", "replay", std::to_string(kTraceRows), replay_trace);
+  add("trace", "read", std::to_string(kTraceRows), [] { return stream_trace(false); });
+  add("trace", "replay", std::to_string(kTraceRows), [] { return stream_trace(true); });
   for (const std::size_t objects : {100U, 1000U, 10000U}) {
     add("spawns", "warfare", std::to_string(objects), [=] { return spawn_list(objects); });
   }

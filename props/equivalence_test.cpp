@@ -64,7 +64,7 @@ TEST(Equivalence, HoldsForSearchesOfEveryLengthAcrossTheSeam) {
   for (const std::string_view simd : fuel::instruction_sets()) {
     for (std::uint32_t capacity = 1; capacity <= 70; ++capacity)
       search_while_filling(simd, capacity, 2 * capacity + 1, 0);
-    for (const std::uint32_t capacity : {128U, 200U, 256U, 333U})
+    for (const std::uint32_t capacity : {128U, 200U, 256U, 333U, 1100U})
       search_while_filling(simd, capacity, 2 * capacity + 1, 0);
     search_while_filling(simd, 65536, 65539, 65534);
   }

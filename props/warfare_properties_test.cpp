@@ -46,10 +46,10 @@ RC_GTEST_PROP(Warfare, AClickPicksTheNearestSpawnWithin500, ()) {
   for (const Index spawn : menu.views[0].list.spawns)
     least = std::min(least, s.world.distance_to(spawn, click));
   if (least < 500) {
-RC_ASSERT(s.world.distance_to(menu.views[1].selected, click) == least);
-} else {
-RC_ASSERT(menu.views[1].selected == menu.views[0].selected);
-}
+    RC_ASSERT(s.world.distance_to(menu.views[1].selected, click) == least);
+  } else {
+    RC_ASSERT(menu.views[1].selected == menu.views[0].selected);
+  }
 }
 
 RC_GTEST_PROP(Warfare, TheMenuMarksWhatItListsAndLeavesNoMarker, ()) {

@@ -18,7 +18,7 @@ HWY_INLINE Mask too_long_on_side(Floats side_time, const Vec3s& velocity, const 
       hn::And(hn::Gt(side_time, all(tuning.side_time_fast)), hn::Ge(speed_squared, slow)));
 }
 
-HWY_INLINE Ints causes_of_death(Rows<const float> input, Ints flags, Rows<float> state, Floats dt,
+HWY_INLINE Ints everyday_causes(Rows<const float> input, Ints flags, Rows<float> state, Floats dt,
                                 const Tuning& tuning) {
   const Vec3s forward = input.vec3(Frame::kForwardX);
   const Vec3s up = input.vec3(Frame::kUpX);
@@ -28,11 +28,12 @@ HWY_INLINE Ints causes_of_death(Rows<const float> input, Ints flags, Rows<float>
   const Floats upright = dot(up, normal);
   const Mask on_ground = has(flags, Frame::kOnGround);
 
-  const Floats air_time = state[kAirTime];  // before a landing zeroes it
   advance_timer(state, kAirTime, hn::Not(on_ground), dt);
   const Floats side_time =
       advance_timer(state, kSideTime, hn::Ge(sed(up, normal), all(tuning.side_sed)), dt);
   const Floats close_time = advance_timer(state, kCloseTime, has(flags, Frame::kTooClose), dt);
+
+  const Mask swims = has(flags, kDrivesOnWater);
 
   Ints causes = hn::Zero(kInt);
   causes = with_cause(causes, kOnSide, too_long_on_side(side_time, velocity, tuning));
@@ -40,7 +41,7 @@ HWY_INLINE Ints causes_of_death(Rows<const float> input, Ints flags, Rows<float>
                       hn::AndNot(has(flags, Frame::kImmune), has(flags, Frame::kDestroy)));
   causes = with_cause(causes, kDamage,
                       hn::Or(hn::Ge(input[Frame::kDamage], all(1)),
-                             hn::Gt(input[Frame::kUnderwater], state[kDrowningDepth])));
+                             hn::AndNot(swims, hn::Gt(input[Frame::kUnderwater], all(0)))));
   causes = with_cause(causes, kFlipped, hn::Lt(upright, all(tuning.flipped_dot)));
   const Floats sideways = hn::Abs(dot(velocity, right));
   causes =
@@ -51,38 +52,68 @@ HWY_INLINE Ints causes_of_death(Rows<const float> input, Ints flags, Rows<float>
                       out_of_area(input[Frame::kPositionX], input[Frame::kPositionZ], tuning));
   causes = with_cause(causes, kReset, has(flags, Frame::kReset));
 
-  // Landings and switches are rare, and skipping them leaves their columns unread.
-  const Mask landing = hn::And(on_ground, hn::Gt(air_time, all(0)));
-  if (HWY_UNLIKELY(any(landing))) {
-    const Mask counts = hn::And(landing, hn::Gt(air_time, state[kLandingAirTime]));
-    const Floats pitch = hn::Abs(dot(forward, normal));
-    const Floats roll = hn::Abs(dot(right, normal));
-    causes =
-        with_cause(causes, kLandingPitch, hn::And(counts, hn::Gt(pitch, state[kMaxLandingPitch])));
-    causes =
-        with_cause(causes, kLandingRoll, hn::And(counts, hn::Gt(roll, state[kMaxLandingRoll])));
-  }
-  const Mask switching = has(flags, Frame::kSwitching);
-  if (HWY_UNLIKELY(any(switching))) {
-    const Mask alive = hn::RebindMask(kFloat, hn::Eq(causes, hn::Zero(kInt)));
-    causes = with_cause(causes, kSwitch,
-                        hn::And(hn::And(switching, alive), in_bad_state(input, flags, tuning)));
-  }
   return causes;
 }
 
+/// `air_time` is the timer before this frame.
+HWY_INLINE Ints with_landing_and_switch(Ints causes, Rows<const float> input, Ints flags,
+                                        Rows<float> state, Floats air_time, const Tuning& tuning) {
+  const Vec3s forward = input.vec3(Frame::kForwardX);
+  const Vec3s normal = input.vec3(Frame::kNormalX);
+  const Floats pitch = hn::Abs(dot(forward, normal));
+  const Floats roll = hn::Abs(dot(cross(input.vec3(Frame::kUpX), forward), normal));
+  const Mask landing =
+      hn::And(has(flags, Frame::kOnGround), hn::Gt(air_time, state[kLandingAirTime]));
+  causes =
+      with_cause(causes, kLandingPitch, hn::And(landing, hn::Gt(pitch, state[kMaxLandingPitch])));
+  causes = with_cause(causes, kLandingRoll, hn::And(landing, hn::Gt(roll, state[kMaxLandingRoll])));
+
+  const Mask switching = has(flags, Frame::kSwitching);
+  if (HWY_LIKELY(!any(switching))) return causes;
+  const Mask alive = hn::RebindMask(kFloat, hn::Eq(causes, hn::Zero(kInt)));
+  return with_cause(causes, kSwitch,
+                    hn::And(hn::And(switching, alive), in_bad_state(input, flags, tuning)));
+}
+
+// Landings and switches are rare. A branch on them would stall the stream of loads at every miss,
+// so the first pass only notes the vectors that have one, and a second pass finishes those.
 inline void check_deaths(FleetState& fleet, const Frame& frame, float dt) {
+  constexpr std::size_t kVectorsABatch = 128;
+  struct Unfinished {
+    std::array<std::size_t, kVectorsABatch> row;
+    alignas(kCacheLine) std::array<float, kVectorsABatch * kLanes> air_time;
+  } unfinished;
+
   // Local copies: the compiler must assume that a vector store may change anything else.
   const Tuning tuning = fleet.tuning;
-  const std::size_t vehicles = fleet.vehicles;
+  const Floats least_air_time = all(fleet.least_landing_air_time);
   const Rows<const float> input = rows_of(frame);
   const Rows<float> state = rows_of(fleet.numbers);
-  const std::uint16_t* flags = frame.flags().data();
-  Causes* out = fleet.causes[0];
+  const std::uint16_t* frame_flags = frame.flags().data();
+  const std::uint16_t* traits = fleet.bits[kTraits];
+  Causes* out = fleet.bits[kCauses];
 
-  for (std::size_t row = 0; row < vehicles; row += kLanes) {
-    const Ints causes =
-        causes_of_death(input.at(row), load_flags(flags + row), state.at(row), all(dt), tuning);
-    hn::Store(hn::DemoteTo(kShort, causes), kShort, out + row);
+  for (std::size_t row = 0; row < fleet.vehicles;) {
+    std::size_t count = 0;
+    for (const std::size_t end = std::min(row + kVectorsABatch * kLanes, fleet.vehicles); row < end;
+         row += kLanes) {
+      const Ints flags =
+          hn::Or(load_flags(frame_flags + row), hn::ShiftLeft<16>(load_flags(traits + row)));
+      const Floats air_time = state.at(row)[kAirTime];
+      const Ints causes = everyday_causes(input.at(row), flags, state.at(row), all(dt), tuning);
+      hn::Store(hn::DemoteTo(kShort, causes), kShort, out + row);
+
+      unfinished.row[count] = row;
+      hn::Store(air_time, kFloat, &unfinished.air_time[count * kLanes]);
+      const Mask landing = hn::And(has(flags, Frame::kOnGround), hn::Gt(air_time, least_air_time));
+      count += any(hn::Or(landing, has(flags, Frame::kSwitching))) ? 1U : 0U;
+    }
+    for (std::size_t i = 0; i < count; ++i) {
+      const std::size_t at = unfinished.row[i];
+      const Ints causes = with_landing_and_switch(
+          load_flags(out + at), input.at(at), load_flags(frame_flags + at), state.at(at),
+          hn::Load(kFloat, &unfinished.air_time[i * kLanes]), tuning);
+      hn::Store(hn::DemoteTo(kShort, causes), kShort, out + at);
+    }
   }
 }

@@ -53,7 +53,7 @@ FleetState::FleetState(std::size_t size, const Tuning& thresholds, std::string_v
       rings(1, vehicles * ring_stride),
       cursors(kRingColumns, vehicles),
       numbers(kStateColumns, vehicles),
-      causes(1, vehicles) {}
+      bits(kBitsColumns, vehicles) {}
 
 Fleet::Fleet(std::size_t vehicles, const Tuning& tuning, std::string_view simd)
     : state_(std::make_unique<FleetState>(vehicles, tuning, simd)) {
@@ -76,10 +76,13 @@ void Fleet::set_params(std::size_t vehicle, const VehicleParams& params) {
   Columns<float>& numbers = state_->numbers;
   numbers[kMaxSidewaysSpeed][vehicle] = params.max_sideways_speed;
   numbers[kMinUprightness][vehicle] = params.min_uprightness;
-  numbers[kLandingAirTime][vehicle] = params.landing_air_time;
+  // A vehicle that was never in the air does not land.
+  const float air_time = std::max(params.landing_air_time, 0.0f);
+  numbers[kLandingAirTime][vehicle] = air_time;
+  state_->least_landing_air_time = std::min(state_->least_landing_air_time, air_time);
   numbers[kMaxLandingPitch][vehicle] = params.max_landing_pitch;
   numbers[kMaxLandingRoll][vehicle] = params.max_landing_roll;
-  numbers[kDrowningDepth][vehicle] = params.drives_on_water ? kInfinity : 0.0f;
+  state_->bits[kTraits][vehicle] = params.drives_on_water ? 1 : 0;
 }
 
 void Fleet::clear(std::size_t vehicle) {
@@ -98,7 +101,7 @@ std::size_t Fleet::save(const Frame& frame) {
 std::span<const Causes> Fleet::check_deaths(const Frame& frame, float dt) {
   assert(frame.size() == size());
   state_->simd.kernels.check_deaths(*state_, frame, dt);
-  return {state_->causes[0], size()};
+  return {state_->bits[kCauses], size()};
 }
 
 std::ptrdiff_t Fleet::search(std::size_t vehicle, const glm::vec3& death) const {

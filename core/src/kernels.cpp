@@ -1,6 +1,7 @@
 // Compiles the kernels once per instruction set, and picks one when a Fleet is made.
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cctype>
 #include <string>
 
@@ -12,6 +13,7 @@
 #define HWY_COMPILE_ALL_ATTAINABLE
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels.cpp"
+#include <hwy/cache_control.h>
 #include <hwy/foreach_target.h>  // must precede highway.h
 #include <hwy/highway.h>
 

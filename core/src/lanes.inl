@@ -24,6 +24,13 @@ HWY_INLINE Ints all_int(std::size_t value) {
 }
 HWY_INLINE bool any(Mask mask) { return !hn::AllFalse(kFloat, mask); }
 
+/// Bit 0 is the first lane.
+HWY_INLINE std::uint64_t bits_of(Mask mask) {
+  std::array<std::uint8_t, 8> bytes{};
+  hn::StoreMaskBits(kFloat, mask, bytes.data());
+  return bytes[0] | std::uint64_t{bytes[1]} << 8U;
+}
+
 HWY_INLINE Ints select(Mask mask, Ints yes, Ints no) {
   return hn::IfThenElse(hn::RebindMask(kInt, mask), yes, no);
 }
@@ -78,7 +85,7 @@ HWY_INLINE Rows<const float> rows_of(const Frame& frame) {
 HWY_INLINE Ints load_flags(const std::uint16_t* flags) {
   return hn::PromoteTo(kInt, hn::Load(kShort, flags));
 }
-HWY_INLINE Mask has(Ints flags, Frame::Flag flag) {
+HWY_INLINE Mask has(Ints flags, std::size_t flag) {
   return hn::RebindMask(kFloat, hn::TestBit(flags, all_int(flag)));
 }
 

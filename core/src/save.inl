@@ -2,12 +2,15 @@
 
 constexpr std::size_t kBatch = 64;  // vehicles
 
-/// The saves of one batch, packed, so that writing them to the rings takes no branch per vehicle.
+/// What a batch saves at one of the tick's three points. Writing it to the rings afterwards takes
+/// no branch per vehicle.
 struct PendingSaves {
-  static constexpr std::size_t kRoom = 3 * kBatch + kLanes;
-  std::array<std::int32_t, kRoom> offset;  // of x, from the batch's first ring
-  std::array<float, kRoom> x, y, z;
+  alignas(kCacheLine) std::array<float, kBatch> x, y, z;
+  alignas(kCacheLine) std::array<std::int32_t, kBatch> slot;
+  std::uint64_t vehicles = 0;  // a bit each
 };
+
+using PendingTick = std::array<PendingSaves, 3>;
 
 /// The ends of a vector of lists while a tick works on them.
 struct ListEnds {
@@ -48,27 +51,14 @@ class SaveTick {
   SaveTick(FleetState& fleet, const Frame& frame)
       : tuning_(fleet.tuning),
         least_spacing_squared_(fleet.least_spacing_squared),
-        ring_stride_(fleet.ring_stride),
         input_(rows_of(frame)),
         state_(rows_of(fleet.numbers)),
         flags_(frame.flags().data()),
         heads_(fleet.cursors[kHead]),
         counts_(fleet.cursors[kCount]) {}
 
-  /// Decides for the vehicles from `first` to `end`, and returns how many saves are pending.
-  HWY_INLINE std::size_t decide(std::size_t first, std::size_t end, PendingSaves& pending) const {
-    std::size_t packed = 0;
-    Ints ring = hn::Mul(hn::Iota(kInt, 0), all_int(ring_stride_));
-    for (std::size_t row = first; row < end; row += kLanes) {
-      decide_vector(row, ring, pending, packed);
-      ring = hn::Add(ring, all_int(kLanes * ring_stride_));
-    }
-    return packed;
-  }
-
- private:
-  HWY_INLINE void decide_vector(std::size_t row, Ints ring, PendingSaves& pending,
-                                std::size_t& packed) const {
+  /// For one vector of vehicles.
+  HWY_INLINE void decide(std::size_t row, PendingTick& pending) const {
     const Rows<const float> input = input_.at(row);
     const Rows<float> state = state_.at(row);
     const Ints flags = load_flags(flags_ + row);
@@ -97,11 +87,11 @@ class SaveTick {
                                        has(flags, Frame::kNearBlocked), tuning_);
     const PointAhead far = look_ahead(input, tuning_.far_ahead, input[Frame::kFarGroundY],
                                       has(flags, Frame::kFarBlocked), tuning_);
-    Mask saved = attempt(here, hn::AndNot(here_blocked, trying), list, ring, pending, packed);
-    saved = hn::Or(saved,
-                   attempt(near.at, hn::AndNot(near.unsafe, trying), list, ring, pending, packed));
+    const std::size_t lane = row % kBatch;
+    Mask saved = attempt(here, hn::AndNot(here_blocked, trying), list, pending[0], lane);
     saved =
-        hn::Or(saved, attempt(far.at, hn::AndNot(far.unsafe, trying), list, ring, pending, packed));
+        hn::Or(saved, attempt(near.at, hn::AndNot(near.unsafe, trying), list, pending[1], lane));
+    saved = hn::Or(saved, attempt(far.at, hn::AndNot(far.unsafe, trying), list, pending[2], lane));
 
     state.store(kLastSavedX, select(saved, here, last_saved));
     state.store(kNewestX, list.newest);
@@ -109,8 +99,9 @@ class SaveTick {
     hn::Store(hn::Min(list.count, all_int(tuning_.capacity)), kInt, counts_ + row);
   }
 
-  HWY_INLINE Mask attempt(const Vec3s& point, Mask allowed, ListEnds& list, Ints ring,
-                          PendingSaves& pending, std::size_t& packed) const {
+ private:
+  HWY_INLINE Mask attempt(const Vec3s& point, Mask allowed, ListEnds& list, PendingSaves& pending,
+                          std::size_t lane) const {
     const Mask saving =
         hn::AndNot(hn::Lt(sed(point, list.newest), all(least_spacing_squared_)), allowed);
     const Ints above =
@@ -119,18 +110,16 @@ class SaveTick {
     list.count = select(saving, hn::Add(list.count, all_int(1)), list.count);
     list.newest = select(saving, point, list.newest);
 
-    hn::StoreU(hn::Compress(hn::Add(ring, list.head), hn::RebindMask(kInt, saving)), kInt,
-               &pending.offset[packed]);
-    hn::StoreU(hn::Compress(point.x, saving), kFloat, &pending.x[packed]);
-    hn::StoreU(hn::Compress(point.y, saving), kFloat, &pending.y[packed]);
-    hn::StoreU(hn::Compress(point.z, saving), kFloat, &pending.z[packed]);
-    packed += hn::CountTrue(kFloat, saving);
+    hn::Store(point.x, kFloat, &pending.x[lane]);
+    hn::Store(point.y, kFloat, &pending.y[lane]);
+    hn::Store(point.z, kFloat, &pending.z[lane]);
+    hn::Store(list.head, kInt, &pending.slot[lane]);
+    pending.vehicles |= bits_of(saving) << lane;
     return saving;
   }
 
   Tuning tuning_;
   float least_spacing_squared_;
-  std::size_t ring_stride_;
   Rows<const float> input_;
   Rows<float> state_;
   const std::uint16_t* flags_;
@@ -138,21 +127,42 @@ class SaveTick {
   std::int32_t* counts_;
 };
 
+HWY_INLINE std::size_t append(const PendingSaves& pending, float* rings, std::size_t ring_stride,
+                              std::size_t capacity) {
+  for (std::uint64_t left = pending.vehicles; left != 0; left &= left - 1) {
+    const auto i = static_cast<std::size_t>(std::countr_zero(left));
+    float* x = rings + i * ring_stride + pending.slot[i];
+    x[0] = pending.x[i];
+    x[capacity] = pending.y[i];
+    x[2 * capacity] = pending.z[i];
+  }
+  return static_cast<std::size_t>(std::popcount(pending.vehicles));
+}
+
+/// Stores that miss the cache wait in line, but prefetches overlap.
+HWY_INLINE void prefetch_heads(const FleetState& fleet, std::size_t first, std::size_t end) {
+  const std::size_t capacity = fleet.tuning.capacity;
+  for (std::size_t vehicle = first; vehicle < end; ++vehicle) {
+    const float* x = fleet.ring(vehicle) + std::max(fleet.cursors[kHead][vehicle] - 1, 0);
+    hwy::Prefetch(x);
+    hwy::Prefetch(x + capacity);
+    hwy::Prefetch(x + 2 * capacity);
+  }
+}
+
 inline std::size_t save(FleetState& fleet, const Frame& frame) {
   const SaveTick tick(fleet, frame);
-  const std::size_t capacity = fleet.tuning.capacity;
-  PendingSaves pending;
-  std::size_t total = 0;
+  std::size_t saves = 0;
   for (std::size_t first = 0; first < fleet.vehicles; first += kBatch) {
-    const std::size_t saves = tick.decide(first, std::min(first + kBatch, fleet.vehicles), pending);
-    float* rings = fleet.ring(first);
-    for (std::size_t i = 0; i < saves; ++i) {
-      float* x = rings + pending.offset[i];
-      x[0] = pending.x[i];
-      x[capacity] = pending.y[i];
-      x[2 * capacity] = pending.z[i];
+    PendingTick pending;
+    const std::size_t end = std::min(first + kBatch, fleet.vehicles);
+    for (std::size_t row = first; row < end; row += kLanes) {
+      prefetch_heads(fleet, row, std::min(row + kLanes, end));
+      tick.decide(row, pending);
     }
-    total += saves;
+    for (const PendingSaves& point : pending) {
+      saves += append(point, fleet.ring(first), fleet.ring_stride, fleet.tuning.capacity);
+    }
   }
-  return total;
+  return saves;
 }

@@ -55,6 +55,30 @@ struct Farthest {
   }
 };
 
+constexpr std::size_t kBlock = 4 * kLanes;
+constexpr std::size_t kWorthBlocks = 8 * kBlock;
+
+/// Passes whole blocks from `slot`, up to `most` entries or the block with the stop, and returns
+/// how many entries that was. It keeps one maximum a block, and looks inside the winner afterwards.
+HWY_INLINE std::size_t pass_blocks(const Distances& list, std::size_t slot, std::size_t age,
+                                   std::size_t most, Farthest& farthest) {
+  Farthest blocks{all(-1), all_int(0)};
+  std::size_t passed = 0;
+  for (; passed + kBlock <= most; passed += kBlock) {
+    const std::size_t at = slot + passed;
+    const Floats greatest =
+        hn::Max(hn::Max(list.from_slot(at), list.from_slot(at + kLanes)),
+                hn::Max(list.from_slot(at + 2 * kLanes), list.from_slot(at + 3 * kLanes)));
+    if (HWY_UNLIKELY(any(hn::Ge(greatest, list.radius_squared)))) break;
+    blocks.offer(greatest, passed);
+  }
+  const std::size_t winner = static_cast<std::size_t>(blocks.winning_age()) / kBlock * kBlock;
+  for (std::size_t i = winner; i < std::min(winner + kBlock, passed); i += kLanes) {
+    farthest.offer(list.from_slot(slot + i), age + i);
+  }
+  return passed;
+}
+
 HWY_NOINLINE inline std::ptrdiff_t search_long(const FleetState& fleet, std::size_t vehicle,
                                                const glm::vec3& death) {
   const Distances list = distances(fleet, vehicle, death);
@@ -72,7 +96,14 @@ HWY_NOINLINE inline std::ptrdiff_t search_long(const FleetState& fleet, std::siz
     age += lanes;
     slot = list.wrap(slot + lanes);
 
-    while (age + kLanes <= list.count && slot + kLanes <= list.capacity) {
+    if (const std::size_t run = std::min(list.count - age, list.capacity - slot);
+        run >= kWorthBlocks) {
+      const std::size_t skipped = pass_blocks(list, slot, age, run, farthest);
+      age += skipped;
+      slot = list.wrap(slot + skipped);
+    }
+    const std::size_t end = std::min(list.count, age + kWorthBlocks);  // then blocks may pay again
+    while (age + kLanes <= end && slot + kLanes <= list.capacity) {
       const Floats whole = list.from_slot(slot);
       if (HWY_UNLIKELY(any(hn::Ge(whole, list.radius_squared)))) break;
       farthest.offer(whole, age);

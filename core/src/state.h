@@ -34,13 +34,19 @@ inline constexpr float kNowhere = std::numeric_limits<float>::quiet_NaN();
 enum StateColumn : std::uint8_t {
   kSideTime, kCloseTime, kAirTime,
   kMaxSidewaysSpeed, kMinUprightness, kLandingAirTime, kMaxLandingPitch, kMaxLandingRoll,
-  kDrowningDepth,
+  
   kNewestX, kNewestY, kNewestZ,  // a copy of the newest entry, so that a tick reads no list
   kLastSavedX, kLastSavedY, kLastSavedZ,
   kLastGoodX, kLastGoodY, kLastGoodZ,
   kStateColumns,
 };
 // clang-format on
+
+enum BitsColumn : std::uint8_t { kCauses, kTraits, kBitsColumns };
+
+/// A trait is 1 for a vehicle that drives on water. The death kernel puts it above the frame's
+/// flags.
+inline constexpr std::size_t kDrivesOnWater = 1U << 16U;
 
 enum RingColumn : std::uint8_t { kHead, kCount, kRingColumns };
 
@@ -61,10 +67,12 @@ struct FleetState {
   std::size_t ring_stride;
   float search_radius_squared;
   float least_spacing_squared;
+  /// Of any vehicle so far: no shorter jump needs the landing rules.
+  float least_landing_air_time = VehicleParams{}.landing_air_time;
   Columns<float> rings;
   Columns<std::int32_t> cursors;
   Columns<float> numbers;
-  Columns<Causes> causes;
+  Columns<std::uint16_t> bits;
 };
 
 inline std::size_t checked_fleet_size(std::size_t vehicles) {

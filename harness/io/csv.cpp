@@ -10,6 +10,7 @@ namespace respawn::harness {
 namespace {
 
 constexpr std::size_t kSniffedLines = 200;
+constexpr std::size_t kMostLinesARow = 100;
 
 std::string_view trimmed(std::string_view field) {
   const auto plain = [](char letter) { return letter > ' ' && letter < '\x7F'; };
@@ -157,28 +158,40 @@ std::vector<CsvReader::Sample> CsvReader::sample(std::size_t count) {
   for (std::size_t ahead = 0; rows.size() < count && ahead < 100 * count; ++ahead) {
     const std::optional<std::string_view> line = lines_.peek(ahead);
     if (!line || fields > kMostFields) break;
-    if (!split_row(*line, separator_, unquoted_, row_) || row_.empty()) continue;
-    rows.push_back({lines_.line_number() + ahead + 1, {row_.begin(), row_.end()}});
+    const std::size_t first = ahead;
+    joined_ = *line;
+    // A quote that never closes is reported when its row is read.
+    while (!split_row(joined_, separator_, unquoted_, row_) && ahead < first + kMostLinesARow &&
+           joined_.size() <= LineReader::kMaxLine) {
+      joined_.append(" ").append(lines_.peek(++ahead).value_or(""));
+    }
+    if (row_.empty()) continue;
+    rows.push_back({lines_.line_number() + first + 1, {row_.begin(), row_.end()}});
     fields += row_.size();
   }
   return rows;
 }
 
+const CsvReader::Row* CsvReader::split(std::string_view line) {
+  if (!split_row(line, separator_, unquoted_, row_)) {
+    const std::size_t opened = lines_.line_number();
+    joined_ = line;
+    do {
+      const std::optional<std::string_view> more = lines_.next();
+      if (!more || lines_.line_number() > opened + kMostLinesARow ||
+          joined_.size() > LineReader::kMaxLine) {
+        throw InputError(lines_.name(), opened, "a quote opens here and never closes");
+      }
+      joined_.append(" ").append(*more);
+    } while (!split_row(joined_, separator_, unquoted_, row_));
+  }
+  const bool end_of_file_mark = row_.size() == 1 && row_.front() == "\x1A";
+  return row_.empty() || end_of_file_mark ? nullptr : &row_;
+}
+
 const CsvReader::Row* CsvReader::next() {
   while (const std::optional<std::string_view> line = lines_.next()) {
-    if (!split_row(*line, separator_, unquoted_, row_)) {
-      const std::size_t opened = lines_.line_number();
-      joined_ = *line;
-      for (bool closed = false; !closed;) {
-        const std::optional<std::string_view> more = lines_.next();
-        if (!more || lines_.line_number() > opened + 100) {
-          throw InputError(lines_.name(), opened, "a quote opens here and never closes");
-        }
-        closed = split_row(joined_.append(" ").append(*more), separator_, unquoted_, row_);
-      }
-    }
-    const bool end_of_file_mark = row_.size() == 1 && row_.front() == "\x1A";
-    if (!row_.empty() && !end_of_file_mark) return &row_;
+    if (const Row* row = split(*line)) return row;
   }
   return nullptr;
 }

@@ -21,6 +21,14 @@ class CsvReader {
   /// `#` lines are rows too, since a header may be one.
   const Row* next();
 
+  /// The same for a line that the caller has just taken from the reader. Null if it is empty.
+  const Row* split(std::string_view line);
+
+  /// The separator, if numbers have decimal points and spaces mean nothing.
+  [[nodiscard]] std::optional<char> plain_separator() const {
+    return decimal_commas_ || separator_ == ' ' ? std::nullopt : std::optional(separator_);
+  }
+
   /// Up to `count` coming rows with their line numbers, without consuming them.
   struct Sample {
     std::size_t line;

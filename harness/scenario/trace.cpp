@@ -1,5 +1,6 @@
 #include "harness/scenario/trace.h"
 
+#include <fast_float/fast_float.h>
 #include <fmt/format.h>
 
 #include "harness/scenario/scenario.h"
@@ -53,7 +54,15 @@ Trace::Trace(LineReader& lines, const TraceOptions& options)
     : lines_(lines),
       csv_(lines),
       layout_(find_layout(csv_, lines.name(), options)),
-      speed_(options.speed) {}
+      speed_(options.speed) {
+  if (!csv_.plain_separator()) return;
+  std::vector<std::optional<Field>> fields(layout_.width);
+  for (const TraceColumn& column : layout_.columns) {
+    if (column.scale != 1 || fields[column.index]) return;
+    fields[column.index] = column.field;
+  }
+  plain_fields_ = std::move(fields);
+}
 
 void Trace::read_cell(const TraceColumn& column, std::string_view cell, Row& row) const {
   if (cell.empty()) {
@@ -88,23 +97,51 @@ void Trace::read_cell(const TraceColumn& column, std::string_view cell, Row& row
   row.values[index_of(column.field)] = *number;
 }
 
-bool Trace::read(Row& row) {
-  const CsvReader::Row* cells = nullptr;
-  do {
-    cells = csv_.next();
-    if (cells == nullptr) return false;
-  } while (lines_.line_number() < layout_.first_data_line || is_comment(cells->front()));
+// Most rows are bare numbers, and take one pass. False for any other row, which read_any() takes.
+bool Trace::read_plain(std::string_view line, Row& row) const {
+  const char separator = csv_.plain_separator().value_or(',');
+  const char* at = line.data();
+  const char* const end = at + line.size();
+  if (plain_fields_.empty() || is_comment(line)) return false;
+  for (const std::optional<Field>& field : plain_fields_) {
+    if (&field != plain_fields_.data() && (at == end || *at++ != separator)) return false;
+    if (!field) {
+      while (at != end && *at != separator && *at != '"' && *at != '#') ++at;
+    } else if (*field != Field::kEvent) {
+      const auto parsed = *field == Field::kTime
+                              ? fast_float::from_chars(at, end, row.time)
+                              : fast_float::from_chars(at, end, row.values[index_of(*field)]);
+      if (parsed.ec != std::errc()) return false;
+      at = parsed.ptr;
+      row.given.add(*field);
+    }
+  }
+  return at == end;
+}
 
+bool Trace::read_any(std::string_view line, Row& row) {
+  const CsvReader::Row* cells = csv_.split(line);
+  if (cells == nullptr || is_comment(cells->front())) return false;
   if (cells->size() > layout_.width && !is_comment((*cells)[layout_.width])) {
     throw lines_.error(fmt::format(
         "the row has {} fields, but there are {} columns; decimal commas need quotes or semicolons",
         cells->size(), layout_.width));
   }
   row.given = {};
-  row.event = Action::kPark;
-  row.line = lines_.line_number();
   for (const TraceColumn& column : layout_.columns) {
     read_cell(column, column.index < cells->size() ? (*cells)[column.index] : "", row);
+  }
+  return true;
+}
+
+bool Trace::read(Row& row) {
+  for (bool found = false; !found;) {
+    const std::optional<std::string_view> line = lines_.next();
+    if (!line) return false;
+    row.given = {};
+    row.event = Action::kPark;
+    row.line = lines_.line_number();
+    found = row.line >= layout_.first_data_line && (read_plain(*line, row) || read_any(*line, row));
   }
   row.position = vector_of(row, Field::kX, vec3(0));
   if (!(std::abs(row.time) <= kMaxTime)) {

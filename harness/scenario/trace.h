@@ -21,6 +21,8 @@ class Trace {
   struct Motion;
 
   bool read(Row& row);
+  bool read_plain(std::string_view line, Row& row) const;
+  bool read_any(std::string_view line, Row& row);
   void read_cell(const TraceColumn& column, std::string_view cell, Row& row) const;
   void settle_time(Row& row, const Row& previous) const;
   [[nodiscard]] vec3 vector_of(const Row& row, Field x, vec3 otherwise) const;
@@ -30,6 +32,7 @@ class Trace {
   CsvReader csv_;
   TraceLayout layout_;
   std::optional<double> speed_;
+  std::vector<std::optional<Field>> plain_fields_;  // by column; empty if no row is plain
 };
 
 }  // namespace respawn::harness
