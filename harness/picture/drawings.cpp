@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <glm/common.hpp>
 #include <glm/vec2.hpp>
-#include <set>
 
 #include "harness/io/output.h"
 #include "harness/io/text.h"
@@ -160,13 +159,10 @@ std::string draw_map(const Sketch::Scene& scene, std::string_view caption,
     svg += fmt::format("{:.1f},{:.1f} ", view.at(point).x, view.at(point).y);
   }
   svg += R"("/>)";
-  std::set<std::string> dots;  // a parked vehicle saves the same two places again and again
   for (const vec3 point : scene.saves) {
-    dots.insert(fmt::format(R"(<circle class="save" cx="{:.1f}" cy="{:.1f}" r="{}"/>)",
-                            view.at(point).x, view.at(point).y,
-                            scene.saves.size() > 200 ? 1.2 : 3));
+    svg += fmt::format(R"(<circle class="save" cx="{:.1f}" cy="{:.1f}" r="{}"/>)", view.at(point).x,
+                       view.at(point).y, scene.saves.size() > 200 ? 1.2 : 3);
   }
-  for (const std::string& dot : dots) svg += dot;
   for (const Sketch::Death& death : scene.deaths) svg += view.draw(death);
   return fmt::format("{}{}</svg><figcaption>{}{}</figcaption></figure>", svg, view.scale_bar(),
                      escape_markup(caption),

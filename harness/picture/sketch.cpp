@@ -65,9 +65,13 @@ void Sketch::observe(const Moment& moment, const World& /*world*/, const FrameRe
   path_.add(position);
   remember(recent_path_, position);
   for (std::size_t i = 0; result.change != nullptr && i < result.change->added; ++i) {
-    if (!drawable(result.change->points[i])) continue;
-    saves_.add(result.change->points[i]);
-    remember(recent_saves_, result.change->points[i]);
+    const vec3 save = result.change->points[i];
+    // A parked vehicle saves the same two places in turn, and a sample would keep only one.
+    const bool repeats = recent_saves_.size() >= 2 &&
+                         (save == recent_saves_.back() || save == recent_saves_.rbegin()[1]);
+    if (!drawable(save) || repeats) continue;
+    saves_.add(save);
+    remember(recent_saves_, save);
   }
   if (!result.respawn || !drawable(result.respawn->position)) return;
   const Death death{moment.time, result.death.causes, position, result.respawn->position};

@@ -29,7 +29,7 @@ class GeoJsonReader {
       for (const Json& line : list(member(object, "coordinates"))) read_line(line, roads);
     } else if (type != "Point" && type != "MultiPoint" && type != "Polygon" &&
                type != "MultiPolygon") {
-      throw document_.error(type, in_quotes(dump(type)) + " is not a GeoJSON type");
+      throw document_.error(type, printable(dump(type).substr(0, 60)) + " is not a GeoJSON type");
     }
   }
 

@@ -69,7 +69,8 @@ VehicleParams read_vehicle(LineReader& table, std::string_view name) {
   while (const CsvReader::Row* row = csv.next()) {
     if (header.name >= row->size() || is_comment(row->front())) continue;
     const std::string key = lower_case((*row)[header.name]);
-    if (key == "max" || key == "min" || key == "constant") continue;  // the table's summary rows
+    if (key.empty() || key == "max" || key == "min" || key == "constant")
+      continue;  // the table's summary rows
     if (names.size() == kMaxVehicles) {
       throw table.error(fmt::format("over the limit of {} vehicles", with_commas(kMaxVehicles)));
     }

@@ -106,7 +106,9 @@ const Json& Fields::list(std::string_view key, std::size_t most) const {
 std::size_t Fields::index_among(const Json& value, std::string_view key,
                                 std::span<const std::string_view> names) const {
   const std::string word = value.is_string() ? value.get<std::string>() : harness::dump(value);
-  const auto found = std::ranges::find(names, word);
+  auto found = std::ranges::find(names, word);
+  if (found == names.end())
+    found = std::ranges::find(names, harness::lower_case(harness::trim(word)));
   if (found != names.end()) return static_cast<std::size_t>(found - names.begin());
   throw error(value, fmt::format("unknown {} {}; {}", key, in_quotes(word),
                                  harness::suggestion(word, names)));
