@@ -63,7 +63,7 @@ def chart(results: Results) -> str:
         low, high = 130 + ratio.low * scale, 130 + ratio.high * scale
         parts += [
             f'<text x="122" y="{y + 14}" text-anchor="end">{escape(case)}</text>',
-            f'<rect x="130" y="{y}" width="{ratio.median * scale:.1f}" height="19" fill="#6fa3e8"/>',
+            f'<rect x="130" y="{y}" width="{ratio.median * scale:.1f}" height="19" fill="#7ae"/>',
             f'<path d="M{low:.1f} {y + 9.5}H{high:.1f}" stroke="#1d2330" stroke-width="2"/>',
             f'<text x="{high + 8:.1f}" y="{y + 14}">{ratio.median:.1f}x</text>',
         ]

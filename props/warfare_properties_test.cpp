@@ -112,7 +112,7 @@ RC_GTEST_PROP(Warfare, AChargeFollowsThePenaltyAndNeverExceedsTheFunds, ()) {
 }
 
 RC_GTEST_PROP(Warfare, AMashIsDeployedUsedWithinReachAndUndeployed, ()) {
-  World world = any(Kind::kPlayer).world;
+  World world = any(Kind::kTimeline).world;
   world.params.mash = 1;
   const double away = *rc::gen::element(0, 250, 251, 350, 351, 500, 501);
   Timeline timeline{

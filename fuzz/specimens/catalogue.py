@@ -66,7 +66,8 @@ def judge(program: str, folder: Path, name: str, seed: int) -> bool:
     if fault is None and "breaks" in specimen:
         found = broken[specimen["breaks"]]
         fault = fault_in_proof(specimen["breaks"], found["replay"])
-        verdict = f"breaks {specimen['breaks']} in {len(found['counterexample'].splitlines())} lines"
+        lines = len(found["counterexample"].splitlines())
+        verdict = f"breaks {specimen['breaks']} in {lines} lines"
     mark = "FAIL" if fault else "ok  "
     print(f"{mark} {name}, seed {seed}, {seconds:.1f} s: {fault or verdict}", flush=True)
     return fault is None

@@ -144,8 +144,6 @@ ChildEnd run_in_child(const std::function<std::string(Heartbeat&)>& work,
     std::ostringstream text;
     text << std::ifstream(result.path(), std::ios::binary).rdbuf();
     end.result = text.str();
-  } else if (const std::optional<std::string> summary = summarise_crash(end.standard_error)) {
-    end.failure = *summary;
   } else if (end.failure.empty()) {
     end.failure = describe_status(status);
   }

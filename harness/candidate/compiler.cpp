@@ -86,6 +86,19 @@ std::string asan_runtime(const std::string& source) {
                                        in_quotes(compiler_for(source)), names.front()));
 }
 
+/// Compilers leave an array that ends a struct unchecked, in case it is C89's way to a flexible
+/// one: `vec3 entries[1]; }`. GCC can check all such arrays or none, so there the source decides.
+std::string last_array_check(const std::string& source) {
+  if (is_clang(source)) {
+    const std::string flag = "-fstrict-flex-arrays=1";
+    return run_compiler(source, {flag, "-fsyntax-only", "-xc", "/dev/null"}).succeeded ? flag : "";
+  }
+  std::string text = LineReader::open(source).rest(64);
+  std::erase_if(text, [](unsigned char letter) { return letter <= ' '; });
+  const auto has = [&](const char* words) { return text.find(words) != std::string::npos; };
+  return has("[1];}") || has("[1];/") ? "" : "-fsanitize=bounds-strict";
+}
+
 class ScratchFolder {
  public:
   ScratchFolder() : path_(fs::temp_directory_path() / "respawnlab-XXXXXX") {
@@ -135,8 +148,10 @@ CompiledCandidate::CompiledCandidate(std::string source, const std::vector<std::
                                      "-I" + scratch.path(),
                                      "-o",
                                      built};
+  arguments.emplace_back("-Wl,--wrap=memmove,--wrap=__asan_memmove");  // see fast_memmove.cpp
   if (is_clang(source_)) arguments.emplace_back("-shared-libasan");
-  if (!is_c(source_)) arguments.emplace_back("-std=gnu++20");
+  if (const std::string flag = last_array_check(source_); !flag.empty()) arguments.push_back(flag);
+  if (!is_c(source_)) arguments.insert(arguments.end(), {"-std=gnu++20", "-D_GLIBCXX_ASSERTIONS"});
   arguments.push_back(source_.starts_with('-') || source_.starts_with('@') ? "./" + source_
                                                                            : source_);
   arguments.insert(arguments.end(), flags.begin(), flags.end());

@@ -26,28 +26,24 @@ std::optional<std::string> line_with(std::string_view text, std::string_view mar
 }
 
 /// The innermost frame of the last report that is in the candidate's source: " at fix.c:12".
-std::string place_in_source(std::string_view text) {
-  for (const std::string_view line :
-       split(text.substr(std::min(text.rfind("ERROR: "), text.size())), '\n')) {
-    const std::string_view place = line.substr(line.rfind(' ') + 1);
-    const bool foreign = place.find("sanitizer") != kNone || place.starts_with("/usr/") ||
-                         place.starts_with("../") || place.starts_with('(');
-    if (trim(line).starts_with('#') && !foreign && place.find(':') != kNone) {
-      return " at " + printable(place.substr(place.rfind('/') + 1));
-    }
-  }
-  return "";
+std::string place_in_source(std::string_view text, std::string_view source) {
+  const std::string file = fmt::format("{}:", source.substr(source.rfind('/') + 1));
+  const std::size_t at = text.find(file, text.find("#0 ", text.rfind("ERROR: ")));
+  if (at == kNone) return "";
+  return " at " +
+         printable(text.substr(at, text.find_first_not_of("0123456789", at + file.size()) - at));
 }
 
 }  // namespace
 
-std::optional<std::string> summarise_crash(std::string_view standard_error) {
+std::optional<std::string> summarise_crash(std::string_view standard_error,
+                                           std::string_view source) {
   if (auto line = line_with(standard_error, "runtime error: ", true)) return line;
   if (auto line = line_with(standard_error, "terminate called ", true)) return line;
   const std::optional<std::string> summary =
       line_with(standard_error, "SUMMARY: AddressSanitizer: ", false);
   if (!summary) return std::nullopt;
-  const std::string place = place_in_source(standard_error);
+  const std::string place = place_in_source(standard_error, source);
   if (summary->find("leaked") != kNone) {
     return fmt::format("a leak: {} The first was made{}", *summary,
                        place.empty() ? " here" : place);

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include "harness/candidate/crash_report.h"
 #include "harness/check/outcome_json.h"
 #include "harness/io/text.h"
 
@@ -113,7 +114,10 @@ std::string Sandbox::run(const Job& job, const VehicleParams& params, Angles ang
     }
     // Memory that was corrupted earlier may fail anywhere, so a rerun that fails too goes back.
     const std::uint64_t call = end.last_call + 1 < fault.call ? end.last_call : end.last_call / 2;
-    fault = {call, fmt::format("in {}(), {}", end.function, end.failure)};
+    fault = {
+        call,
+        fmt::format("in {}(), {}", end.function,
+                    summarise_crash(end.standard_error, compiled_.source()).value_or(end.failure))};
     if (end.hung) {
       last_run_hung_ = true;
       // The verdict is settled, and what follows only shrinks its proof.

@@ -16,6 +16,13 @@ using Verdict = Reading::Verdict;
 constexpr std::size_t kTickEffort = 8;
 constexpr std::size_t kRespawnEffort = 64;
 
+/// Non-finite, or so large that a fix may well take it for that.
+bool is_wild(const VehicleState& vehicle) {
+  const vec3 most = glm::max(glm::abs(vehicle.position), glm::abs(vehicle.velocity));
+  return !is_finite(vehicle) || std::max({most.x, most.y, most.z, std::abs(vehicle.steepness),
+                                          std::abs(vehicle.underwater)}) > 1e6f;
+}
+
 Complaint scrambled(const ListMirror& before, const ListView& list) {
   const std::size_t count = list.size();
   Complaint complaint{
@@ -39,7 +46,8 @@ Checker::Checker(Outcome& outcome, Invariants judged) : outcome_(outcome), judge
 
 bool Checker::checking(Invariant invariant) {
   const bool needs_sane_input = invariant != kInBounds && invariant < kFinite;
-  if (!judged_.has(invariant) || (memory_.saw_wild && needs_sane_input)) return false;
+  if (!judged_.has(invariant) || ((memory_.saw_wild || off_the_map_) && needs_sane_input))
+    return false;
   ++outcome_.checks[invariant];
   return true;
 }
@@ -48,14 +56,15 @@ void Checker::report(Invariant invariant, std::optional<Complaint> complaint) {
   if (!complaint || !judged_.has(invariant)) return;
   outcome_.violations[invariant] =
       Violation{time_, line_, std::move(complaint->expected), std::move(complaint->happened)};
+  found_any_ = true;
   judged_.remove(invariant);
   if (invariant == kInBounds) judged_ = {};
 }
 
 void Checker::note_input(const VehicleState& vehicle) {
-  const vec3 at = glm::abs(vehicle.position);
   if (!is_finite(vehicle)) memory_.saw_non_finite = true;
-  if (memory_.saw_non_finite || std::max({at.x, at.y, at.z}) > 1e6f) memory_.saw_wild = true;
+  if (is_wild(vehicle)) memory_.saw_wild = true;
+  off_the_map_ = vehicle.position.y < -100 || vehicle.position.y > 5000;
 }
 
 void Checker::note_size() {
@@ -78,7 +87,7 @@ const Change* Checker::after_save(const ListView& list, const VehicleState& vehi
   const Reading reading = rules.kindest(changes);
   // A subject may recover from a non-finite input by starting its list afresh.
   const bool emptied = reading.change->dropped == mirror.size();
-  if (reading.verdict == Verdict::kLostEntries && !(emptied && !is_finite(vehicle))) {
+  if (reading.verdict == Verdict::kLostEntries && !(emptied && is_wild(vehicle))) {
     report(kInBounds, rules.complain(reading));
     return nullptr;
   }
@@ -90,7 +99,8 @@ const Change* Checker::after_save(const ListView& list, const VehicleState& vehi
   if (change.dropped > 0 && !emptied) outcome_.dropped_entries = true;
   outcome_.saves += change.added;
   if (change.added > 0) memory_.last_saved_from = vehicle.position;
-  if (is_finite(vehicle) && tick.points[0].refused == nullptr) memory_.last_good = vehicle.position;
+  if (!is_wild(vehicle) && !off_the_map_ && tick.points[0].refused == nullptr)
+    memory_.last_good = vehicle.position;
   mirror.apply(change, world);
   note_size();
   report(kInBounds, mirror.audit(list, kTickEffort));
@@ -135,8 +145,8 @@ void Checker::judge_finite(const TickFacts& tick, const Change& change) {
   }
   // An epsilon may add 0.1 to the 10 ahead and the 10 of spacing.
   const vec3 position = tick.vehicle.position;
-  const bool good = is_finite(tick.vehicle) && tick.points[0].refused == nullptr;
-  if (memory_.saw_non_finite && good && change.added == 0 && std::abs(position.y) < 1e6f &&
+  const bool good = !is_wild(tick.vehicle) && !off_the_map_ && tick.points[0].refused == nullptr;
+  if (memory_.saw_non_finite && good && change.added == 0 &&
       memory_.whereabouts.all_farther_than(20.11, position)) {
     report(kFinite, Complaint{describe(position) + " is saved: it is far from every earlier place",
                               "nothing is saved after a non-finite frame"});
@@ -155,6 +165,7 @@ void Checker::follow_removal(const ListView& list, std::string_view call) {
 
 void Checker::after_clear(const ListView& list) {
   checking(kInBounds);
+  off_the_map_ = false;
   const bool had_entries = memory_.mirror.size() > 0;
   follow_removal(list, "clear");
   if (const std::size_t left = memory_.mirror.size();

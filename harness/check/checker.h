@@ -32,6 +32,8 @@ class Checker {
   /// A broken in-bounds ends the run.
   [[nodiscard]] bool ended() const { return !judged_.has(Invariant::kInBounds); }
 
+  [[nodiscard]] bool found_any() const { return found_any_; }
+
  private:
   struct Memory {
     ListMirror mirror;
@@ -41,7 +43,7 @@ class Checker {
     std::optional<vec3> last_saved_from;
     std::optional<vec3> last_good;
     bool saw_non_finite = false;
-    bool saw_wild = false;  // non-finite, or so far off the map that floats cannot tell metres
+    bool saw_wild = false;
   };
 
   /// Whether to judge an invariant at this step. Counts the check if so.
@@ -59,6 +61,8 @@ class Checker {
   Outcome& outcome_;
   Invariants judged_;
   Memory memory_;
+  bool off_the_map_ = false;  // this step is at a height for which nothing is claimed
+  bool found_any_ = false;
   double time_ = 0;
   std::size_t line_ = 0;
 };

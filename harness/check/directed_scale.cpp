@@ -77,8 +77,8 @@ Scripts parked_cases(Random& random, Rounding rounding) {
 }
 
 Scripts endurance_cases() {
-  return {"park for 140000 s", "lap radius 900 at 30 for 270000 s\nreset",
-          "rock by 12 for 70000 s\nreset"};
+  return {"park for 140000 s", fill(270'000) + "reset", "lap radius 900 at 30 for 42000 s\nreset",
+          "rock by 12 for 35000 s\nreset"};
 }
 
 Scripts capacity_cases(std::size_t capacity) {

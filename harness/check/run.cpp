@@ -12,7 +12,7 @@ void Run::guarded(Steps steps) {
   } catch (const SubjectFault& fault) {
     checker_.on_fault(fault);
   }
-  ended_ = checker_.ended() || (options_.stop_at_first_break && !outcome_.broken().empty());
+  ended_ = checker_.ended() || (options_.stop_at_first_break && checker_.found_any());
 }
 
 Run::Run(Subject& subject, RunOptions options)

@@ -58,14 +58,19 @@ class Verifier {
     for (const std::string& script : scripts) try_batch({parse_scenario(script)});
   }
 
-  // A process costs more than a short scenario, but a break counts only if it shows alone.
+  // A process costs more than a short scenario, but a counterexample must show alone.
   void try_batch(const std::vector<Scenario>& batch) {
     if (!verdict_.complete) return;
     const RunOptions run_options{.judged = open_, .rounding = options_.rounding};
     const std::vector<Outcome> outcomes = evaluate_(batch, run_options);
     for (std::size_t i = 0; i < batch.size() && verdict_.complete; ++i) {
       const bool again = batch.size() > 1 && outcomes[i].broken().overlaps(open_);
-      record(batch[i], again ? alone(evaluate_, batch[i], run_options) : outcomes[i]);
+      Outcome outcome = again ? alone(evaluate_, batch[i], run_options) : outcomes[i];
+      // A crash is real even if it needs the scenarios before it. Those after it only echo it.
+      std::optional<Violation>& crash = outcome.violations[Invariant::kInBounds];
+      if (!crash && !verdict_.counterexamples[Invariant::kInBounds])
+        crash = outcomes[i].violations[Invariant::kInBounds];
+      record(batch[i], outcome);
     }
   }
 
@@ -149,8 +154,9 @@ Counterexample minimise(const Evaluate& evaluate, const Scenario& scenario, cons
   if (const auto violation = alone(evaluate, parse_scenario(text), options).violations[invariant]) {
     return {text, *violation};
   }
-  return {to_text(scenario),
-          {first.time, 0, first.expected, first.happened + " (but not on every run)"}};
+  return {
+      to_text(scenario),
+      {first.time, 0, first.expected, first.happened + " (but not when this scenario runs alone)"}};
 }
 
 std::vector<Outcome> run_each(Subject& subject, std::span<const Scenario> scenarios,

@@ -14,7 +14,7 @@ struct Appetite {
 
 inline constexpr Appetite kLongRuns{140'000, 2, 0};
 inline constexpr Appetite kOrdinaryRuns{40'000, 256, 0};
-inline constexpr Appetite kMixedRuns{40'000, 256, 256};
+inline constexpr Appetite kMixedRuns{40'000, 256, 32};
 inline constexpr Appetite kWildRuns{40'000, 256, 8};
 
 /// Any bytes give a scenario of at least one step, rich in values on and beside each threshold.

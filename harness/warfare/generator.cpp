@@ -15,7 +15,7 @@ class Generator {
     } else if (kind == Kind::kPlacement) {
       add_placement();
     } else {
-      add_world();
+      add_world(kind != Kind::kTimeline);
       if (kind == Kind::kAi) add_ai();
       if (kind == Kind::kTimeline) add_timeline();
       if (kind != Kind::kAi && kind != Kind::kTimeline) add_player(kind);
@@ -76,7 +76,7 @@ class Generator {
     objects.push_back(std::move(object));
   }
 
-  void add_world() {
+  void add_world(bool with_tents) {
     using enum Type;
     situation_.update({{"side", kSides.names[dice_.below(3)]},
                        {"threeway", dice_.one_in(3)},
@@ -86,7 +86,8 @@ class Generator {
     add_object(kTown, objects);
     for (std::uint32_t count = dice_.below(12); count > 0; --count) {
       add_object(dice_.pick({kCamp, kCamp, kCamp, kCamp, kUnit, kUnit, kAmbulance, kAmbulance,
-                             kTown, kBarracks, kLight, kHeavy, kAir, kService, kMash, kLeader}),
+                             kTown, kBarracks, kLight, kHeavy, kAir, kService,
+                             with_tents ? kMash : kLight, kLeader}),
                  objects);
     }
     situation_["objects"] = std::move(objects);

@@ -150,6 +150,10 @@ PlacementQuery read_placement(const Fields& situation) {
 }
 
 Timeline read_timeline(const Fields& situation, const WorldReader& reader) {
+  if (!reader.world().all_of(Type::kMash).empty()) {
+    throw situation.error(situation.require("objects"),
+                          "in a timeline a MASH has an owner, so a player must deploy it");
+  }
   Timeline timeline;
   timeline.cycle = situation.number("cycle", 0.1, 60).value_or(timeline.cycle);
   Fields::Keys ids;

@@ -29,7 +29,7 @@ class Candidate(CommandTest):
         report = ("--require", "idle-flat", "--junit", "out.xml")
         verdicts = self.json("verify", "--candidate", name, *report, code=1)["subjects"][0]
         failed = ElementTree.parse(self.folder / "out.xml").findall(".//failure/..")
-        self.assertEqual([case.attrib for case in failed], [{"classname": name, "name": "idle-flat"}])
+        self.assertEqual([each.attrib for each in failed], [dict(classname=name, name="idle-flat")])
         repeat = verdicts["invariants"]["idle-flat"]["replay"]
         shown = subprocess.run(repeat, shell=True, cwd=self.folder, capture_output=True, text=True)
         self.assertIn("idle-flat is broken", shown.stdout)
@@ -57,6 +57,13 @@ class Candidate(CommandTest):
         self.write("fix.c", specimen("crashes-at-once"))
         verdicts = self.json("verify", "--candidate", "fix.c", code=1)["subjects"][0]["invariants"]
         self.assertEqual([v["holds"] for v in verdicts.values()], [False] + [None] * 8)
+
+    def test_a_read_past_the_size_of_a_vector_is_a_verdict(self):
+        stale = "  std::vector<int> v(2);\n  v.pop_back();\n  list->count = v[1];\n  return list;"
+        source = "#include <vector>\n" + specimen("notes-epsilon").replace("  return list;", stale)
+        options = ("--candidate", self.write("fix.cpp", source))
+        violation = self.json("replay", "-", *options, input="hub\n", code=1)["violations"][0]
+        self.assertRegex(violation["happened"], r"assertion .* at fix.cpp:\d+$")
 
     def test_a_memory_hog_is_a_verdict(self):
         hog = "for (;;) memset(list->entries = malloc(1 << 26), 1, 1 << 26), list_at(list, 0);"

@@ -26,6 +26,7 @@ struct VehicleState {
 };
 
 /// What the game knows about its world. Asked about three points a vehicle on each save tick.
+/// Water at the vehicle itself is taken from VehicleState::underwater.
 class World {
  public:
   virtual ~World() = default;
