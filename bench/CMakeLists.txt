@@ -10,6 +10,9 @@ foreach(way scalar native)
   target_link_libraries(baseline_${way} PRIVATE respawnlab::core)
 endforeach()
 target_compile_options(baseline_native PRIVATE -O3 -march=native -ffp-contract=fast -ffast-math)
+# -ffast-math drops the finiteness test, which only helps the baseline. Clang would object.
+target_compile_options(baseline_native PRIVATE
+  "$<$<CXX_COMPILER_ID:Clang>:-Wno-unknown-warning-option;-Wno-nan-infinity-disabled>")
 
 add_executable(respawnlab-bench main.cpp search.cpp death.cpp save.cpp costs.cpp tools.cpp)
 respawnlab_settings(respawnlab-bench)

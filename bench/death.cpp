@@ -66,7 +66,7 @@ Workload make_workload(std::size_t vehicles) {
 }
 
 template <class Step>
-Body timed(const Workload& work, bool exact, Step step) {
+Body timed(const Workload& work, bool exact, const Step& step) {
   std::vector<DeathModel> models;
   for (std::size_t v = 0; v < std::min(work.params.size(), kCheckedVehicles); ++v)
     models.emplace_back(Rules{}, work.params[v]);

@@ -15,7 +15,7 @@ inline std::size_t frames_for(std::size_t vehicles) {
 
 /// Times `step(frame)` over the frames in turn.
 template <class Step>
-Body cycling(std::size_t vehicles, Step step) {
+Body cycling(std::size_t vehicles, const Step& step) {
   // The turn carries over from one repetition to the next: a repeated tick would save nothing.
   return [vehicles, step, next = std::size_t{0}](benchmark::State& state) mutable {
     const std::size_t frames = frames_for(vehicles);

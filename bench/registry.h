@@ -41,7 +41,7 @@ class Answers {
 
 /// Made at first use and then shared, so that a filter skips the work of what it leaves out.
 template <class Make>
-auto lazily(Make make) {
+auto lazily(const Make& make) {
   using Made = decltype(make());
   return [make, slot = std::make_shared<std::unique_ptr<Made>>()]() -> const Made& {
     if (!*slot) *slot = std::make_unique<Made>(make());

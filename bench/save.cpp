@@ -59,7 +59,7 @@ Workload make_workload(std::size_t vehicles) {
 }
 
 template <class Step, class Entries>
-Body timed(const Workload& work, bool exact, Step step, Entries entries_of) {
+Body timed(const Workload& work, bool exact, const Step& step, Entries entries_of) {
   for (std::size_t tick = 0; tick < work.ticks.size(); ++tick) step(tick);
   Answers answers;
   double saved = 0;

@@ -37,9 +37,9 @@ struct Workload {
     for (const auto& [death, list] : queries) {
       const std::optional<std::size_t> index = find_respawn(lists[list], death);
       answers.push_back(index ? static_cast<std::ptrdiff_t>(*index) : -1);
-      for (auto entry = lists[list].rbegin(); entry != lists[list].rend(); ++entry) {
+      for (std::size_t i = lists[list].size(); i-- > 0;) {
         ++entries_read;
-        if (sed(*entry, death) >= square(100)) break;
+        if (sed(lists[list][i], death) >= square(100)) break;
       }
     }
     entries_read /= queries.size();
@@ -95,7 +95,7 @@ Workload full_lists(std::uint32_t entries) {
 }
 
 template <class Search>
-Body timed(const Workload& work, bool exact, Search search) {
+Body timed(const Workload& work, bool exact, const Search& search) {
   Answers answers;
   for (std::size_t i = 0; i < work.queries.size(); ++i)
     answers.check(search(work.queries[i]) == work.answers[i]);

@@ -7,7 +7,7 @@ namespace respawn::bench {
 
 /// The limit of a job: memory that is only read or written, by the widest vectors.
 struct alignas(64) Line {
-  std::uint64_t words[8];  // NOLINT(modernize-avoid-c-arrays): no inline code shared with native
+  std::uint64_t words[8];  // not std::array: no inline code shared with native
 };
 
 inline std::vector<Line> lines_for(std::size_t bytes) {

@@ -9,7 +9,6 @@
 #include "harness/check/verifier.h"
 #include "harness/scenario/scenario_text.h"
 
-// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming): the sanitizers' name
 extern "C" [[gnu::weak]] void __sanitizer_set_death_callback(void (*callback)());
 
 namespace respawn::fuzz {

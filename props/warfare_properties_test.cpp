@@ -34,6 +34,7 @@ RC_GTEST_PROP(Warfare, ACorpseHasNoActionsAndTheNewBodyOneSet, ()) {
     RC_ASSERT(state.skill_initialisations == 1);
     RC_ASSERT(state.skill_applications == std::ssize(state.corpses) + 1);
     RC_ASSERT(state.kill_reports == std::ssize(state.corpses));
+    RC_ASSERT(state.leads_retaken == std::ssize(state.corpses));
   }
 }
 

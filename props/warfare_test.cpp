@@ -92,6 +92,12 @@ TEST(WarfareRules, TheCountdownRunsOnWhileTheMenuIsClosed) {
             R"("hq")");
 }
 
+TEST(WarfareRules, TheListIsRebuiltOnceMoreThanASecondHasPassed) {
+  const World world =
+      situation(R"({"params": {"delay": 10}, "objects": [{"id": "hq", "type": "hq"}]})").world;
+  EXPECT_EQ(run_countdown(world, {}, kOriginal).rebuilds, 10) << "at 0, 1.1, ... 9.9 s";
+}
+
 TEST(WarfareRules, AnAbortedDeploymentKeepsItsCooldown) {
   const auto tent_after = [](const std::string& again) {
     return decided(R"("kind": "timeline", "players": [{"id": "o", "role": "officer"}], "events": [

@@ -12,7 +12,7 @@ using FindPoison = void*(const void*, std::size_t);
 
 }  // namespace
 
-// NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names
+// The linker chooses these names.
 extern "C" void* __wrap_memmove(void* to, const void* from, std::size_t size) {
   constexpr std::size_t kLargestBlock = std::size_t{1} << 30U;
   static auto* const plain =
@@ -26,4 +26,3 @@ extern "C" void* __wrap_memmove(void* to, const void* from, std::size_t size) {
 }
 
 extern "C" [[gnu::alias("__wrap_memmove")]] Move __wrap___asan_memmove;
-// NOLINTEND(bugprone-reserved-identifier)

@@ -50,7 +50,6 @@ class Menu {
     if (alive) decision_.outcome = arrive(world_, spawn, purse_, defects_);
     remove_markers();
     decision_.markers_left = view_.markers;
-    decision_.purse_at_end = purse_;
     decision_.world_at_end = std::move(world_);
     return std::move(decision_);
   }

@@ -31,7 +31,6 @@ struct MenuView {
 struct MenuDecision {
   std::vector<MenuView> views;
   World world_at_end;
-  Purse purse_at_end;
   std::optional<Outcome> outcome;  ///< None if the player died first.
   int rebuilds = 0;
   std::set<Index> markers_left;
