@@ -7,10 +7,10 @@
 namespace respawn::bench {
 
 void add(const std::string& job, const std::string& way, const std::string& size,
-         std::function<Body()> prepare) {
+         const std::function<Body()>& prepare) {
   const std::string name = job + "/" + way + "/" + size;
   benchmark::RegisterBenchmark(name.c_str(),
-                               [name, body = lazily(std::move(prepare))](benchmark::State& state) {
+                               [name, body = lazily(prepare)](benchmark::State& state) {
                                  try {
                                    body()(state);
                                  } catch (const std::exception& error) {

@@ -14,7 +14,7 @@ using Body = std::function<void(benchmark::State&)>;
 
 /// Registers JOB/WAY/SIZE. `prepare` runs once, before the first timing, and checks the answers.
 void add(const std::string& job, const std::string& way, const std::string& size,
-         std::function<Body()> prepare);
+         const std::function<Body()>& prepare);
 
 /// The four ways of one job, and with `each_simd` also core-NAME for each instruction set.
 struct Ways {

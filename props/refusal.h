@@ -7,7 +7,7 @@ namespace respawn::props {
 
 /// Whether `read` throws an InputError whose message has `words` in it.
 template <class Read>
-testing::AssertionResult refuses(Read read, const std::string& words) {
+testing::AssertionResult refuses(const Read& read, const std::string& words) {
   try {
     read();
   } catch (const harness::InputError& error) {

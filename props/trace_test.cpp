@@ -33,6 +33,7 @@ std::string utf16(const std::string& text, bool big_endian, bool mark) {
   return bytes;
 }
 
+// NOLINTBEGIN(bugprone-suspicious-missing-comma): long files are split over lines
 TEST(Trace, GivesTheCleanFilesResultHoweverItWasSaved) {
   const Read clean(kClean);
   ASSERT_EQ(clean.states.size(), 2U);
@@ -56,6 +57,7 @@ TEST(Trace, GivesTheCleanFilesResultHoweverItWasSaved) {
     EXPECT_TRUE(other.states == clean.states) << text;
   }
 }
+// NOLINTEND(bugprone-suspicious-missing-comma)
 
 TEST(Trace, ReadsNonFiniteValues) {
   const Read read(

@@ -77,7 +77,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", help="by default, every specimen")
     parser.add_argument("--program", default="build/release/respawnlab")
-    parser.add_argument("--seeds", type=int, default=1, help="judge with seeds 1 to this")
+    parser.add_argument("--seeds", type=int, nargs="+", default=[1])
     parser.add_argument("--print", action="store_true", help="print the sources instead")
     options = parser.parse_args()
     names = options.names or list(SPECIMENS)
@@ -89,7 +89,7 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(os.cpu_count()) as pool:
         jobs = [
             pool.submit(judge, options.program, Path(folder), name, seed)
-            for seed in range(1, options.seeds + 1)
+            for seed in options.seeds
             for name in names
         ]
         results = [job.result() for job in jobs]

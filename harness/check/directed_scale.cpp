@@ -24,6 +24,7 @@ std::vector<Pose> most_stretched(const std::vector<Pose>& poses, Rounding roundi
   std::ranges::partial_sort(order, order.begin() + static_cast<long>(count), std::greater(),
                             [&](std::size_t i) { return std::pair(stretch[i], i); });
   std::vector<Pose> worst;
+  worst.reserve(count);
   for (std::size_t i = 0; i < count; ++i) worst.push_back(poses[order[i]]);
   return worst;
 }

@@ -170,6 +170,7 @@ Complaint SaveRules::complain(const Reading& reading) const {
       break;
   }
   std::vector<std::string> added;
+  added.reserve(change.added);
   for (std::size_t i = 0; i < change.added; ++i) added.push_back(describe(change.points[i]));
   return {
       fmt::format("a tick saves from {}, {} and {}, in that order", describe(tick_.points[0].at),

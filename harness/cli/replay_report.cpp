@@ -29,7 +29,8 @@ std::vector<Break> breaks_in_order(const Outcome& outcome) {
     if (const auto& violation = outcome.violations[invariant])
       breaks.push_back({invariant, *violation});
   }
-  std::ranges::stable_sort(breaks, {}, [](const Break& each) { return each.violation.time; });
+  std::ranges::sort(
+      breaks, {}, [](const Break& each) { return std::pair(each.violation.time, each.invariant); });
   return breaks;
 }
 

@@ -26,13 +26,17 @@ class Shrinker {
   }
 
  private:
+  [[nodiscard]] bool still_fails() const {
+    try {
+      return fails_(parse_situation(root_));
+    } catch (const harness::InputError&) {
+      return false;  // not a situation any more
+    }
+  }
+
   bool try_value(Json& place, Json value) {
     place.swap(value);
-    try {
-      if (fails_(parse_situation(root_))) return true;
-    } catch (
-        const harness::InputError&) {  // NOLINT(bugprone-empty-catch): not a situation any more
-    }
+    if (still_fails()) return true;
     place.swap(value);
     return false;
   }
