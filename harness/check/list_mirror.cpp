@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace respawn::harness {
 
@@ -66,23 +67,17 @@ void ListMirror::append(vec3 position, bool in_water) {
 }
 
 void ListMirror::apply(const Change& change, const World& world) {
-  first_ += change.dropped;
-  if (first_ > size()) {
-    entries_.erase(entries_.begin(), entries_.begin() + static_cast<std::ptrdiff_t>(first_));
-    first_ = 0;
-  }
+  for (std::size_t i = 0; i < change.dropped; ++i) entries_.pop_front();
   for (std::size_t i = 0; i < change.added; ++i) {
     append(change.points[i], world.is_water(change.points[i]));
   }
 }
 
-void ListMirror::truncate(std::size_t count) { entries_.resize(first_ + count); }
+void ListMirror::truncate(std::size_t count) { entries_.resize(count); }
 
 bool ListMirror::follow_removal(const ListView& list) {
-  const std::vector<Entry> before = std::move(entries_);
-  auto next = before.begin() + static_cast<std::ptrdiff_t>(first_);
-  entries_.clear();
-  first_ = 0;
+  const std::deque<Entry> before = std::exchange(entries_, {});
+  auto next = before.begin();
   for (std::size_t i = 0, count = list.size(); i < count; ++i, ++next) {
     const vec3 position = list.at(i);
     next = std::find_if(next, before.end(),

@@ -1,5 +1,6 @@
 #pragma once
 #include <array>
+#include <deque>
 #include <vector>
 
 #include "harness/check/subject.h"
@@ -21,11 +22,9 @@ struct Change {
 /// it.
 class ListMirror {
  public:
-  [[nodiscard]] std::size_t size() const { return entries_.size() - first_; }
-  [[nodiscard]] vec3 at(std::size_t index) const { return entries_[first_ + index].position; }
-  [[nodiscard]] bool saved_in_water(std::size_t index) const {
-    return entries_[first_ + index].in_water;
-  }
+  [[nodiscard]] std::size_t size() const { return entries_.size(); }
+  [[nodiscard]] vec3 at(std::size_t index) const { return entries_[index].position; }
+  [[nodiscard]] bool saved_in_water(std::size_t index) const { return entries_[index].in_water; }
 
   /// Every change that fits `list`, fewest additions first. Valid until the next call.
   const std::vector<Change>& explain(const ListView& list);
@@ -54,8 +53,7 @@ class ListMirror {
   [[nodiscard]] bool fits_where_pattern_breaks(const ListView& list, const Change& change,
                                                const Change& rival) const;
 
-  std::vector<Entry> entries_;
-  std::size_t first_ = 0;
+  std::deque<Entry> entries_;
   std::size_t credit_ = 0;
   std::vector<Change> changes_;
 };
