@@ -16,6 +16,8 @@ target_compile_options(baseline_native PRIVATE
 
 add_executable(respawnlab-bench main.cpp search.cpp death.cpp save.cpp costs.cpp tools.cpp)
 respawnlab_settings(respawnlab-bench)
+# With sanitizers it is built only for its warnings.
+target_compile_options(respawnlab-bench PRIVATE $<$<CONFIG:Sanitized>:-O0>)
 target_link_libraries(respawnlab-bench PRIVATE baseline_scalar baseline_native harness_candidate
                       harness_warfare benchmark::benchmark)
 

@@ -43,7 +43,7 @@ target_compile_definitions(respawnlab PRIVATE RESPAWNLAB_VERSION="${PROJECT_VERS
 target_link_libraries(respawnlab PRIVATE harness_candidate harness_picture harness_soak
                       harness_warfare CLI11::CLI11)
 # Commands only parse and print, so a quick build is worth more than their speed.
-target_compile_options(respawnlab PRIVATE $<$<CONFIG:Release>:-O1>)
+target_compile_options(respawnlab PRIVATE $<$<CONFIG:Release>:-O1> $<$<CONFIG:Sanitized>:-O0>)
 target_link_options(respawnlab PRIVATE LINKER:--undefined=__wrap_memmove LINKER:--export-dynamic-symbol=__wrap_*)
 install(TARGETS respawnlab)
 install(FILES ${header} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/respawnlab)

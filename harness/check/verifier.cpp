@@ -94,6 +94,7 @@ class Verifier {
 
   /// A long counterexample leaves the search open, since a later scenario may show it more simply.
   void keep(Invariant invariant, Counterexample found) {
+    if (interrupted()) return;  // it was cut short while it shrank
     std::optional<Counterexample>& best = verdict_.counterexamples[invariant];
     if (!best || found.text.size() < best->text.size()) best = std::move(found);
     if (std::ranges::count(best->text, '\n') <= kShortLines || ++shrunk_[invariant] == kMostShrinks)

@@ -281,7 +281,8 @@ Scenario parse_scenario(std::string_view text) {
 bool looks_like_scenario(LineReader& lines) {
   const std::vector<std::string_view> known = first_words();
   int balance = 0;
-  for (std::size_t ahead = 0, counted = 0; counted < 100 && ahead < 10'000; ++ahead) {
+  std::size_t counted = 0;
+  for (std::size_t ahead = 0; counted < 100 && ahead < 10'000; ++ahead) {
     const std::optional<std::string_view> line = lines.peek(ahead);
     if (!line) break;
     const std::vector<std::string> words = words_of(*line);
@@ -294,7 +295,8 @@ bool looks_like_scenario(LineReader& lines) {
       --balance;
     }
   }
-  return balance > 0 || (balance == 0 && lines.name().ends_with(".scenario"));
+  return balance > 0 ||
+         (balance == 0 && counted > 0 && !lower_case(lines.name()).ends_with(".csv"));
 }
 
 }  // namespace respawn::harness
