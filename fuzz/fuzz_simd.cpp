@@ -1,6 +1,7 @@
 // Claim: core gives the model's bits on every instruction set.
 #include "fuzz/support.h"
 #include "harness/check/equivalence.h"
+#include "harness/check/search_equivalence.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace respawn;
@@ -8,5 +9,11 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   Dice dice({data, size});
   if (const auto difference = first_difference(draw_trial(dice)))
     fuzz::fail("bits\n" + *difference);
+
+  Dice again({data, size});
+  SearchTrial search{1 + again.below(1200), 1 + again.below(1500)};
+  search.first_searched = search.saves - 1;
+  search.seed = again.below(256);
+  if (const auto difference = first_difference(search)) fuzz::fail(*difference);
   return 0;
 }

@@ -3,6 +3,7 @@
 
 #include <gtest/gtest.h>
 
+#include "harness/check/search_equivalence.h"
 #include "harness/scenario/scenario_text.h"
 
 namespace respawn::props {
@@ -36,38 +37,14 @@ TEST(Equivalence, NoticesCoreWithOtherRules) {
   EXPECT_TRUE(first_difference(trial, {.capacity = 3}));
 }
 
-/// Searches from near and far after each of `saves` entries, so the head visits every slot.
-void search_while_filling(std::string_view simd, std::uint32_t capacity, std::size_t saves,
-                          std::size_t first_checked) {
-  fuel::Fleet fleet(2, {.capacity = capacity, .travel_gate = 0, .spacing = 0}, simd);
-  fuel::Frame frame(2);
-  std::deque<vec3> entries;
-  Random random(capacity);
-  // Whole metres on a small grid make ties, and distances of exactly 100.
-  const auto on_grid = [&] { return vec3{random.below(9), 0, random.below(9)} * 5.0f; };
-  for (std::size_t save = 0; save < saves; ++save) {
-    entries.push_back(on_grid());
-    if (entries.size() > capacity) entries.pop_front();
-    frame.set(1, {.position = entries.back()});
-    frame.flags()[1] |= fuel::Frame::kNearBlocked | fuel::Frame::kFarBlocked;
-    fleet.save(frame);
-    if (save < first_checked) continue;
-    for (const float away : {0.0f, 55.0f, 60.0f, 70.0f, 100.0f, NAN}) {
-      const vec3 death = on_grid() - vec3(away, 0, 0);
-      ASSERT_EQ(fleet.find_respawn(1, death), find_respawn(entries, death))
-          << simd << ", capacity " << capacity << ", save " << save;
-    }
-  }
-}
-
 TEST(Equivalence, HoldsForSearchesOfEveryLengthAcrossTheSeam) {
-  for (const std::string_view simd : fuel::instruction_sets()) {
-    for (std::uint32_t capacity = 1; capacity <= 70; ++capacity)
-      search_while_filling(simd, capacity, 2 * capacity + 1, 0);
-    for (const std::uint32_t capacity : {128U, 200U, 256U, 333U, 1100U})
-      search_while_filling(simd, capacity, 2 * capacity + 1, 0);
-    search_while_filling(simd, 65536, 65539, 65534);
+  std::vector<std::uint32_t> capacities{128, 200, 256, 333, 1100};
+  for (std::uint32_t capacity = 1; capacity <= 70; ++capacity) capacities.push_back(capacity);
+  for (const std::uint32_t capacity : capacities) {
+    EXPECT_EQ(first_difference(SearchTrial{capacity, 2 * capacity + 1, 0, capacity}).value_or(""),
+              "");
   }
+  EXPECT_EQ(first_difference(SearchTrial{65536, 65539, 65534}).value_or(""), "");
 }
 
 }  // namespace
