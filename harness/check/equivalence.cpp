@@ -145,7 +145,7 @@ FleetTrial draw_trial(Dice& dice) {
   trial.rules.epsilon = dice.pick({0.0f, 0.0f, kSafeEpsilon, 0.001f});
   trial.rounding = dice.one_in(4) ? Rounding::kDown : Rounding::kNearest;
   trial.params = {{}, {32, 0.25f, 1.5f, 0.7f, 0.7f, false}, {2, 0.875f, -1, 0.5f, 0.5f, true}};
-  std::ranges::rotate(trial.params, trial.params.begin() + dice.below(3));
+  std::swap(trial.params[0], trial.params[dice.below(3)]);
   trial.scenario = draw_scenario(dice, {.frames = 500, .long_odds = 64, .wild_odds = 32});
   return trial;
 }

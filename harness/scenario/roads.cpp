@@ -84,8 +84,8 @@ RoadMap::RoadMap(const std::vector<Road>& roads) {
   double total = 0;
   for (Junction& junction : junctions_) {
     std::ranges::sort(junction.neighbours);
-    const auto repeats = std::ranges::unique(junction.neighbours);
-    junction.neighbours.erase(repeats.begin(), repeats.end());
+    junction.neighbours.erase(std::unique(junction.neighbours.begin(), junction.neighbours.end()),
+                              junction.neighbours.end());
     for (const std::uint32_t other : junction.neighbours) {
       total += flat_distance(junction.position, junctions_[other].position) / 2;
     }
