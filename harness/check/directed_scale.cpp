@@ -55,6 +55,18 @@ std::string long_search(std::size_t entries) {
 
 Scripts parked_cases(Random& random, Rounding rounding) {
   Scripts scripts;
+  // Only from the last half metre of a corner does the point ahead pass 65,536 on both axes, where
+  // floats are twice as coarse. Facing out makes the most of the sample.
+  Random for_corners = random;
+  std::vector<Pose> corners = random_poses(for_corners, 100'000, kAreaExtent - 0.5f, kAreaExtent);
+  for (Pose& pose : corners) {
+    for (const int axis : {0, 2})
+      pose.forward[axis] = std::copysign(pose.forward[axis], pose.position[axis]);
+  }
+  std::string& in_corners = scripts.emplace_back();
+  for (const Pose& pose : most_stretched(corners, rounding, 20))
+    in_corners += "hub 0 0 9000\n" + park(pose, 6);
+
   constexpr std::array<std::pair<float, float>, 6> kBands{{{0, 100},
                                                            {0, 4000},
                                                            {0, kAreaExtent},
