@@ -9,8 +9,6 @@
 #include "harness/check/verifier.h"
 #include "harness/scenario/scenario_text.h"
 
-extern "C" [[gnu::weak]] void __sanitizer_set_death_callback(void (*callback)());
-
 namespace respawn::fuzz {
 
 using namespace harness;
@@ -21,6 +19,12 @@ namespace {
 constexpr std::uint64_t kMostFramesToShrink = 3000;
 
 const Scenario* running = nullptr;  // for a sanitizer's last words
+
+void print_running() {
+  if (running == nullptr) return;
+  fmt::print(stderr, "\n# FINDING: in-bounds\n{}# END\n", to_text(*running));
+  running = nullptr;
+}
 
 std::string variable(const char* name) {
   const char* value = std::getenv(name);
@@ -44,11 +48,6 @@ struct Setup final : CallGuard {
     if (const std::string list = variable("RESPAWNLAB_INVARIANTS"); !list.empty()) {
       invariants = parse_invariants(list, "RESPAWNLAB_INVARIANTS");
     }
-    if (__sanitizer_set_death_callback == nullptr) return;
-    __sanitizer_set_death_callback([] {
-      if (running != nullptr)
-        fmt::print(stderr, "\n# FINDING: in-bounds\n{}# END\n", to_text(*running));
-    });
   } catch (const InputError& error) {
     fmt::print(stderr, "{}\n", error.what());
     std::_Exit(2);
@@ -119,3 +118,7 @@ extern "C" int LLVMFuzzerInitialize(int* /*argc*/, char*** /*argv*/) {
   respawn::fuzz::subject_is_core();
   return 0;
 }
+
+// The sanitizers call these before they report. Their death callback belongs to the engine.
+extern "C" void __asan_on_error() { respawn::fuzz::print_running(); }
+extern "C" void __ubsan_on_report() { respawn::fuzz::print_running(); }
