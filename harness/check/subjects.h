@@ -34,18 +34,6 @@ class ModelSubject final : public Subject {
   std::uint64_t earlier_saves_ = 0;
 };
 
-/// One vehicle of a fleet.
-class FleetList final : public ListView {
- public:
-  FleetList(const fuel::Fleet& fleet, std::size_t vehicle) : fleet_(fleet), vehicle_(vehicle) {}
-  [[nodiscard]] std::size_t size() const override { return fleet_.entry_count(vehicle_); }
-  [[nodiscard]] vec3 at(std::size_t index) const override { return fleet_.entry(vehicle_, index); }
-
- private:
-  const fuel::Fleet& fleet_;
-  std::size_t vehicle_;
-};
-
 /// Whether core can be tuned to these rules.
 bool core_has(const Rules& rules);
 fuel::Tuning tuning_for(const Rules& rules);

@@ -13,10 +13,6 @@ using namespace harness;
 
 namespace {
 
-Angles angles_of(const Options& options) {
-  return options.angles == "sed" ? Angles::kSed : Angles::kDot;
-}
-
 std::vector<std::string> compiler_flags(const Options& options) {
   std::vector<std::string> flags;
   if (rounding_of(options) == Rounding::kDown) flags.emplace_back("-frounding-math");
@@ -76,6 +72,10 @@ std::string Contender::command_line() const {
 
 std::string instruction_set(const Options& options) {
   return std::string(fuel::Fleet(0, {}, options.simd).instruction_set());
+}
+
+Angles angles_of(const Options& options) {
+  return options.angles == "sed" ? Angles::kSed : Angles::kDot;
 }
 
 Rounding rounding_of(const Options& options) {

@@ -39,6 +39,7 @@ class Contender {
 /// The name of the instruction set that core uses. Throws for an unknown --simd.
 std::string instruction_set(const Options& options);
 
+harness::Angles angles_of(const Options& options);
 harness::Rounding rounding_of(const Options& options);
 
 /// The five required invariants, and those of --require.

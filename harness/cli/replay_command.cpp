@@ -119,8 +119,7 @@ int replay_command(const Options& options) {
     reasons.clear();
     ReplayReport report(contender, options, out);
     Sketch sketch;
-    Explainer explainer(contender.rules(), options.angles == "sed" ? Angles::kSed : Angles::kDot,
-                        params, rounding_of(options),
+    Explainer explainer(contender.rules(), angles_of(options), params, rounding_of(options),
                         [&](const std::string& line) { reasons.write(line + "\n"); });
     RunOptions run_options{contender.judged(), false, rounding_of(options), {&report, &*progress}};
     if (options.explain) run_options.observers.push_back(&explainer);
