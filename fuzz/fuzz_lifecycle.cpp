@@ -9,6 +9,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   using namespace harness;
   Dice dice({data, size});
   const Json drawn = warfare::draw_situation(dice);
+  fuzz::show([&] { return dump(drawn); });
   const warfare::Situation situation = warfare::parse_situation(drawn);
   if (!broken_invariants(situation, warfare::kFixed).empty())
     fuzz::fail("on fixed\n" + dump(drawn));

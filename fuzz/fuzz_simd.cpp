@@ -2,13 +2,15 @@
 #include "fuzz/support.h"
 #include "harness/check/equivalence.h"
 #include "harness/check/search_equivalence.h"
+#include "harness/scenario/scenario_text.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace respawn;
   using namespace harness;
   Dice dice({data, size});
-  if (const auto difference = first_difference(draw_trial(dice)))
-    fuzz::fail("bits\n" + *difference);
+  const FleetTrial trial = draw_trial(dice);
+  fuzz::show([&] { return to_text(trial.scenario); });
+  if (const auto difference = first_difference(trial)) fuzz::fail("bits\n" + *difference);
 
   Dice again({data, size});
   SearchTrial search{1 + again.below(1200), 1 + again.below(1500)};

@@ -78,12 +78,16 @@ void fail(const std::string& finding) {
   std::abort();
 }
 
+void show(const std::function<std::string()>& text) {
+  if (setup().show) fmt::print(stderr, "{}\n", text());
+}
+
 bool subject_is_core() { return setup().rules == Rules{}; }
 
 void judge(const Scenario& scenario, Invariants invariants) {
   if (!setup().rules) invariants = invariants.shared_with(kRequiredInvariants);
   const Invariants judged = setup().invariants.value_or(invariants);
-  if (setup().show) fmt::print(stderr, "{}\n", to_text(scenario));
+  show([&] { return to_text(scenario); });
   running = &scenario;
   const Outcome outcome = run_subject(scenario, {.judged = judged, .stop_at_first_break = true});
   running = nullptr;

@@ -22,6 +22,9 @@ inline void require(bool holds, const std::string& finding) {
   if (!holds) fail(finding);
 }
 
+/// Prints a decoded input if RESPAWNLAB_SHOW is set.
+void show(const std::function<std::string()>& text);
+
 bool subject_is_core();
 
 /// Fails, printing a scenario that `respawnlab replay` runs, if the subject breaks an invariant.

@@ -20,6 +20,11 @@ test_program(warfare_tests warfare_properties_test.cpp warfare_test.cpp)
 # Alone, because it replaces operator new.
 test_program(allocation_tests allocation_test.cpp)
 
+add_executable(released_game release/game.cpp)
+respawnlab_settings(released_game)
+target_include_directories(released_game PRIVATE ${PROJECT_SOURCE_DIR}/harness/candidate)
+target_link_libraries(released_game PRIVATE respawnlab::core)
+
 file(GLOB scripts CONFIGURE_DEPENDS cli/test_*.py)
 foreach(script IN LISTS scripts)
   cmake_path(GET script STEM name)
@@ -29,5 +34,6 @@ foreach(script IN LISTS scripts)
 endforeach()
 add_test(NAME specimens COMMAND Python3::Interpreter -B ${PROJECT_SOURCE_DIR}/fuzz/specimens/catalogue.py
          --program $<TARGET_FILE:respawnlab>)
-# These load a sanitizer of their own, or limit the address space.
-set_tests_properties(specimens cli.test_candidate cli.test_limits PROPERTIES LABELS unsanitized)
+# These load a sanitizer of their own, limit the address space, or need the targets with no engine.
+set_tests_properties(specimens cli.test_candidate cli.test_limits cli.test_release
+                     PROPERTIES LABELS unsanitized)
