@@ -1,4 +1,5 @@
 find_package(benchmark CONFIG REQUIRED)
+set(CMAKE_UNITY_BUILD OFF)  # or one job could be inlined into another
 
 # One source, built twice: as the game would build it, and with all that a compiler gives for free.
 add_library(baseline_scalar OBJECT baseline.cpp)
@@ -18,7 +19,7 @@ add_executable(respawnlab-bench main.cpp search.cpp death.cpp save.cpp costs.cpp
 respawnlab_settings(respawnlab-bench)
 # With sanitizers it is built only for its warnings.
 target_compile_options(respawnlab-bench PRIVATE $<$<CONFIG:Sanitized>:-O0>)
-target_link_libraries(respawnlab-bench PRIVATE baseline_scalar baseline_native harness_candidate
+target_link_libraries(respawnlab-bench PRIVATE baseline_scalar baseline_native harness_fuel
                       harness_warfare benchmark::benchmark)
 
 if(RESPAWNLAB_TESTS)

@@ -2,13 +2,12 @@
 #include <cstdlib>
 
 #include "bench/registry.h"
-#include "harness/candidate/candidate_subject.h"
-#include "harness/check/subjects.h"
-#include "harness/scenario/journey.h"
+#include "harness/fuel/candidate/candidate.h"
+#include "harness/fuel/soak/journey.h"
 
 namespace respawn::bench {
 
-using namespace harness;
+using namespace fuel;
 
 namespace {
 
@@ -25,7 +24,8 @@ Body search_after_parking(int hours, const Rules& rules) {
   const auto count = static_cast<unsigned>(entries.size());
   Answers answers;
   answers.check(scalar::kBaseline.search({entries.data(), UINT32_MAX, count, count}, {}) ==
-                static_cast<std::ptrdiff_t>(find_respawn(model.entries(), {}).value_or(SIZE_MAX)));
+                static_cast<std::ptrdiff_t>(
+                    find_respawn(model.entries(), {}, rules.tuning).value_or(SIZE_MAX)));
   answers.require();
   return [entries, count](benchmark::State& state) {
     std::vector<vec3> copy = entries;
@@ -38,14 +38,9 @@ Body search_after_parking(int hours, const Rules& rules) {
   };
 }
 
-struct Library final : CallGuard {
-  explicit Library(const std::string& path) : api(load_candidate(path, path)) {}
-  const respawnlab_candidate& enter(const char* /*function*/) override { return api; }
-  const respawnlab_candidate& api;
-};
-
 /// Ten minutes of ticks from an empty list, then one respawn.
 Body ten_minutes(const std::string& path, bool driving) {
+  load_candidate(path, path);  // a bad one is refused before the timing
   const RoadMap map(built_in_roads());
   Journey journey(map, 1);
   std::vector<VehicleState> states(600);
@@ -53,8 +48,8 @@ Body ten_minutes(const std::string& path, bool driving) {
     for (int frame = 0; frame < Journey::kFramesASecond; ++frame) journey.advance();
     if (driving) state = journey.moment().vehicle;
   }
-  return [states, library = std::make_shared<Library>(path)](benchmark::State& state) {
-    CandidateSubject subject(*library, {});
+  return [states, path](benchmark::State& state) {
+    CandidateSubject subject({}, path, path);
     RecordedWorld world;
     world.ground = 1e4;
     subject.open();
@@ -75,7 +70,7 @@ void add_costs() {
   for (const std::string name : {"original", "fixed"}) {
     for (const int hours : {0, 1, 3, 9}) {
       add("parked", name, std::to_string(hours),
-          [=] { return search_after_parking(hours, rules_named(name).value_or(Rules{})); });
+          [=] { return search_after_parking(hours, rules_named(name)); });
     }
   }
   // ci/bench builds these two libraries alike.

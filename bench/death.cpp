@@ -1,12 +1,12 @@
 // death: one frame of all death rules for a fleet.
 #include "bench/fleet_work.h"
-#include "harness/io/dice.h"
-#include "harness/model/death_model.h"
+#include "harness/engine/dice.h"
+#include "harness/fuel/model/death_model.h"
 #include "respawn/fuel/fleet.h"
 
 namespace respawn::bench {
 
-using namespace harness;
+using namespace fuel;
 
 namespace {
 
@@ -54,8 +54,7 @@ Workload make_workload(std::size_t vehicles) {
   Random random(vehicles);
   Workload work{{}, {frames_for(vehicles), std::vector<VehicleState>(vehicles)}};
   for (std::size_t vehicle = 0; vehicle < vehicles; ++vehicle) {
-    work.params.push_back(random.below(6) == 0 ? VehicleParams{32, 0.25f, 1.5f, 0.7f, 0.7f}
-                                               : VehicleParams{});
+    work.params.push_back(random.below(6) == 0 ? kRoadBike : VehicleParams{});
     Doing doing = draw_doing(random);
     for (std::vector<VehicleState>& frame : work.frames) {
       if (random.below(8) == 0) doing = draw_doing(random);
@@ -69,7 +68,7 @@ template <class Step>
 Body timed(const Workload& work, bool exact, const Step& step) {
   std::vector<DeathModel> models;
   for (std::size_t v = 0; v < std::min(work.params.size(), kCheckedVehicles); ++v)
-    models.emplace_back(Rules{}, work.params[v]);
+    models.emplace_back(Rules{.params = work.params[v]});
   Answers answers;
   for (std::size_t frame = 0; frame < work.frames.size(); ++frame) {
     const std::span<const Causes> causes = step(frame);

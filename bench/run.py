@@ -12,13 +12,14 @@ from results import measure
 
 ROOT = Path(__file__).resolve().parents[1]
 PROGRAM = ROOT / "build/release/respawnlab-bench"
+HEADERS = ROOT / "harness/fuel/candidate"
 # The million-vehicle cases time the memory more than the code, and take minutes to set up.
 IN_CACHE = "/core/(roads|[0-9]{1,5})$"
 
 
 def build_library(source: Path, library: Path) -> str:
     compiler = ["cc"] if source.suffix == ".c" else ["c++", "-std=gnu++20"]
-    flags = ["-O2", "-shared", "-fPIC", "-ffp-contract=off", f"-I{ROOT}/harness/candidate"]
+    flags = ["-O2", "-shared", "-fPIC", "-ffp-contract=off", f"-I{HEADERS}"]
     extra = os.environ.get("CANDIDATE_FLAGS", "").split()
     command = [*compiler, *flags, str(source.resolve()), *extra, "-lm", "-o", str(library)]
     if subprocess.run(command).returncode != 0:

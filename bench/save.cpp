@@ -2,14 +2,14 @@
 #include <numbers>
 
 #include "bench/fleet_work.h"
-#include "harness/io/dice.h"
-#include "harness/model/list_model.h"
-#include "harness/scenario/moment.h"
+#include "harness/engine/dice.h"
+#include "harness/fuel/model/list_model.h"
+#include "harness/fuel/scenario/moment.h"
 #include "respawn/fuel/fleet.h"
 
 namespace respawn::bench {
 
-using namespace harness;
+using namespace fuel;
 
 namespace {
 
@@ -65,7 +65,7 @@ Body timed(const Workload& work, bool exact, const Step& step, Entries entries_o
   double saved = 0;
   double expected = 0;
   for (std::size_t v = 0; v < std::min(work.vehicles(), kCheckedVehicles); ++v) {
-    ListModel model({.capacity = work.capacity});
+    ListModel model({.tuning = {.capacity = work.capacity}});
     for (const std::vector<TickInput>& tick : work.ticks)
       model.tick(tick[v].state, world_of(tick[v]));
     const std::vector<vec3> entries = entries_of(v);
@@ -80,14 +80,14 @@ Body timed(const Workload& work, bool exact, const Step& step, Entries entries_o
 }
 
 Body on_core(const Workload& work, std::string_view simd) {
-  const auto fleet =
-      std::make_shared<fuel::Fleet>(work.vehicles(), fuel::Tuning{.capacity = work.capacity}, simd);
+  const Tuning tuning{.capacity = work.capacity};
+  const auto fleet = std::make_shared<Fleet>(work.vehicles(), tuning, simd);
   const auto frames = std::make_shared<std::vector<fuel::Frame>>();
   for (const std::vector<TickInput>& inputs : work.ticks) {
     fuel::Frame& frame = frames->emplace_back(inputs.size());
     for (std::size_t v = 0; v < inputs.size(); ++v) {
       frame.set(v, inputs[v].state);
-      frame.survey(v, world_of(inputs[v]));
+      frame.survey(v, world_of(inputs[v]), tuning);
     }
   }
   return timed(

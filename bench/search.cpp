@@ -3,13 +3,13 @@
 
 #include "bench/registry.h"
 #include "bench/stream.h"
-#include "harness/model/list_model.h"
-#include "harness/scenario/journey.h"
+#include "harness/fuel/model/list_model.h"
+#include "harness/fuel/soak/journey.h"
 #include "respawn/fuel/fleet.h"
 
 namespace respawn::bench {
 
-using namespace harness;
+using namespace fuel;
 
 namespace {
 
@@ -35,7 +35,7 @@ struct Workload {
                          all.end());
     }
     for (const auto& [death, list] : queries) {
-      const std::optional<std::size_t> index = find_respawn(lists[list], death);
+      const std::optional<std::size_t> index = find_respawn(lists[list], death, {});
       answers.push_back(index ? static_cast<std::ptrdiff_t>(*index) : -1);
       for (std::size_t i = lists[list].size(); i-- > 0;) {
         ++entries_read;
@@ -53,7 +53,7 @@ Workload lists_left_by_driving() {
   std::vector<vec3> ends;
   for (std::size_t list = 0; list < kRoadLists; ++list) {
     Journey journey(map, list);
-    ListModel model({.capacity = 1U << 20U});
+    ListModel model({.tuning = {.capacity = 1U << 20U}});
     for (std::size_t frame = 0, frames = 100 + random.below(1500); frame < frames; ++frame) {
       journey.advance();
       if (frame % Journey::kFramesASecond == 0)

@@ -2,17 +2,16 @@
 #include <fmt/format.h>
 
 #include "bench/registry.h"
-#include "harness/check/run.h"
-#include "harness/check/subjects.h"
+#include "harness/fuel/run.h"
+#include "harness/fuel/scenario/scenario_text.h"
+#include "harness/fuel/soak/journey.h"
+#include "harness/fuel/trace/trace.h"
 #include "harness/io/output.h"
-#include "harness/scenario/journey.h"
-#include "harness/scenario/scenario_text.h"
-#include "harness/scenario/trace.h"
 #include "harness/warfare/spawns.h"
 
 namespace respawn::bench {
 
-using namespace harness;
+using namespace fuel;
 
 namespace {
 
@@ -50,7 +49,7 @@ std::string recorded_drive() {
   return text;
 }
 
-struct FrameCounter final : Audience {
+struct FrameCounter final : FrameSink {
   std::uint64_t frames = 0;
 
   std::optional<vec3> play(const Moment& /*moment*/, const World& /*world*/) override {
@@ -70,7 +69,7 @@ Body stream_trace(bool judged) {
     const auto core = make_subject({});
     Run running(*core, {});
     FrameCounter counter;
-    Trace(lines, {}).play(judged ? static_cast<Audience&>(running) : counter);
+    play_trace(lines, {}, {}, judged ? static_cast<FrameSink&>(running) : counter);
     return std::pair(running.finish().frames + counter.frames, size);
   };
   const auto [frames, size] = replay();
@@ -121,7 +120,7 @@ Body spawn_list(std::size_t objects) {
 
 void add_tools() {
   for (const std::string name : {"original", "fixed"}) {
-    add("simulate", name, "hour", [=] { return simulate(rules_named(name).value_or(Rules{})); });
+    add("simulate", name, "hour", [=] { return simulate(rules_named(name)); });
   }
   add("trace", "read", std::to_string(kTraceRows), [] { return stream_trace(false); });
   add("trace", "replay", std::to_string(kTraceRows), [] { return stream_trace(true); });

@@ -1,11 +1,11 @@
-find_package(glm CONFIG REQUIRED)
-find_package(hwy CONFIG REQUIRED)
+include(respawnlabDependencies.cmake)
 
 add_library(respawnlab_core STATIC src/fleet.cpp src/frame.cpp src/kernels.cpp src/respawner.cpp)
 add_library(respawnlab::core ALIAS respawnlab_core)
 respawnlab_settings(respawnlab_core)
 respawnlab_fuzzed(respawnlab_core)
-set_target_properties(respawnlab_core PROPERTIES EXPORT_NAME core POSITION_INDEPENDENT_CODE ON)
+set_target_properties(respawnlab_core PROPERTIES EXPORT_NAME core POSITION_INDEPENDENT_CODE ON
+                      UNITY_BUILD OFF)
 # A game's own -ffast-math must not reach the rules: they rely on NaN and on the order of sums.
 target_compile_options(respawnlab_core PRIVATE -fno-fast-math -ffp-contract=off)
 target_include_directories(respawnlab_core
@@ -21,6 +21,6 @@ if(PROJECT_IS_TOP_LEVEL)
   install(TARGETS respawnlab_core EXPORT respawnlabTargets)
   install(DIRECTORY include/ TYPE INCLUDE)
   install(EXPORT respawnlabTargets NAMESPACE respawnlab:: DESTINATION ${config_dir})
-  install(FILES respawnlabConfig.cmake ${CMAKE_CURRENT_BINARY_DIR}/respawnlabConfigVersion.cmake
-          DESTINATION ${config_dir})
+  install(FILES respawnlabConfig.cmake respawnlabDependencies.cmake
+          ${CMAKE_CURRENT_BINARY_DIR}/respawnlabConfigVersion.cmake DESTINATION ${config_dir})
 endif()

@@ -1,4 +1,4 @@
-include(CMakeFindDependencyMacro)
-find_dependency(glm CONFIG)
-find_dependency(hwy CONFIG)
-include(${CMAKE_CURRENT_LIST_DIR}/respawnlabTargets.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/respawnlabDependencies.cmake)
+if(TARGET glm::glm AND TARGET hwy::hwy)
+  include(${CMAKE_CURRENT_LIST_DIR}/respawnlabTargets.cmake)
+endif()

@@ -2,7 +2,7 @@
 # files, so that the corpus is an ordinary test under any compiler.
 add_library(fuzz_support STATIC support.cpp raw_frames.cpp)
 respawnlab_settings(fuzz_support)
-target_link_libraries(fuzz_support PUBLIC harness_candidate harness_warfare)
+target_link_libraries(fuzz_support PUBLIC harness_fuel harness_warfare)
 
 add_library(replay_main OBJECT replay_main.cpp)
 respawnlab_settings(replay_main)

@@ -1,18 +1,21 @@
-// Claim: no Warfare situation or timeline breaks an invariant under the fixed rules.
+// Claim: no Warfare situation or timeline breaks an invariant under the fixed rules, and none
+// crashes the original ones.
 #include "fuzz/support.h"
-#include "harness/warfare/decision.h"
-#include "harness/warfare/generator.h"
-#include "harness/warfare/invariants.h"
+#include "harness/engine/shrink.h"
+#include "harness/warfare/system.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace respawn;
-  using namespace harness;
+  using namespace warfare;
+  const WarfareSystem fixed{kFixed};
   Dice dice({data, size});
-  const Json drawn = warfare::draw_situation(dice);
-  fuzz::show([&] { return dump(drawn); });
-  const warfare::Situation situation = warfare::parse_situation(drawn);
-  if (!broken_invariants(situation, warfare::kFixed).empty())
-    fuzz::fail("on fixed\n" + dump(drawn));
-  fuzz::require(decide(situation, warfare::kOriginal).is_object(), "no decision");
+  const Json drawn = fixed.draw(dice);
+  fuzz::show([&] { return fixed.text(drawn); });
+  const Situation situation = parse_situation(drawn);
+  to_json(decide(situation, kOriginal));
+  const Verdicts verdicts = judge(decide(situation, kFixed));
+  for (const std::size_t row : rows_in(verdicts.broken())) {
+    fuzz::fail(fixed.invariants()[row].name, shrink(fixed, drawn, verdicts, row));
+  }
   return 0;
 }

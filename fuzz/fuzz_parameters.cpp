@@ -4,7 +4,6 @@
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace respawn;
-  using namespace harness;
   fuzz::read_or_refuse({data, size}, [](LineReader& lines) {
     const warfare::Parameters settings = warfare::read_parameters(lines).values;
     for (const warfare::ParameterInfo& info : warfare::kParameters) {

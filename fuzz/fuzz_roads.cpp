@@ -1,13 +1,13 @@
 // Claim: the GeoJSON reader refuses a file, or gives roads that a vehicle can drive.
 #include "fuzz/support.h"
-#include "harness/model/list_model.h"
-#include "harness/scenario/journey.h"
+#include "harness/fuel/model/list_model.h"
+#include "harness/fuel/soak/journey.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace respawn;
-  using namespace harness;
+  using namespace fuel;
   fuzz::read_or_refuse({data, size}, [](LineReader& lines) {
-    const RoadMap map(read_roads(lines).roads);
+    const RoadMap map(read_roads(lines, {}).roads);
     Journey journey(map, 1);
     for (int frame = 0; frame < 200; ++frame) {
       journey.advance();

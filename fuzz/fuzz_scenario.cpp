@@ -1,10 +1,10 @@
 // Claim: the scenario reader refuses a text, or gives steps that print, read back and play.
 #include "fuzz/support.h"
-#include "harness/scenario/scenario_text.h"
+#include "harness/fuel/scenario/scenario_text.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace respawn;
-  using namespace harness;
+  using namespace fuel;
   std::optional<Scenario> scenario;
   fuzz::read_or_refuse({data, size}, [&](LineReader& lines) {
     looks_like_scenario(lines);
@@ -13,7 +13,6 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   if (!scenario) return 0;
   const std::string text = to_text(*scenario);
   fuzz::require(to_text(parse_scenario(text)) == text, "it does not read back\n" + text);
-  if (work_of(scenario->steps, scenario->rate) < 2000)
-    fuzz::judge(*scenario, {Invariant::kInBounds});
+  if (work_of(scenario->steps, scenario->rate) < 2000) fuzz::judge(*scenario, "in-bounds");
   return 0;
 }

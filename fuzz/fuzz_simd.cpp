@@ -1,12 +1,11 @@
 // Claim: core gives the model's bits on every instruction set.
 #include "fuzz/support.h"
-#include "harness/check/equivalence.h"
-#include "harness/check/search_equivalence.h"
-#include "harness/scenario/scenario_text.h"
+#include "harness/fuel/invariants/equivalence.h"
+#include "harness/fuel/scenario/scenario_text.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace respawn;
-  using namespace harness;
+  using namespace fuel;
   Dice dice({data, size});
   const FleetTrial trial = draw_trial(dice);
   fuzz::show([&] { return to_text(trial.scenario); });

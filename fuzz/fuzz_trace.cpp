@@ -1,18 +1,17 @@
 // Claim: the trace reader refuses a file, or gives frames on which core stays in bounds.
 #include "fuzz/support.h"
-#include "harness/check/run.h"
-#include "harness/check/subjects.h"
-#include "harness/scenario/trace.h"
+#include "harness/fuel/run.h"
+#include "harness/fuel/trace/trace.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace respawn;
-  using namespace harness;
+  using namespace fuel;
   for (const TraceOptions& options : {TraceOptions{}, TraceOptions{"x=1,y=2", true, 30}}) {
     fuzz::read_or_refuse({data, size}, [&](LineReader& lines) {
       const auto core = make_subject({});
-      Run run(*core, {.judged = {}});
-      Trace(lines, options).play(run);
-      fuzz::require(run.finish().broken().empty(), "a trace breaks in-bounds");
+      Run run(*core, {{InvariantSet()}});
+      play_trace(lines, options, core->rules().tuning, run);
+      fuzz::require(run.finish().broken().none(), "a trace breaks in-bounds");
     });
   }
   return 0;

@@ -7,19 +7,19 @@
 namespace respawn::fuzz {
 namespace {
 
-float any_float(harness::Dice& dice) {
+float any_float(Dice& dice) {
   if (dice.one_in(4)) return std::bit_cast<float>(dice.below(UINT32_MAX));
   return static_cast<float>(dice.below(256)) / 4;
 }
 
-void scribble(fuel::Frame& frame, harness::Dice& dice) {
+void scribble(fuel::Frame& frame, Dice& dice) {
   const std::size_t vehicle = dice.below(static_cast<std::uint32_t>(frame.size()));
   const auto column = static_cast<fuel::Frame::Column>(dice.below(fuel::Frame::kFarGroundY + 1));
   frame.column(column)[vehicle] = any_float(dice);
   if (dice.one_in(4)) frame.flags()[vehicle] = static_cast<std::uint16_t>(dice.below(1U << 16U));
 }
 
-void run_fleet(fuel::Fleet fleet, std::size_t capacity, harness::Dice& dice) {
+void run_fleet(fuel::Fleet fleet, std::size_t capacity, Dice& dice) {
   fuel::Frame frame(fleet.size());
   while (!dice.exhausted()) {
     scribble(frame, dice);
@@ -39,7 +39,7 @@ void run_fleet(fuel::Fleet fleet, std::size_t capacity, harness::Dice& dice) {
 
 }  // namespace
 
-void run_raw_frames(harness::Dice& dice) {
+void run_raw_frames(Dice& dice) {
   fuel::Tuning tuning;
   tuning.capacity = dice.one_in(32) ? UINT32_MAX : dice.below(70);
   for (float* distance :

@@ -1,17 +1,13 @@
 #include "fuzz/support.h"
 
-#include <fmt/format.h>
-
 #include <cstdlib>
 
-#include "harness/candidate/candidate_subject.h"
-#include "harness/check/subjects.h"
-#include "harness/check/verifier.h"
-#include "harness/scenario/scenario_text.h"
+#include "harness/engine/shrink.h"
+#include "harness/fuel/system.h"
 
 namespace respawn::fuzz {
 
-using namespace harness;
+using namespace fuel;
 
 namespace {
 
@@ -31,43 +27,30 @@ std::string variable(const char* name) {
   return value != nullptr ? value : "";
 }
 
-struct Setup final : CallGuard {
-  std::optional<Rules> rules;
-  const respawnlab_candidate* candidate = nullptr;
-  std::optional<Invariants> invariants;
+struct Setup {
+  FuelSystem system;
+  std::optional<InvariantSet> judged;
   bool show = !variable("RESPAWNLAB_SHOW").empty();
 
   Setup() try {
-    const std::string name = variable("RESPAWNLAB_SUBJECT");
-    rules = rules_named(name.empty() || name == "core" ? "fixed" : name);
-    if (!rules && !name.ends_with(".so")) {
-      throw InputError("RESPAWNLAB_SUBJECT",
-                       name + " is not core, a rule set, a defect or a .so file");
+    if (const std::string name = variable("RESPAWNLAB_SUBJECT"); name.ends_with(".so")) {
+      system.name = system.library = name;
+      load_candidate(name, name);
+    } else if (!name.empty() && name != "core") {
+      system.rules = rules_named(name);
     }
-    if (!rules) candidate = &load_candidate(name, name);
     if (const std::string list = variable("RESPAWNLAB_INVARIANTS"); !list.empty()) {
-      invariants = parse_invariants(list, "RESPAWNLAB_INVARIANTS");
+      judged = parse_invariants(list, invariants(), "RESPAWNLAB_INVARIANTS");
     }
   } catch (const InputError& error) {
-    fmt::print(stderr, "{}\n", error.what());
+    fmt::print(stderr, "cannot start: {}\n", error.what());
     std::_Exit(2);
   }
-
-  const respawnlab_candidate& enter(const char* /*function*/) override { return *candidate; }
 };
 
 Setup& setup() {
   static Setup once;
   return once;
-}
-
-Outcome run_subject(const Scenario& scenario, const RunOptions& options) {
-  if (const std::optional<Rules>& rules = setup().rules)
-    return run(*make_subject(*rules), scenario, options);
-  CandidateSubject subject(setup(), {});
-  const Outcome outcome = run(subject, scenario, options);
-  subject.close();  // a run that broke in-bounds leaves its list open
-  return outcome;
 }
 
 }  // namespace
@@ -82,26 +65,30 @@ void show(const std::function<std::string()>& text) {
   if (setup().show) fmt::print(stderr, "{}\n", text());
 }
 
-bool subject_is_core() { return setup().rules == Rules{}; }
+void fail(std::string_view invariant, const Finding& finding) {
+  fail(fmt::format("{}{}\n# expected: {}\n# happened: {}\n{}", invariant,
+                   finding.time ? fmt::format(" at t = {} s", *finding.time) : "", finding.expected,
+                   finding.happened, finding.counterexample));
+}
 
-void judge(const Scenario& scenario, Invariants invariants) {
-  if (!setup().rules) invariants = invariants.shared_with(kRequiredInvariants);
-  const Invariants judged = setup().invariants.value_or(invariants);
+bool subject_is_core() { return !setup().system.is_candidate() && core_has(setup().system.rules); }
+
+void judge(const Scenario& scenario, std::string_view names) {
+  const FuelSystem& system = setup().system;
+  InvariantSet judged =
+      names.empty() ? system.judged() : parse_invariants(names, invariants(), "a fuzz target");
+  if (system.is_candidate()) judged &= required_invariants();
+  judged = setup().judged.value_or(judged);
   show([&] { return to_text(scenario); });
   running = &scenario;
-  const Outcome outcome = run_subject(scenario, {.judged = judged, .stop_at_first_break = true});
+  const Outcome outcome = system.judge({&scenario, 1}, {judged, true}).front();
   running = nullptr;
-  for (const Invariant invariant : kInvariants.values()) {
-    const std::optional<Violation>& violation = outcome.violations[invariant];
-    if (!violation || !judged.has(invariant)) continue;
-    Counterexample found{to_text(scenario), *violation};
-    if (const std::optional<Rules>& rules = setup().rules;
-        rules && outcome.frames <= kMostFramesToShrink) {
-      found = minimise(evaluate_rules(*rules), scenario, outcome, invariant, Rounding::kNearest);
-    }
-    fail(fmt::format("{} at t = {} s\n# expected: {}\n# happened: {}\n{}", kInvariants[invariant],
-                     found.violation.time, found.violation.expected, found.violation.happened,
-                     found.text));
+  for (const std::size_t row : rows_in(outcome.broken() & judged)) {
+    Finding finding = outcome.finding(row);
+    finding.counterexample = to_text(scenario);
+    // A candidate that crashed on a simpler scenario would take the finding with it.
+    const bool shrinks = !system.is_candidate() && outcome.frames <= kMostFramesToShrink;
+    fail(kTable[row].name, shrinks ? shrink(system, scenario, outcome, row) : finding);
   }
 }
 

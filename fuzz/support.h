@@ -1,22 +1,22 @@
 // What the fuzz targets share.
 //   RESPAWNLAB_SUBJECT     core (the default), a rule set, a defect, or a candidate's .so file
 //   RESPAWNLAB_INVARIANTS  a,b: what counts as a finding
-//   RESPAWNLAB_SHOW        if set, print each scenario before it runs
+//   RESPAWNLAB_SHOW        if set, print each decoded input before it runs
 #pragma once
 #include <cstdint>
 #include <functional>
 #include <string>
 
-#include "harness/check/invariant.h"
-#include "harness/io/dice.h"
+#include "harness/engine/dice.h"
+#include "harness/fuel/scenario/generator.h"
 #include "harness/io/line_reader.h"
-#include "harness/scenario/scenario.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size);
 
 namespace respawn::fuzz {
 
 [[noreturn]] void fail(const std::string& finding);
+[[noreturn]] void fail(std::string_view invariant, const Finding& finding);
 
 inline void require(bool holds, const std::string& finding) {
   if (!holds) fail(finding);
@@ -27,13 +27,14 @@ void show(const std::function<std::string()>& text);
 
 bool subject_is_core();
 
-/// Fails, printing a scenario that `respawnlab replay` runs, if the subject breaks an invariant.
-void judge(const harness::Scenario& scenario, harness::Invariants invariants);
+/// Fails, printing a scenario that `respawnlab replay` runs, if the subject breaks one of the named
+/// invariants. With no names, all count.
+void judge(const fuel::Scenario& scenario, std::string_view invariants = {});
 
 /// A reader may refuse any bytes, but only by InputError.
-void read_or_refuse(harness::Bytes bytes, const std::function<void(harness::LineReader&)>& read);
+void read_or_refuse(Bytes bytes, const std::function<void(LineReader&)>& read);
 
 /// Gives core a tuning and frames of arbitrary bits. It must refuse the tuning, or stay in bounds.
-void run_raw_frames(harness::Dice& dice);
+void run_raw_frames(Dice& dice);
 
 }  // namespace respawn::fuzz

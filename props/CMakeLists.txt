@@ -2,19 +2,23 @@ find_package(GTest CONFIG REQUIRED)
 find_package(rapidcheck CONFIG REQUIRED)
 find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
 
+add_library(generators STATIC generators.cpp)
+respawnlab_settings(generators)
+target_compile_options(generators PUBLIC -O0)  # RapidCheck is slow to compile
+target_link_libraries(generators PUBLIC harness_fuel harness_warfare rapidcheck GTest::gtest_main)
+
 function(test_program name)
   add_executable(${name} ${ARGN})
   respawnlab_settings(${name})
   target_compile_definitions(${name} PRIVATE CORPUS="${PROJECT_SOURCE_DIR}/corpus")
-  target_compile_options(${name} PRIVATE -O0)  # RapidCheck is slow to compile
-  target_link_libraries(${name} PRIVATE harness_picture harness_soak harness_warfare rapidcheck
-                        GTest::gtest_main)
+  target_link_libraries(${name} PRIVATE generators)
   add_test(NAME ${name} COMMAND ${name} --gtest_brief=1)
+  # A seed in RC_PARAMS comes later, and wins.
   set_tests_properties(${name} PROPERTIES ENVIRONMENT_MODIFICATION "RC_PARAMS=string_prepend:seed=1 ")
 endfunction()
 
-test_program(fuel_tests core_test.cpp corpus_test.cpp equivalence_test.cpp invariants_test.cpp
-             stateful_test.cpp thresholds_test.cpp)
+test_program(fuel_tests core_test.cpp corpus_test.cpp engine_test.cpp equivalence_test.cpp
+             fuel_properties_test.cpp invariants_test.cpp stateful_test.cpp thresholds_test.cpp)
 test_program(input_tests roads_test.cpp scenario_test.cpp trace_test.cpp)
 test_program(warfare_tests warfare_properties_test.cpp warfare_test.cpp)
 # Alone, because it replaces operator new.
@@ -22,7 +26,7 @@ test_program(allocation_tests allocation_test.cpp)
 
 add_executable(released_game release/game.cpp)
 respawnlab_settings(released_game)
-target_include_directories(released_game PRIVATE ${PROJECT_SOURCE_DIR}/harness/candidate)
+target_include_directories(released_game PRIVATE ${PROJECT_SOURCE_DIR}/harness/fuel/candidate)
 target_link_libraries(released_game PRIVATE respawnlab::core)
 
 file(GLOB scripts CONFIGURE_DEPENDS cli/test_*.py)

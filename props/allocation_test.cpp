@@ -3,7 +3,7 @@
 #include <cstdlib>
 #include <new>
 
-#include "harness/scenario/moment.h"
+#include "harness/fuel/scenario/moment.h"
 #include "respawn/fuel/respawner.h"
 
 namespace {
@@ -50,14 +50,14 @@ TEST(Memory, IsNotAllocatedAfterConstruction) {
   Fleet fleet(100);
   Frame frame(100);
   Respawner single;
-  const harness::RecordedWorld world;
+  const RecordedWorld world;
   const std::size_t before = allocations;
   std::size_t deaths = 0;
   for (int second = 0; second < 1000; ++second) {
     const VehicleState state{.position = {second * 30, 0, 0}, .reset = second % 400 == 399};
     for (std::size_t vehicle = 0; vehicle < fleet.size(); ++vehicle) {
       frame.set(vehicle, state);
-      frame.survey(vehicle, world);
+      frame.survey(vehicle, world, Tuning{});
     }
     fleet.save(frame);
     if (fleet.check_deaths(frame, 1)[7] != 0) fleet.respawn(7, state);

@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "harness/scenario/moment.h"
+#include "harness/fuel/scenario/moment.h"
 #include "respawn/fuel/respawner.h"
 
 namespace respawn::fuel {
@@ -62,7 +62,7 @@ TEST(SaveClock, TicksOnceASecondAndMakesNoneUp) {
 
 TEST(Respawner, TakesADrownedVehicleBackAlongItsPath) {
   Respawner respawner;
-  const harness::RecordedWorld world;
+  const RecordedWorld world;
   for (int second = 0; second < 10; ++second) {
     EXPECT_FALSE(respawner.update(second, {.position = {20 * second, 0, 0}}, world));
   }

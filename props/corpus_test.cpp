@@ -2,13 +2,12 @@
 
 #include <algorithm>
 
-#include "harness/scenario/scenario_text.h"
+#include "harness/fuel/scenario/scenario_text.h"
 #include "props/replayed.h"
 
-namespace respawn::props {
+namespace respawn::fuel {
 namespace {
 
-using namespace harness;
 using Source = Respawn::Source;
 
 Scenario load(const std::string& name) {
@@ -17,15 +16,17 @@ Scenario load(const std::string& name) {
 }
 
 Replayed report(const std::string& name, std::string_view rule_set) {
-  return {*make_subject(rules(rule_set)), load("reports/" + name)};
+  return {*make_subject(rules_named(rule_set)), load("reports/" + name)};
 }
 
 TEST(Corpus, EachDefectAloneBreaksItsInvariantAndFixedBreaksNone) {
   for (const Defect defect : kDefects.values()) {
     const Scenario scenario = load("defects/" + std::string(kDefects[defect]));
-    EXPECT_TRUE(run(*make_subject({.defects = {defect}}), scenario).broken().has(broken_by(defect)))
-        << kDefects[defect];
-    EXPECT_TRUE(run(*make_subject({}), scenario).broken().empty()) << kDefects[defect];
+    const Rules alone{.defects = {defect}};
+    const InvariantSet broken = run(*make_subject(alone), scenario).broken();
+    EXPECT_TRUE(broken[rows_in(predicted_breaks(alone)).at(0)]) << kDefects[defect];
+    EXPECT_EQ(broken & ~predicted_breaks(alone), 0) << kDefects[defect];
+    EXPECT_TRUE(run(*make_subject({}), scenario).broken().none()) << kDefects[defect];
   }
 }
 
@@ -76,7 +77,7 @@ TEST(Corpus, ResetsWalkBackUntilTheListIsEmpty) {
     const Replayed run = report("reset-until-empty", name);
     ASSERT_EQ(run.respawns.size(), 20U);
     EXPECT_TRUE(run.entries.empty());
-    EXPECT_FALSE(run.outcome.broken().overlaps(kRequiredInvariants));
+    EXPECT_EQ(breaks(run.outcome, required_invariants()), "");
     EXPECT_TRUE(std::ranges::is_sorted(run.respawns, std::greater(),
                                        [](const Respawn& each) { return each.position.x; }));
     EXPECT_EQ(run.respawns.back().position, vec3(0));
@@ -92,12 +93,13 @@ TEST(Corpus, RoundingDecidesWhichParkedPosesGrow) {
 }
 
 TEST(Angles, ReadAsSquaredDistancesTheyKillAnUprightBike) {
-  const VehicleParams bike{32, 0.25f, 1.5f, 0.7f, 0.7f};
   const Scenario upright = parse_scenario("drive at 20 for 1 s");
-  EXPECT_TRUE(Replayed(*make_subject({}, bike), upright).deaths.empty());
-  EXPECT_EQ(Replayed(*make_subject({.angles = Angles::kSed}, bike), upright).deaths.at(0).causes,
+  EXPECT_TRUE(Replayed(*make_subject({.params = kRoadBike}), upright).deaths.empty());
+  EXPECT_EQ(Replayed(*make_subject({.params = kRoadBike, .angles = Angles::kSed}), upright)
+                .deaths.at(0)
+                .causes,
             fuel::kTilted);
 }
 
 }  // namespace
-}  // namespace respawn::props
+}  // namespace respawn::fuel

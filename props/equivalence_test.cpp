@@ -1,15 +1,13 @@
 // No RapidCheck here, so that ci/arm can cross-compile it.
-#include "harness/check/equivalence.h"
+#include "harness/fuel/invariants/equivalence.h"
 
 #include <gtest/gtest.h>
 
-#include "harness/check/search_equivalence.h"
-#include "harness/scenario/scenario_text.h"
+#include "harness/fuel/scenario/generator.h"
+#include "harness/fuel/scenario/scenario_text.h"
 
-namespace respawn::props {
+namespace respawn::fuel {
 namespace {
-
-using namespace harness;
 
 constexpr const char* kEventful =
     "water x 300 to 330\ndrive at 23 for 16 s\njump at 30 for 3 s\npark for 2 s normal 0.8 0.6 0\n"
@@ -26,16 +24,40 @@ TEST(Equivalence, HoldsForRandomFleets) {
 }
 
 TEST(Equivalence, HoldsAtEveryTailLengthOfAFleet) {
-  FleetTrial trial{parse_scenario(kEventful), {}, 1, {{}, {32, 0.25f, 1.5f, 0.7f, 0.7f}}};
+  FleetTrial trial{parse_scenario(kEventful), {}, 1, {{}, kRoadBike}};
   for (; trial.vehicles <= 130; ++trial.vehicles)
     ASSERT_EQ(first_difference(trial).value_or(""), "");
 }
 
-TEST(Equivalence, NoticesCoreWithOtherRules) {
-  const FleetTrial trial{parse_scenario(kEventful)};
-  EXPECT_TRUE(first_difference(trial, {.epsilon = kSafeEpsilon}));
-  EXPECT_TRUE(first_difference(trial, {.capacity = 3}));
+class EachSetting : public testing::TestWithParam<Setting> {};
+
+/// The scenarios aim at other thresholds than FUEL's, so this also shows that the generator
+/// follows.
+TEST_P(EachSetting, ChangedInTheModelAloneShowsAsADifference) {
+  const Setting setting = GetParam();
+  Rules rules{.params = kRoadBike};
+  rules.tuning.epsilon = kSafeEpsilon;
+  for (const Setting& each : kSettings) each.set(rules, each.get(rules) * 0.75);
+  rules.tuning.capacity = 20;
+  rules.tuning.own_spot = rules.tuning.near_ahead;
+  const double value = setting.get(rules);
+  const auto mislead = [&](Rules& model) { setting.set(model, value == 0 ? 1 : value * 0.7); };
+
+  Random random(1);
+  for (int tries = 0; tries < 5000; ++tries) {
+    const std::vector<std::uint8_t> bytes = random.bytes(400);
+    Dice dice(bytes);
+    const FleetTrial trial{
+        draw_scenario(dice, {300, 64, 0}, rules), rules.tuning, 1, {rules.params}};
+    if (!first_difference(trial, mislead)) continue;
+    ASSERT_EQ(first_difference(trial).value_or(""), "");
+    return;
+  }
+  FAIL() << "no scenario shows it";
 }
+
+INSTANTIATE_TEST_SUITE_P(Equivalence, EachSetting, testing::ValuesIn(kSettings),
+                         [](const auto& test) { return std::string(test.param.name); });
 
 TEST(Equivalence, HoldsForSearchesOfEveryLengthAcrossTheSeam) {
   std::vector<std::uint32_t> capacities{128, 200, 256, 333, 1100};
@@ -48,4 +70,4 @@ TEST(Equivalence, HoldsForSearchesOfEveryLengthAcrossTheSeam) {
 }
 
 }  // namespace
-}  // namespace respawn::props
+}  // namespace respawn::fuel

@@ -1,104 +1,113 @@
-#include "props/property.h"
+// That the invariants and the search can fail, and for the right reason.
+#include <gtest/gtest.h>
 
-#include "harness/check/parked_poses.h"
-#include "harness/check/verifier.h"
-#include "harness/scenario/generator.h"
-#include "harness/scenario/scenario_text.h"
+#include "harness/engine/shrink.h"
+#include "harness/fuel/invariants/directed.h"
+#include "harness/fuel/invariants/parked_poses.h"
+#include "harness/fuel/scenario/generator.h"
+#include "harness/fuel/system.h"
 #include "props/replayed.h"
 
-namespace respawn::props {
+namespace respawn::fuel {
 namespace {
-
-using namespace harness;
-
-Scenario any_scenario(const Appetite& appetite) {
-  const std::vector<std::uint8_t> drawn = *bytes();
-  Dice dice(drawn);
-  Scenario scenario = draw_scenario(dice, appetite);
-  RC_LOG(to_text(scenario));
-  return scenario;
-}
-
-class EachInvariant : public testing::TestWithParam<Invariant> {};
-
-TEST_P(EachInvariant, HoldsOnCore) {
-  const Invariant invariant = GetParam();
-  std::uint64_t checks = 0;
-  EXPECT_TRUE(rc::check(std::string(kClaims[invariant]), [&] {
-    const Scenario scenario = any_scenario({3000, 64, invariant == Invariant::kFinite ? 8U : 0U});
-    const Rounding rounding = *rc::gen::element(Rounding::kNearest, Rounding::kDown);
-    const Outcome outcome =
-        run(*make_subject({}), scenario, {.judged = {invariant}, .rounding = rounding});
-    checks += outcome.checks[invariant];
-    RC_ASSERT(outcome.broken().empty());
-  }));
-  EXPECT_GT(checks, 20U) << "the scenarios hardly exercise it";
-}
-
-INSTANTIATE_TEST_SUITE_P(Fuel, EachInvariant, testing::ValuesIn(kInvariants.values()));
-
-RC_GTEST_PROP(Invariants, CoreWithTheEpsilonKeepsAllButIdleFlat, ()) {
-  Invariants judged = kAllInvariants;
-  judged.remove(Invariant::kIdleFlat);
-  const Rules tuned{.epsilon = kSafeEpsilon, .capacity = *rc::gen::inRange(64U, 300U)};
-  RC_ASSERT(
-      run(*make_subject(tuned), any_scenario({3000, 64, 64}), {.judged = judged}).broken().empty());
-}
-
-RC_GTEST_PROP(Invariants, NoMixOfDefectsBreaksTheGamesOwnRules, ()) {
-  Rules mix;
-  for (const Defect defect : kDefects.values()) {
-    if (*rc::gen::arbitrary<bool>()) mix.defects.add(defect);
-  }
-  const Invariants own{Invariant::kSaveRules, Invariant::kClearRules, Invariant::kSearchRules};
-  RC_ASSERT(run(*make_subject(mix), any_scenario({3000, 64, 0}), {.judged = own}).broken().empty());
-}
 
 TEST(Invariants, RandomScenariosAloneFindEachDefect) {
   for (const Defect defect : kDefects.values()) {
+    const Rules alone{.defects = {defect}};
+    const ScenarioMix mix =
+        defect == Defect::kSizeOverflow ? ScenarioMix{140'000, 2, 0} : ScenarioMix{500, 256, 32};
     Random random(1);
     bool found = false;
     for (int tries = 0; tries < 5000 && !found; ++tries) {
       const std::vector<std::uint8_t> drawn = random.bytes(300);
       Dice dice(drawn);
-      const Appetite appetite =
-          defect == Defect::kSizeOverflow ? kLongRuns : Appetite{500, 256, 32};
-      found = run(*make_subject({.defects = {defect}}), draw_scenario(dice, appetite))
+      found = run(*make_subject(alone), draw_scenario(dice, mix, alone))
                   .broken()
-                  .has(broken_by(defect));
+                  .test(rows_in(predicted_breaks(alone)).at(0));
     }
     EXPECT_TRUE(found) << kDefects[defect];
   }
 }
 
-TEST(Invariants, OneThatWasNeverExercisedDoesNotHold) {
-  Verdict verdict;
-  verdict.checks[Invariant::kInBounds] = 1;
-  EXPECT_EQ(verdict.holds(Invariant::kInBounds), true);
-  EXPECT_EQ(verdict.holds(Invariant::kSearchRules), std::nullopt);
+/// Core, whose fleet has other numbers than it is judged by, or whose causes are tampered with.
+struct WrongCore final : LaneSubject {
+  WrongCore(const Rules& claimed, const Rules& real, Causes also = 0)
+      : LaneSubject(claimed, std::make_shared<CoreFleet>(1, real, ""), 0),
+        tuning(real.tuning),
+        extra(also) {}
+
+  void save(const VehicleState& vehicle, const World& world) override {
+    core_->frame.set(0, vehicle);
+    core_->frame.survey(0, world, tuning);
+    core_->fleet.save(core_->frame);
+  }
+  Death check_death(const VehicleState& vehicle, float dt) override {
+    core_->frame.set(0, vehicle);
+    causes = core_->fleet.check_deaths(core_->frame, dt)[0];
+    if (causes != 0) causes |= extra;
+    core_->causes = {&causes, 1};
+    return LaneSubject::check_death(vehicle, dt);
+  }
+
+  Tuning tuning;
+  Causes extra;
+  Causes causes = 0;
+};
+
+TEST(Invariants, OneDeathBreaksOnACoreThatReportsADeathAsASwitchToo) {
+  const Scenario drowning = parse_scenario("water\nswitch");
+  WrongCore right({}, {});
+  EXPECT_EQ(run(right, drowning).holds(row_of("one-death")), true);
+  WrongCore wrong({}, {}, kSwitch);
+  EXPECT_EQ(run(wrong, drowning).broken(), named("one-death"));
+}
+
+TEST(DirectedCases, FollowTheTuningToEachThresholdOfTheList) {
+  Rules claimed;
+  for (const Setting& each : kSettings) each.set(claimed, each.get(claimed) * 0.6);
+  std::vector<Scenario> scenarios;
+  for (const std::string& script : rule_cases(claimed.tuning))
+    scenarios.push_back(parse_scenario(script));
+  const auto caught = [&](const Rules& real) {
+    return std::ranges::any_of(scenarios, [&](const Scenario& scenario) {
+      WrongCore core(claimed, real);
+      return run(core, scenario, {{required_invariants(), true}}).broken().any();
+    });
+  };
+  EXPECT_FALSE(caught(claimed));
+  for (const std::string_view name :
+       {"spacing", "near_ahead", "far_ahead", "max_height", "clear_distance", "search_radius",
+        "area_extent", "min_velocity_y", "min_steepness", "max_forward_y", "min_forward_y"}) {
+    const Setting& setting = *std::ranges::find(kSettings, name, &Setting::name);
+    for (const double error : {0.97, 1.03}) {
+      Rules real = claimed;
+      setting.set(real, setting.get(claimed) * error);
+      EXPECT_TRUE(caught(real)) << name << " times " << error;
+    }
+  }
 }
 
 TEST(Shrinker, FindsTheLeastDurationInANoisyScenario) {
   const Scenario noisy = parse_scenario(
       "wall z 900 to 950\ndrive 17.3 2 -4 at 23.7 for 9 s\nhub\nrepeat 3\npark for 7 s steepness "
       "0.9\nend\nreset");
-  const Evaluate original = evaluate_rules(rules("original"));
-  const Outcome outcome = original({&noisy, 1}, {}).front();
-  EXPECT_EQ(minimise(original, noisy, outcome, Invariant::kParkedFlat, Rounding::kNearest).text,
+  const FuelSystem original{.rules = rules_named("original")};
+  const Outcome outcome = original.judge({&noisy, 1}, {}).front();
+  EXPECT_EQ(shrink(original, noisy, outcome, row_of("parked-flat")).counterexample,
             "scenario 1\npark 0 0 0 facing 1 0 0 for 4 s\n");
 }
 
 TEST(ParkedPoses, TheBoundIsSafeAndNearlyTight) {
-  EXPECT_NEAR(safe_epsilon_bound(kAreaExtent, Rounding::kNearest), 0.0055, 0.0001);
+  EXPECT_NEAR(safe_epsilon_bound({}, Rounding::kNearest), 0.0055, 0.0001);
   for (const Rounding rounding : kRoundings.values()) {
     Random random(1);
     const float worst =
-        std::ranges::max(stretches(random_poses(random, 50'000, 65529, 65530), rounding));
-    const auto bound = static_cast<float>(safe_epsilon_bound(kAreaExtent, rounding));
-    EXPECT_FALSE(keeps_growing(worst, bound, rounding));
-    EXPECT_TRUE(keeps_growing(worst, 0.9f * bound, rounding));
+        std::ranges::max(stretches(random_poses(random, 50'000, 65529, 65530, {}), {}, rounding));
+    const auto bound = static_cast<float>(safe_epsilon_bound({}, rounding));
+    EXPECT_FALSE(keeps_growing(worst, {.epsilon = bound}, rounding));
+    EXPECT_TRUE(keeps_growing(worst, {.epsilon = 0.9f * bound}, rounding));
   }
 }
 
 }  // namespace
-}  // namespace respawn::props
+}  // namespace respawn::fuel

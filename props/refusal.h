@@ -3,14 +3,14 @@
 
 #include "harness/io/input_error.h"
 
-namespace respawn::props {
+namespace respawn {
 
 /// Whether `read` throws an InputError whose message has `words` in it.
 template <class Read>
 testing::AssertionResult refuses(const Read& read, const std::string& words) {
   try {
     read();
-  } catch (const harness::InputError& error) {
+  } catch (const InputError& error) {
     if (std::string(error.what()).find(words) != std::string::npos)
       return testing::AssertionSuccess();
     return testing::AssertionFailure() << "wanted '" << words << "' in: " << error.what();
@@ -18,4 +18,4 @@ testing::AssertionResult refuses(const Read& read, const std::string& words) {
   return testing::AssertionFailure() << "accepted, though it should say: " << words;
 }
 
-}  // namespace respawn::props
+}  // namespace respawn

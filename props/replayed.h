@@ -1,34 +1,39 @@
 #pragma once
-#include <stdexcept>
+#include "harness/fuel/run.h"
 
-#include "harness/check/run.h"
-#include "harness/check/subjects.h"
-
-namespace respawn::props {
+namespace respawn::fuel {
 
 /// What a scenario did to a subject.
-struct Replayed final : harness::Observer {
-  Replayed(harness::Subject& subject, const harness::Scenario& scenario) {
-    outcome = run(subject, scenario, {.observers = {this}});
+struct Replayed {
+  Replayed(Subject& subject, const Scenario& scenario) {
+    const auto note = [&](const FrameResult& frame) {
+      if (!frame.respawn) return;
+      deaths.push_back(frame.death);
+      respawns.push_back(*frame.respawn);
+    };
+    outcome = run(subject, scenario, {.on_frame = note});
     for (std::size_t i = 0; i < subject.size(); ++i) entries.push_back(subject.at(i));
   }
 
-  void observe(const harness::Moment& /*moment*/, const fuel::World& /*world*/,
-               const harness::FrameResult& result) override {
-    if (!result.respawn) return;
-    deaths.push_back(result.death);
-    respawns.push_back(*result.respawn);
-  }
-
-  std::vector<harness::Death> deaths;
-  std::vector<fuel::Respawn> respawns;
-  std::vector<glm::vec3> entries;
-  harness::Outcome outcome;
+  std::vector<Death> deaths;
+  std::vector<Respawn> respawns;
+  std::vector<vec3> entries;
+  Outcome outcome;
 };
 
-inline harness::Rules rules(std::string_view name) {
-  if (const auto found = harness::rules_named(name)) return *found;
-  throw std::invalid_argument("no such rules");
+inline InvariantSet named(std::string_view names) {
+  return parse_invariants(names, invariants(), "a test");
 }
 
-}  // namespace respawn::props
+/// What is broken of `judged`, in words; empty if nothing is.
+inline std::string breaks(const Outcome& outcome, InvariantSet judged = ~InvariantSet()) {
+  std::string text;
+  for (const std::size_t row : rows_in(outcome.broken() & judged)) {
+    const Finding& finding = outcome.finding(row);
+    text += fmt::format("{} at {} s: expected {}; {}\n", kTable[row].name, finding.time.value_or(0),
+                        finding.expected, finding.happened);
+  }
+  return text;
+}
+
+}  // namespace respawn::fuel

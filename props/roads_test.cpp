@@ -1,12 +1,9 @@
-#include "harness/picture/sketch.h"
-#include "harness/scenario/journey.h"
-#include "harness/soak/soak.h"
+#include "harness/fuel/soak/journey.h"
+#include "harness/fuel/soak/soak.h"
 #include "props/refusal.h"
 
-namespace respawn::props {
+namespace respawn::fuel {
 namespace {
-
-using namespace harness;
 
 RoadFile roads_in(const std::string& coordinates) {
   LineReader lines = LineReader::from_text(R"({"type": "LineString",)"
@@ -14,12 +11,12 @@ RoadFile roads_in(const std::string& coordinates) {
                                            R"("coordinates": )" +
                                                coordinates + "}",
                                            "roads");
-  return read_roads(lines);
+  return read_roads(lines, {});
 }
 
 RoadMap sample_map() {
   LineReader lines = LineReader::open(CORPUS "/files/roads.geojson");
-  return RoadMap(read_roads(lines).roads);
+  return RoadMap(read_roads(lines, {}).roads);
 }
 
 TEST(Roads, AreRefusedWithTheCause) {
@@ -58,17 +55,19 @@ TEST(Soak, DoesNotDependOnTheNumberOfThreads) {
   const RoadMap map(built_in_roads());
   const auto one = soak_rule_sets(map, {.vehicles = 19, .hours = 0.2, .threads = 1});
   const auto five = soak_rule_sets(map, {.vehicles = 19, .hours = 0.2, .threads = 5});
-  for (std::size_t set = 0; set < one.size(); ++set) EXPECT_EQ(pack(one[set]), pack(five[set]));
+  for (std::size_t set = 0; set < one.size(); ++set)
+    EXPECT_EQ(dump(SoakReport{{}, 0, {{"", one[set]}}}.json()),
+              dump(SoakReport{{}, 0, {{"", five[set]}}}.json()));
   EXPECT_GT(one.back().respawns.count(), 10U);
 }
 
-TEST(SizeHistory, KeepsASinglePeakInALongRun) {
-  SizeHistory history;
+TEST(Curve, KeepsASinglePeakInALongRun) {
+  Curve history;
   for (int second = 0; second < 500'000; ++second) history.add(second, second == 123'457 ? 999 : 5);
-  const SizeCurve curve = history.curve();
+  const std::vector<Curve::Point> curve = history.points();
   EXPECT_LT(curve.size(), 1300U);
   EXPECT_EQ(std::ranges::count(curve, std::array{123'457.0, 999.0}), 1);
 }
 
 }  // namespace
-}  // namespace respawn::props
+}  // namespace respawn::fuel

@@ -1,35 +1,33 @@
-#include "props/property.h"
+#include "props/generators.h"
 
-#include "harness/scenario/generator.h"
-#include "harness/scenario/player.h"
-#include "harness/scenario/scenario_text.h"
+#include "harness/fuel/scenario/generator.h"
+#include "harness/fuel/scenario/player.h"
+#include "harness/fuel/scenario/scenario_text.h"
 #include "props/refusal.h"
 
-namespace respawn::props {
+namespace respawn::fuel {
 namespace {
 
-using namespace harness;
-
 std::vector<VehicleState> frames_in(const Scenario& scenario) {
-  struct Recorder final : Audience {
-    std::vector<VehicleState> frames;
-    std::optional<vec3> play(const Moment& moment, const World& /*world*/) override {
-      frames.push_back(moment.vehicle);
-      return std::nullopt;
-    }
-  } recorder;
-  play(scenario, recorder);
-  return recorder.frames;
+  std::vector<VehicleState> states;
+  for (const PlayedFrame& frame : all_frames(scenario)) states.push_back(frame.moment.vehicle);
+  return states;
 }
 
 RC_GTEST_PROP(ScenarioText, ReadsBackToTheSameFrames, ()) {
-  const std::vector<std::uint8_t> drawn = *bytes();
-  Dice dice(drawn);
-  const Scenario scenario = draw_scenario(dice, {500, 64, 0});
-  RC_LOG(to_text(scenario));
-  RC_ASSERT(work_of(scenario.steps, scenario.rate) <= 500);
+  const Scenario scenario = *scenarios(*tunings());
   const bool same = frames_in(parse_scenario(to_text(scenario))) == frames_in(scenario);
   RC_ASSERT(same);
+}
+
+TEST(Generator, KeepsToItsBudget) {
+  Random random(1);
+  for (int draws = 0; draws < 200; ++draws) {
+    const std::vector<std::uint8_t> bytes = random.bytes(400);
+    Dice dice(bytes);
+    const Scenario scenario = draw_scenario(dice, {500, 64, 0}, {});
+    ASSERT_LE(work_of(scenario.steps, scenario.rate), 500);
+  }
 }
 
 TEST(ScenarioText, TakesWhatPeopleType) {
@@ -75,4 +73,4 @@ TEST(Scenario, MovesAsItsStepsSay) {
 }
 
 }  // namespace
-}  // namespace respawn::props
+}  // namespace respawn::fuel

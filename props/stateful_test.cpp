@@ -1,25 +1,23 @@
 // The stateful property: RapidCheck picks each command knowing the model's list so far.
-#include "props/property.h"
+#include "props/generators.h"
 
 #include <rapidcheck/state.h>
 
-#include "harness/scenario/player.h"
-#include "harness/scenario/scenario_text.h"
+#include "harness/fuel/scenario/player.h"
+#include "harness/fuel/scenario/scenario_text.h"
 #include "props/replayed.h"
 
-namespace respawn::props {
+namespace respawn::fuel {
 namespace {
 
-using namespace harness;
-
 struct Game {
-  std::unique_ptr<Subject> core = make_subject({.capacity = 64});
+  std::unique_ptr<Subject> core = make_subject({.tuning = {.capacity = 64}});
   Run run{*core, {}};
   double time = 0;
 };
 
 struct Known {
-  ListModel list{{.capacity = 64}};
+  ListModel list{{.tuning = {.capacity = 64}}};
   vec3 position{0};
 };
 
@@ -73,8 +71,8 @@ class Frames : public rc::state::Command<Known, Game> {
 RC_GTEST_PROP(Invariants, HoldOverAnySequenceOfCommands, ()) {
   Game game;
   rc::state::check(Known{}, game, rc::state::gen::execOneOfWithArgs<Frames>());
-  RC_ASSERT(game.run.finish().broken().empty());
+  RC_ASSERT(breaks(game.run.finish()) == "");
 }
 
 }  // namespace
-}  // namespace respawn::props
+}  // namespace respawn::fuel

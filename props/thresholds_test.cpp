@@ -3,22 +3,17 @@
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
-#include "harness/scenario/generator.h"
-#include "harness/scenario/scenario_text.h"
+#include "harness/fuel/scenario/scenario_text.h"
 #include "props/replayed.h"
 
-namespace respawn::props {
+namespace respawn::fuel {
 namespace {
 
-using namespace harness;
-using enum fuel::Cause;
-
-constexpr VehicleParams kBike{32, 0.25f, 1.5f, 0.7f, 0.7f};
+constexpr Rules kBike{.params = kRoadBike};
 
 using Question = std::function<bool(const Replayed&)>;
 
-struct Setting {
-  VehicleParams params;
+struct Conditions {
   Rules rules;
   float step = 0;  ///< To the neighbours of a threshold; by default one float.
 };
@@ -26,19 +21,18 @@ struct Setting {
 /// `answers` has y or n for just under, on, and just over. In `script`, {0} is the value and {1}
 /// the x that makes a unit vector with it.
 void expect(std::string_view answers, float threshold, const std::string& script,
-            const Question& question, const Setting& setting = {}) {
+            const Question& question, const Conditions& conditions = {}) {
   const std::array values{
-      setting.step > 0 ? threshold - setting.step : std::nextafter(threshold, -kInfinity),
+      conditions.step > 0 ? threshold - conditions.step : std::nextafter(threshold, -kInfinity),
       threshold,
-      setting.step > 0 ? threshold + setting.step : std::nextafter(threshold, kInfinity)};
+      conditions.step > 0 ? threshold + conditions.step : std::nextafter(threshold, kInfinity)};
   for (std::size_t i = 0; i < values.size(); ++i) {
     const std::string text = fmt::format(fmt::runtime(script), values[i], pitched(values[i]).x);
-    ModelSubject model(setting.rules, setting.params);
+    ModelSubject model(conditions.rules);
     EXPECT_EQ(question(Replayed(model, parse_scenario(text))), answers[i] == 'y') << "the model\n"
                                                                                   << text;
     for (const std::string_view simd : fuel::instruction_sets()) {
-      const Replayed core(*make_subject(setting.rules, setting.params, std::string(simd)),
-                          parse_scenario(text));
+      const Replayed core(*make_subject(conditions.rules, simd), parse_scenario(text));
       EXPECT_EQ(question(core), answers[i] == 'y') << simd << "\n" << text;
     }
   }
@@ -62,7 +56,7 @@ std::string after_one_save(const char* steps) {
 TEST(Thresholds, Spacing) {
   expect("nyy", 10, after_one_save("park {0} 0 0 for 1 s"), saves(2));
   expect("nny", 10 + kSafeEpsilon, after_one_save("park {0} 0 0 for 1 s"), saves(2),
-         {.rules = {.epsilon = kSafeEpsilon}});
+         {.rules = {.tuning = {.travel_gate = 0, .epsilon = kSafeEpsilon}}});
 }
 
 TEST(Thresholds, TravelGate) { expect("ynn", 5, "park for 1 s\npark 0 0 {0} for 1 s", saves(2)); }
@@ -96,7 +90,8 @@ TEST(Thresholds, SearchRadius) {
 TEST(Thresholds, Deaths) {
   expect("nyy", 1, "park for 1 s damage {0}", dies_of(kDamage));
   expect("nny", 0, "water depth {0}\npark for 1 s", dies_of(kDamage));
-  expect("nnn", 0, "water depth {0}\npark for 1 s", dies_of(kDamage), {{.drives_on_water = true}});
+  expect("nnn", 0, "water depth {0}\npark for 1 s", dies_of(kDamage),
+         {{.params = {.drives_on_water = true}}});
   expect("ynn", -0.30000001f, "park for 1 s up {1} {0} 0", dies_of(kFlipped));
   expect("nny", 65530, "park 0 0 {0} for 1 s", dies_of(kOutOfArea));
   expect("nny", 32, "park for 1 s velocity 0 0 {0}", dies_of(kSideways), {kBike});
@@ -111,11 +106,11 @@ TEST(Thresholds, Landings) {
   expect("nny", 0.7f, jump + "park for 1 s up 0 {1} {0}", dies_of(kLandingRoll), {kBike});
   expect("nny", 1.5f,
          "rate 4\npark for 1 s\npark for {0} s airborne\npark facing 0.6 -0.8 0 for 1 s",
-         dies_of(kLandingPitch), {kBike, {}, 0.25f});
+         dies_of(kLandingPitch), {kBike, 0.25f});
 }
 
 TEST(Thresholds, Timers) {
-  const Setting by_frames{.step = 0.25f};
+  const Conditions by_frames{.step = 0.25f};
   expect("nny", 1, "rate 4\npark for 1 s\nroll over for {0} s", dies_of(kOnSide), by_frames);
   expect("nny", 2, "rate 4\npark for 1 s\nroll over at 2 for {0} s", dies_of(kOnSide), by_frames);
   expect("nny", 1, "rate 4\npark for 1 s\npark for {0} s too-close", dies_of(kProximity),
@@ -126,4 +121,4 @@ TEST(Thresholds, Timers) {
 }
 
 }  // namespace
-}  // namespace respawn::props
+}  // namespace respawn::fuel

@@ -1,17 +1,14 @@
-#include "harness/scenario/trace.h"
+#include "harness/fuel/trace/trace.h"
 
-#include "harness/scenario/vehicle_table.h"
 #include "props/refusal.h"
 
-namespace respawn::props {
+namespace respawn::fuel {
 namespace {
 
-using namespace harness;
-
-struct Read final : Audience {
+struct Read final : FrameSink {
   explicit Read(const std::string& text, const TraceOptions& options = {}) {
     LineReader lines = LineReader::from_text(text, "trace.csv");
-    Trace(lines, options).play(*this);
+    play_trace(lines, options, {}, *this);
   }
 
   std::optional<vec3> play(const Moment& moment, const World& /*world*/) override {
@@ -50,6 +47,10 @@ TEST(Trace, GivesTheCleanFilesResultHoweverItWasSaved) {
            " On Ground , pos_z,PositionY,x_m,Time (s)\n1,3,2,1000.5,0\n0,3,2,1001.5,0.5\n",
            "Lap 3\nRate,60,Hz\n# x is east\nt,x,y,z,on_ground\ns,m,m,m,-\n0,1000.5,2,3,1\n# "
            "later\n0.5,1001.5,2,3,0\n",
+           "\"Lap 3\" on 19\" rims\nt,x,y,z,on_ground,note\n0,1000.5,2,3,1,19\" "
+           "\"\n0.5,1001.5,2,3,0,\"a,\" b\n",
+           "# caf\xE9, \"open\n\"t\" (s)  x  y  z  on_ground\n0  1000.5 2 3 1\n 0.5 1001.5   2 3 "
+           "0\n",
            "# t,x,y,z,on_ground\n0,1000.5,2,3,1\n0.5,1001.5,2,3,0\n",
            "time_ms,x,y,z,on_ground\n,cm,m,m,\n0,100050,2,3,1\n500,100150,2,3,0\n"}) {
     const Read other(text);
@@ -58,6 +59,24 @@ TEST(Trace, GivesTheCleanFilesResultHoweverItWasSaved) {
   }
 }
 // NOLINTEND(bugprone-suspicious-missing-comma)
+
+TEST(Lines, ComeWholeFromUtf16WhereverAReadEnds) {
+  for (const std::size_t padding : {0U, 32'764U, 32'765U, 32'766U, 32'767U}) {
+    const std::u16string text = u"#\u0416" + std::u16string(padding, u'.') + u"\U0001F697\r\nend";
+    LineReader lines = LineReader::from_text(
+        {reinterpret_cast<const char*>(text.data()), 2 * text.size()}, "file");
+    EXPECT_EQ(lines.rest(1), "#\u0416" + std::string(padding, '.') + "\U0001F697\nend\n")
+        << padding;
+  }
+  EXPECT_TRUE(
+      refuses([] { const Read read(utf16(kClean, false, true) + "0"); }, "half a character"));
+  EXPECT_TRUE(refuses([] { const Read read("PK\x03\x04"); }, "a spreadsheet"));
+}
+
+TEST(Text, IsPrintedWithNothingThatDrivesATerminal) {
+  EXPECT_EQ(printable("\u00E9\x1B\u009B\xE9!\xFF\xED\xA0\x80\xC3"),
+            "\u00E9\\x1b\\xc2\\x9b\\xe9!\\xff\\xed\\xa0\\x80\\xc3");
+}
 
 TEST(Trace, ReadsNonFiniteValues) {
   const Read read(
@@ -134,4 +153,4 @@ TEST(VehicleTable, GivesOneVehiclesParameters) {
 }
 
 }  // namespace
-}  // namespace respawn::props
+}  // namespace respawn::fuel

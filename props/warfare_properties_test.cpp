@@ -1,24 +1,22 @@
 // The checklist that the mission's maintainers go through by playing.
-#include "props/property.h"
-
-#include "harness/warfare/generator.h"
-#include "harness/warfare/invariants.h"
+#include "props/generators.h"
 
 namespace respawn::warfare {
 namespace {
 
-Situation any(Kind kind) {
-  const std::vector<std::uint8_t> drawn = *props::bytes();
-  harness::Dice dice(drawn);
-  const Json situation = draw_situation(dice, kind);
-  RC_LOG(harness::dump(situation));
-  return parse_situation(situation);
-}
+Situation any(Kind kind) { return parse_situation(*situations(kind)); }
 
 Defects any_rules() { return *rc::gen::arbitrary<bool>() ? kOriginal : kFixed; }
 
 RC_GTEST_PROP(Warfare, FixedBreaksNoInvariant, ()) {
-  for (const Kind kind : kKinds.values()) RC_ASSERT(broken_invariants(any(kind), kFixed).empty());
+  for (const Kind kind : kKinds.values())
+    RC_ASSERT(judge(decide(any(kind), kFixed)).broken().none());
+}
+
+TEST(Warfare, AFailingPropertyShrinksItsSituation) {
+  EXPECT_EQ(counterexample_to(
+                [] { RC_ASSERT(decide(any(Kind::kKill), kOriginal).kill.value().cleanups <= 1); }),
+            R"({"kind":"kill","victim":{"player":true},"killer":{}})");
 }
 
 RC_GTEST_PROP(Warfare, ACorpseHasNoActionsAndTheNewBodyOneSet, ()) {
@@ -42,7 +40,7 @@ RC_GTEST_PROP(Warfare, AClickPicksTheNearestSpawnWithin500, ()) {
   const Situation s = any(Kind::kMenu);
   const Point click{*rc::gen::inRange(-30, 30) * 50.0, *rc::gen::inRange(-3, 12) * 50.0};
   const MenuDecision menu =
-      run_menu(s.world, {.events = {{MenuEvent::Kind::kClick, 0, click}}}, any_rules());
+      run_menu(s.world, {.events = {{EventKind::kClick, 0, click}}}, any_rules());
   double least = INFINITY;
   for (const Index spawn : menu.views[0].list.spawns)
     least = std::min(least, s.world.distance_to(spawn, click));

@@ -1,12 +1,8 @@
-#include "harness/warfare/decision.h"
 #include "harness/warfare/invariants.h"
 #include "props/refusal.h"
 
 namespace respawn::warfare {
 namespace {
-
-using harness::LineReader;
-using props::refuses;
 
 Situation only_case(LineReader lines) {
   Situation found;
@@ -22,23 +18,25 @@ Situation situation(const std::string& text) {
 /// `fields` and `objects` go into a situation that has an HQ at 900, 0.
 std::string decided(const std::string& fields, const std::string& objects, const char* pointer,
                     Defects defects = kOriginal) {
-  const Json decision = decide(
+  const Json decision = to_json(decide(
       situation("{" + fields + R"(, "objects": [{"id": "hq", "type": "hq", "pos": [900, 0]})" +
                 objects + "]}"),
-      defects);
-  return harness::dump(decision.at(Json::json_pointer(pointer)));
+      defects));
+  return dump(decision.at(Json::json_pointer(pointer)));
 }
 
 TEST(WarfareCorpus, EachDefectAloneBreaksItsInvariantAndItsFixAloneMendsIt) {
-  for (const Defect defect : kDefects.values()) {
+  ASSERT_EQ(table().size(), kDefects.names.size());
+  for (std::size_t row = 0; row < table().size(); ++row) {
+    const Defect defect = table()[row].defect;
     SCOPED_TRACE(kDefects[defect]);
     const Situation shown =
         only_case(LineReader::open(CORPUS "/warfare/" + std::string(kDefects[defect]) + ".json"));
     Defects others = kOriginal;
     others.remove(defect);
-    EXPECT_TRUE(broken_invariants(shown, {defect}) == Defects{defect});
-    EXPECT_FALSE(broken_invariants(shown, others).has(defect));
-    EXPECT_TRUE(broken_invariants(shown, kFixed).empty());
+    EXPECT_EQ(judge(decide(shown, {defect})).broken(), InvariantSet().set(row));
+    EXPECT_FALSE(judge(decide(shown, others)).broken().test(row));
+    EXPECT_TRUE(judge(decide(shown, kFixed)).broken().none());
   }
 }
 
@@ -64,12 +62,12 @@ TEST(WarfareRules, ALeaderInAVehicleIsAnchoredToIt) {
 
 TEST(WarfareRules, KillsArePaidInSinglePrecision) {
   const auto paid = [](const std::string& victim) {
-    const Json decision = decide(
+    const Json decision = to_json(decide(
         situation(
             R"({"kind": "kill", "killer": {"player": true, "crew": [{"team": "a"}, {"team": "a"}]}, "victim": )" +
             victim + "}"),
-        kFixed);
-    return harness::dump({decision["score"], decision["money"], decision["assists"]["a"]});
+        kFixed));
+    return dump({decision["score"], decision["money"], decision["assists"]["a"]});
   };
   EXPECT_EQ(paid(R"({"price": 345})"), "[3,242,121]");
   EXPECT_EQ(paid(R"({"price": 110, "player": true, "score": 10})"), "[1,269,38.5]");
@@ -134,8 +132,8 @@ TEST(WarfareParameters, ComeFromTheFileOrTheFallback) {
   EXPECT_EQ((std::array{read.ai_teams, read.delay, read.camps_mode, read.penalty}),
             (std::array{0, 45, 1, 5}));
   EXPECT_EQ((std::array{read.mobile, read.camps_range, read.leader}), (std::array{2, 550, 2}));
-  EXPECT_TRUE(can_reach(read, Defect::kMode5GearLoss));
-  EXPECT_FALSE(can_reach(read, Defect::kAiLoadoutTier));
+  EXPECT_TRUE(std::ranges::find(table(), Defect::kMode5GearLoss, &Row::defect)->in_reach(read));
+  EXPECT_FALSE(std::ranges::find(table(), Defect::kAiLoadoutTier, &Row::defect)->in_reach(read));
 }
 
 TEST(WarfareParameters, AreRefusedWithTheLineAndTheCause) {

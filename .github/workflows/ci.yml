@@ -19,11 +19,12 @@ jobs:
           - ci/coverage
           - ci/arm
           - ci/package
+          - ci/newest
     steps:
       - name: Install git for the checkout
         run: |
           apt-get update -qq
-          apt-get install -y -qq git ca-certificates
+          apt-get install -y -qq git ca-certificates bzip2
           git config --global --add safe.directory '*'
       - uses: actions/checkout@v4
       - if: startsWith(matrix.script, 'ci/fuzz')
@@ -32,6 +33,10 @@ jobs:
           path: build/fuzz/corpus
           key: corpus-${{ github.run_id }}
           restore-keys: corpus-
+      - if: matrix.script == 'ci/newest'
+        uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
       - run: ${{ matrix.script }}
       - if: always()
         uses: actions/upload-artifact@v4

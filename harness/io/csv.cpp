@@ -1,53 +1,53 @@
 #include "harness/io/csv.h"
 
-#include <fmt/format.h>
+#include <csv.h>
 
 #include <algorithm>
 #include <cctype>
 #include <map>
 
-namespace respawn::harness {
+namespace respawn {
 namespace {
 
 constexpr std::size_t kSniffedLines = 200;
 constexpr std::size_t kMostLinesARow = 100;
 
-std::string_view trimmed(std::string_view field) {
-  const auto plain = [](char letter) { return letter > ' ' && letter < '\x7F'; };
-  return field.empty() || (plain(field.front()) && plain(field.back())) ? field : trim(field);
-}
-
-/// Moves a quoted field from the start of `line` to the end of `unquoted`, if its quote closes.
-bool take_quoted(std::string_view& line, std::string& unquoted) {
-  for (std::size_t i = 1; i < line.size(); ++i) {
-    if (line[i] == '"' && line.substr(++i, 1) != "\"") {
-      line.remove_prefix(i);
-      return true;
-    }
-    unquoted.push_back(line[i]);
-  }
-  return false;
-}
-
-/// False if a quote is left open. Quoted fields point into `unquoted`.
-bool split_row(std::string_view line, char separator, std::string& unquoted, CsvReader::Row& row) {
+/// False if a quote is left open.
+bool split_row(std::string_view line, char separator, CsvReader::Row& row) {
+  std::pair<CsvReader::Row&, char> sink(row, separator);
+  const auto add_field = [](void* text, std::size_t size, void* to) {
+    auto& [fields, between] = *static_cast<decltype(sink)*>(to);
+    // Several spaces are one separator.
+    if (text != nullptr || between != ' ')
+      fields.emplace_back(trim({static_cast<char*>(text), size}));
+  };
+  csv_parser parser{};
+  csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI | CSV_EMPTY_IS_NULL);
+  csv_set_delim(&parser, static_cast<unsigned char>(separator));
+  if (is_comment(trim(line.substr(0, line.find(separator))))) csv_set_quote(&parser, '\n');
   row.clear();
-  unquoted.clear();
-  unquoted.reserve(line.size());  // so that the views stay valid
-  for (bool more = true; more;) {
-    while (line.starts_with(' ')) line.remove_prefix(1);
-    const bool quoted = line.starts_with('"') && (row.empty() || !is_comment(row.front()));
-    const std::size_t start = unquoted.size();
-    if (quoted && !take_quoted(line, unquoted)) return false;
-    std::size_t length = 0;  // fields are short: a loop beats a call to memchr
-    while (length < line.size() && line[length] != separator) ++length;
-    std::string_view field = line.substr(0, length);
-    if (quoted) field = std::string_view(unquoted.append(field)).substr(start);
-    row.push_back(trimmed(field));
-    more = length < line.size();
-    line.remove_prefix(more ? length + 1 : length);
+  bool closed = true;
+  while (!line.empty()) {
+    line.remove_prefix(csv_parse(&parser, line.data(), line.size(), add_field, nullptr, &sink));
+    closed = csv_fini(&parser, add_field, nullptr, &sink) == 0;
+    if (line.empty() || row.empty()) break;
+    // It stopped at a stray quote, as in 19" rims. The rest of that field is plain text.
+    const std::size_t end = std::min(line.find(separator), line.size());
+    row.back() += trim(line.substr(0, end));
+    line.remove_prefix(std::min(end + 1, line.size()));
   }
+  csv_free(&parser);
   while (!row.empty() && row.back().empty()) row.pop_back();
+  return closed;
+}
+
+/// The same, going on into the lines that `more` gives while a quote is open.
+bool split_lines(std::string text, char separator, CsvReader::Row& row, const auto& more) {
+  for (std::size_t lines = 0; !split_row(text, separator, row); ++lines) {
+    const std::optional<std::string_view> line = more();
+    if (!line || lines == kMostLinesARow || text.size() > LineReader::kMaxLine) return false;
+    text.append(" ").append(*line);
+  }
   return true;
 }
 
@@ -72,10 +72,7 @@ std::string rewritten(std::string_view field, char mark) {
   const char other = mark == '.' ? ',' : '.';
   if (groups_thousands(field, other)) std::erase(text, other);
   for (const std::string_view gap : {" ", "'", "\xC2\xA0", "\xE2\x80\xAF"}) {
-    std::string marked = text;
-    for (std::size_t at = marked.find(gap); at != std::string::npos; at = marked.find(gap, at)) {
-      marked.replace(at, gap.size(), 1, other);
-    }
+    const std::string marked = replaced(text, gap, {&other, 1});
     if (groups_thousands(marked, other)) std::erase(text = marked, other);
   }
   std::ranges::replace(text, mark, '.');
@@ -110,7 +107,7 @@ void CsvReader::detect_separator() {
     for (std::size_t ahead = 0; ahead < kSniffedLines; ++ahead) {
       const std::optional<std::string_view> line = lines_.peek(ahead);
       if (!line) break;
-      if (!split_row(*line, separator, unquoted_, row_) || row_.size() < 2) continue;
+      if (!split_row(*line, separator, row_) || row_.size() < 2) continue;
       const auto is_number = [](std::string_view field) {
         return parse_number<double>(field) || parse_number<double>(rewritten(field, ','));
       };
@@ -158,32 +155,19 @@ std::vector<CsvReader::Sample> CsvReader::sample(std::size_t count) {
   for (std::size_t ahead = 0; rows.size() < count && ahead < 100 * count; ++ahead) {
     const std::optional<std::string_view> line = lines_.peek(ahead);
     if (!line || fields > kMostFields) break;
-    const std::size_t first = ahead;
-    joined_ = *line;
+    const std::size_t number = lines_.line_number() + ahead + 1;
     // A quote that never closes is reported when its row is read.
-    while (!split_row(joined_, separator_, unquoted_, row_) && ahead < first + kMostLinesARow &&
-           joined_.size() <= LineReader::kMaxLine) {
-      joined_.append(" ").append(lines_.peek(++ahead).value_or(""));
-    }
-    if (row_.empty()) continue;
-    rows.push_back({lines_.line_number() + first + 1, {row_.begin(), row_.end()}});
+    split_lines(std::string(*line), separator_, row_, [&] { return lines_.peek(++ahead); });
+    if (!row_.empty()) rows.push_back({number, row_});
     fields += row_.size();
   }
   return rows;
 }
 
 const CsvReader::Row* CsvReader::split(std::string_view line) {
-  if (!split_row(line, separator_, unquoted_, row_)) {
-    const std::size_t opened = lines_.line_number();
-    joined_ = line;
-    do {
-      const std::optional<std::string_view> more = lines_.next();
-      if (!more || lines_.line_number() > opened + kMostLinesARow ||
-          joined_.size() > LineReader::kMaxLine) {
-        throw InputError(lines_.name(), opened, "a quote opens here and never closes");
-      }
-      joined_.append(" ").append(*more);
-    } while (!split_row(joined_, separator_, unquoted_, row_));
+  const std::size_t opened = lines_.line_number();
+  if (!split_lines(std::string(line), separator_, row_, [&] { return lines_.next(); })) {
+    throw InputError(lines_.name(), opened, "a quote opens here and never closes");
   }
   const bool end_of_file_mark = row_.size() == 1 && row_.front() == "\x1A";
   return row_.empty() || end_of_file_mark ? nullptr : &row_;
@@ -196,4 +180,4 @@ const CsvReader::Row* CsvReader::next() {
   return nullptr;
 }
 
-}  // namespace respawn::harness
+}  // namespace respawn

@@ -7,13 +7,13 @@
 #include "harness/io/line_reader.h"
 #include "harness/io/text.h"
 
-namespace respawn::harness {
+namespace respawn {
 
 /// Streams rows of fields separated by commas, semicolons, tabs, bars or spaces, with quoting and
 /// decimal commas. The first lines, or a `sep=` line, tell which.
 class CsvReader {
  public:
-  using Row = std::vector<std::string_view>;
+  using Row = std::vector<std::string>;
 
   explicit CsvReader(LineReader& lines);
 
@@ -24,15 +24,20 @@ class CsvReader {
   /// The same for a line that the caller has just taken from the reader. Null if it is empty.
   const Row* split(std::string_view line);
 
+  /// Empty past the row's end.
+  static std::string_view cell(const Row& row, std::size_t column) {
+    return column < row.size() ? std::string_view(row[column]) : "";
+  }
+
   /// The separator, if numbers have decimal points and spaces mean nothing.
-  [[nodiscard]] std::optional<char> plain_separator() const {
+  std::optional<char> plain_separator() const {
     return decimal_commas_ || separator_ == ' ' ? std::nullopt : std::optional(separator_);
   }
 
   /// Up to `count` coming rows with their line numbers, without consuming them.
   struct Sample {
     std::size_t line;
-    std::vector<std::string> fields;
+    Row fields;
   };
   std::vector<Sample> sample(std::size_t count);
 
@@ -47,7 +52,7 @@ class CsvReader {
   }
 
  private:
-  [[nodiscard]] std::string with_decimal_point(std::string_view field) const;
+  std::string with_decimal_point(std::string_view field) const;
   void detect_separator();
   void detect_decimal_mark();
 
@@ -55,8 +60,6 @@ class CsvReader {
   char separator_ = ',';
   bool decimal_commas_ = false;
   bool decimal_points_ = false;
-  std::string unquoted_;
-  std::string joined_;
   Row row_;
 };
 
@@ -67,4 +70,4 @@ inline bool is_comment(std::string_view field) {
          field != "#REF!" && field != "#NAME?";
 }
 
-}  // namespace respawn::harness
+}  // namespace respawn

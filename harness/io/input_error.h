@@ -3,7 +3,7 @@
 #include <stdexcept>
 #include <string>
 
-namespace respawn::harness {
+namespace respawn {
 
 /// Bad usage or input: the command prints what() and exits with 2.
 class InputError : public std::runtime_error {
@@ -17,4 +17,4 @@ class InputError : public std::runtime_error {
       : std::runtime_error(file + ": line " + std::to_string(line) + ": " + cause) {}
 };
 
-}  // namespace respawn::harness
+}  // namespace respawn

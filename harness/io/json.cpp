@@ -1,13 +1,11 @@
 #include "harness/io/json.h"
 
-#include <fmt/format.h>
-
 #include <set>
 #include <sstream>
 
 #include "harness/io/text.h"
 
-namespace respawn::harness {
+namespace respawn {
 namespace {
 
 constexpr std::size_t kMaxDepth = 64;
@@ -22,10 +20,10 @@ class Scanner final : public nlohmann::json_sax<Json> {
     Json::sax_parse(in_, this, Json::input_format_t::json, true, true);
   }
 
-  [[nodiscard]] const std::string& fault() const { return fault_; }
+  const std::string& fault() const { return fault_; }
 
   /// Before the place where it stopped.
-  [[nodiscard]] std::size_t line_breaks() const {
+  std::size_t line_breaks() const {
     const auto read =
         static_cast<std::size_t>(in_.rdbuf()->pubseekoff(0, std::ios::cur, std::ios::in));
     const std::string_view before = std::string_view(text_).substr(0, read);
@@ -48,7 +46,7 @@ class Scanner final : public nlohmann::json_sax<Json> {
   bool key(string_t& name) override {
     if (!keys_.back().insert(name).second)
       return fail("the key " + in_quotes(name) + " is repeated");
-    return keys_.back().size() <= kMaxKeys || over_limit(kMaxKeys, "keys in one object");
+    return keys_.back().size() <= kMaxKeys || fail(over_limit(kMaxKeys, "keys in one object"));
   }
 
   bool parse_error(std::size_t position, const std::string& token,
@@ -71,15 +69,13 @@ class Scanner final : public nlohmann::json_sax<Json> {
     fault_ = std::move(cause);
     return false;
   }
-  bool over_limit(std::size_t limit, std::string_view things) {
-    return fail(fmt::format("over the limit of {} {}", with_commas(limit), things));
-  }
   bool count() {
-    return values_++ != stop_at_ && (values_ <= kMaxValues || over_limit(kMaxValues, "values"));
+    return values_++ != stop_at_ &&
+           (values_ <= kMaxValues || fail(over_limit(kMaxValues, "values")));
   }
   bool enter() {
     keys_.emplace_back();
-    return keys_.size() <= kMaxDepth ? count() : over_limit(kMaxDepth, "levels of nesting");
+    return keys_.size() <= kMaxDepth ? count() : fail(over_limit(kMaxDepth, "levels of nesting"));
   }
   bool leave() {
     keys_.pop_back();
@@ -127,4 +123,4 @@ InputError JsonDocument::error(const Json& value, const std::string& cause) cons
   return {file_, first_line_ + Scanner(text_, before).line_breaks(), cause};
 }
 
-}  // namespace respawn::harness
+}  // namespace respawn

@@ -5,7 +5,7 @@
 
 #include "harness/io/input_error.h"
 
-namespace respawn::harness {
+namespace respawn {
 
 using Json = nlohmann::ordered_json;
 
@@ -21,10 +21,10 @@ class JsonDocument {
   /// JSON, a repeated key, or nesting or size over the limits.
   JsonDocument(std::string text, std::string file, std::size_t first_line = 1);
 
-  [[nodiscard]] const Json& root() const { return root_; }
+  const Json& root() const { return root_; }
 
   /// `value` is root() or lies within it.
-  [[nodiscard]] InputError error(const Json& value, const std::string& cause) const;
+  InputError error(const Json& value, const std::string& cause) const;
 
  private:
   std::string text_;
@@ -33,4 +33,4 @@ class JsonDocument {
   Json root_;
 };
 
-}  // namespace respawn::harness
+}  // namespace respawn

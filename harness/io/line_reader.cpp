@@ -1,32 +1,50 @@
 #include "harness/io/line_reader.h"
 
-#include <fmt/format.h>
+#include <rapidjson/encodedstream.h>
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cerrno>
 #include <cstring>
 #include <filesystem>
 #include <fstream>
 #include <iostream>
 #include <sstream>
+#include <utility>
 
 #include "harness/io/text.h"
 
-namespace respawn::harness {
+namespace respawn {
 namespace {
 
 constexpr std::size_t kChunk = std::size_t{1} << 16U;
 constexpr std::size_t kMiB = std::size_t{1} << 20U;
+constexpr std::string_view kByteOrderMark = "\uFEFF";
 
-void append_utf8(std::string& text, char32_t code) {
-  const auto put = [&](char32_t byte) { text.push_back(static_cast<char>(byte)); };
-  if (code < 0x80) {
-    put(code);
-    return;
+void refuse_archives(std::string_view start, const std::string& name) {
+  using namespace std::string_view_literals;
+  for (const auto& [magic, kind] :
+       {std::pair{"PK\x03\x04"sv, "a spreadsheet or a zip archive"},
+        std::pair{"\xD0\xCF\x11\xE0"sv, "an old Excel workbook"},
+        std::pair{"\x1F\x8B"sv, "compressed with gzip"}, std::pair{"\xFF\xFE\0\0"sv, "UTF-32"}}) {
+    if (start.starts_with(magic)) {
+      throw InputError(name, fmt::format("the file is {}; save it as UTF-8 text", kind));
+    }
   }
-  unsigned tail = 1U + (code >= 0x800 ? 1U : 0U) + (code >= 0x10000 ? 1U : 0U);
-  put(((0xFF80U >> tail) & 0xFFU) | (code >> (6 * tail)));
-  while (tail-- > 0) put(0x80U | ((code >> (6 * tail)) & 0x3FU));
+}
+
+/// From the encoding that RapidJSON sees to UTF-8, or null if it is that already. It is shown the
+/// first character twice, since it takes the first two for ASCII.
+iconv_t converter_for(const std::string& start) {
+  const std::string twice = start.substr(0, 2) + start.substr(0, 2);
+  rapidjson::MemoryStream bytes(twice.data(), twice.size());
+  const auto type = rapidjson::AutoUTFInputStream<unsigned, decltype(bytes)>(bytes).GetType();
+  if (type == rapidjson::kUTF8) return nullptr;
+  iconv_t converter =
+      iconv_open("UTF-8//IGNORE", type == rapidjson::kUTF16BE ? "UTF-16BE" : "UTF-16LE");
+  if (std::bit_cast<std::intptr_t>(converter) == -1) throw InputError("iconv cannot read UTF-16");
+  return converter;
 }
 
 }  // namespace
@@ -83,7 +101,7 @@ std::string LineReader::rest(std::size_t max_mib) {
   std::string all;
   while (const std::optional<std::string_view> line = next(max_mib * kMiB)) {
     if (all.size() + line->size() > max_mib * kMiB) {
-      throw InputError(name_, fmt::format("the file is over the limit of {} MiB", max_mib));
+      throw InputError(name_, "the file is " + over_limit(max_mib, "MiB"));
     }
     all.append(*line).push_back('\n');
   }
@@ -97,7 +115,7 @@ std::optional<std::string_view> LineReader::read_line(std::size_t max_line) {
     length = std::min(end, text_.size()) - start_;
     if (length > max_line) {
       throw InputError(name_, line_number_ + peeked_.size() + 1,
-                       fmt::format("the line is over the limit of {} MiB", max_line / kMiB));
+                       "the line is " + over_limit(max_line / kMiB, "MiB"));
     }
     more = end == std::string::npos && refill();
   }
@@ -111,20 +129,8 @@ bool LineReader::refill() {
   if (stream_->eof()) return false;
   text_.erase(0, start_);
   start_ = 0;
-  chunk_.resize(size_ > 0 && size_ < kChunk ? (size_ | 1U) + 1 : kChunk);  // even, for UTF-16
-  stream_->read(chunk_.data(), static_cast<std::streamsize>(chunk_.size()));
-  if (stream_->bad()) throw InputError(name_, fmt::format("cannot read: {}", std::strerror(errno)));
-  chunk_.resize(static_cast<std::size_t>(stream_->gcount()));
-  bytes_read_ += chunk_.size();
-  if (chunk_.empty()) return false;
-  if (encoding_ == Encoding::kUnknown) detect_encoding(chunk_);
-
   const std::size_t fresh = text_.size();
-  if (encoding_ == Encoding::kUtf8) {
-    text_ += chunk_;
-  } else {
-    append_utf16(chunk_);
-  }
+  append_chunk();
   if (!after_carriage_return_ && text_.find('\r', fresh) == std::string::npos) return true;
 
   char* const first = text_.data() + fresh;
@@ -139,46 +145,33 @@ bool LineReader::refill() {
   return true;
 }
 
-void LineReader::detect_encoding(std::string& bytes) {
-  using namespace std::string_view_literals;
-  for (const auto& [magic, kind] :
-       {std::pair{"PK\x03\x04"sv, "a spreadsheet or a zip archive"},
-        std::pair{"\xD0\xCF\x11\xE0"sv, "an old Excel workbook"},
-        std::pair{"\x1F\x8B"sv, "compressed with gzip"}, std::pair{"\xFF\xFE\0\0"sv, "UTF-32"}}) {
-    if (bytes.starts_with(magic)) {
-      throw InputError(name_, fmt::format("the file is {}; save it as UTF-8 text", kind));
-    }
+void LineReader::append_chunk() {
+  const std::size_t waiting = bytes_.size();
+  const std::size_t wanted = size_ > 0 ? std::min(size_ + 1, kChunk) : kChunk;
+  bytes_.resize(waiting + wanted);
+  stream_->read(&bytes_[waiting], static_cast<std::streamsize>(wanted));
+  if (stream_->bad()) throw InputError(name_, fmt::format("cannot read: {}", std::strerror(errno)));
+  bytes_.resize(waiting + static_cast<std::size_t>(stream_->gcount()));
+  const bool first = std::exchange(bytes_read_, bytes_read_ + bytes_.size() - waiting) == 0;
+  if (first) {
+    refuse_archives(bytes_, name_);
+    converter_.reset(converter_for(bytes_));
   }
-  for (const auto& [mark, encoding] : {std::pair{"\xEF\xBB\xBF"sv, Encoding::kUtf8},
-                                       std::pair{"\xFF\xFE"sv, Encoding::kUtf16Little},
-                                       std::pair{"\xFE\xFF"sv, Encoding::kUtf16Big}}) {
-    if (bytes.starts_with(mark)) {
-      encoding_ = encoding;
-      bytes.erase(0, mark.size());
-      return;
-    }
+
+  std::size_t left = converter_ ? bytes_.size() : 0;
+  if (!converter_) text_ += bytes_;
+  for (std::size_t before = 0; left != std::exchange(before, left);) {
+    std::array<char, 4096> block;
+    char* from = bytes_.data() + bytes_.size() - left;
+    char* to = block.data();
+    std::size_t room = block.size();
+    iconv(converter_.get(), &from, &left, &to, &room);
+    text_.append(block.data(), to);
   }
-  // With no mark, UTF-16 shows in the zero half of its first character.
-  encoding_ = Encoding::kUtf8;
-  if (bytes.size() >= 2 && (bytes[0] == 0) != (bytes[1] == 0)) {
-    encoding_ = bytes[0] == 0 ? Encoding::kUtf16Big : Encoding::kUtf16Little;
-  }
+  bytes_.erase(0, bytes_.size() - left);
+  if (stream_->eof() && left % 2 != 0)
+    throw InputError(name_, "the UTF-16 text ends in half a character");
+  if (first && text_.starts_with(kByteOrderMark)) start_ = kByteOrderMark.size();
 }
 
-void LineReader::append_utf16(std::string_view bytes) {
-  if (bytes.size() % 2 != 0) throw InputError(name_, "the UTF-16 text ends in half a character");
-  const std::size_t high = encoding_ == Encoding::kUtf16Big ? 0 : 1;
-  for (std::size_t i = 0; i < bytes.size(); i += 2) {
-    const char32_t unit = char32_t{static_cast<unsigned char>(bytes[i + high])} << 8U |
-                          char32_t{static_cast<unsigned char>(bytes[i + 1 - high])};
-    if ((unit & 0xFC00U) == 0xD800) {
-      high_surrogate_ = unit;
-    } else if ((unit & 0xFC00U) == 0xDC00) {
-      append_utf8(text_, 0x10000U + ((high_surrogate_ & 0x3FFU) << 10U) + (unit & 0x3FFU));
-    } else {
-      append_utf8(text_, unit);
-    }
-  }
-}
-
-}  // namespace respawn::harness
+}  // namespace respawn

@@ -1,4 +1,6 @@
 #pragma once
+#include <iconv.h>
+
 #include <cstddef>
 #include <deque>
 #include <istream>
@@ -9,7 +11,7 @@
 
 #include "harness/io/input_error.h"
 
-namespace respawn::harness {
+namespace respawn {
 
 /// Streams a text file as UTF-8 lines. Takes UTF-8 with or without a BOM, UTF-16, and LF, CRLF or
 /// CR line ends. Its memory does not depend on the length of the file.
@@ -31,32 +33,26 @@ class LineReader {
   std::string rest(std::size_t max_mib);
 
   /// Of the line that next() last gave, from 1.
-  [[nodiscard]] std::size_t line_number() const { return line_number_; }
-  [[nodiscard]] const std::string& name() const { return name_; }
-  [[nodiscard]] InputError error(const std::string& cause) const {
-    return {name_, line_number_, cause};
-  }
+  std::size_t line_number() const { return line_number_; }
+  const std::string& name() const { return name_; }
+  InputError error(const std::string& cause) const { return {name_, line_number_, cause}; }
   /// From 0 to 1, or nothing if the length is not known.
-  [[nodiscard]] std::optional<double> share_read() const;
+  std::optional<double> share_read() const;
 
  private:
-  enum class Encoding : unsigned char { kUnknown, kUtf8, kUtf16Little, kUtf16Big };
-
   LineReader(std::unique_ptr<std::istream> stream, std::string name, std::size_t size);
   std::optional<std::string_view> read_line(std::size_t max_line);
   bool refill();
-  void detect_encoding(std::string& bytes);
-  void append_utf16(std::string_view bytes);
+  void append_chunk();
 
   std::unique_ptr<std::istream> stream_;
   std::string name_;
   std::size_t size_;
   std::size_t bytes_read_ = 0;
-  Encoding encoding_ = Encoding::kUnknown;
-  char32_t high_surrogate_ = 0;
+  std::unique_ptr<void, int (*)(iconv_t)> converter_{nullptr, iconv_close};
   bool after_carriage_return_ = false;
-  std::string chunk_;
-  std::string text_;  // decoded, with LF line ends
+  std::string bytes_;  // read, but not yet decoded
+  std::string text_;   // decoded, with LF line ends
   std::size_t start_ = 0;
   std::deque<std::string> peeked_;
   std::size_t peeked_bytes_ = 0;
@@ -64,4 +60,4 @@ class LineReader {
   std::size_t line_number_ = 0;
 };
 
-}  // namespace respawn::harness
+}  // namespace respawn

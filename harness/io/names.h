@@ -6,7 +6,7 @@
 #include <optional>
 #include <string_view>
 
-namespace respawn::harness {
+namespace respawn {
 
 /// The names of an enum's values, which count from 0.
 template <class Enum, std::size_t N>
@@ -17,13 +17,13 @@ struct Names {
     return names[static_cast<std::size_t>(value)];
   }
 
-  [[nodiscard]] constexpr std::optional<Enum> find(std::string_view name) const {
+  constexpr std::optional<Enum> find(std::string_view name) const {
     const auto found = std::ranges::find(names, name);
     if (found == names.end()) return std::nullopt;
     return static_cast<Enum>(found - names.begin());
   }
 
-  [[nodiscard]] constexpr std::array<Enum, N> values() const {
+  constexpr std::array<Enum, N> values() const {
     std::array<Enum, N> all{};
     for (std::size_t i = 0; i < N; ++i) all[i] = static_cast<Enum>(i);
     return all;
@@ -48,17 +48,10 @@ class EnumSet {
     for (const Enum value : all.values()) add(value);
   }
 
-  [[nodiscard]] constexpr bool has(Enum value) const { return (bits_ & bit(value)) != 0; }
-  [[nodiscard]] constexpr bool empty() const { return bits_ == 0; }
-  [[nodiscard]] constexpr bool overlaps(EnumSet others) const {
-    return (bits_ & others.bits_) != 0;
-  }
-  [[nodiscard]] constexpr EnumSet shared_with(EnumSet others) const {
-    others.bits_ &= bits_;
-    return others;
-  }
+  constexpr bool has(Enum value) const { return (bits_ & bit(value)) != 0; }
+  constexpr bool overlaps(EnumSet others) const { return (bits_ & others.bits_) != 0; }
+  constexpr bool empty() const { return bits_ == 0; }
   constexpr void add(Enum value) { bits_ |= bit(value); }
-  constexpr void add(EnumSet others) { bits_ |= others.bits_; }
   constexpr void remove(Enum value) { bits_ &= ~bit(value); }
   constexpr bool operator==(const EnumSet&) const = default;
 
@@ -68,4 +61,4 @@ class EnumSet {
   std::uint32_t bits_ = 0;
 };
 
-}  // namespace respawn::harness
+}  // namespace respawn

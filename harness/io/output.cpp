@@ -1,6 +1,5 @@
 #include "harness/io/output.h"
 
-#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -13,7 +12,7 @@
 #include "harness/io/input_error.h"
 #include "harness/io/text.h"
 
-namespace respawn::harness {
+namespace respawn {
 namespace {
 
 namespace fs = std::filesystem;
@@ -40,8 +39,14 @@ std::string draft_of(const std::string& path) {
 
 }  // namespace
 
-void check_writable(const std::string& path) {
+void check_writable(const std::string& path, std::span<const std::string> inputs) {
+  if (path.empty()) return;
   std::error_code ignored;
+  for (const std::string& input : inputs) {
+    if (fs::equivalent(input, path, ignored)) {
+      throw InputError(path, "this is an input; write to another file");
+    }
+  }
   if (fs::is_directory(path, ignored)) throw InputError(path, "this is a folder, not a file");
   if (is_stream(path)) return;
   if (!std::ofstream(draft_of(path))) throw cannot_write(path);
@@ -94,28 +99,12 @@ void Spool::copy_to(std::FILE* destination) {
 
 std::string Spool::path() const { return fmt::format("/proc/self/fd/{}", fileno(file_.get())); }
 
-std::string escape_markup(std::string_view text) {
-  std::string escaped;
-  for (const std::string_view line : split(text, '\n')) {
-    for (const char letter : printable(line)) {
-      if (std::string_view("<>&\"'").find(letter) == std::string_view::npos) {
-        escaped += letter;
-      } else {
-        escaped += fmt::format("&#{};", int{letter});
-      }
-    }
-    escaped += '\n';
-  }
-  escaped.pop_back();
-  return escaped;
-}
-
 std::string shell_word(std::string_view text) {
   const auto plain = [](unsigned char letter) {
     return std::isalnum(letter) != 0 || std::strchr("_-./=,+:", letter) != nullptr;
   };
   if (!text.empty() && std::ranges::all_of(text, plain)) return std::string(text);
-  return fmt::format("'{}'", fmt::join(split(text, '\''), "'\\''"));
+  return "'" + replaced(std::string(text), "'", "'\\''") + "'";
 }
 
-}  // namespace respawn::harness
+}  // namespace respawn

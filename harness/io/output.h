@@ -1,13 +1,15 @@
 #pragma once
 #include <cstdio>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 
-namespace respawn::harness {
+namespace respawn {
 
-/// Throws InputError now if write_whole() could not write `path` later.
-void check_writable(const std::string& path);
+/// Throws InputError now if write_whole() could not write `path` later, or would replace one of the
+/// `inputs`. An empty path passes.
+void check_writable(const std::string& path, std::span<const std::string> inputs);
 
 /// The file appears whole or not at all. Throws InputError.
 void write_whole(const std::string& path, std::string_view text);
@@ -22,7 +24,7 @@ class Spool {
   void copy_to(std::FILE* destination);
 
   /// A name by which this process and its children can open it.
-  [[nodiscard]] std::string path() const;
+  std::string path() const;
 
  private:
   struct Close {
@@ -31,10 +33,7 @@ class Spool {
   std::unique_ptr<std::FILE, Close> file_;
 };
 
-/// For HTML and XML, in text and in attributes.
-std::string escape_markup(std::string_view text);
-
 /// As one word of a POSIX shell.
 std::string shell_word(std::string_view text);
 
-}  // namespace respawn::harness
+}  // namespace respawn

@@ -8,7 +8,7 @@
 #include <atomic>
 #include <csignal>
 
-namespace respawn::harness {
+namespace respawn {
 namespace {
 
 using namespace std::chrono_literals;
@@ -31,8 +31,9 @@ void catch_interrupts() {
 
 bool interrupted() { return interrupt_flag != nullptr && interrupt_flag->load(); }
 
-Progress::Progress(std::string label)
+Progress::Progress(std::string label, std::size_t parts)
     : label_(std::move(label)),
+      parts_(static_cast<double>(parts)),
       terminal_(isatty(STDERR_FILENO) != 0 ? dup(STDERR_FILENO) : -1),
       next_draw_(start_ + kPatience) {}
 
@@ -61,4 +62,4 @@ void Progress::draw(const std::string& line) const {
   dprintf(terminal_, "\r%s\x1b[K", line.c_str());
 }
 
-}  // namespace respawn::harness
+}  // namespace respawn

@@ -1,10 +1,11 @@
 #pragma once
 #include <chrono>
+#include <functional>
 #include <mutex>
 #include <optional>
 #include <string>
 
-namespace respawn::harness {
+namespace respawn {
 
 /// From now on Ctrl-C sets interrupted(), here and in child processes, and ends nothing.
 void catch_interrupts();
@@ -13,7 +14,7 @@ bool interrupted();
 /// A bar on standard error once the work has taken 2 s, if that is a terminal.
 class Progress {
  public:
-  explicit Progress(std::string label);
+  explicit Progress(std::string label, std::size_t parts = 1);
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
   ~Progress();
@@ -21,16 +22,22 @@ class Progress {
   /// From any thread or child process. With no share it shows only the time.
   void show(std::optional<double> share);
 
+  /// Shows the share of one of the work's equal parts.
+  std::function<void(double)> part(std::size_t number) {
+    return [=, this](double share) { show((static_cast<double>(number) + share) / parts_); };
+  }
+
  private:
   using Clock = std::chrono::steady_clock;
 
   void draw(const std::string& line) const;
 
   std::string label_;
+  double parts_;
   int terminal_;  // a copy of standard error, which a child process redirects
   Clock::time_point start_ = Clock::now();
   Clock::time_point next_draw_;
   std::mutex mutex_;
 };
 
-}  // namespace respawn::harness
+}  // namespace respawn

@@ -1,35 +1,19 @@
 #include "harness/io/text.h"
 
 #include <fast_float/fast_float.h>
-#include <fmt/format.h>
+#include <rapidjson/encodings.h>
+#include <rapidjson/memorystream.h>
 
 #include <algorithm>
 #include <cctype>
 #include <limits>
 #include <numeric>
 
-namespace respawn::harness {
+namespace respawn {
 namespace {
 
 constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
 constexpr std::string_view kTypographicMinus = "\xE2\x88\x92";
-
-/// The length of the character that starts `text`, or 0 if it is a control or is not UTF-8.
-std::size_t printable_length(std::string_view text) {
-  const auto byte = [&](std::size_t i) { return static_cast<unsigned char>(text[i]); };
-  const unsigned lead = byte(0);
-  if (lead < 0x80) return lead >= 0x20 && lead != 0x7F ? 1 : 0;
-  if (lead < 0xC2 || lead > 0xF4) return 0;
-  const std::size_t length = 2U + (lead >= 0xE0 ? 1U : 0U) + (lead >= 0xF0 ? 1U : 0U);
-  if (text.size() < length) return 0;
-  for (std::size_t i = 1; i < length; ++i) {
-    if ((byte(i) & 0xC0U) != 0x80) return 0;
-  }
-  const bool too_low =
-      ((lead == 0xC2 || lead == 0xE0) && byte(1) < 0xA0) || (lead == 0xF0 && byte(1) < 0x90);
-  const bool too_high = (lead == 0xED && byte(1) > 0x9F) || (lead == 0xF4 && byte(1) > 0x8F);
-  return too_low || too_high ? 0 : length;
-}
 
 std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<std::size_t> row(b.size() + 1);
@@ -98,16 +82,26 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
   return parts;
 }
 
+std::string replaced(std::string text, std::string_view old, std::string_view with) {
+  std::string edited;
+  std::size_t from = 0;
+  for (std::size_t at = 0; (at = text.find(old, from)) != std::string::npos;
+       from = at + old.size()) {
+    edited.append(text, from, at - from).append(with);
+  }
+  return from == 0 ? text : edited.append(text, from);
+}
+
 std::string printable(std::string_view text) {
   std::string safe;
   while (!text.empty()) {
-    const std::size_t length = printable_length(text);
-    if (length > 0) {
-      safe += text.substr(0, length);
-    } else {
-      safe += fmt::format("\\x{:02x}", static_cast<unsigned char>(text.front()));
-    }
-    text.remove_prefix(std::max<std::size_t>(length, 1));
+    rapidjson::MemoryStream bytes(text.data(), text.size());
+    unsigned code = 0;
+    const bool plain =
+        rapidjson::UTF8<>::Decode(bytes, &code) && code >= ' ' && (code < 0x7F || code >= 0xA0);
+    safe += plain ? std::string(text.substr(0, bytes.Tell()))
+                  : fmt::format("\\x{:02x}", static_cast<unsigned char>(text.front()));
+    text.remove_prefix(plain ? bytes.Tell() : 1);
   }
   return safe;
 }
@@ -130,7 +124,16 @@ std::string suggestion(std::string_view word, std::span<const std::string_view> 
     return fmt::format("did you mean {}?", in_quotes(nearest));
   }
   if (known.size() > kMostListed) return fmt::format("the closest is {}", in_quotes(nearest));
-  return printable(fmt::format("expected one of: {}", fmt::join(known, ", ")));
+  return printable("expected one of: " + joined(known));
+}
+
+std::string unknown(std::string_view what, std::string_view word,
+                    std::span<const std::string_view> known) {
+  return fmt::format("unknown {} {}; {}", what, in_quotes(word), suggestion(word, known));
+}
+
+std::string over_limit(std::uint64_t limit, std::string_view things) {
+  return fmt::format("over the limit of {} {}", with_commas(limit), things);
 }
 
 template <class T>
@@ -155,9 +158,7 @@ std::optional<float> parse_truth(std::string_view cell) {
 }
 
 std::string with_commas(std::uint64_t number) {
-  std::string digits = std::to_string(number);
-  for (std::size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, ",");
-  return digits;
+  return fmt::format("{}", fmt::group_digits(number));
 }
 
 std::string count_of(std::uint64_t number, std::string_view one, std::string_view many) {
@@ -169,4 +170,4 @@ std::string describe_time(double seconds) {
   return fmt::format("{:.12g} s ({:.1f} hours)", seconds, seconds / 3600);
 }
 
-}  // namespace respawn::harness
+}  // namespace respawn

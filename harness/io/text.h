@@ -1,4 +1,8 @@
+// Words and numbers, for reading and for messages. Includes fmt.
 #pragma once
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -6,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-namespace respawn::harness {
+namespace respawn {
 
 /// Without the spaces, tabs and no-break spaces at either end.
 std::string_view trim(std::string_view text);
@@ -14,6 +18,13 @@ std::string_view trim(std::string_view text);
 std::string lower_case(std::string_view text);
 
 std::vector<std::string_view> split(std::string_view text, char separator);
+
+template <class Range>
+std::string joined(const Range& parts, std::string_view separator = ", ") {
+  return fmt::format("{}", fmt::join(parts, separator));
+}
+
+std::string replaced(std::string text, std::string_view old, std::string_view with);
 
 /// Valid UTF-8 with no control characters, so that a user's text cannot drive a terminal.
 std::string printable(std::string_view text);
@@ -23,6 +34,13 @@ std::string in_quotes(std::string_view text);
 
 /// "did you mean 'x'?" if one of `known` is close to `word`, or else a list of them.
 std::string suggestion(std::string_view word, std::span<const std::string_view> known);
+
+/// "unknown colour 'bleu'; did you mean 'blue'?"
+std::string unknown(std::string_view what, std::string_view word,
+                    std::span<const std::string_view> known);
+
+/// "over the limit of 1,000 lines"
+std::string over_limit(std::uint64_t limit, std::string_view things);
 
 /// The whole of `text` as a number with a decimal point. Takes a leading plus, a typographic minus,
 /// nan, inf, and their Windows spellings. T is float or double.
@@ -35,10 +53,10 @@ std::optional<float> parse_truth(std::string_view cell);
 /// 65536 as "65,536".
 std::string with_commas(std::uint64_t number);
 
-/// "1 entry", "2 entries".
+/// "1 line", "2 lines".
 std::string count_of(std::uint64_t number, std::string_view one, std::string_view many);
 
 /// "12 s", or "32767 s (9.1 hours)" once that helps.
 std::string describe_time(double seconds);
 
-}  // namespace respawn::harness
+}  // namespace respawn

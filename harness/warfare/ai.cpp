@@ -51,7 +51,7 @@ AiDecision respawn_ai(const World& world, const AiQuery& query, Defects defects)
   if (is_called_off(world, query, defects)) return decision;
 
   decision.returns_after = world.params.delay;
-  World later = world;
+  World& later = decision.world_at_end = world;
   later.apply(query.events);
   equip(query, defects, decision);
   if (query.stored.force || (query.stored.object && !later[*query.stored.object].alive))

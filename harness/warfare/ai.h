@@ -34,6 +34,7 @@ struct AiQuery {
 struct AiDecision {
   SpawnList candidates;              ///< Before the wait.
   std::optional<int> returns_after;  ///< None if the respawn is called off.
+  World world_at_end;
   std::vector<Index> destinations;
   std::optional<int> loadout;
   bool invalid_pick = false;  ///< From a tier with no loadout.

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numbers>
 
-#include "harness/io/dice.h"
+#include "harness/engine/dice.h"
 
 namespace respawn::warfare {
 namespace {
@@ -34,8 +34,7 @@ Outcome arrive(const World& world, Index spawn, const Purse& purse, Defects defe
   }
   const int penalty = world.params.penalty;
   const double price = price_of(*purse.gear_cost, penalty);
-  const bool at_base = outcome.at == world.hq || is_structure(world[outcome.at].type);
-  const bool free = penalty == 0 || (penalty == 5 && at_base);
+  const bool free = penalty == 0 || (penalty == 5 && world.is_base(outcome.at));
   const bool tests_funds = !free || (penalty == 5 && defects.has(Defect::kMode5GearLoss));
   outcome.custom_gear = !tests_funds || purse.funds >= price;
   outcome.charged = outcome.custom_gear && !free ? price : 0;
@@ -44,18 +43,19 @@ Outcome arrive(const World& world, Index spawn, const Purse& purse, Defects defe
 
 Placement place_near(const PlacementQuery& query, Defects defects) {
   const bool drifts = defects.has(Defect::kWaterRetryDrift);
-  harness::Random random(query.seed);
+  Random random(query.seed);
   Placement placed{query.anchor};
   do {
     const Point around = drifts ? placed.position : query.anchor;
     const double bearing = random.between(0, 2 * std::numbers::pi);
-    const double away = query.inner_radius() + random.between(0, 10);
+    const double away = query.inner_radius() + random.between(0, kRingWidth);
     placed.position = {around.x + away * std::sin(bearing), around.y + away * std::cos(bearing), 0};
     placed.on_water = std::ranges::any_of(query.water, [&](const Pond& pond) {
       return distance({pond.centre.x, pond.centre.y, 0}, placed.position) <= pond.radius;
     });
     ++placed.draws;
   } while (placed.on_water && placed.draws < (drifts ? kEndlessDraws : kFixedDraws));
+  placed.from_anchor = distance(placed.position, {query.anchor.x, query.anchor.y, 0});
   placed.ended = !(drifts && placed.on_water);
   return placed;
 }

@@ -25,18 +25,20 @@ struct Pond {
   double radius = 0;
 };
 
+inline constexpr double kRingWidth = 10;
+
 struct PlacementQuery {
   Point anchor;
   std::vector<Pond> water;
   bool ai = false;
   std::uint64_t seed = 1;
 
-  /// The ring reaches 10 farther.
-  [[nodiscard]] double inner_radius() const { return ai ? 20 : 10; }
+  double inner_radius() const { return ai ? 20 : 10; }
 };
 
 struct Placement {
   Point position;
+  double from_anchor = 0;
   int draws = 0;
   bool on_water = false;
   bool ended = true;  ///< False if the model gave up a search that the mission would go on with.

@@ -30,11 +30,10 @@ Json outcome_json(const World& world, const Outcome& outcome) {
           {"charged", amount(outcome.charged)}};
 }
 
-Json decide_player(const World& world, const Purse& purse, Defects defects) {
-  const std::vector<Index> spawns = player_spawns(world, defects).spawns;
+Json player_json(const World& world, const Decision& decision) {
+  const std::vector<Index>& spawns = decision.spawns.spawns;
   Json outcomes = Json::array();
-  for (const Index spawn : spawns)
-    outcomes.push_back(outcome_json(world, arrive(world, spawn, purse, defects)));
+  for (const Outcome& outcome : decision.outcomes) outcomes.push_back(outcome_json(world, outcome));
   return {{"spawns", ids_of(world, spawns)},
           {"selected", world[world.nearest(spawns, world.death).value_or(world.start)].id},
           {"outcomes", outcomes}};
@@ -48,8 +47,7 @@ Json menu_json(const World& world, const MenuDecision& menu) {
                                    })}};
 }
 
-Json decide_ai(const World& world, const AiQuery& query, Defects defects) {
-  const AiDecision ai = respawn_ai(world, query, defects);
+Json ai_json(const World& world, const AiQuery& query, const AiDecision& ai) {
   std::vector<std::string> destinations = ids_of(world, ai.destinations);
   std::ranges::sort(destinations);
   Json decision{
@@ -63,8 +61,7 @@ Json decide_ai(const World& world, const AiQuery& query, Defects defects) {
   return decision;
 }
 
-Json decide_kill(const Parameters& params, const KillQuery& query, Defects defects) {
-  const KillDecision kill = score_kill(params, query, defects);
+Json kill_json(const KillQuery& query, const KillDecision& kill) {
   Json decision{
       {"credited", or_null(kill.credited, [](Credited who) { return kCredited[who]; })},
       {"cleanups", kill.cleanups},
@@ -79,17 +76,15 @@ Json decide_kill(const Parameters& params, const KillQuery& query, Defects defec
   return decision;
 }
 
-Json decide_placement(const PlacementQuery& query, Defects defects) {
-  const Placement placed = place_near(query, defects);
+Json placement_json(const Placement& placed) {
   return {{"position", coordinates(placed.position)},
-          {"distance", distance(placed.position, {query.anchor.x, query.anchor.y, 0})},
+          {"distance", placed.from_anchor},
           {"draws", placed.draws},
           {"on_water", placed.on_water},
           {"ended", placed.ended}};
 }
 
-Json decide_timeline(const World& world, const Timeline& timeline, Defects defects) {
-  const TimelineDecision game = run_timeline(world, timeline, defects);
+Json timeline_json(const World& world, const Timeline& timeline, const TimelineDecision& game) {
   Json players = Json::object();
   for (std::size_t i = 0; i < game.players.size(); ++i) {
     const PlayerState& state = game.players[i];
@@ -111,25 +106,34 @@ Json decide_timeline(const World& world, const Timeline& timeline, Defects defec
 
 }  // namespace
 
-Json decide(const Situation& situation, Defects defects) {
-  const World& world = situation.world;
-  switch (situation.kind) {
-    case Kind::kPlayer:
-      return decide_player(world, situation.menu.purse, defects);
-    case Kind::kMenu:
-      return menu_json(world, run_menu(world, situation.menu, defects));
-    case Kind::kCountdown:
-      return menu_json(world, run_countdown(world, situation.menu, defects));
-    case Kind::kAi:
-      return decide_ai(world, situation.ai, defects);
-    case Kind::kKill:
-      return decide_kill(world.params, situation.kill, defects);
-    case Kind::kPlacement:
-      return decide_placement(situation.placement, defects);
-    case Kind::kTimeline:
-      break;
+Decision decide(const Situation& situation, Defects defects) {
+  const auto& [kind, world, menu, ai, kill, placement, timeline] = situation;
+  Decision decision{situation};
+  if (kind == Kind::kMenu) decision.menu = run_menu(world, menu, defects);
+  if (kind == Kind::kCountdown) decision.menu = run_countdown(world, menu, defects);
+  if (kind == Kind::kAi) decision.ai = respawn_ai(world, ai, defects);
+  if (kind == Kind::kKill) decision.kill = score_kill(world.params, kill, defects);
+  if (kind == Kind::kPlacement) decision.placement = place_near(placement, defects);
+  if (kind == Kind::kTimeline) decision.timeline = run_timeline(world, timeline, defects);
+  if (kind != Kind::kPlayer) return decision;
+  decision.spawns = player_spawns(world, defects);
+  Purse rich = menu.purse;
+  rich.funds = INFINITY;
+  for (const Index spawn : decision.spawns.spawns) {
+    decision.outcomes.push_back(arrive(world, spawn, menu.purse, defects));
+    decision.with_no_limit_to_funds.push_back(arrive(world, spawn, rich, defects));
   }
-  return decide_timeline(world, situation.timeline, defects);
+  return decision;
+}
+
+Json to_json(const Decision& decision) {
+  const auto& [kind, world, menu, ai, kill, placement, timeline] = decision.situation;
+  if (decision.menu) return menu_json(world, *decision.menu);
+  if (decision.ai) return ai_json(world, ai, *decision.ai);
+  if (decision.kill) return kill_json(kill, *decision.kill);
+  if (decision.placement) return placement_json(*decision.placement);
+  if (decision.timeline) return timeline_json(world, timeline, *decision.timeline);
+  return player_json(world, decision);
 }
 
 }  // namespace respawn::warfare

@@ -3,10 +3,27 @@
 
 namespace respawn::warfare {
 
-/// What the rules decide, with the keys that a case's `expect` has.
-Json decide(const Situation& situation, Defects defects);
+/// What the rules make of a situation. Its kind tells which parts are filled in.
+struct Decision {
+  const Situation& situation;
+  const World& world = situation.world;
+  SpawnList spawns;               ///< Of a player.
+  std::vector<Outcome> outcomes;  ///< At each of those.
+  std::vector<Outcome> with_no_limit_to_funds;
+  std::optional<MenuDecision> menu;  ///< Also of a countdown.
+  std::optional<AiDecision> ai;
+  std::optional<KillDecision> kill;
+  std::optional<Placement> placement;
+  std::optional<TimelineDecision> timeline;
+};
+
+/// The decision refers to `situation`.
+Decision decide(const Situation& situation, Defects defects);
+
+/// With the keys that a case's `expect` has.
+Json to_json(const Decision& decision);
 
 /// The same for people, with why each object was listed or left out.
-std::string explain(const Situation& situation, Defects defects);
+std::string explain(const Decision& decision);
 
 }  // namespace respawn::warfare

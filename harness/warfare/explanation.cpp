@@ -1,13 +1,8 @@
-#include <fmt/format.h>
-
-#include "harness/io/table.h"
 #include "harness/io/text.h"
+#include "harness/report/table.h"
 #include "harness/warfare/decision.h"
 
 namespace respawn::warfare {
-
-using harness::printable;
-using harness::Table;
 
 namespace {
 
@@ -32,13 +27,13 @@ std::string plain(const Json& value) {
   if (value.is_boolean()) return value.get<bool>() ? "yes" : "no";
   if (value.is_number_float())
     return fmt::format("{:.10g}", std::round(value.get<double>() * 100) / 100);
-  if (!value.is_structured()) return harness::dump(value);
+  if (!value.is_structured()) return dump(value);
   std::vector<std::string> parts;
   for (const auto& item : value.items()) {
     parts.push_back(value.is_object() ? fmt::format("{}: {}", item.key(), plain(item.value()))
                                       : plain(item.value()));
   }
-  return fmt::format("{}", fmt::join(parts, ", "));
+  return joined(parts);
 }
 
 /// A key a line; a list or map of records gets a line for each.
@@ -61,8 +56,7 @@ std::string lines_of(const Json& decision, const std::string& indent) {
   return text;
 }
 
-std::string ai_reasons(const World& world, const AiQuery& query, Defects defects) {
-  AiDecision ai = respawn_ai(world, query, defects);
+std::string ai_reasons(const World& world, const AiQuery& query, AiDecision ai) {
   for (Index i = 0; i < ai.candidates.why.size(); ++i) {
     if (world[i].type != Type::kCamp && world[i].type != Type::kAmbulance)
       ai.candidates.why[i] = "only a fallback";
@@ -77,31 +71,22 @@ std::string ai_reasons(const World& world, const AiQuery& query, Defects defects
   return text;
 }
 
-std::string reasons(const Situation& situation, Defects defects) {
-  const World& world = situation.world;
-  switch (situation.kind) {
-    case Kind::kAi:
-      return ai_reasons(world, situation.ai, defects);
-    case Kind::kKill:
-      return fmt::format("why: {}\n", score_kill(world.params, situation.kill, defects).why);
-    case Kind::kPlacement:
-      return "";
-    case Kind::kTimeline: {
-      std::string text;
-      for (const std::string& line : run_timeline(world, situation.timeline, defects).log) {
-        text += printable(line) + "\n";
-      }
-      return text;
-    }
-    default:
-      return objects_table(world, player_spawns(world, defects));
-  }
+std::string reasons(const Decision& decision) {
+  if (decision.ai) return ai_reasons(decision.world, decision.situation.ai, *decision.ai);
+  if (decision.kill) return fmt::format("why: {}\n", decision.kill->why);
+  if (decision.placement) return "";
+  if (!decision.timeline)
+    return objects_table(decision.world,
+                         decision.menu ? decision.menu->views[0].list : decision.spawns);
+  std::string text;
+  for (const std::string& line : decision.timeline->log) text += printable(line) + "\n";
+  return text;
 }
 
 }  // namespace
 
-std::string explain(const Situation& situation, Defects defects) {
-  return reasons(situation, defects) + lines_of(decide(situation, defects), "");
+std::string explain(const Decision& decision) {
+  return reasons(decision) + lines_of(to_json(decision), "");
 }
 
 }  // namespace respawn::warfare

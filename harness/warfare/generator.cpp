@@ -1,12 +1,11 @@
-#include "harness/warfare/generator.h"
+#include "harness/warfare/system.h"
 
 namespace respawn::warfare {
 namespace {
 
-// Braced lists evaluate left to right, so every compiler draws in the same order.
 class Generator {
  public:
-  explicit Generator(harness::Dice& dice) : dice_(dice) {}
+  explicit Generator(Dice& dice) : dice_(dice) {}
 
   Json draw(Kind kind) {
     situation_ = {{"kind", kKinds[kind]}, {"params", params()}};
@@ -25,7 +24,7 @@ class Generator {
 
  private:
   template <class Enum, std::size_t N>
-  std::string_view one_of(const harness::Names<Enum, N>& names) {
+  std::string_view one_of(const Names<Enum, N>& names) {
     return names.names[dice_.below(N)];
   }
 
@@ -193,7 +192,7 @@ class Generator {
     });
   }
 
-  harness::Dice& dice_;
+  Dice& dice_;
   Json situation_;
   std::vector<std::string> ids_;
   std::vector<std::string> towns_;
@@ -203,10 +202,6 @@ class Generator {
 
 }  // namespace
 
-Json draw_situation(harness::Dice& dice, Kind kind) { return Generator(dice).draw(kind); }
-
-Json draw_situation(harness::Dice& dice) {
-  return draw_situation(dice, static_cast<Kind>(dice.below(kKinds.names.size())));
-}
+Json draw_situation(Dice& dice, Kind kind) { return Generator(dice).draw(kind); }
 
 }  // namespace respawn::warfare

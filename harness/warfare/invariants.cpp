@@ -1,177 +1,263 @@
 #include "harness/warfare/invariants.h"
 
-#include <algorithm>
+#include <numeric>
+
+#include "harness/io/text.h"
 
 namespace respawn::warfare {
 namespace {
 
-using enum Defect;
+using Indices = std::vector<Index>;
 
-bool is_hot(const World& world, const Object& camp) {
-  const auto threatens = [&](const Object& other) {
-    const bool in_the_open =
-        is_vehicle(other.type) || (other.type == Type::kLeader && !other.vehicle);
-    return in_the_open && other.alive && is_hostile(world, other.side) &&
-           distance(other.position, camp.position) <= 50;
-  };
-  return world.params.camps_rule > 0 && distance(camp.position, world.death) < 50 &&
-         std::ranges::any_of(world.objects, threatens);
+Ruling ruling(bool holds, std::string otherwise) {
+  return holds ? Ruling(kHolds) : Finding{.happened = std::move(otherwise)};
 }
 
-class Judge {
- public:
-  Judge(const World& world, Defects defects) : world_(world), defects_(defects) {}
+/// Whether each of some objects is `fine`; if not, the first that is not has this `flaw`.
+Ruling each(const Decision& d, const Indices& objects, const char* flaw,
+            const std::function<bool(Index)>& fine) {
+  const auto flawed = std::ranges::find_if_not(objects, fine);
+  if (flawed == objects.end()) return objects.empty() ? kNotExercised : kHolds;
+  return ruling(false, in_quotes(d.world[*flawed].id) + " " + flaw);
+}
 
-  [[nodiscard]] Defects broken() const { return broken_; }
+/// The spawns that a player or an AI leader is offered, or those of one type.
+Indices listed(const Decision& d, std::optional<Type> type = {}) {
+  Indices spawns = d.ai ? d.ai->candidates.spawns : d.spawns.spawns;
+  std::erase_if(spawns, [&](Index i) { return type && d.world[i].type != type; });
+  return spawns;
+}
 
-  void player(const Purse& purse) {
-    for (const Index spawn : player_spawns(world_, defects_).spawns) {
-      listed(spawn);
-      const Outcome outcome = arrive(world_, spawn, purse, defects_);
-      claim(kAmbulancePreviewMismatch, world_[spawn].type != Type::kAmbulance || outcome.in_cargo);
-      Purse rich = purse;
-      rich.funds = INFINITY;
-      const bool at_base = outcome.at == world_.hq || is_structure(world_[outcome.at].type);
-      const bool is_free = world_.params.penalty == 5 && at_base &&
-                           arrive(world_, spawn, rich, defects_).custom_gear;
-      claim(kMode5GearLoss, !is_free || outcome.custom_gear);
+bool joined_late(const PlayerState& state) {
+  return state.joined_at && state.joined_time >= kEarlyJoin;
+}
+
+Ruling free_spawn_needs_no_funds(const Decision& d) {
+  std::map<Index, bool> keeps_gear;
+  Indices free;
+  for (std::size_t i = 0; i < d.outcomes.size() && d.world.params.penalty == 5; ++i) {
+    const Outcome& outcome = d.outcomes[i];
+    keeps_gear[outcome.spawn] = outcome.custom_gear;
+    if (d.world.is_base(outcome.at) && d.with_no_limit_to_funds[i].custom_gear)
+      free.push_back(outcome.spawn);
+  }
+  return each(d, free, "is free, but takes the gear for want of funds",
+              [&](Index i) { return keeps_gear[i]; });
+}
+
+Ruling town_holds_a_camp(const Decision& d) {
+  return each(d, listed(d, Type::kTown), "is listed, but has no camp", [&](Index town) {
+    return std::ranges::any_of(d.world.objects, [&](const Object& other) {
+      return other.type == Type::kCamp && other.town == town;
+    });
+  });
+}
+
+Ruling ambulance_can_be_boarded(const Decision& d) {
+  return each(d, d.ai ? Indices() : listed(d, Type::kAmbulance),
+              "is listed, but the player lands outside it",
+              [&](Index i) { return std::ranges::find(d.outcomes, i, &Outcome::spawn)->in_cargo; });
+}
+
+Ruling one_fired_handler(const Decision& d) {
+  if (!d.timeline) return kNotExercised;
+  for (const PlayerState& state : d.timeline->players) {
+    for (const auto& [object, count] : state.fired_handlers) {
+      if (count > 1)
+        return ruling(false, fmt::format("{} has {} Fired handlers", in_quotes(object), count));
     }
   }
+  return kHolds;
+}
 
-  void menu(const MenuQuery& query, const MenuDecision& decision) {
-    for (std::size_t i = 1; i < decision.views.size(); ++i) {
-      const Index before = decision.views[i - 1].selected;
-      claim(kReopenResetsSelection, query.events[i - 1].kind != MenuEvent::Kind::kReopen ||
-                                        !decision.views[i].list.has(before) ||
-                                        decision.views[i].selected == before);
-    }
-    if (!decision.outcome) return;
-    const World& end = decision.world_at_end;
-    const Index spawn = decision.outcome->spawn;
-    claim(kStaleSelection, spawn == end.start || player_spawns(end, defects_).has(spawn));
-  }
+Ruling leader_gets_a_loadout(const Decision& d) {
+  const AiQuery& query = d.situation.ai;
+  const auto tiers = std::min(std::ssize(query.tiers), std::ptrdiff_t{query.gear_level} + 1);
+  if (!d.ai || !d.ai->returns_after ||
+      std::reduce(query.tiers.begin(), query.tiers.begin() + tiers) == 0)
+    return kNotExercised;
+  return ruling(d.ai->loadout.has_value(),
+                fmt::format("gear level {} equips nothing", query.gear_level));
+}
 
-  void ai(const AiQuery& query) {
-    const AiDecision decision = respawn_ai(world_, query, defects_);
-    for (const Index candidate : decision.candidates.spawns) listed(candidate);
-    claim(kSquadIgnoresTakeover,
-          query.interrupt != Interrupt::kTakeover || !decision.returns_after);
-    if (!decision.returns_after) return;
-
-    const auto reachable =
-        std::span(query.tiers)
-            .first(std::min(query.tiers.size(), static_cast<std::size_t>(query.gear_level) + 1));
-    claim(kAiLoadoutTier,
-          decision.loadout || std::ranges::count(reachable, 0) == std::ssize(reachable));
-    World later = world_;
-    later.apply(query.events);
-    for (const Index place : decision.destinations) {
-      if (decision.candidates.has(place)) {
-        const bool lost = !later[place].alive || (world_.owns(place) && !later.owns(place));
-        claim(kAiStaleCandidates, !lost);
-      } else {
-        claim(kDeadHqSpawn, later[place].alive);
-        claim(kAiStaleCandidates, later.owns(place));
-      }
+Ruling one_marker_a_tent(const Decision& d) {
+  if (!d.timeline) return kNotExercised;
+  const std::vector<Player>& players = d.situation.timeline.players;
+  for (std::size_t viewer = 0; viewer < players.size(); ++viewer) {
+    const PlayerState& state = d.timeline->players[viewer];
+    for (std::size_t owner = 0; owner < players.size() && state.joined_time; ++owner) {
+      const bool due =
+          d.timeline->players[owner].tent && players[owner].side == players[viewer].side;
+      if (state.markers.contains(owner) == due) continue;
+      return ruling(
+          false, fmt::format("{} sees {} marker for the tent of {}", in_quotes(players[viewer].id),
+                             due ? "no" : "a", in_quotes(players[owner].id)));
     }
   }
+  return kHolds;
+}
 
-  void kill(const KillQuery& query) {
-    const KillDecision decision = score_kill(world_.params, query, defects_);
-    const bool counted = query.victim.side == Side::kWest || query.victim.side == Side::kEast;
-    claim(kUncountedDeath, decision.statistic.has_value() == counted);
-    claim(kDoubleCleanup, decision.cleanups <= 1);
-    const std::optional<Actor>& killer =
-        decision.credited == Credited::kLastHit ? query.last_hit : query.killer;
-    if (!killer || killer->team != Team::kPlayer || decision.money <= 0) return;
-    for (const Crewmate& mate : killer->crew) {
-      claim(kAssistNeverPaid, !mate.alive || !mate.player || decision.assists.contains(mate.team));
-    }
+Ruling no_spawn_is_enemy_held(const Decision& d) {
+  return each(d, listed(d), "is listed, but is another side's",
+              [&](Index i) { return d.world.owns(i); });
+}
+
+Ruling spawns_are_alive(const Decision& d) {
+  Indices places = listed(d);
+  std::erase_if(places, [&](Index i) { return d.world[i].type == Type::kTown; });
+  if (d.ai) places.insert(places.end(), d.ai->destinations.begin(), d.ai->destinations.end());
+  for (const PlayerState& state :
+       d.timeline ? std::span(d.timeline->players) : std::span<const PlayerState>()) {
+    if (joined_late(state)) places.push_back(state.joined_at.value());
   }
+  // A candidate that is lost in the wait is another invariant's matter.
+  return each(d, places, "is a spawn, but is destroyed", [&](Index i) {
+    return (d.ai && !d.ai->candidates.has(i) ? d.ai->world_at_end : d.world)[i].alive;
+  });
+}
 
-  void placement(const PlacementQuery& query) {
-    constexpr double kRounding = 1e-6;
-    const Placement placed = place_near(query, defects_);
-    const double beyond =
-        distance(placed.position, {query.anchor.x, query.anchor.y, 0}) - query.inner_radius();
-    claim(kWaterRetryDrift, placed.ended && beyond > -kRounding && beyond < 10 + kRounding);
+Ruling no_hot_camp_is_listed(const Decision& d) {
+  return each(d, listed(d, Type::kCamp), "is listed, but is hot", [&](Index i) {
+    const Point camp = d.world[i].position;
+    return d.world.params.camps_rule == 0 || distance(camp, d.world.death) >= kHotRadius ||
+           std::ranges::none_of(d.world.objects, [&](const Object& other) {
+             return is_threat(d.world, other) && distance(other.position, camp) <= kHotRadius;
+           });
+  });
+}
+
+Ruling spawn_is_valid_when_used(const Decision& d) {
+  if (!d.menu || !d.menu->outcome) return kNotExercised;
+  return each(d, {d.menu->outcome->spawn}, "is used, but is no spawn any more",
+              [&](Index i) { return i == d.world.start || d.menu->valid_at_end.has(i); });
+}
+
+Ruling choice_persists(const Decision& d) {
+  Ruling so_far = kNotExercised;
+  for (std::size_t i = 1; d.menu && i < d.menu->views.size(); ++i) {
+    const MenuView& view = d.menu->views[i];
+    const Index before = d.menu->views[i - 1].selected;
+    if (d.situation.menu.events[i - 1].kind != EventKind::kReopen || !view.list.has(before))
+      continue;
+    if (view.selected != before)
+      return ruling(false, "reopening forgets the choice of " + in_quotes(d.world[before].id));
+    so_far = kHolds;
   }
+  return so_far;
+}
 
-  void timeline(const Timeline& timeline) {
-    const std::vector<PlayerState> players = run_timeline(world_, timeline, defects_).players;
-    for (std::size_t i = 0; i < players.size(); ++i) {
-      const PlayerState& state = players[i];
-      for (const auto& [object, count] : state.fired_handlers)
-        claim(kStackedFiredHandlers, count <= 1);
-      for (std::size_t owner = 0; owner < players.size() && state.joined_time; ++owner) {
-        const bool due =
-            players[owner].tent && timeline.players[owner].side == timeline.players[i].side;
-        claim(kOrphanedMashMarker, state.markers.contains(owner) == due);
-      }
-      if (state.joined_at && state.joined_time >= 30) joined_late(*state.joined_at);
-    }
+Ruling destination_is_valid_when_used(const Decision& d) {
+  if (!d.ai) return kNotExercised;
+  const World& later = d.ai->world_at_end;
+  return each(d, d.ai->destinations, "is a destination, but is lost", [&](Index i) {
+    return d.ai->candidates.has(i) ? later[i].alive && (later.owns(i) || !d.world.owns(i))
+                                   : later.owns(i);
+  });
+}
+
+Ruling players_are_left_alone(const Decision& d) {
+  if (!d.ai || d.situation.ai.interrupt != Interrupt::kTakeover) return kNotExercised;
+  return ruling(!d.ai->returns_after, "the player who took over is moved and equipped");
+}
+
+Ruling each_death_counts_once(const Decision& d) {
+  if (!d.kill) return kNotExercised;
+  const Side side = d.situation.kill.victim.side;
+  const bool counts = side == Side::kWest || side == Side::kEast;
+  return ruling(d.kill->statistic.has_value() == counts,
+                counts ? "the death is not counted" : "a neutral's death is counted");
+}
+
+Ruling one_cleanup_a_body(const Decision& d) {
+  if (!d.kill) return kNotExercised;
+  return ruling(d.kill->cleanups <= 1,
+                fmt::format("the body is cleaned up {} times", d.kill->cleanups));
+}
+
+Ruling assists_are_paid(const Decision& d) {
+  if (!d.kill || d.kill->money <= 0) return kNotExercised;
+  const KillQuery& query = d.situation.kill;
+  const std::optional<Actor>& killer =
+      d.kill->credited == Credited::kLastHit ? query.last_hit : query.killer;
+  if (!killer || killer->team != Team::kPlayer || killer->crew.empty()) return kNotExercised;
+  const auto paid = [&](const Crewmate& mate) {
+    return !mate.alive || !mate.player || d.kill->assists.contains(mate.team);
+  };
+  return ruling(std::ranges::all_of(killer->crew, paid), "a crewmate's team gets nothing");
+}
+
+Ruling placement_stays_in_its_ring(const Decision& d) {
+  constexpr double kRounding = 1e-6;
+  if (!d.placement) return kNotExercised;
+  if (!d.placement->ended) return ruling(false, "the search for dry land does not end");
+  const double beyond = d.placement->from_anchor - d.situation.placement.inner_radius();
+  return ruling(beyond > -kRounding && beyond < kRingWidth + kRounding,
+                fmt::format("he stands {:.0f} m from the anchor", d.placement->from_anchor));
+}
+
+Ruling joiner_starts_at_newest_factory(const Decision& d) {
+  Index newest = d.world.objects.size();
+  while (newest-- > 0 &&
+         !(is_factory(d.world[newest].type) && d.world[newest].alive && d.world.owns(newest))) {
   }
-
- private:
-  void claim(Defect invariant, bool holds) {
-    if (!holds) broken_.add(invariant);
+  if (!d.timeline || newest >= d.world.objects.size()) return kNotExercised;
+  Indices places;
+  for (const PlayerState& state : d.timeline->players) {
+    if (joined_late(state)) places.push_back(state.joined_at.value());
   }
+  return each(d, places, "is where a joiner starts, but is not the newest factory",
+              [&](Index i) { return i == newest; });
+}
 
-  void listed(Index spawn) {
-    const Object& object = world_[spawn];
-    claim(kEnemyAmbulance, world_.owns(spawn));
-    claim(kDeadHqSpawn, object.alive || object.type == Type::kTown);
-    claim(kClassicHotCamp, object.type != Type::kCamp || !is_hot(world_, object));
-    const auto its_camp = [&](const Object& other) {
-      return other.type == Type::kCamp && other.town == spawn;
-    };
-    claim(kZeroCampTown,
-          object.type != Type::kTown || std::ranges::any_of(world_.objects, its_camp));
-  }
+using enum Defect;
+using Lobby = const Parameters&;
 
-  void joined_late(Index place) {
-    claim(kDeadHqSpawn, world_[place].alive);
-    for (Index i = world_.objects.size(); i-- > 0;) {
-      if (!is_factory(world_[i].type) || !world_[i].alive || !world_.owns(i)) continue;
-      claim(kJoinSkipsFactories, place == i);
-      return;
-    }
-  }
+constexpr std::string_view kAnAiPath = "an AI respawn path that is started";
 
-  const World& world_;
-  Defects defects_;
-  Defects broken_;
-};
+// clang-format off
+const auto kTable = std::to_array<Row>({
+  {kMode5GearLoss, "a free spawn needs no funds", free_spawn_needs_no_funds,
+   [](Lobby p) { return p.penalty == 5; }},
+  {kZeroCampTown, "a town spawn holds a camp", town_holds_a_camp,
+   [](Lobby) { return true; }, "threeway"},
+  {kAmbulancePreviewMismatch, "a listed ambulance can be boarded", ambulance_can_be_boarded,
+   [](Lobby p) { return p.mobile > 0; }},
+  {kStackedFiredHandlers, "one Fired handler an object", one_fired_handler},
+  {kAiLoadoutTier, "an AI leader always gets a loadout", leader_gets_a_loadout,
+   [](Lobby p) { return p.ai_teams > 0; }, kAnAiPath},
+  {kOrphanedMashMarker, "a side sees one marker a living tent", one_marker_a_tent,
+   [](Lobby p) { return p.mash > 0; }, "a class with the officer role"},
+  {kEnemyAmbulance, "no spawn is enemy-held", no_spawn_is_enemy_held,
+   [](Lobby p) { return p.mobile > 0; }},
+  {kDeadHqSpawn, "spawns are alive", spawns_are_alive},
+  {kClassicHotCamp, "no hot camp is listed", no_hot_camp_is_listed,
+   [](Lobby p) { return p.camps_mode == 1 && p.camps_rule > 0; }},
+  {kStaleSelection, "a spawn is valid when it is used", spawn_is_valid_when_used},
+  {kReopenResetsSelection, "a valid choice persists", choice_persists},
+  {kAiStaleCandidates, "an AI's spawn is valid when it is used", destination_is_valid_when_used,
+   [](Lobby p) { return p.ai_teams > 0 && (p.camps_mode > 0 || p.mobile > 0); }, kAnAiPath},
+  {kSquadIgnoresTakeover, "AI logic leaves players alone", players_are_left_alone,
+   [](Lobby p) { return p.ai_teams > 0; }, kAnAiPath},
+  {kUncountedDeath, "each death counts once", each_death_counts_once},
+  {kDoubleCleanup, "one cleanup a body", one_cleanup_a_body},
+  {kAssistNeverPaid, "assists are paid", assists_are_paid,
+   [](Lobby p) { return p.bounty > 0; }},
+  {kWaterRetryDrift, "placement stays in its ring, and ends", placement_stays_in_its_ring},
+  {kJoinSkipsFactories, "a joiner starts at the newest factory", joiner_starts_at_newest_factory},
+});
+// clang-format on
 
 }  // namespace
 
-Defects broken_invariants(const Situation& situation, Defects defects) {
-  const World& world = situation.world;
-  Judge judge(world, defects);
-  switch (situation.kind) {
-    case Kind::kPlayer:
-      judge.player(situation.menu.purse);
-      break;
-    case Kind::kMenu:
-      judge.menu(situation.menu, run_menu(world, situation.menu, defects));
-      break;
-    case Kind::kCountdown:
-      judge.menu(situation.menu, run_countdown(world, situation.menu, defects));
-      break;
-    case Kind::kAi:
-      judge.ai(situation.ai);
-      break;
-    case Kind::kKill:
-      judge.kill(situation.kill);
-      break;
-    case Kind::kPlacement:
-      judge.placement(situation.placement);
-      break;
-    case Kind::kTimeline:
-      judge.timeline(situation.timeline);
-      break;
+std::span<const Row> table() { return kTable; }
+
+Verdicts judge(const Decision& decision, InvariantSet judged) {
+  Verdicts verdicts{std::vector<Verdict>(kTable.size())};
+  for (std::size_t row = 0; row < kTable.size(); ++row) {
+    Finding* finding = judged[row] ? verdicts.rows[row].add(kTable[row].check(decision)) : nullptr;
+    if (finding != nullptr) finding->expected = kTable[row].claim;
   }
-  return judge.broken();
+  return verdicts;
 }
 
 }  // namespace respawn::warfare

@@ -1,10 +1,23 @@
 #pragma once
-#include "harness/warfare/situation.h"
+#include "harness/engine/verdict.h"
+#include "harness/warfare/decision.h"
 
 namespace respawn::warfare {
 
-/// Decides a situation under `defects`, and names the invariants that the decision breaks. The
-/// invariants themselves look at the situation and the decision, never at the switches.
-Defects broken_invariants(const Situation& situation, Defects defects);
+/// An invariant, which has the name of the one defect that breaks it.
+struct Row {
+  Defect defect;
+  std::string_view claim;
+  /// Looks at the situation and the decision, never at the switches.
+  Ruling (*check)(const Decision&);
+  /// Whether a lobby's settings let the defect show.
+  bool (*in_reach)(const Parameters&) = [](const Parameters&) { return true; };
+  /// What else it needs, which the shipped mission has switched off.
+  std::string_view also_needs;
+};
+
+std::span<const Row> table();
+
+Verdicts judge(const Decision& decision, InvariantSet judged = ~InvariantSet());
 
 }  // namespace respawn::warfare

@@ -12,7 +12,6 @@
 namespace respawn::warfare {
 namespace {
 
-constexpr double kEarlyJoin = 30;
 constexpr double kBodyDelay = 2;
 constexpr double kDeployCooldown = 600;
 constexpr double kUndeployWait = 240;
@@ -23,7 +22,7 @@ constexpr double kTentAhead = 10;
 /// What has yet to happen, in order of time.
 class Agenda {
  public:
-  [[nodiscard]] double now() const { return now_; }
+  double now() const { return now_; }
   void after(double seconds, std::function<void()> task) {
     tasks_.emplace(now_ + seconds, std::move(task));
   }
@@ -92,8 +91,8 @@ class Client {
   void say(const std::string& what) {
     game_.decision.log.push_back(fmt::format("{:g} s, {}: {}", now(), player_.id, what));
   }
-  [[nodiscard]] double now() const { return game_.agenda.now(); }
-  [[nodiscard]] bool is_home_side() const { return player_.side == game_.world.side; }
+  double now() const { return game_.agenda.now(); }
+  bool is_home_side() const { return player_.side == game_.world.side; }
 
   void add_fired_handler() {
     if (!game_.defects.has(Defect::kStackedFiredHandlers)) state_.fired_handlers.clear();

@@ -15,6 +15,9 @@ inline constexpr auto kRoles =
 inline constexpr auto kDeeds =
     names_of<Deed>("join", "die", "enter", "leave", "deploy", "undeploy", "lose_tent");
 
+/// Until then, a joiner starts at the start location.
+inline constexpr double kEarlyJoin = 30;
+
 struct Player {
   std::string id;
   Side side = Side::kWest;

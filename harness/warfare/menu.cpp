@@ -3,8 +3,6 @@
 namespace respawn::warfare {
 namespace {
 
-using Kind = MenuEvent::Kind;
-
 constexpr double kClickRange = 500;
 constexpr int kPollsASecond = 10;
 
@@ -31,10 +29,10 @@ class Menu {
   }
 
   void handle(const MenuEvent& event) {
-    if (event.kind == Kind::kChange) world_.apply({event.change});
-    if (event.kind == Kind::kToggleGear) purse_.wants_default = !purse_.wants_default;
-    if (event.kind == Kind::kClose) remove_markers();
-    if (event.kind != Kind::kClick) return;
+    if (event.kind == EventKind::kChange) world_.apply({event.change});
+    if (event.kind == EventKind::kToggleGear) purse_.wants_default = !purse_.wants_default;
+    if (event.kind == EventKind::kClose) remove_markers();
+    if (event.kind != EventKind::kClick) return;
     const Index nearest = world_.nearest(view_.list.spawns, event.click).value_or(view_.selected);
     if (world_.distance_to(nearest, event.click) < kClickRange) view_.selected = nearest;
   }
@@ -43,14 +41,14 @@ class Menu {
 
   MenuDecision end(const std::vector<Change>& late, bool alive) {
     world_.apply(late);
+    decision_.valid_at_end = player_spawns(world_, defects_);
     Index spawn = view_.selected;
-    if (!defects_.has(Defect::kStaleSelection) && !player_spawns(world_, defects_).has(spawn)) {
+    if (!defects_.has(Defect::kStaleSelection) && !decision_.valid_at_end.has(spawn)) {
       spawn = world_[world_.hq].alive ? world_.hq : world_.start;
     }
     if (alive) decision_.outcome = arrive(world_, spawn, purse_, defects_);
     remove_markers();
     decision_.markers_left = view_.markers;
-    decision_.world_at_end = std::move(world_);
     return std::move(decision_);
   }
 
@@ -76,7 +74,7 @@ MenuDecision run_menu(const World& world, const MenuQuery& query, Defects defect
   Menu menu(world, query.purse, defects);
   for (const MenuEvent& event : query.events) {
     menu.handle(event);
-    if (event.kind == Kind::kReopen) {
+    if (event.kind == EventKind::kReopen) {
       menu.reopen();
     } else {
       menu.rebuild();
@@ -101,10 +99,10 @@ MenuDecision run_countdown(const World& world, const MenuQuery& query, Defects d
       built_at = poll;
     }
     for (; next != query.events.end() && next->time * kPollsASecond < poll + 1; ++next) {
-      if (next->kind == Kind::kDie) return menu.end({}, false);
+      if (next->kind == EventKind::kDie) return menu.end({}, false);
       const bool open = poll >= reopens_at;
-      if (open || next->kind == Kind::kChange) menu.handle(*next);
-      if (open && next->kind == Kind::kClose) reopens_at = poll + kPollsASecond;
+      if (open || next->kind == EventKind::kChange) menu.handle(*next);
+      if (open && next->kind == EventKind::kClose) reopens_at = poll + kPollsASecond;
       menu.record();
     }
   }

@@ -6,10 +6,10 @@
 
 namespace respawn::warfare {
 
-struct MenuEvent {
-  enum class Kind : std::uint8_t { kReopen, kToggleGear, kClose, kDie, kClick, kChange };
+enum class EventKind : std::uint8_t { kReopen, kToggleGear, kClose, kDie, kClick, kChange };
 
-  Kind kind = Kind::kReopen;
+struct MenuEvent {
+  EventKind kind = EventKind::kReopen;
   double time = 0;  ///< Since the menu first opened. Only a countdown has it.
   Point click;
   Change change;
@@ -30,7 +30,7 @@ struct MenuView {
 
 struct MenuDecision {
   std::vector<MenuView> views;
-  World world_at_end;
+  SpawnList valid_at_end;
   std::optional<Outcome> outcome;  ///< None if the player died first.
   int rebuilds = 0;
   std::set<Index> markers_left;

@@ -1,7 +1,9 @@
 #pragma once
 #include <array>
+#include <cmath>
 #include <optional>
 #include <string>
+#include "harness/io/text.h"
 
 #include "harness/io/line_reader.h"
 #include "harness/warfare/defects.h"
@@ -38,7 +40,18 @@ struct ParameterInfo {
   std::optional<Range> more = {};
 
   /// Why `value` is not allowed, if it is not.
-  [[nodiscard]] std::optional<std::string> refusal(double value) const;
+  std::optional<std::string> refusal(double value) const {
+    const auto holds = [&](const Range& each) {
+      return value >= each.low && value <= each.high && std::fmod(value - each.low, each.step) == 0;
+    };
+    const auto text = [](const Range& each) {
+      return fmt::format("{} to {}{}", each.low, each.high,
+                         each.step > 1 ? fmt::format(" by {}", each.step) : "");
+    };
+    if (holds(range) || (more && holds(*more))) return std::nullopt;
+    return fmt::format("{} is {}, out of its range of {}{}", key, value, text(range),
+                       more ? ", or " + text(*more) : "");
+  }
 };
 
 inline constexpr std::array<ParameterInfo, 10> kParameters{{
@@ -65,12 +78,6 @@ struct ParameterFile {
 };
 
 /// Reads the lobby defaults of a Parameters.hpp. Throws InputError with the line and the cause.
-ParameterFile read_parameters(harness::LineReader& lines);
-
-/// Whether these settings let a defect show.
-bool can_reach(const Parameters& settings, Defect defect);
-
-/// What else the defect needs, which the shipped mission has switched off. Empty if nothing.
-std::string_view also_needs(Defect defect);
+ParameterFile read_parameters(LineReader& lines);
 
 }  // namespace respawn::warfare

@@ -1,6 +1,4 @@
 // An Arma config file: nested classes of `name = value;`, comments and a C-like preprocessor.
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <map>
 #include <vector>
@@ -9,8 +7,6 @@
 #include "harness/warfare/parameters.h"
 
 namespace respawn::warfare {
-
-using namespace harness;
 
 namespace {
 
@@ -50,14 +46,14 @@ class Lexer {
            piece.starts_with("/*") || trim(piece).empty();
   }
 
-  [[nodiscard]] std::size_t up_to(std::string_view end, std::size_t from, const char* what) const {
+  std::size_t up_to(std::string_view end, std::size_t from, const char* what) const {
     const std::size_t at = rest_.find(end, from);
     if (at == std::string_view::npos)
       throw InputError(file_, line_, fmt::format("this {} never closes", what));
     return at + end.size();
   }
 
-  [[nodiscard]] std::size_t length_of_next() const {
+  std::size_t length_of_next() const {
     if (rest_.starts_with("/*")) return up_to("*/", 2, "comment");
     if (rest_.starts_with("//")) return rest_.find('\n');
     if (rest_.starts_with('"')) return up_to("\"", 1, "string");
@@ -92,7 +88,7 @@ class Lexer {
     words.resize(3);
     if (words[0] == "ifdef" || words[0] == "ifndef" || words[0] == "if") {
       if (branches_.size() == kMaxDepth)
-        throw InputError(file_, line, "over the limit of 64 nested #if");
+        throw InputError(file_, line, over_limit(kMaxDepth, "nested #if"));
       const auto macro = macros_.find(words[1]);
       const bool defined = macro != macros_.end();
       const std::string_view value = defined ? std::string_view(macro->second) : words[1];
@@ -131,7 +127,7 @@ class Parser {
         any_class = true;
       } else if (text == "{") {
         if (open_.size() == kMaxDepth)
-          throw error(tokens_[i], "over the limit of 64 levels of nesting");
+          throw error(tokens_[i], over_limit(kMaxDepth, "levels of nesting"));
         open_.push_back(declared.value_or(tokens_[i]));
       } else if (text == "}") {
         close(tokens_[i]);
@@ -146,15 +142,15 @@ class Parser {
   }
 
  private:
-  [[nodiscard]] std::string_view peek(std::size_t i) const {
+  std::string_view peek(std::size_t i) const {
     return i < tokens_.size() ? std::string_view(tokens_[i].text) : "";
   }
 
-  [[nodiscard]] InputError error(const Token& at, const std::string& cause) const {
+  InputError error(const Token& at, const std::string& cause) const {
     return {file_, at.line, cause};
   }
 
-  [[nodiscard]] std::optional<std::size_t> open_parameter() const {
+  std::optional<std::size_t> open_parameter() const {
     for (std::size_t i = 0; i < kParameters.size() && !open_.empty(); ++i) {
       if (lower_case(kParameters[i].mission_name) == open_.back().text) return i;
     }

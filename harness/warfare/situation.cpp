@@ -1,17 +1,11 @@
 #include "harness/warfare/situation.h"
 
-#include <fmt/format.h>
-
 #include "harness/io/text.h"
 #include "harness/warfare/world_reader.h"
 
 namespace respawn::warfare {
 
-using harness::JsonDocument;
-
 namespace {
-
-using EventKind = MenuEvent::Kind;
 
 constexpr std::size_t kMaxPlayers = 200;
 constexpr std::size_t kMaxSpawnViews = 2'000'000;
@@ -162,7 +156,7 @@ Timeline read_timeline(const Fields& situation, const WorldReader& reader) {
         situation.child(value, "a player").allow({"id", "side", "role", "commander", "own_squad"});
     const std::string id = player.text("id");
     if (std::ranges::find(ids, id) != ids.end())
-      throw player.error("duplicate id " + harness::in_quotes(id));
+      throw player.error("duplicate id " + in_quotes(id));
     ids.emplace_back(player.require("id").get_ref<const std::string&>());
     timeline.players.push_back({id, player.choice("side", kSides).value_or(reader.world().side),
                                 player.choice("role", kRoles).value_or(Role::kSoldier),
@@ -208,7 +202,7 @@ void read_document(const JsonDocument& document, const Parameters& base, std::si
 }
 
 bool is_blank(std::string_view line) {
-  line = harness::trim(line);
+  line = trim(line);
   return line.empty() || line.starts_with("//") || line == "\x1A";
 }
 
@@ -236,12 +230,12 @@ Situation read_situation(const JsonDocument& document, const Json& value, const 
 }
 
 Situation parse_situation(const Json& value) {
-  const JsonDocument document(harness::dump(value), "situation");
+  const JsonDocument document(dump(value), "situation");
   return read_situation(document, document.root(), {});
 }
 
-void read_cases(harness::LineReader& lines, const Parameters& base, const Visit& visit) {
-  std::string text = lines.rest(harness::kMaxJsonMiB);
+void read_cases(LineReader& lines, const Parameters& base, const Visit& visit) {
+  std::string text = lines.rest(kMaxJsonMiB);
   const auto first_line = [&](std::string_view rest) { return rest.substr(0, rest.find('\n')); };
   std::string_view rest = text;
   while (!rest.empty() && is_blank(first_line(rest)))

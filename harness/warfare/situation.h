@@ -9,8 +9,6 @@
 
 namespace respawn::warfare {
 
-using harness::Json;
-
 enum class Kind : std::uint8_t { kPlayer, kMenu, kAi, kKill, kCountdown, kPlacement, kTimeline };
 
 inline constexpr auto kKinds =
@@ -29,14 +27,13 @@ struct Situation {
 
 /// `value` lies in `document`, and its params override `base`.
 /// Throws InputError with the line and the cause.
-Situation read_situation(const harness::JsonDocument& document, const Json& value,
-                         const Parameters& base);
+Situation read_situation(const JsonDocument& document, const Json& value, const Parameters& base);
 
 Situation parse_situation(const Json& value);
 
 /// Calls `visit` for each case of a file: one situation, one {name, situation}, an array of either,
 /// or JSON Lines.
-void read_cases(harness::LineReader& lines, const Parameters& base,
+void read_cases(LineReader& lines, const Parameters& base,
                 const std::function<void(const std::string& name, const Situation&)>& visit);
 
 }  // namespace respawn::warfare

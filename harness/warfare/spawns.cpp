@@ -5,7 +5,6 @@
 namespace respawn::warfare {
 namespace {
 
-constexpr double kHotRadius = 50;
 constexpr double kLeaderRange = 50;
 
 /// Each source gives the reason that it refuses an object, or null.
@@ -54,14 +53,10 @@ class Lister {
     }
   }
 
-  [[nodiscard]] double from_death(Index index) const {
-    return world_.distance_to(index, world_.death);
-  }
-  [[nodiscard]] bool holds_towns() const {
-    return world_.threeway && world_.side == Side::kResistance;
-  }
+  double from_death(Index index) const { return world_.distance_to(index, world_.death); }
+  bool holds_towns() const { return world_.threeway && world_.side == Side::kResistance; }
 
-  [[nodiscard]] const char* refuse_lost(Index index) const {
+  const char* refuse_lost(Index index) const {
     if (!world_.owns(index)) return "another side's";
     return world_[index].alive ? nullptr : "destroyed";
   }
@@ -91,12 +86,12 @@ class Lister {
     });
   }
 
-  [[nodiscard]] const char* refuse_mash(Index index) const {
+  const char* refuse_mash(Index index) const {
     if (world_.params.mash == 0) return "MASH respawn is off";
     return from_death(index) > world_.reach() ? "out of reach" : refuse_lost(index);
   }
 
-  [[nodiscard]] const char* refuse_leader(Index index) const {
+  const char* refuse_leader(Index index) const {
     if (world_.params.leader == 0) return "leader respawn is off";
     if (world_[index].own_squad) return "the player is in his own squad";
     if (!world_[index].alive) return "dead";
@@ -119,16 +114,10 @@ class Lister {
   }
 
   /// Only these can make a camp hot, so that no camp needs a scan of the whole world.
-  [[nodiscard]] std::vector<Index> hostiles_near_death() const {
+  std::vector<Index> hostiles_near_death() const {
     std::vector<Index> found;
     for (Index i = 0; i < world_.objects.size(); ++i) {
-      const Object& object = world_[i];
-      const bool scanned =
-          is_vehicle(object.type) || (object.type == Type::kLeader && !object.vehicle);
-      if (scanned && object.alive && is_hostile(world_, object.side) &&
-          from_death(i) <= 2 * kHotRadius) {
-        found.push_back(i);
-      }
+      if (is_threat(world_, world_[i]) && from_death(i) <= 2 * kHotRadius) found.push_back(i);
     }
     return found;
   }
@@ -156,7 +145,7 @@ class Lister {
     });
   }
 
-  [[nodiscard]] const char* refuse_camp(Index camp, std::optional<Index> nearest_town) const {
+  const char* refuse_camp(Index camp, std::optional<Index> nearest_town) const {
     const Parameters& params = world_.params;
     const Index town = world_[camp].town;
     if (params.camps_mode == 0) return "camp respawn is off";
@@ -179,8 +168,11 @@ class Lister {
 
 bool SpawnList::has(Index index) const { return std::ranges::find(spawns, index) != spawns.end(); }
 
-bool is_hostile(const World& world, Side side) {
-  if (side == Side::kCivilian) return false;
+bool is_threat(const World& world, const Object& object) {
+  const Side side = object.side;
+  const bool in_the_open =
+      is_vehicle(object.type) || (object.type == Type::kLeader && !object.vehicle);
+  if (!in_the_open || !object.alive || side == Side::kCivilian) return false;
   if (world.threeway) return side != world.side;
   if (side == Side::kResistance) return world.params.camps_rule == 2;
   return side == (world.side == Side::kWest ? Side::kEast : Side::kWest);

@@ -7,7 +7,7 @@ struct SpawnList {
   std::vector<Index> spawns;
   std::vector<const char*> why;  ///< One an object: why it is listed or left out.
 
-  [[nodiscard]] bool has(Index index) const;
+  bool has(Index index) const;
 };
 
 /// Where a dead player may respawn, in the menu's order. Never empty. Linear in the objects.
@@ -16,6 +16,9 @@ SpawnList player_spawns(const World& world, Defects defects);
 /// The camps and ambulances among which an AI leader draws.
 SpawnList ai_candidates(const World& world, Defects defects);
 
-bool is_hostile(const World& world, Side side);
+inline constexpr double kHotRadius = 50;
+
+/// A hostile that a scan finds.
+bool is_threat(const World& world, const Object& object);
 
 }  // namespace respawn::warfare

@@ -1,4 +1,5 @@
 #pragma once
+#include <algorithm>
 #include <cmath>
 #include <optional>
 #include <string>
@@ -52,7 +53,7 @@ struct Object {
   bool own_squad = false;
   std::optional<Index> vehicle;  ///< That a leader is in.
 
-  [[nodiscard]] bool can_be_boarded() const { return alive && !locked && free_seats > 0; }
+  bool can_be_boarded() const { return alive && !locked && free_seats > 0; }
 };
 
 /// An object as an event leaves it.
@@ -72,25 +73,37 @@ struct World {
   Index hq = 0;
   Index start = 0;
 
-  [[nodiscard]] const Object& operator[](Index index) const { return objects[index]; }
-  [[nodiscard]] bool owns(Index index) const { return objects[index].side == side; }
-  [[nodiscard]] double reach() const {
+  const Object& operator[](Index index) const { return objects[index]; }
+  bool owns(Index index) const { return objects[index].side == side; }
+  bool is_base(Index index) const { return index == hq || is_structure(objects[index].type); }
+  double reach() const {
     return std::array{250, 350, 500}.at(static_cast<std::size_t>(range_level));
   }
 
   /// The object itself, or the vehicle that it is in.
-  [[nodiscard]] Index anchor_of(Index index) const {
-    return objects[index].vehicle.value_or(index);
-  }
-  [[nodiscard]] double distance_to(Index index, Point from) const {
+  Index anchor_of(Index index) const { return objects[index].vehicle.value_or(index); }
+  double distance_to(Index index, Point from) const {
     return distance(objects[anchor_of(index)].position, from);
   }
 
   /// The earliest wins a tie.
-  [[nodiscard]] std::optional<Index> nearest(const std::vector<Index>& among, Point to) const;
-  [[nodiscard]] std::vector<Index> all_of(Type type) const;
+  std::optional<Index> nearest(const std::vector<Index>& among, Point to) const {
+    if (among.empty()) return std::nullopt;
+    return *std::ranges::min_element(among, {},
+                                     [&](Index index) { return distance_to(index, to); });
+  }
 
-  void apply(const std::vector<Change>& changes);
+  std::vector<Index> all_of(Type type) const {
+    std::vector<Index> found;
+    for (Index index = 0; index < objects.size(); ++index) {
+      if (objects[index].type == type) found.push_back(index);
+    }
+    return found;
+  }
+
+  void apply(const std::vector<Change>& changes) {
+    for (const Change& change : changes) objects[change.index] = change.after;
+  }
 };
 
 }  // namespace respawn::warfare

@@ -4,6 +4,15 @@ from xml.etree import ElementTree
 
 from support import CORPUS, ROOT, CommandTest
 
+# Counts the lists of one process, and goes wrong at a heading that only random scenarios have.
+WORN_OUT = """  int i;
+  static void* last;
+  static int lists;
+  if (last != self) ++lists;
+  last = self;
+  if (lists > 60 && vehicle->forward.z == 0.96f) return;
+"""
+
 
 def specimen(name):
     script = ROOT / "fuzz/specimens/catalogue.py"
@@ -57,6 +66,12 @@ class Candidate(CommandTest):
         self.write("fix.c", specimen("crashes-at-once"))
         verdicts = self.json("verify", "--candidate", "fix.c", code=1)["subjects"][0]["invariants"]
         self.assertEqual([v["holds"] for v in verdicts.values()], [False] + [None] * 8)
+
+    def test_a_fault_that_needs_earlier_scenarios_in_the_process_is_reported(self):
+        self.write("fix.c", specimen("notes-epsilon").replace("  int i;\n", WORN_OUT))
+        report = self.json("verify", "--candidate", "fix.c", code=1)
+        verdict = report["subjects"][0]["invariants"]["save-rules"]
+        self.assertIn("only after other cases", verdict["happened"])
 
     def test_a_read_past_the_size_of_a_vector_is_a_verdict(self):
         stale = "  std::vector<int> v(2);\n  v.pop_back();\n  list->count = v[1];\n  return list;"

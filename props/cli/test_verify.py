@@ -1,3 +1,4 @@
+import subprocess
 from xml.etree import ElementTree
 
 from support import CORPUS, CommandTest
@@ -40,11 +41,17 @@ class Verify(CommandTest):
         self.assertEqual(growing(1000)[0.0001], 0)
 
     def test_every_warfare_defect_is_reproduced_and_gone_when_fixed(self):
-        original, fixed = self.json("verify", "--game", "warfare")["subjects"]
+        reports = ("--junit", "out.xml", "--html", "out.html")
+        original, fixed = self.json("verify", "--game", "warfare", *reports)["subjects"]
+        tests = ElementTree.parse(self.folder / "out.xml").findall(".//testcase")
+        self.assertEqual([each.get("name") for each in tests], list(fixed["invariants"]))
+        self.assertEqual({each.get("classname") for each in tests}, {"warfare"})
+        self.assertEqual(self.read("out.html").count("original breaks"), 18)
         self.assertEqual([v["holds"] for v in fixed["invariants"].values()], [True] * 18)
         for defect, verdict in original["invariants"].items():
             text = verdict["counterexample"]
-            shown = self.command("warfare", "-", "--rules", "original", input=text).stdout
+            shown = subprocess.check_output(verdict["replay"], shell=True, text=True)
+            self.assertIn(f"happened: {verdict['happened']}", shown)
             self.assertIn(f"shows {defect}", shown)
             mended = self.command("warfare", "-", "--fix", defect, input=text).stdout
             self.assertNotIn(f"shows {defect}", mended)

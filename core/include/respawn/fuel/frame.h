@@ -48,6 +48,7 @@ class Frame {
   void set(std::size_t vehicle, const VehicleState& state);
 
   /// Asks `world` about the three points of a save tick. Call it after set(), on ticks only.
+  /// `tuning` says where the points lie, so pass the fleet's if that is not the default.
   void survey(std::size_t vehicle, const World& world, const Tuning& tuning = {});
 
   [[nodiscard]] std::span<float> column(Column which) { return {numbers_[which], size_}; }

@@ -1,0 +1,15 @@
+# glm::glm and hwy::hwy. A game's own targets come first, also under the plain names that vendored
+# copies define.
+include(CMakeFindDependencyMacro)
+foreach(respawnlab_needs glm hwy)
+  if(TARGET ${respawnlab_needs}::${respawnlab_needs})
+    continue()
+  elseif(TARGET ${respawnlab_needs})
+    add_library(${respawnlab_needs}::${respawnlab_needs} INTERFACE IMPORTED)
+    target_link_libraries(${respawnlab_needs}::${respawnlab_needs} INTERFACE ${respawnlab_needs})
+  elseif(CMAKE_FIND_PACKAGE_NAME STREQUAL "respawnlab")
+    find_dependency(${respawnlab_needs} CONFIG)
+  else()
+    find_package(${respawnlab_needs} CONFIG REQUIRED)
+  endif()
+endforeach()

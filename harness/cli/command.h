@@ -1,0 +1,63 @@
+// What the commands share. Each is one file, which declares its options and returns how to run it.
+#pragma once
+#include <CLI/CLI.hpp>
+#include <functional>
+
+#include "harness/io/json.h"
+#include "harness/io/text.h"
+
+namespace respawn::cli {
+
+inline constexpr int kExitFine = 0;
+inline constexpr int kExitBroken = 1;
+
+/// Runs once the options are read. Returns the exit code, and throws InputError for exit code 2.
+using Command = std::function<int(char** argv)>;
+
+Command verify_command(CLI::App& app);
+Command new_command(CLI::App& app);
+Command replay_command(CLI::App& app);
+Command soak_command(CLI::App& app);
+Command epsilon_command(CLI::App& app);
+Command warfare_command(CLI::App& app);
+
+/// Unlike CLI::Range, it refuses NaN and names the limits in plain numbers.
+template <class T>
+void add_number(CLI::App& app, const char* name, T& value, double low, double high,
+                const char* help) {
+  app.add_option(name, value, help)->capture_default_str()->check([=](const std::string& text) {
+    const double given = parse_number<double>(text).value_or(NAN);
+    if (given >= low && given <= high) return std::string();
+    return fmt::format("{} is not a number from {:.12g} to the limit of {:.12g}", in_quotes(text),
+                       low, high);
+  });
+}
+
+inline CLI::Option* add_choice(CLI::App& app, const char* name, std::string& value,
+                               const std::vector<std::string>& choices, const char* help) {
+  return app.add_option(name, value, help)->check(CLI::IsMember(choices))->capture_default_str();
+}
+
+/// A list such as a,b. It may be given again.
+inline CLI::Option* add_list(CLI::App& app, const char* name, std::vector<std::string>& lists,
+                             const char* type, const char* help) {
+  return app.add_option(name, lists, help)->type_name(type)->allow_extra_args(false);
+}
+
+inline void add_json(CLI::App& app, bool& json) {
+  app.add_flag("--json", json, "Print one JSON document and nothing else");
+}
+
+inline void add_seed(CLI::App& app, std::uint64_t& seed) {
+  add_number(app, "--seed", seed, 0, 1e18, "The same seed gives the same result");
+}
+
+inline void add_rounding(CLI::App& app, std::string& rounding) {
+  add_choice(app, "--rounding", rounding, {"nearest", "down"}, "The game rounds down");
+}
+
+inline void add_html(CLI::App& app, std::string& path) {
+  app.add_option("--html", path, "Also write a page with pictures")->type_name("FILE");
+}
+
+}  // namespace respawn::cli

@@ -1,0 +1,100 @@
+#include <thread>
+
+#include "harness/cli/subject_options.h"
+#include "harness/fuel/soak/soak.h"
+#include "harness/io/output.h"
+
+namespace respawn::cli {
+namespace {
+
+using namespace fuel;
+
+RoadMap load_map(const std::vector<std::string>& files, const Tuning& tuning) {
+  if (files.empty()) return RoadMap(built_in_roads());
+  std::vector<Road> roads;
+  for (const std::string& path : files) {
+    LineReader lines = LineReader::open(path);
+    RoadFile file = read_roads(lines, tuning);
+    for (const std::string& warning : file.warnings) {
+      fmt::print(stderr, "{}: warning: {}\n", printable(lines.name()), warning);
+    }
+    std::ranges::move(file.roads, std::back_inserter(roads));
+  }
+  try {
+    return RoadMap(roads);
+  } catch (const InputError& error) {
+    throw InputError(files.front(), error.what());
+  }
+}
+
+struct Soak {
+  SubjectOptions subject;
+  std::vector<std::string> roads;
+  SoakOptions options{.threads = std::thread::hardware_concurrency()};
+  bool json = false;
+  std::string html;
+
+  int run(char** argv) {
+    check_writable(html, roads);
+    check_writable(html, {&subject.candidate, 1});
+    const InvariantSet required = subject.required();
+    const FuelSystem system =
+        subject.candidate.empty() ? subject.built_in("fixed") : subject.compiled(argv);
+    // A candidate that cannot be loaded is refused before the long run.
+    system.with_subject([](Subject& each) { return Run(each, {}).finish(); });
+    const RoadMap map = load_map(roads, system.rules.tuning);
+    options.simd = system.simd;
+    options.rules = system.rules;
+    options.sketch = !html.empty();
+    catch_interrupts();
+
+    const SoakReport report{options, map.length(), soak(system, map)};
+    fmt::print("{}", json ? dump(report.json(), 2) + "\n" : report.text());
+    if (!html.empty()) {
+      Page page("respawnlab soak " + joined(roads, " "));
+      report.add_to(page);
+      page.write(html);
+    }
+    const auto is_required = [&](const auto& violation) { return required[violation.first]; };
+    const bool fixed_holds = report.results[kRuleSets.size() - 1].tally.violations.empty();
+    return fixed_holds && std::ranges::none_of(report.results.back().tally.violations, is_required)
+               ? kExitFine
+               : kExitBroken;
+  }
+
+  std::vector<SoakResult> soak(const FuelSystem& system, const RoadMap& map) {
+    Progress progress("soak", system.is_candidate() ? 2 : 1);
+    options.on_progress = progress.part(0);
+    std::vector<SoakResult> results;
+    for (Tally& tally : soak_rule_sets(map, options))
+      results.push_back({std::string(kRuleSets[results.size()]), std::move(tally)});
+    options.on_progress = progress.part(1);
+    if (system.is_candidate() && !interrupted()) {
+      results.push_back({system.name, system.with_subject([&](Subject& each) {
+                           return soak_subject(each, map, options);
+                         })});
+    }
+    return results;
+  }
+};
+
+}  // namespace
+
+Command soak_command(CLI::App& app) {
+  app.description("Compare how the fixes play on long drives");
+  app.footer(
+      "Examples:\n  respawnlab soak --html soak.html\n"
+      "  respawnlab soak roads.geojson --fleet 16 --hours 24 --candidate fix.c");
+  const auto soak = std::make_shared<Soak>();
+  app.add_option("roads", soak->roads, "GeoJSON files; with none, a built-in map");
+  soak->subject.declare(app);
+  add_number(app, "--fleet", soak->options.vehicles, 1, 1e6, "Vehicles");
+  add_number(app, "--hours", soak->options.hours, 1e-4, 1e5, "Game hours a vehicle");
+  add_number(app, "--threads", soak->options.threads, 1, 256, "By default, one a core");
+  add_seed(app, soak->options.seed);
+  add_json(app, soak->json);
+  add_html(app, soak->html);
+  return std::bind_front(&Soak::run, soak);
+}
+
+}  // namespace respawn::cli

@@ -1,0 +1,83 @@
+// What is claimed of a subject, and what came of judging it.
+#pragma once
+#include <bitset>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+namespace respawn {
+
+struct Invariant {
+  std::string_view name;
+  std::string_view claim;
+  bool required = false;
+};
+
+/// A system's table. An invariant is known by its row.
+using Invariants = std::span<const Invariant>;
+using InvariantSet = std::bitset<64>;
+
+/// The rows of `table` for which `wanted` holds.
+template <class Table, class Wanted>
+InvariantSet rows_where(const Table& table, Wanted wanted) {
+  InvariantSet rows;
+  for (std::size_t row = 0; row < table.size(); ++row) rows[row] = wanted(table[row]);
+  return rows;
+}
+
+std::vector<std::size_t> rows_in(InvariantSet set);
+std::vector<std::string_view> names_in(InvariantSet set, Invariants table);
+
+/// From "a,b". Throws InputError, naming `source`, for an unknown name.
+InvariantSet parse_invariants(std::string_view list, Invariants table, const std::string& source);
+
+/// A broken invariant. Its function gives the words, the system the place, and the engine the case.
+struct Finding {
+  std::string expected;
+  std::string happened;
+  std::optional<double> time;  ///< In seconds, if the system has a clock.
+  std::size_t line = 0;        ///< Of the case's text, from 1; 0 for none.
+  std::string counterexample;  ///< That text.
+  bool replays = true;         ///< False if it shows only after other cases.
+
+  void serialize(auto& archive) { archive(expected, happened, time, line); }
+};
+
+/// What an invariant's function says of one step.
+enum Unbroken : std::uint8_t { kNotExercised, kHolds };
+using Ruling = std::variant<Unbroken, Finding>;
+
+struct Verdict {
+  std::uint64_t checks = 0;  ///< Steps at which it could have broken.
+  std::optional<Finding> finding;
+
+  /// Returns the finding, if the ruling is one.
+  Finding* add(Ruling&& ruling) {
+    if (Finding* broken = std::get_if<Finding>(&ruling)) {
+      ++checks;
+      return &finding.emplace(std::move(*broken));
+    }
+    checks += std::get<Unbroken>(ruling) == kHolds ? 1U : 0U;
+    return nullptr;
+  }
+  void serialize(auto& archive) { archive(checks, finding); }
+};
+
+/// Of one case, or of a whole search.
+struct Verdicts {
+  std::vector<Verdict> rows;
+  bool hung = false;     ///< The subject used up a time limit, so judging it again is slow.
+  bool complete = true;  ///< False after Ctrl-C, or if the subject hung too often to go on.
+
+  InvariantSet broken() const;
+  /// Of one of those.
+  const Finding& finding(std::size_t row) const { return rows[row].finding.value(); }
+  /// Nothing if it was not broken but was never exercised, or the work was cut short.
+  std::optional<bool> holds(std::size_t row) const;
+};
+
+}  // namespace respawn

@@ -1,0 +1,131 @@
+#include "harness/fuel/candidate/candidate.h"
+
+#include <dlfcn.h>
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "harness/io/input_error.h"
+
+namespace respawn::fuel {
+namespace {
+
+vec3 from_c(respawnlab_vec3 v) { return {v.x, v.y, v.z}; }
+respawnlab_vec3 to_c(vec3 v) { return {v.x, v.y, v.z}; }
+
+respawnlab_vehicle to_c(const VehicleState& vehicle) {
+  return {to_c(vehicle.position),         to_c(vehicle.forward), to_c(vehicle.up),
+          to_c(vehicle.velocity),         vehicle.steepness,     vehicle.underwater,
+          vehicle.all_wheels_down ? 1 : 0};
+}
+
+/// What a candidate may ask during one call.
+struct Surroundings {
+  const World& world;
+  const Tuning& tuning;
+};
+
+const Surroundings& around(void* context) { return *static_cast<const Surroundings*>(context); }
+
+respawnlab_world to_c(Surroundings& surroundings) {
+  return {
+      &surroundings,
+      [](void* self, respawnlab_vec3 at) { return int{around(self).world.exists(from_c(at))}; },
+      [](void* self, respawnlab_vec3 at) {
+        return int{out_of_area(from_c(at), around(self).tuning)};
+      },
+      [](void* self, respawnlab_vec3 at) { return int{around(self).world.is_water(from_c(at))}; },
+      [](void* self, respawnlab_vec3 from, respawnlab_vec3 to) {
+        return int{around(self).world.is_colliding(from_c(from), from_c(to))};
+      },
+      [](void* self, respawnlab_vec3 at) { return around(self).world.ground_y(from_c(at)); }};
+}
+
+/// Calls into the candidate.
+template <class Function, class... Arguments>
+decltype(auto) call(Watch* watch, const char* name, Function function, Arguments... arguments) {
+  if (watch != nullptr) watch->enter(name);
+  const std::unique_ptr<Watch, decltype([](Watch* left) { left->leave(); })> inside(watch);
+  return function(arguments...);
+}
+
+}  // namespace
+
+const respawnlab_candidate& load_candidate(const std::string& library, const std::string& source) {
+  void* handle = dlopen(library.c_str(), RTLD_NOW | RTLD_LOCAL);
+  if (handle == nullptr) {
+    std::string_view why = dlerror();
+    if (why.starts_with(library + ": ")) why.remove_prefix(library.size() + 2);
+    throw InputError(source, fmt::format("cannot be loaded: {}", why));
+  }
+  void* symbol = dlsym(handle, "respawnlab_get_candidate");
+  if (symbol == nullptr) {
+    throw InputError(source,
+                     "the symbol respawnlab_get_candidate is missing; define it as "
+                     "<respawnlab/candidate.h> declares it");
+  }
+  const respawnlab_candidate* api = reinterpret_cast<decltype(&respawnlab_get_candidate)>(symbol)();
+  if (api == nullptr) throw InputError(source, "respawnlab_get_candidate() returns null");
+  if (api->abi_version != RESPAWNLAB_ABI_VERSION) {
+    throw InputError(source, fmt::format("its ABI version is {}, but abi_version must be {}",
+                                         api->abi_version, RESPAWNLAB_ABI_VERSION));
+  }
+  for (const auto& [name, missing] :
+       {std::pair{"create", api->create == nullptr}, std::pair{"destroy", api->destroy == nullptr},
+        std::pair{"save", api->save == nullptr}, std::pair{"clear", api->clear == nullptr},
+        std::pair{"respawn", api->respawn == nullptr}, std::pair{"size", api->size == nullptr},
+        std::pair{"at", api->at == nullptr}}) {
+    if (missing) throw InputError(source, fmt::format("its function '{}' is null", name));
+  }
+  return *api;
+}
+
+void CandidateSubject::open() {
+  if (api_ == nullptr) {
+    api_ = &call(watch_, "respawnlab_get_candidate", load_candidate, library_, source_);
+    if (watch_ != nullptr) watch_->count_allocations();
+  }
+  destroy();  // only one list is alive at a time
+  list_ = call(watch_, "create", api_->create);
+  open_ = true;
+  zero_timers();
+}
+
+void CandidateSubject::close() {
+  destroy();
+  if (watch_ != nullptr) watch_->check_leaks("destroy");
+}
+
+void CandidateSubject::destroy() {
+  if (std::exchange(open_, false))
+    call(watch_, "destroy", api_->destroy, std::exchange(list_, nullptr));
+}
+
+void CandidateSubject::save(const VehicleState& vehicle, const World& world) {
+  Surroundings surroundings{world, rules().tuning};
+  const respawnlab_vehicle c_vehicle = to_c(vehicle);
+  const respawnlab_world c_world = to_c(surroundings);
+  call(watch_, "save", api_->save, list_, &c_vehicle, &c_world);
+}
+
+void CandidateSubject::clear() { call(watch_, "clear", api_->clear, list_); }
+
+Respawn CandidateSubject::respawn(const VehicleState& vehicle, const World& world) {
+  Surroundings surroundings{world, rules().tuning};
+  const respawnlab_vehicle c_vehicle = to_c(vehicle);
+  const respawnlab_world c_world = to_c(surroundings);
+  const std::size_t before = size();
+  zero_timers();
+  const vec3 position = from_c(call(watch_, "respawn", api_->respawn, list_, &c_vehicle, &c_world));
+  if (size() < before) return {position, Respawn::Source::kList};
+  return {position, same_bits(position, vehicle.position) ? Respawn::Source::kDeathPosition
+                                                          : Respawn::Source::kLastGood};
+}
+
+std::size_t CandidateSubject::size() const { return call(watch_, "size", api_->size, list_); }
+
+vec3 CandidateSubject::at(std::size_t index) const {
+  return from_c(call(watch_, "at", api_->at, list_, static_cast<unsigned>(index)));
+}
+
+}  // namespace respawn::fuel

@@ -1,0 +1,59 @@
+// All that an invariant sees: one call on a subject, from outside.
+#pragma once
+#include <any>
+
+#include "harness/fuel/invariants/tick.h"
+#include "harness/fuel/scenario/scenario_text.h"
+#include "harness/io/text.h"
+
+namespace respawn::fuel {
+
+struct Call {
+  enum Kind : std::uint8_t { kSave, kClear, kRespawn };
+
+  Kind kind;
+  const Tuning& tuning;
+  const VehicleState& vehicle;
+  const World& world;
+  const ListMirror& before;       ///< The list as the call found it.
+  std::optional<vec3> last_good;  ///< As of the calls before.
+  bool wild = false;              ///< A number of the state is non-finite or huge.
+  std::size_t size_after = 0;
+
+  // Of a save.
+  SavePoints points;
+  Reading reading;
+  bool in_good_place = false;  ///< So the vehicle's position is the next last good one.
+
+  // Of a respawn.
+  Death death;
+  vec3 respawn{0};
+  bool dropped_only_newest = true;
+
+  /// Whether it leaves none of the entries that it found.
+  bool empties() const {
+    return before.size() > 0 &&
+           (kind == kSave ? reading.change->dropped == before.size() : size_after == 0);
+  }
+  std::size_t added() const { return kind == kSave ? reading.change->added : 0; }
+};
+
+/// What one invariant remembers from call to call. A new list starts it afresh.
+class Memory {
+ public:
+  template <class T>
+  T& as() {
+    T* kept = std::any_cast<T>(&value_);
+    return kept != nullptr ? *kept : value_.emplace<T>();
+  }
+  void forget() { value_.reset(); }
+
+ private:
+  std::any value_;
+};
+
+using Check = Ruling(const Call& call, Memory& memory);
+
+inline std::string entries(std::size_t count) { return count_of(count, "entry", "entries"); }
+
+}  // namespace respawn::fuel

@@ -1,0 +1,55 @@
+#include "harness/fuel/invariants/parked_poses.h"
+
+#include <algorithm>
+#include <numbers>
+
+#include "harness/fuel/model/list_model.h"
+
+namespace respawn::fuel {
+std::vector<Pose> random_poses(Random& random, std::size_t count, float inner, float outer,
+                               const Tuning& tuning) {
+  const auto coordinate = [&] {
+    const double sign = random.below(2) == 0 ? 1 : -1;
+    return sign * random.between(inner, outer);
+  };
+  const double lowest_rise = std::max(-1.0, tuning.min_forward_y + 0.007);
+  const double highest_rise = std::min(1.0, tuning.max_forward_y - 0.01);
+  std::vector<Pose> poses(count);
+  for (Pose& pose : poses) {
+    const double x = coordinate();
+    const double z = coordinate();
+    const double y = random.between(std::max(kLowest, -outer), std::min(kHighest, outer));
+    const double heading = random.between(0, 2 * std::numbers::pi);
+    const double rise = random.below(2) == 0 ? 0 : random.between(lowest_rise, highest_rise);
+    const double level = std::sqrt(1 - rise * rise);
+    pose = {glm::dvec3(x, y, z),
+            glm::dvec3(level * std::cos(heading), rise, level * std::sin(heading))};
+  }
+  return poses;
+}
+
+std::vector<float> stretches(const std::vector<Pose>& poses, const Tuning& tuning,
+                             Rounding rounding) {
+  const RoundingScope scope(rounding);
+  std::vector<float> found;
+  found.reserve(poses.size());
+  for (const Pose& pose : poses) {
+    const auto points = save_points({.position = pose.position, .forward = pose.forward}, tuning);
+    found.push_back(sed(points[2], points[0]));
+  }
+  return found;
+}
+
+bool keeps_growing(float stretch, const Tuning& tuning, Rounding rounding) {
+  const RoundingScope scope(rounding);
+  return passes_spacing(stretch, tuning);
+}
+
+double safe_epsilon_bound(const Tuning& tuning, Rounding rounding) {
+  const double across = ulp(tuning.area_extent + tuning.far_ahead);
+  const double up = ulp(std::min(tuning.area_extent, kHighest) + tuning.far_ahead);
+  const double nearest = 0.5 * std::sqrt(2 * across * across + up * up) + 6e-7 * tuning.far_ahead;
+  return rounding == Rounding::kDown ? 2 * nearest : nearest;
+}
+
+}  // namespace respawn::fuel

@@ -1,0 +1,71 @@
+// FUEL's invariants. The commands, the properties and the fuzzers all take them from here.
+#pragma once
+#include "harness/fuel/invariants/call.h"
+
+namespace respawn::fuel {
+
+enum class Scope : std::uint8_t {
+  kTameInput,  ///< Not after a wild number, nor at a height for which nothing is claimed.
+  kAnyInput,
+  kDeathRules,  ///< Any input, but only subjects with death rules of their own: no candidate.
+};
+
+struct Row : Invariant {
+  Check* check;
+  Scope scope;
+  EnumSet<Defect> broken_by;
+};
+
+Check in_bounds, parked_flat, save_rules, clear_rules, search_rules, idle_flat, safe_saves,
+    safe_respawn, stays_finite, one_death;
+
+// clang-format off
+inline constexpr auto kTable = std::to_array<Row>({
+  {{"in-bounds", "no crash, and no entry lost or changed", true}, in_bounds, Scope::kAnyInput,
+   {Defect::kSizeOverflow}},
+  {{"parked-flat", "a parked vehicle stops saving", true}, parked_flat, Scope::kTameInput,
+   {Defect::kStationarySave}},
+  {{"save-rules", "it saves what the game would", true}, save_rules, Scope::kTameInput},
+  {{"clear-rules", "it clears when the game would", true}, clear_rules, Scope::kTameInput},
+  {{"search-rules", "it respawns where the game would", true}, search_rules, Scope::kTameInput},
+  {{"idle-flat", "rocking and spinning stop saving"}, idle_flat, Scope::kTameInput,
+   {Defect::kStationarySave}},
+  {{"safe-saves", "every entry is a safe place"}, safe_saves, Scope::kTameInput,
+   {Defect::kBadFirstSave, Defect::kUncheckedProjection}},
+  {{"safe-respawn", "no respawn in water or out of area"}, safe_respawn, Scope::kTameInput,
+   {Defect::kBadFirstSave, Defect::kUncheckedProjection, Defect::kRespawnLoop}},
+  {{"finite", "a NaN does not poison the list"}, stays_finite, Scope::kAnyInput,
+   {Defect::kNanPoison}},
+  {{"one-death", "one cutscene a death"}, one_death, Scope::kDeathRules,
+   {Defect::kDoubleDeath}},
+});
+// clang-format on
+
+consteval std::size_t row_of(std::string_view name) {
+  std::size_t row = 0;
+  while (kTable.at(row).name != name) ++row;
+  return row;
+}
+
+/// Always judged, and first: once it is broken the run ends.
+inline constexpr std::size_t kInBounds = row_of("in-bounds");
+
+inline Invariants invariants() {
+  static const std::vector<Invariant> rows(kTable.begin(), kTable.end());
+  return rows;
+}
+
+inline InvariantSet required_invariants() {
+  return rows_where(kTable, [](const Row& row) { return row.required; });
+}
+
+/// What a rule set's defects say that it breaks.
+inline InvariantSet predicted_breaks(const Rules& rules) {
+  return rows_where(kTable, [&](const Row& row) {
+    // Only the travel gate stops a vehicle that rocks or spins from saving.
+    return row.broken_by.overlaps(rules.defects) ||
+           (row.name == "idle-flat" && rules.tuning.travel_gate == 0);
+  });
+}
+
+}  // namespace respawn::fuel

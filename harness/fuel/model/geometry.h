@@ -1,0 +1,64 @@
+#pragma once
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <cstdint>
+#include <glm/geometric.hpp>
+#include <glm/vec3.hpp>
+
+#include "respawn/fuel/tuning.h"
+#include "respawn/fuel/vehicle.h"
+
+namespace respawn::fuel {
+
+using glm::vec3;
+
+/// The heights at which the invariants make their claims.
+inline constexpr float kLowest = -100;
+inline constexpr float kHighest = 5000;
+
+inline float square(float value) { return value * value; }
+
+/// Written out, because the order of the additions is part of the rules.
+inline float dot(vec3 a, vec3 b) { return (a.x * b.x + a.y * b.y) + a.z * b.z; }
+
+/// The squared Euclidean distance.
+inline float sed(vec3 a, vec3 b) { return dot(a - b, a - b); }
+
+inline bool out_of_area(vec3 at, const Tuning& tuning) {
+  return std::abs(at.x) > tuning.area_extent || std::abs(at.z) > tuning.area_extent;
+}
+
+/// How far from the vehicle a tick looks.
+inline float farthest_ahead(const Tuning& tuning) {
+  return std::max(tuning.near_ahead, tuning.far_ahead);
+}
+
+inline bool has_nan(vec3 v) { return std::isnan(v.x) || std::isnan(v.y) || std::isnan(v.z); }
+
+inline bool is_finite(vec3 v) {
+  return std::isfinite(v.x) && std::isfinite(v.y) && std::isfinite(v.z);
+}
+
+inline bool same_bits(vec3 a, vec3 b) {
+  const auto bits = [](float value) { return std::bit_cast<std::uint32_t>(value); };
+  return bits(a.x) == bits(b.x) && bits(a.y) == bits(b.y) && bits(a.z) == bits(b.z);
+}
+
+/// The unit direction with this y, along x.
+inline vec3 pitched(float y) { return {static_cast<float>(std::sqrt(1 - double{y} * y)), y, 0}; }
+
+/// The gap from `value` to the next float away from zero.
+inline float ulp(float value) {
+  return std::nextafter(std::abs(value), INFINITY) - std::abs(value);
+}
+
+/// Within 1e-6 of unit length a direction keeps its bits, because rounding decides the rules.
+/// One with no length, or no finite one, stays as it is.
+inline vec3 as_direction(vec3 given) {
+  const double length = glm::length(glm::dvec3(given));
+  if (std::abs(length - 1) <= 1e-6 || length == 0 || !std::isfinite(length)) return given;
+  return vec3(glm::dvec3(given) / length);
+}
+
+}  // namespace respawn::fuel

@@ -1,0 +1,72 @@
+#pragma once
+#include <array>
+#include <cstdint>
+#include <deque>
+#include <optional>
+
+#include "harness/fuel/model/rules.h"
+
+namespace respawn::fuel {
+
+/// Which part of line 3 of the save rules applies, or null in a good state.
+const char* bad_state(const VehicleState& vehicle, const Tuning& tuning);
+
+/// The rules give their reasons as patterns, which cost nothing until this puts the numbers in.
+std::string with_numbers(const char* reason, const Tuning& tuning);
+
+/// Of the numbers that a save tick reads.
+bool is_finite(const VehicleState& vehicle);
+
+/// Line 2 of the save rules, for a point this far from the newest entry.
+bool passes_spacing(float squared_distance, const Tuning& tuning);
+
+/// How far ahead each of a tick's three points lies.
+inline std::array<float, 3> distances_ahead(const Tuning& tuning) {
+  return {0, tuning.near_ahead, tuning.far_ahead};
+}
+
+/// The three points that a tick tries, in turn.
+std::array<vec3, 3> save_points(const VehicleState& vehicle, const Tuning& tuning);
+
+struct Attempt {
+  bool saved = false;
+  const char* why = "";
+};
+
+struct TickReport {
+  bool cleared = false;
+  const char* skipped = nullptr;  ///< Why no point was tried, if none was.
+  std::array<Attempt, 3> attempts{};
+};
+
+/// FUEL's respawn list as plain scalar code, each defect a switch.
+class ListModel {
+ public:
+  explicit ListModel(const Rules& rules);
+
+  TickReport tick(const VehicleState& vehicle, const World& world);
+  void clear();
+  Respawn respawn(const VehicleState& vehicle);
+
+  const std::deque<vec3>& entries() const { return entries_; }
+  std::uint64_t saves() const { return saves_; }
+
+  /// The 16-bit size is 0 while the list is not empty, so the game's next attempt reads entry -1.
+  bool wrapped() const;
+
+ private:
+  Attempt attempt(vec3 point, const VehicleState& vehicle, const World& world) const;
+  void append(vec3 point);
+
+  Rules rules_;
+  std::deque<vec3> entries_;
+  std::optional<vec3> last_saved_from_;
+  std::optional<vec3> last_good_;
+  std::uint64_t saves_ = 0;
+};
+
+/// The index that the backward farthest-in-reach search names.
+std::optional<std::size_t> find_respawn(const std::deque<vec3>& entries, vec3 death,
+                                        const Tuning& tuning);
+
+}  // namespace respawn::fuel

@@ -1,0 +1,59 @@
+#pragma once
+#include "harness/fuel/replay/replay.h"
+#include "harness/fuel/scenario/player.h"
+#include "harness/io/output.h"
+
+namespace respawn::fuel {
+
+/// A user's scenario or trace. For a candidate, play() may be called again, and in a child process.
+class Input {
+ public:
+  Input(const FuelSystem& system, const ReplayOptions& options)
+      : tuning_(system.rules.tuning),
+        trace_(options.trace),
+        lines_(LineReader::open(options.file)) {
+    if (looks_like_scenario(lines_)) {
+      if (!trace_.columns.empty() || trace_.z_up || trace_.speed) {
+        throw InputError(lines_.name(),
+                         "--columns, --up and --speed are for traces, but this is a scenario");
+      }
+      scenario = read_scenario(lines_);
+    } else if (system.is_candidate()) {
+      Spool& copy = copy_.emplace();
+      while (const auto line = lines_.next()) copy.write(fmt::format("{}\n", *line));
+      copy.flush();
+      // What a child prints goes nowhere.
+      CsvReader csv(lines_ = LineReader::open(copy.path(), lines_.name()));
+      for (const std::string& note : find_layout(csv, lines_.name(), trace_).notes) print(note);
+    }
+  }
+
+  void play(FrameSink& sink) {
+    if (!scenario.steps.empty()) return fuel::play(scenario, sink);
+    if (copy_) lines_ = LineReader::open(copy_->path(), lines_.name());
+    try {
+      play_trace(lines_, trace_, tuning_, sink, [&](const std::string& note) { print(note); });
+    } catch (const InputError&) {
+      if (!interrupted()) throw;  // Ctrl-C may cut a piped row in two
+    }
+  }
+
+  std::optional<double> share_done(std::uint64_t frames) const {
+    if (scenario.steps.empty()) return lines_.share_read();
+    return static_cast<double>(frames) / work_of(scenario.steps, scenario.rate);
+  }
+
+  Scenario scenario;  ///< Empty for a trace.
+
+ private:
+  void print(const std::string& note) const {
+    fmt::print(stderr, "{}: {}\n", printable(lines_.name()), note);
+  }
+
+  const Tuning& tuning_;
+  const TraceOptions& trace_;
+  LineReader lines_;
+  std::optional<Spool> copy_;
+};
+
+}  // namespace respawn::fuel

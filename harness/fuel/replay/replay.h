@@ -1,0 +1,19 @@
+#pragma once
+#include "harness/fuel/system.h"
+#include "harness/fuel/trace/trace.h"
+
+namespace respawn::fuel {
+
+struct ReplayOptions {
+  std::string file;
+  TraceOptions trace;
+  InvariantSet required;
+  bool explain = false;
+  bool json = false;
+  std::string html;
+};
+
+/// Runs a user's scenario or trace, and prints its report. False if a required invariant broke.
+bool replay(const FuelSystem& system, const ReplayOptions& options);
+
+}  // namespace respawn::fuel

@@ -1,0 +1,48 @@
+#pragma once
+#include <cstddef>
+#include <optional>
+
+#include "harness/fuel/model/geometry.h"
+
+namespace respawn::fuel {
+
+/// One frame of one vehicle, from a scenario, a trace or a journey.
+struct Moment {
+  double time = 0;
+  float dt = 0;
+  VehicleState vehicle;
+  bool clears = false;   ///< A hub, a helipad or a mission.
+  bool spared = false;   ///< The death rules run, but whatever they find does not count.
+  std::size_t line = 0;  ///< Of the step or the row in its file.
+};
+
+/// Whatever frames are played to.
+class FrameSink {
+ public:
+  virtual ~FrameSink() = default;
+
+  /// Returns where the vehicle reappears, if it respawned.
+  virtual std::optional<vec3> play(const Moment& moment, const World& world) = 0;
+
+  /// Throw the list away and make a new one.
+  virtual void restart() {}
+
+  virtual bool ended() const { return false; }
+};
+
+/// A world known only by what one recorded frame says of it.
+struct RecordedWorld final : World {
+  vec3 position{0, 0, 0};
+  float reach = 0;  ///< The frame speaks for the points of a tick, not for places farther away.
+  float ground = 0;
+  bool present = true;
+  bool water = false;
+  bool colliding = false;
+
+  bool exists(vec3 /*at*/) const override { return present; }
+  bool is_water(vec3 at) const override { return water && !(sed(at, position) > square(reach)); }
+  bool is_colliding(vec3 /*from*/, vec3 /*to*/) const override { return colliding; }
+  float ground_y(vec3 /*at*/) const override { return ground; }
+};
+
+}  // namespace respawn::fuel

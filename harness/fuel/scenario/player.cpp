@@ -1,0 +1,200 @@
+#include "harness/fuel/scenario/player.h"
+
+#include <algorithm>
+#include <glm/trigonometric.hpp>
+
+namespace respawn::fuel {
+namespace {
+
+using glm::dvec3;
+
+constexpr double kGravity = 9.81;
+
+bool contains(const Region& box, vec3 at) {
+  return at.x >= box.low.x && at.x <= box.high.x && at.y >= box.low.y && at.y <= box.high.y &&
+         at.z >= box.low.z && at.z <= box.high.z;
+}
+
+bool crosses(const Region& box, dvec3 from, dvec3 to) {
+  double enter = 0;
+  double leave = 1;
+  for (int axis = 0; axis < 3; ++axis) {
+    const double low = box.low[axis] - from[axis];
+    const double high = box.high[axis] - from[axis];
+    const double span = to[axis] - from[axis];
+    if (span == 0) {
+      if (low > 0 || high < 0) return false;
+      continue;
+    }
+    enter = std::max(enter, std::min(low / span, high / span));
+    leave = std::min(leave, std::max(low / span, high / span));
+  }
+  return enter <= leave;
+}
+
+/// A turn about the vertical, from +x towards +z.
+class Turn {
+ public:
+  explicit Turn(double radians) : cos_(std::cos(radians)), sin_(std::sin(radians)) {}
+  dvec3 operator()(dvec3 v) const {
+    return {v.x * cos_ - v.z * sin_, v.y, v.x * sin_ + v.z * cos_};
+  }
+
+ private:
+  double cos_;
+  double sin_;
+};
+
+vec3 rolled(dvec3 heading, double degrees) {
+  const dvec3 side = glm::cross(heading, dvec3(0, 1, 0));
+  const dvec3 across = glm::length(side) > 0 ? glm::normalize(side) : dvec3(0, 0, 1);
+  const double angle = glm::radians(degrees);
+  return vec3(dvec3(0, std::cos(angle), 0) + across * std::sin(angle));
+}
+
+/// The parts of the state that stay the same through a step.
+VehicleState steady_state(const Step& step, dvec3 heading) {
+  VehicleState state;
+  if (step.action == Action::kRoll) state.up = rolled(heading, step.amount);
+  if (step.up) state.up = as_direction(*step.up);
+  if (step.normal) state.normal = as_direction(*step.normal);
+  state.steepness = step.steepness.value_or(state.normal.y);
+  state.damage = step.damage.value_or(0);
+  state.on_ground = !step.airborne && step.action != Action::kJump;
+  state.all_wheels_down = state.on_ground && !step.wheel_up && step.action != Action::kRoll;
+  state.too_close = step.too_close;
+  state.immune = step.immune;
+  state.reset = step.action == Action::kReset;
+  state.switching = step.action == Action::kSwitch;
+  state.destroy = step.action == Action::kDestroy;
+  return state;
+}
+
+class Player {
+ public:
+  Player(const Scenario& scenario, FrameSink& sink)
+      : scenario_(scenario), sink_(sink), dt_(1.0 / scenario.rate) {}
+
+  void play(const std::vector<Step>& steps) {
+    for (const Step& step : steps) {
+      if (sink_.ended()) return;
+      if (step.position) position_ = *step.position;
+      if (step.facing) heading_ = as_direction(*step.facing);
+      if (step.action == Action::kRestart) sink_.restart();
+      for (std::uint32_t pass = 0; pass < step.times && !sink_.ended(); ++pass) play(step.body);
+      if (has_frames(step.action)) play_frames(step);
+    }
+  }
+
+ private:
+  void play_frames(const Step& step) {
+    const auto frames = static_cast<std::uint64_t>(frames_of(step, scenario_.rate));
+    double radians = 0;
+    double stride = step.speed * dt_;
+    if (step.action == Action::kSpin) radians = glm::radians(double{step.amount}) * dt_;
+    if (step.action == Action::kLap) {
+      radians = stride / step.amount;
+      stride = 2 * step.amount * std::sin(radians / 2);  // the chord
+    }
+    const Turn half_turn(radians / 2);
+
+    Moment moment{.vehicle = steady_state(step, heading_), .line = step.line};
+    moment.clears = clears(step.action);
+    for (std::uint64_t frame = 0; frame < frames && !sink_.ended(); ++frame) {
+      place(moment, step, frame);
+      const ScenarioWorld world(scenario_.regions, static_cast<float>(position_.y));
+      moment.vehicle.underwater = world.water_depth(moment.vehicle.position);
+      if (const std::optional<vec3> respawn = sink_.play(moment, world)) {
+        position_ = *respawn;
+        continue;
+      }
+      // Each guard keeps the bits of a pose that does not change.
+      if (radians != 0) heading_ = half_turn(heading_);
+      if (stride != 0) position_ += heading_ * stride;
+      if (radians != 0) heading_ = half_turn(heading_);
+    }
+  }
+
+  void place(Moment& moment, const Step& step, std::uint64_t frame) {
+    dvec3 position = position_;
+    dvec3 velocity = step.speed != 0 ? heading_ * double{step.speed} : dvec3(0);
+    if (step.action == Action::kRock && frame % 2 == 1) position -= heading_ * double{step.amount};
+    if (step.action == Action::kJump) {
+      const double flown = static_cast<double>(frame) * dt_;
+      position.y += kGravity / 2 * flown * (step.seconds - flown);
+      velocity.y += kGravity * (step.seconds / 2 - flown);
+    }
+    moment.vehicle.position = position;
+    moment.vehicle.forward = heading_;
+    moment.vehicle.velocity = step.velocity.value_or(vec3(velocity));
+    moment.time = static_cast<double>(frames_played_) / scenario_.rate;
+    moment.dt = frames_played_++ == 0 ? 0 : static_cast<float>(dt_);
+  }
+
+  const Scenario& scenario_;
+  FrameSink& sink_;
+  double dt_;
+  dvec3 position_{0, 0, 0};
+  dvec3 heading_{1, 0, 0};
+  std::uint64_t frames_played_ = 0;
+};
+
+}  // namespace
+
+const Region* ScenarioWorld::find(Terrain terrain, vec3 at) const {
+  for (const Region& region : regions_) {
+    if (region.terrain == terrain && contains(region, at)) return &region;
+  }
+  return nullptr;
+}
+
+bool ScenarioWorld::exists(vec3 at) const { return find(Terrain::kVoid, at) == nullptr; }
+
+float ScenarioWorld::water_depth(vec3 at) const {
+  const Region* water = find(Terrain::kWater, at);
+  return water != nullptr ? water->depth : 0;
+}
+
+float ScenarioWorld::ground_y(vec3 at) const {
+  const Region* pit = find(Terrain::kPit, at);
+  return pit != nullptr ? ground_ - pit->depth : ground_;
+}
+
+bool ScenarioWorld::is_colliding(vec3 from, vec3 to) const {
+  return std::ranges::any_of(regions_, [&](const Region& region) {
+    return region.terrain == Terrain::kWall && is_finite(from) && is_finite(to) &&
+           crosses(region, from, to);
+  });
+}
+
+double frames_of(const Step& step, std::uint32_t rate) {
+  if (is_hold(step.action)) return std::max(1.0, std::round(step.seconds * rate));
+  return has_frames(step.action) ? 1 : 0;
+}
+
+double work_of(const std::vector<Step>& steps, std::uint32_t rate) {
+  double work = 0;
+  for (const Step& step : steps) {
+    work += std::max(1.0, frames_of(step, rate));
+    if (step.times > 0) work += step.times * std::max(1.0, work_of(step.body, rate));
+  }
+  return work;
+}
+
+void play(const Scenario& scenario, FrameSink& sink) {
+  Player(scenario, sink).play(scenario.steps);
+}
+
+std::vector<PlayedFrame> all_frames(const Scenario& scenario) {
+  struct Recorder final : FrameSink {
+    std::vector<PlayedFrame> frames;
+    std::optional<vec3> play(const Moment& moment, const World& world) override {
+      frames.push_back({moment, dynamic_cast<const ScenarioWorld&>(world)});
+      return std::nullopt;
+    }
+  } recorder;
+  play(scenario, recorder);
+  return std::move(recorder.frames);
+}
+
+}  // namespace respawn::fuel

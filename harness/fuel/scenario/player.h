@@ -1,0 +1,39 @@
+#pragma once
+#include <span>
+
+#include "harness/fuel/scenario/moment.h"
+#include "harness/fuel/scenario/scenario.h"
+
+namespace respawn::fuel {
+
+/// A scenario's regions. Outside pits, the ground is level with the vehicle's wheels.
+class ScenarioWorld final : public World {
+ public:
+  ScenarioWorld(std::span<const Region> regions, float ground)
+      : regions_(regions), ground_(ground) {}
+
+  bool exists(vec3 at) const override;
+  bool is_water(vec3 at) const override { return water_depth(at) > 0; }
+  bool is_colliding(vec3 from, vec3 to) const override;
+  float ground_y(vec3 at) const override;
+  float water_depth(vec3 at) const;
+
+ private:
+  const Region* find(Terrain terrain, vec3 at) const;
+
+  std::span<const Region> regions_;
+  float ground_;
+};
+
+/// Plays every frame, or until the sink has ended. A respawn moves the vehicle.
+void play(const Scenario& scenario, FrameSink& sink);
+
+struct PlayedFrame {
+  Moment moment;
+  ScenarioWorld world;
+};
+
+/// As they play when nothing respawns. They refer to the scenario's regions.
+std::vector<PlayedFrame> all_frames(const Scenario& scenario);
+
+}  // namespace respawn::fuel

@@ -1,0 +1,103 @@
+#pragma once
+#include <array>
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <vector>
+
+#include "harness/fuel/model/geometry.h"
+#include "harness/io/names.h"
+
+namespace respawn::fuel {
+
+// clang-format off
+enum class Action : std::uint8_t {
+  kPark, kDrive, kLap, kRock, kSpin, kJump, kRoll,       // holds: they last a while
+  kHub, kHelipad, kMission, kReset, kSwitch, kDestroy,  // events: one frame
+  kTeleport, kRestart, kRepeat,                         // no frame of their own
+};
+// clang-format on
+
+inline constexpr auto kActions =
+    names_of<Action>("park", "drive", "lap", "rock", "spin", "jump", "roll", "hub", "helipad",
+                     "mission", "reset", "switch", "destroy", "teleport", "restart", "repeat");
+
+constexpr bool is_hold(Action action) { return action <= Action::kRoll; }
+constexpr bool clears(Action action) {
+  return action >= Action::kHub && action <= Action::kMission;
+}
+constexpr bool has_frames(Action action) { return action < Action::kTeleport; }
+constexpr bool has_speed(Action action) {
+  return action == Action::kDrive || action == Action::kLap || action == Action::kJump ||
+         action == Action::kRoll;
+}
+constexpr bool has_amount(Action action) {
+  return action == Action::kLap || action == Action::kRock || action == Action::kSpin ||
+         action == Action::kRoll;
+}
+
+struct Step {
+  Action action = Action::kPark;
+  std::optional<vec3> position;  ///< Where it starts; by default where the last step ended.
+  std::optional<vec3> facing;
+  float speed = 0;
+  float amount = 0;  ///< A lap's radius, a rock's metres, a spin's or a roll's degrees.
+  double seconds = 0;
+
+  // What replaces the state that the motion implies.
+  std::optional<vec3> up;
+  std::optional<vec3> velocity;
+  std::optional<vec3> normal;
+  std::optional<float> steepness;
+  std::optional<float> damage;
+  bool airborne = false;
+  bool wheel_up = false;
+  bool too_close = false;
+  bool immune = false;
+
+  std::uint32_t times = 0;  ///< Of a repeat.
+  std::vector<Step> body;
+  std::size_t line = 0;
+
+  bool operator==(const Step&) const = default;
+};
+
+/// Visits each override of a step with its word in the text. It is an optional or a flag.
+void for_each_override(auto& step, const auto& visit) {
+  visit("up", step.up);
+  visit("velocity", step.velocity);
+  visit("normal", step.normal);
+  visit("steepness", step.steepness);
+  visit("damage", step.damage);
+  visit("airborne", step.airborne);
+  visit("wheel-up", step.wheel_up);
+  visit("too-close", step.too_close);
+  visit("immune", step.immune);
+}
+
+enum class Terrain : std::uint8_t { kWater, kWall, kVoid, kPit };
+
+inline constexpr auto kTerrains = names_of<Terrain>("water", "wall", "void", "pit");
+inline constexpr float kInfinity = std::numeric_limits<float>::infinity();
+
+/// A box of the world that stays the same for the whole scenario.
+struct Region {
+  Terrain terrain = Terrain::kWater;
+  vec3 low{-kInfinity};
+  vec3 high{kInfinity};
+  float depth = 1;  ///< Of water or a pit.
+};
+
+struct Scenario {
+  std::uint32_t rate = 1;  ///< Frames a second.
+  std::vector<Region> regions;
+  std::vector<Step> steps;
+};
+
+/// Of one pass through a step that is not a repeat.
+double frames_of(const Step& step, std::uint32_t rate);
+
+/// The frames and frameless steps that playing `steps` takes.
+double work_of(const std::vector<Step>& steps, std::uint32_t rate);
+
+}  // namespace respawn::fuel

@@ -1,0 +1,296 @@
+#include <numbers>
+#include <set>
+
+#include "harness/fuel/scenario/scenario_text.h"
+#include "harness/fuel/scenario/words.h"
+#include "harness/io/text.h"
+
+namespace respawn::fuel {
+namespace {
+
+constexpr std::size_t kMaxNesting = 16;
+constexpr std::size_t kMaxRegions = 1000;
+constexpr std::size_t kMaxSteps = 1'000'000;
+constexpr std::uint32_t kMaxRate = 10'000;
+
+std::vector<std::string_view> first_words() {
+  std::vector<std::string_view> words(kActions.names.begin(), kActions.names.end());
+  words.insert(words.end(), kTerrains.names.begin(), kTerrains.names.end());
+  words.insert(words.end(), {"scenario", "rate", "end"});
+  return words;
+}
+
+std::string_view amount_word(Action action) { return action == Action::kLap ? "radius" : "by"; }
+
+/// The words that may follow an action and its position.
+std::vector<std::string_view> words_after(Action action) {
+  if (action == Action::kTeleport) return {"facing"};
+  std::vector<std::string_view> words;
+  if (is_hold(action)) words.emplace_back("for");
+  if (has_speed(action)) words.emplace_back("at");
+  if (has_amount(action)) words.push_back(amount_word(action));
+  words.emplace_back("facing");
+  const Step any;
+  for_each_override(any, [&](std::string_view word, const auto&) { words.push_back(word); });
+  return words;
+}
+
+class StepReader {
+ public:
+  StepReader(Action action, Words& words) : words_(words) { step_.action = action; }
+
+  Step read() {
+    const Action action = step_.action;
+    if (action == Action::kRoll) {
+      words_.accept("over");
+      step_.amount = 90;
+    }
+    if (words_.at_number() || action == Action::kTeleport) {
+      step_.position = words_.vector("the position");
+    }
+    while (!words_.done()) read_part(words_.take());
+
+    require(is_hold(action), "for", "for 10 s");
+    require(action == Action::kDrive || action == Action::kLap, "at", "at 20 m/s");
+    require(has_amount(action) && action != Action::kRoll, amount_word(action),
+            fmt::format("{} 40", amount_word(action)));
+    if (action == Action::kLap && step_.amount == 0)
+      throw words_.error("a lap's radius cannot be 0");
+    if (is_hold(action)) settle_duration();
+    return std::move(step_);
+  }
+
+ private:
+  enum class Measure : std::uint8_t { kSeconds, kMetres, kLaps };
+
+  void require(bool needed, std::string_view word, std::string_view example) const {
+    if (!needed || seen_.contains(word)) return;
+    throw words_.error(
+        fmt::format("'{}' needs '{}', as in '{}'", kActions[step_.action], word, example));
+  }
+
+  void read_part(std::string_view word) {
+    const std::vector<std::string_view> known = words_after(step_.action);
+    if (std::ranges::find(known, word) == known.end()) {
+      throw words_.error(fmt::format("'{}' does not take {}; {}", kActions[step_.action],
+                                     in_quotes(word), suggestion(word, known)));
+    }
+    const std::string what = in_quotes(word);
+    if (!seen_.insert(word).second) throw words_.error(what + " is given twice");
+    if (word == "for") read_duration();
+    if (word == "at") {
+      const auto speed = words_.number<float>(what);
+      step_.speed = static_cast<float>(speed * words_.unit({{"m/s", 1}, {"km/h", 1 / 3.6}}));
+    }
+    if (word == amount_word(step_.action)) read_amount(what);
+    if (word == "facing") read(word, step_.facing);
+    for_each_override(step_, [&](std::string_view name, auto& part) {
+      if (name == word) read(word, part);
+    });
+  }
+
+  static void read(std::string_view /*word*/, bool& flag) { flag = true; }
+  void read(std::string_view word, std::optional<float>& number) {
+    number = words_.number<float>(in_quotes(word));
+  }
+  void read(std::string_view word, std::optional<vec3>& vector) {
+    vector = words_.vector(in_quotes(word));
+    if (word != "velocity" && vector == vec3(0))
+      throw words_.error(in_quotes(word) + " cannot be 0 0 0");
+  }
+
+  void read_amount(const std::string& what) {
+    const auto amount = words_.number<float>(what);
+    const bool length = step_.action == Action::kLap || step_.action == Action::kRock;
+    const double factor = length ? words_.unit({{"m", 1}, {"cm", 0.01}, {"km", 1000}})
+                                 : words_.unit({{"deg", 1}, {"deg/s", 1}, {"degrees", 1}});
+    step_.amount = static_cast<float>(amount * factor);
+  }
+
+  void read_duration() {
+    step_.seconds = words_.number<double>("'for'");
+    if (words_.accept("laps") || words_.accept("lap")) {
+      measure_ = Measure::kLaps;
+    } else if (words_.peek() == "m" || words_.peek() == "km") {
+      measure_ = Measure::kMetres;
+      step_.seconds *= words_.unit({{"m", 1}, {"km", 1000}});
+    } else {
+      step_.seconds *= words_.unit({{"s", 1},
+                                    {"sec", 1},
+                                    {"second", 1},
+                                    {"seconds", 1},
+                                    {"min", 60},
+                                    {"minute", 60},
+                                    {"minutes", 60},
+                                    {"h", 3600},
+                                    {"hour", 3600},
+                                    {"hours", 3600}});
+    }
+  }
+
+  void settle_duration() {
+    if (measure_ == Measure::kLaps) {
+      if (step_.action != Action::kLap) throw words_.error("only 'lap' can last a number of laps");
+      step_.seconds *= 2 * std::numbers::pi * std::abs(step_.amount);
+    }
+    if (measure_ != Measure::kSeconds) {
+      if (step_.speed == 0) throw words_.error("a distance needs a speed; minutes are 'min'");
+      step_.seconds /= std::abs(step_.speed);
+    }
+    if (!(step_.seconds > 0) || !std::isfinite(step_.seconds)) {
+      throw words_.error("the duration must be finite and above 0");
+    }
+  }
+
+  Words& words_;
+  Step step_;
+  Measure measure_ = Measure::kSeconds;
+  std::set<std::string_view> seen_;
+};
+
+Region read_region(Terrain terrain, Words& words) {
+  Region region{.terrain = terrain};
+  const bool has_depth = terrain == Terrain::kWater || terrain == Terrain::kPit;
+  if (has_depth && words.accept("depth")) {
+    region.depth = words.number<float>("'depth'");
+    words.accept("m");
+  } else if (terrain == Terrain::kPit) {
+    throw words.error("'pit' needs a depth first, as in 'pit depth 60 x 8 to 20'");
+  }
+  std::set<std::string_view> seen;
+  while (!words.done()) {
+    const std::string_view word = words.take();
+    if ((word != "x" && word != "y" && word != "z") || !seen.insert(word).second) {
+      throw words.error(
+          fmt::format("expected one range an axis, as in 'x 8 to 20', not {}", in_quotes(word)));
+    }
+    const int axis = word.front() - 'x';
+    region.low[axis] = words.number<float>("a range");
+    if (!words.accept("to")) throw words.error("a range needs 'to', as in 'x 8 to inf'");
+    region.high[axis] = words.number<float>("'to'");
+    if (!(region.low[axis] <= region.high[axis])) {
+      throw words.error("a range must go from its lower end to its higher");
+    }
+  }
+  return region;
+}
+
+class ScenarioReader {
+ public:
+  explicit ScenarioReader(LineReader& lines) : lines_(lines) {}
+
+  Scenario read() {
+    while (const std::optional<std::string_view> line = lines_.next()) {
+      Words words(*line, lines_);
+      if (!words.done()) read_line(words);
+    }
+    if (!open_repeats_.empty()) {
+      throw InputError(lines_.name(), open_repeats_.back().line, "this 'repeat' has no 'end'");
+    }
+    if (scenario_.steps.empty()) throw InputError(lines_.name(), "the scenario has no steps");
+    check_length();
+    return std::move(scenario_);
+  }
+
+ private:
+  void read_line(Words& words) {
+    const std::string_view first = words.take();
+    if (const std::optional<Action> action = kActions.find(first)) {
+      read_step(*action, words);
+    } else if (const std::optional<Terrain> terrain = kTerrains.find(first)) {
+      if (scenario_.regions.size() == kMaxRegions)
+        throw words.error(over_limit(kMaxRegions, "regions"));
+      scenario_.regions.push_back(read_region(*terrain, words));
+    } else if (first == "end") {
+      if (open_repeats_.empty()) throw words.error("this 'end' has no 'repeat'");
+      Step repeat = std::move(open_repeats_.back());
+      open_repeats_.pop_back();
+      add(std::move(repeat));
+    } else if (first == "rate") {
+      if (steps_read_ > 0) throw words.error("'rate' must come before the first step");
+      scenario_.rate = words.whole_number("'rate'", 1, kMaxRate);
+    } else if (first == "scenario") {
+      if (const auto version = words.number<double>("'scenario'"); version != kScenarioVersion) {
+        throw words.error(fmt::format("this respawnlab reads scenario format {}, not {}",
+                                      kScenarioVersion, version));
+      }
+    } else {
+      throw words.error(unknown("step", first, first_words()));
+    }
+    words.expect_done();
+  }
+
+  void read_step(Action action, Words& words) {
+    if (++steps_read_ > kMaxSteps) throw words.error(over_limit(kMaxSteps, "steps"));
+    Step step;
+    step.action = action;
+    if (action != Action::kRepeat && action != Action::kRestart) {
+      step = StepReader(action, words).read();
+    }
+    step.line = lines_.line_number();
+    if (action != Action::kRepeat) {
+      add(std::move(step));
+      return;
+    }
+    if (open_repeats_.size() == kMaxNesting)
+      throw words.error(over_limit(kMaxNesting, "nested repeats"));
+    step.times = words.whole_number("'repeat'", 1, static_cast<std::uint32_t>(kMaxScenarioFrames));
+    words.accept("times");
+    open_repeats_.push_back(std::move(step));
+  }
+
+  void add(Step step) {
+    (open_repeats_.empty() ? scenario_.steps : open_repeats_.back().body)
+        .push_back(std::move(step));
+  }
+
+  void check_length() const {
+    if (work_of(scenario_.steps, scenario_.rate) <= kMaxScenarioFrames) return;
+    double work = 0;
+    for (const Step& step : scenario_.steps) {
+      work += work_of({step}, scenario_.rate);
+      if (work <= kMaxScenarioFrames) continue;
+      throw InputError(lines_.name(), step.line,
+                       fmt::format("here the scenario passes the limit of {} frames",
+                                   with_commas(static_cast<std::uint64_t>(kMaxScenarioFrames))));
+    }
+  }
+
+  LineReader& lines_;
+  Scenario scenario_;
+  std::vector<Step> open_repeats_;
+  std::size_t steps_read_ = 0;
+};
+
+}  // namespace
+
+Scenario read_scenario(LineReader& lines) { return ScenarioReader(lines).read(); }
+
+Scenario parse_scenario(std::string_view text) {
+  LineReader lines = LineReader::from_text(text, "scenario");
+  return read_scenario(lines);
+}
+
+// A table may have a title such as "Lap 3", so separators in the lines below count against.
+bool looks_like_scenario(LineReader& lines) {
+  const std::vector<std::string_view> known = first_words();
+  int balance = 0;
+  std::size_t counted = 0;
+  for (std::size_t ahead = 0; counted < 100 && ahead < 10'000; ++ahead) {
+    const std::optional<std::string_view> line = lines.peek(ahead);
+    if (!line) break;
+    const std::vector<std::string> words = words_of(*line);
+    if (words.empty()) continue;
+    ++counted;
+    if (std::ranges::find(known, words.front()) != known.end()) {
+      ++balance;
+    } else if (parse_number<double>(words.front()) ||
+               line->find_first_of(",;\t|") != std::string_view::npos) {
+      --balance;
+    }
+  }
+  return balance > 0 ||
+         (balance == 0 && counted > 0 && !lower_case(lines.name()).ends_with(".csv"));
+}
+
+}  // namespace respawn::fuel

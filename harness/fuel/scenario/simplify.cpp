@@ -1,0 +1,140 @@
+#include <utility>
+
+#include "harness/fuel/scenario/generator.h"
+
+namespace respawn::fuel {
+namespace {
+
+using Steps = std::vector<Step>;
+
+/// The steps from the last hub or restart before `line` up to it are usually all that matter.
+Steps episode_at(const Steps& steps, std::size_t line) {
+  Steps episode;
+  for (const Step& step : steps) {
+    if (step.line > line) break;
+    if (step.action == Action::kHub && step.line < line) episode.clear();
+    episode.push_back(step);
+    if (step.action == Action::kRestart) episode.clear();
+  }
+  return episode.empty() ? steps : episode;
+}
+
+void translate(Steps& steps, vec3 offset) {
+  for (Step& step : steps) {
+    if (step.position) *step.position += offset;
+    translate(step.body, offset);
+  }
+}
+
+void offer_origin(Scenario& scenario, Edits& edits) {
+  const vec3 start = scenario.steps.front().position.value_or(vec3(0));
+  for (const vec3 offset : {start, vec3(0, start.y, 0)}) {
+    if (!edits.offer(is_finite(offset) && offset != vec3(0))) continue;
+    translate(scenario.steps, -offset);
+    for (Region& region : scenario.regions) {
+      region.low -= offset;
+      region.high -= offset;
+    }
+  }
+}
+
+/// Folds `second` into `first`: as more of the same, or in its place with its pose and its time.
+bool offer_merge(Step& first, Step second, Edits& edits) {
+  if (first.action >= Action::kRestart || second.action >= Action::kRestart) return false;
+  if (is_hold(first.action) && is_hold(second.action)) {
+    second.seconds += first.seconds;
+    if (edits.offer()) {
+      first.seconds = second.seconds;
+      return true;
+    }
+  }
+  if (!second.position) second.position = first.position;
+  if (!second.facing) second.facing = first.facing;
+  if (!edits.offer()) return false;
+  first = std::move(second);
+  return true;
+}
+
+void offer_restructuring(Steps& steps, Edits& edits) {
+  for (std::size_t i = 0; i < steps.size(); ++i) {
+    const auto step = steps.begin() + static_cast<std::ptrdiff_t>(i);
+    if (i + 1 < steps.size() && offer_merge(steps[i], steps[i + 1], edits)) steps.erase(step + 1);
+    Steps body = steps[i].body;
+    if (body.empty()) continue;
+    const bool once = edits.offer();
+    const bool as_one_hold = edits.offer(body.size() == 1 && is_hold(body[0].action));
+    if (as_one_hold) body[0].seconds *= steps[i].times;
+    if (once || as_one_hold) {
+      steps.insert(steps.erase(step), body.begin(), body.end());
+      return;
+    }
+    edits.offer_drops(steps[i].body, 1);
+    offer_restructuring(steps[i].body, edits);
+  }
+}
+
+void offer_rounding(float& value, Edits& edits, bool may_be_zero = true) {
+  float coarser = value;
+  for (const double unit : {1e9, 1e3, 1e2, 1e1, 1e0, 1e-1, 1e-2, 1e-3}) {
+    const auto rounded = static_cast<float>(std::round(value / unit) * unit + 0.0);
+    if (rounded == value || !std::isfinite(value)) return;
+    const bool is_new = std::exchange(coarser, rounded) != rounded;
+    if (edits.offer(is_new && (rounded != 0 || may_be_zero))) value = rounded;
+  }
+}
+
+void offer_rounding(vec3& point, Edits& edits) {
+  for (int axis = 0; axis < 3; ++axis) offer_rounding(point[axis], edits);
+}
+
+void offer_plainer(Step& step, std::uint32_t rate, Edits& edits) {
+  for (const Action plain : {Action::kPark, Action::kDrive}) {
+    if (!edits.offer(step.action > plain && has_frames(step.action))) continue;
+    if (!is_hold(step.action)) step.seconds = 1.0 / rate;
+    if (plain == Action::kPark) step.speed = 0;
+    step.action = plain;
+    step.amount = 0;
+  }
+  const auto frames = static_cast<std::uint64_t>(std::max(1.0, frames_of(step, rate)));
+  if (const std::uint64_t fewer = edits.offer_steps(frames - 1)) {
+    step.seconds = static_cast<double>(frames - fewer) / rate;
+  }
+  step.times -= static_cast<std::uint32_t>(edits.offer_steps(std::max(step.times, 1U) - 1));
+  edits.offer_value(step.facing, std::nullopt);
+  for_each_override(step, [&](std::string_view, auto& part) { edits.offer_value(part, {}); });
+  if (step.action != Action::kTeleport) edits.offer_value(step.position, std::nullopt);
+  if (step.position) offer_rounding(*step.position, edits);
+  if (step.velocity) offer_rounding(*step.velocity, edits);
+  offer_rounding(step.speed, edits);
+  offer_rounding(step.amount, edits, false);
+  for (Step& inner : step.body) offer_plainer(inner, rate, edits);
+}
+
+void offer_plainer(Region& region, Edits& edits) {
+  for (int axis = 0; axis < 3; ++axis) {
+    edits.offer_value(region.low[axis], -kInfinity);
+    edits.offer_value(region.high[axis], kInfinity);
+  }
+  const Region before = region;
+  offer_rounding(region.low, edits);
+  offer_rounding(region.high, edits);
+  if (glm::any(glm::greaterThan(region.low, region.high))) region = before;
+  offer_rounding(region.depth, edits, false);
+}
+
+}  // namespace
+
+void simplify(Scenario& scenario, std::size_t line, Edits& edits) {
+  Steps& steps = scenario.steps;
+  if (edits.offer(line > 0)) steps = episode_at(steps, line);
+  steps.resize(steps.size() - edits.offer_steps(steps.size() - 1));
+  edits.offer_drops(steps, 1);
+  edits.offer_drops(scenario.regions);
+  edits.offer_value(scenario.rate, 1U);
+  offer_restructuring(steps, edits);
+  offer_origin(scenario, edits);
+  for (Step& step : steps) offer_plainer(step, scenario.rate, edits);
+  for (Region& region : scenario.regions) offer_plainer(region, edits);
+}
+
+}  // namespace respawn::fuel

@@ -1,0 +1,56 @@
+#pragma once
+#include <cstdint>
+#include <glm/vec3.hpp>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "harness/io/line_reader.h"
+#include "respawn/fuel/tuning.h"
+
+namespace respawn::fuel {
+
+/// Points in metres. y is the height, or NaN where the file has none.
+using Road = std::vector<glm::dvec3>;
+
+struct RoadFile {
+  std::vector<Road> roads;
+  std::vector<std::string> warnings;
+};
+
+/// The LineStrings and MultiLineStrings of a GeoJSON file. [a, b, h] is x = a, z = b, y = h.
+/// Throws InputError for broken JSON, a bad coordinate, or a file with no road.
+RoadFile read_roads(LineReader& lines, const Tuning& tuning);
+
+/// Winding roads between the towns of a made-up country, 24 km across.
+std::vector<Road> built_in_roads();
+
+/// Roads joined where they share a point, or where one ends on another, within half a metre.
+class RoadMap {
+ public:
+  struct Junction {
+    glm::dvec3 position;
+    std::vector<std::uint32_t> neighbours;
+  };
+
+  /// Throws InputError if no road has any length.
+  explicit RoadMap(const std::vector<Road>& roads);
+
+  std::span<const Junction> junctions() const { return junctions_; }
+  double length() const { return length_up_to_.back(); }
+
+  /// The junction beside the point that lies `share` of the way along all the roads.
+  std::uint32_t junction_at(double share) const;
+
+ private:
+  void connect(std::uint32_t a, std::uint32_t b);
+  void join_dead_ends();
+
+  std::vector<Junction> junctions_;
+  std::vector<double> length_up_to_;
+};
+
+/// Over the ground, ignoring heights.
+double flat_distance(glm::dvec3 a, glm::dvec3 b);
+
+}  // namespace respawn::fuel

@@ -1,0 +1,150 @@
+#include "harness/fuel/soak/journey.h"
+#include "harness/fuel/soak/soak.h"
+
+namespace respawn::fuel {
+
+namespace {
+
+double seconds_of(const Tally& tally) {
+  return static_cast<double>(tally.frames) / Journey::kFramesASecond;
+}
+
+double saves_a_second(const Tally& tally) {
+  return tally.frames == 0 ? 0 : static_cast<double>(tally.saves) / seconds_of(tally);
+}
+
+std::string spread(const Distances& distances) {
+  if (distances.count() == 0) return "-";
+  return fmt::format("{} / {} m", distances.percentile(0.5), distances.longest);
+}
+
+Json to_json(const Distances& distances) {
+  return {{"median", distances.percentile(0.5)},
+          {"p99", distances.percentile(0.99)},
+          {"max", distances.longest}};
+}
+
+std::string moved(const Tally& tally) {
+  const auto respawns = static_cast<double>(std::max<std::uint64_t>(tally.respawns.count(), 1));
+  return fmt::format("{} ({:.1f}%)", with_commas(tally.moved.count()),
+                     100 * static_cast<double>(tally.moved.count()) / respawns);
+}
+
+Table comparison(std::span<const SoakResult> results) {
+  Table table{{{""}}};
+  for (const SoakResult& result : results) table.rows[0].push_back(result.name);
+  const auto row = [&](std::string_view label, const auto& cell) {
+    table.rows.emplace_back(1, std::string(label));
+    for (const SoakResult& result : results) table.rows.back().emplace_back(cell(result.tally));
+  };
+  row("vehicle-hours", [](const Tally& t) { return fmt::format("{:.1f}", seconds_of(t) / 3600); });
+  row("saves a second", [](const Tally& t) { return fmt::format("{:.2f}", saves_a_second(t)); });
+  row("peak list size", [](const Tally& t) { return with_commas(t.peak_size); });
+  row("overflows", [](const Tally& t) { return with_commas(t.overflows); });
+  row("  the first after", [](const Tally& t) {
+    return t.overflows == 0 ? "-"
+                            : fmt::format("{:.1f} hours", t.first_overflows.begin()->time / 3600);
+  });
+  row("respawns", [](const Tally& t) { return with_commas(t.respawns.count()); });
+  for (std::size_t bit = 0; bit < kCauseNames.size(); ++bit) {
+    if (results[0].tally.deaths[bit] == 0) continue;
+    row(fmt::format("  {}", kCauseNames[bit]),
+        [&](const Tally& t) { return with_commas(t.deaths[bit]); });
+  }
+  row("  distance, median / max", [](const Tally& t) { return spread(t.respawns); });
+  row("  loops", [](const Tally& t) { return with_commas(t.loops); });
+  row("  moved from the original's", moved);
+  row("  moved by, median / max", [](const Tally& t) { return spread(t.moved); });
+  for (std::size_t i = 0; i < kTable.size(); ++i) {
+    const auto breaks = [&](const Tally& t) { return t.violations.contains(i); };
+    if (std::ranges::none_of(results, breaks, &SoakResult::tally)) continue;
+    row(kTable[i].name, [&](const Tally& t) { return breaks(t) ? "BROKEN" : "holds"; });
+  }
+  return table;
+}
+
+std::string breaks_of(std::span<const SoakResult> results) {
+  std::string text;
+  for (const auto& [name, tally] : results) {
+    if (tally.violations.empty()) text += printable(name) + " breaks no invariant.\n";
+    for (const auto& [row, incident] : tally.violations) {
+      text += fmt::format("{} breaks {} on vehicle {} after {}: {}\n", printable(name),
+                          kTable[row].name, incident.vehicle, describe_time(incident.time),
+                          incident.what);
+    }
+  }
+  return text;
+}
+
+std::string summary(const SoakReport& report) {
+  return fmt::format("{} for {:g} hours on {:.0f} km of roads; fixed runs on core with {}.{}",
+                     count_of(report.options.vehicles, "vehicle", "vehicles"), report.options.hours,
+                     report.road_metres / 1000, report.options.simd,
+                     interrupted() ? " INTERRUPTED: these are the results so far." : "");
+}
+
+Json to_json(const SoakResult& result) {
+  const Tally& tally = result.tally;
+  Json deaths = Json::object();
+  for (std::size_t bit = 0; bit < kCauseNames.size(); ++bit) {
+    if (tally.deaths[bit] > 0) deaths[std::string(kCauseNames[bit])] = tally.deaths[bit];
+  }
+  Json overflows = Json::array();
+  for (const Incident& incident : tally.first_overflows) {
+    overflows.push_back({{"t", incident.time}, {"vehicle", incident.vehicle}});
+  }
+  Json violations = Json::array();
+  for (const auto& [row, incident] : tally.violations) {
+    violations.push_back({{"invariant", kTable[row].name},
+                          {"t", incident.time},
+                          {"vehicle", incident.vehicle},
+                          {"happened", incident.what}});
+  }
+  return {{"name", result.name},
+          {"vehicle_hours", seconds_of(tally) / 3600},
+          {"saves_per_second", saves_a_second(tally)},
+          {"peak_list_size", tally.peak_size},
+          {"overflows", tally.overflows},
+          {"first_overflows", overflows},
+          {"deaths", deaths},
+          {"respawns", tally.respawns.count()},
+          {"respawn_distance", to_json(tally.respawns)},
+          {"respawn_loops", tally.loops},
+          {"respawns_moved", tally.moved.count()},
+          {"moved_distance", to_json(tally.moved)},
+          {"violations", violations}};
+}
+
+}  // namespace
+
+std::string SoakReport::text() const {
+  return fmt::format("{}\n\n{}\n{}", summary(*this), comparison(results).to_text(),
+                     breaks_of(results));
+}
+
+Json SoakReport::json() const {
+  Json all{{"simd", options.simd},
+           {"vehicle_hours", seconds_of(results[0].tally) / 3600},
+           {"interrupted", interrupted()}};
+  for (const SoakResult& result : results) all["subjects"].push_back(to_json(result));
+  return all;
+}
+
+void SoakReport::add_to(Page& page) const {
+  page.paragraph(summary(*this));
+  page.heading("List size of the first vehicle");
+  std::vector<NamedCurve> curves;
+  for (const auto& [name, tally] : results) {
+    if (tally.sketch) curves.push_back({name, tally.sketch->sizes()});
+  }
+  plot(page.body(), "entries", curves);
+  page.heading("The same journeys under each rule set");
+  page.table(comparison(results));
+  page.code(breaks_of(results));
+  if (const std::optional<Sketch>& sketch = results.back().tally.sketch) {
+    page.heading("The first vehicle under " + results.back().name);
+    sketch->draw_close_ups(sketch->draw_map(page));
+  }
+}
+
+}  // namespace respawn::fuel

@@ -1,0 +1,103 @@
+#pragma once
+#include <memory>
+
+#include "harness/fuel/model/death_model.h"
+#include "harness/fuel/model/list_model.h"
+#include "respawn/fuel/fleet.h"
+
+namespace respawn::fuel {
+
+/// Anything with a list, a tick, a clear and a respawn: core, the model, or a user's candidate.
+/// Any call may throw SubjectFault.
+class Subject {
+ public:
+  explicit Subject(const Rules& rules) : rules_(rules), deaths_(rules) {}
+  virtual ~Subject() = default;
+
+  /// Whose thresholds it is judged by.
+  const Rules& rules() const { return rules_; }
+
+  /// Starts a new, empty list: before the first frame, and at each restart.
+  virtual void open() = 0;
+  /// After the last frame.
+  virtual void close() {}
+
+  virtual void save(const VehicleState& vehicle, const World& world) = 0;
+  virtual void clear() = 0;
+  virtual Respawn respawn(const VehicleState& vehicle, const World& world) = 0;
+  /// By the model's rules, unless the subject has its own.
+  virtual Death check_death(const VehicleState& vehicle, float dt) {
+    return deaths_.check(vehicle, dt);
+  }
+
+  /// The saved positions, oldest first.
+  virtual std::size_t size() const = 0;
+  virtual vec3 at(std::size_t index) const = 0;
+  /// Entries ever appended, if the subject can tell.
+  virtual std::optional<std::uint64_t> saves() const { return std::nullopt; }
+
+ protected:
+  void zero_timers() { deaths_.zero_timers(); }
+
+ private:
+  Rules rules_;
+  DeathModel deaths_;
+};
+
+class ModelSubject : public Subject {
+ public:
+  using Subject::Subject;
+
+  void open() override;
+  /// Throws SubjectFault at the tick that wraps the 16-bit size.
+  void save(const VehicleState& vehicle, const World& world) override;
+  void clear() override { list_.clear(); }
+  Respawn respawn(const VehicleState& vehicle, const World& world) override;
+  std::size_t size() const override { return list_.entries().size(); }
+  vec3 at(std::size_t index) const override { return list_.entries()[index]; }
+  std::optional<std::uint64_t> saves() const override { return earlier_saves_ + list_.saves(); }
+
+ private:
+  ListModel list_{rules()};
+  std::uint64_t earlier_saves_ = 0;
+};
+
+/// A fleet of core, with the frame that it reads and the deaths that it last found.
+struct CoreFleet {
+  CoreFleet(std::size_t vehicles, const Rules& rules, std::string_view simd);
+
+  Fleet fleet;
+  Frame frame;
+  std::span<const Causes> causes;
+};
+
+/// One vehicle of a fleet. Whoever owns the fleet runs its tick and its death rules beforehand.
+class LaneSubject : public Subject {
+ public:
+  LaneSubject(const Rules& rules, std::shared_ptr<CoreFleet> core, std::size_t lane)
+      : Subject(rules), core_(std::move(core)), lane_(lane) {}
+
+  void open() override { clear(); }
+  void save(const VehicleState& /*vehicle*/, const World& /*world*/) override {}
+  void clear() override { core_->fleet.clear(lane_); }
+  Respawn respawn(const VehicleState& vehicle, const World& /*world*/) override {
+    return core_->fleet.respawn(lane_, vehicle);
+  }
+  Death check_death(const VehicleState& vehicle, float dt) override;
+  std::size_t size() const override { return core_->fleet.entry_count(lane_); }
+  vec3 at(std::size_t index) const override { return core_->fleet.entry(lane_, index); }
+
+ protected:
+  std::shared_ptr<CoreFleet> core_;
+  std::size_t lane_;
+};
+
+/// Whether core can be tuned to these rules.
+inline bool core_has(const Rules& rules) {
+  return rules.defects.empty() && rules.angles == Angles::kDot;
+}
+
+/// Core if it has these rules, or else the model.
+std::unique_ptr<Subject> make_subject(const Rules& rules, std::string_view simd = {});
+
+}  // namespace respawn::fuel

@@ -1,0 +1,64 @@
+#pragma once
+#include "harness/fuel/candidate/candidate.h"
+#include "harness/fuel/run.h"
+#include "harness/isolate/sandbox.h"
+
+namespace respawn::fuel {
+
+/// FUEL with one subject, as the engine sees it.
+struct FuelSystem {
+  using Case = Scenario;
+  using Outcome = fuel::Outcome;
+
+  std::string name = "fixed";  ///< Of the rule set, or the candidate's file.
+  Rules rules;                 ///< A candidate has their thresholds and their death rules.
+  Rounding rounding = Rounding::kNearest;
+  std::string simd;
+  std::string library;               ///< A compiled candidate; empty for core or the model.
+  std::shared_ptr<Sandbox> sandbox;  ///< Without one, the candidate runs in this process.
+
+  /// Makes the subject a candidate, in a sandbox. Throws InputError if it does not compile.
+  void build_candidate(const std::string& source, std::vector<std::string> flags);
+  bool is_candidate() const { return !library.empty(); }
+
+  /// The invariants that can be asked of the subject.
+  InvariantSet judged() const;
+  /// "core with AVX3", "the model" or "ASan and UBSan".
+  std::string runs_on() const;
+  /// Throws for an unknown `simd`.
+  std::string instruction_set() const;
+
+  /// Returns `job(subject)` for a new subject. In a sandbox the job may run more than once.
+  template <class Job>
+  auto with_subject(const Job& job) const {
+    if (sandbox) {
+      return sandbox->run([&](Watch& watch) {
+        CandidateSubject subject(rules, library, name, &watch);
+        return job(subject);
+      });
+    }
+    if (!is_candidate()) return job(*make_subject(rules, simd));
+    CandidateSubject subject(rules, library, name);
+    auto result = job(subject);
+    subject.close();  // a run that broke in-bounds leaves its list open
+    return result;
+  }
+
+  static Invariants invariants() { return fuel::invariants(); }
+  Scenario draw(Dice& dice, std::size_t drawn_so_far) const;
+  std::vector<Outcome> judge(std::span<const Scenario> scenarios, const Judging& judging) const;
+  static void simplify(Scenario& scenario, const Finding& finding, Edits& edits);
+  static std::string text(Scenario scenario);
+  static Scenario read(const std::string& text) { return parse_scenario(text); }
+};
+
+/// The verdicts of a whole search, with its frames and saves summed.
+struct Verification : Outcome {
+  std::uint64_t scenarios = 0;
+};
+
+/// Tries the directed scenarios and then seeded random ones.
+Verification verify(const FuelSystem& system, std::uint64_t seed,
+                    const std::function<void(double share_done)>& on_progress);
+
+}  // namespace respawn::fuel

@@ -1,0 +1,158 @@
+#include "harness/isolate/child.h"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <poll.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <csignal>
+#include <cstring>
+#include <fstream>
+#include <sstream>
+#include <system_error>
+
+#include "harness/io/output.h"
+
+namespace respawn {
+namespace {
+
+constexpr std::size_t kKeptError = std::size_t{1} << 16U;
+constexpr int kPollMilliseconds = 20;
+
+void require(bool succeeded, const char* call) {
+  if (!succeeded) throw std::system_error(errno, std::generic_category(), call);
+}
+
+double seconds_on(clockid_t clock) {
+  timespec now{};
+  clock_gettime(clock, &now);
+  return static_cast<double>(now.tv_sec) + static_cast<double>(now.tv_nsec) * 1e-9;
+}
+
+/// Tells when a child is over a limit. ASan reserves terabytes, so setrlimit cannot do it.
+class Watchdog {
+ public:
+  Watchdog(pid_t child, const Watch& watch, const ChildLimits& limits)
+      : child_(child), watch_(watch), limits_(limits) {
+    clock_getcpuclockid(child, &cpu_clock_);
+  }
+
+  /// Fills in `end` and returns true if the child must die.
+  bool barks(ChildEnd& end) {
+    const double wall = seconds_on(CLOCK_MONOTONIC);
+    if (wall < next_look_) return false;
+    next_look_ = wall + kPollMilliseconds * 1e-3;
+    const double cpu = seconds_on(cpu_clock_);
+    if (const std::uint64_t call = watch_.calls; call != call_ || !watch_.inside) {
+      call_ = call;
+      wall_at_call_ = wall;
+      cpu_at_call_ = cpu;
+    }
+    end.hung = cpu - cpu_at_call_ > limits_.cpu_seconds_a_call ||
+               wall - wall_at_call_ > limits_.wall_seconds_a_call;
+    if (end.hung) end.failure = "it hangs";
+    if (resident_mib() > limits_.memory_mib) {
+      end.failure = fmt::format("it uses over {} MiB of memory", limits_.memory_mib);
+    }
+    return !end.failure.empty();
+  }
+
+ private:
+  std::size_t resident_mib() const {
+    std::size_t pages = 0;
+    std::ifstream(fmt::format("/proc/{}/statm", child_)) >> pages >> pages;
+    return pages * static_cast<std::size_t>(getpagesize()) >> 20U;
+  }
+
+  pid_t child_;
+  const Watch& watch_;
+  const ChildLimits& limits_;
+  clockid_t cpu_clock_{};
+  std::uint64_t call_ = UINT64_MAX;
+  double next_look_ = seconds_on(CLOCK_MONOTONIC) + kPollMilliseconds * 1e-3;
+  double wall_at_call_ = 0;
+  double cpu_at_call_ = 0;
+};
+
+[[noreturn]] void be_the_child(const std::function<std::string(Watch&)>& work, Watch& watch,
+                               int error_pipe, Spool& result) noexcept {
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  std::signal(SIGINT, SIG_IGN);  // the parent hears it for both
+  const rlimit no_core{0, 0};
+  setrlimit(RLIMIT_CORE, &no_core);
+  const int nowhere = open("/dev/null", O_RDWR);
+  dup2(nowhere, STDIN_FILENO);
+  dup2(nowhere, STDOUT_FILENO);
+  dup2(error_pipe, STDERR_FILENO);
+  static std::array<char, BUFSIZ> buffer;  // or the first printf would look like a leak
+  std::setvbuf(stdout, buffer.data(), _IOFBF, buffer.size());
+
+  result.write(work(watch));
+  result.flush();
+  watch.finished = true;
+  _exit(0);
+}
+
+/// False at the end of the pipe.
+bool read_some(int pipe, int wait_milliseconds, std::string& text) {
+  pollfd ready{pipe, POLLIN, 0};
+  if (poll(&ready, 1, wait_milliseconds) <= 0) return wait_milliseconds > 0;
+  std::array<char, 1U << 14U> block;
+  const ssize_t count = read(pipe, block.data(), block.size());
+  if (count <= 0) return false;
+  text.append(block.data(), static_cast<std::size_t>(count));
+  if (text.size() > 2 * kKeptError) text.erase(0, text.size() - kKeptError);
+  return true;
+}
+
+int supervise(pid_t child, int error_pipe, Watchdog watchdog, ChildEnd& end) {
+  int status = 0;
+  while (waitpid(child, &status, WNOHANG) == 0) {
+    if (!read_some(error_pipe, kPollMilliseconds, end.standard_error)) usleep(50);
+    if (end.failure.empty() && watchdog.barks(end)) kill(child, SIGKILL);
+  }
+  for (int block = 0; block < 16 && read_some(error_pipe, 0, end.standard_error);) ++block;
+  return status;
+}
+
+}  // namespace
+
+ChildEnd run_in_child(const std::function<std::string(Watch&)>& work, const Watch::Plan& plan,
+                      const ChildLimits& limits) {
+  void* shared =
+      mmap(nullptr, sizeof(Watch), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  require(shared != MAP_FAILED, "mmap");
+  Watch& watch = *new (shared) Watch(plan);
+  Spool result;
+  std::array<int, 2> error_pipe{};
+  require(pipe(error_pipe.data()) == 0, "pipe");
+  std::fflush(nullptr);
+  const pid_t child = fork();
+  require(child >= 0, "fork");
+  if (child == 0) be_the_child(work, watch, error_pipe[1], result);
+  close(error_pipe[1]);
+
+  ChildEnd end;
+  const int status = supervise(child, error_pipe[0], Watchdog(child, watch, limits), end);
+  close(error_pipe[0]);
+  if (watch.finished) {
+    std::ostringstream text;
+    text << std::ifstream(result.path(), std::ios::binary).rdbuf();
+    end.result = text.str();
+  } else if (end.failure.empty()) {
+    end.failure = WIFEXITED(status)
+                      ? fmt::format("exit({}) is called", WEXITSTATUS(status))
+                      : fmt::format("it is killed by the signal '{}'", strsignal(WTERMSIG(status)));
+  }
+  end.last_call = watch.calls;
+  end.function = watch.function.load();
+  munmap(shared, sizeof(Watch));
+  return end;
+}
+
+}  // namespace respawn

@@ -1,0 +1,32 @@
+#pragma once
+#include <functional>
+#include <optional>
+
+#include "harness/isolate/watch.h"
+
+namespace respawn {
+
+struct ChildLimits {
+  double cpu_seconds_a_call = 2;
+  double wall_seconds_a_call = 10;
+  std::size_t memory_mib = 2048;
+};
+
+struct ChildEnd {
+  std::optional<std::string> result;  ///< If the work returned.
+  std::uint64_t last_call = 0;
+  std::string function;
+  std::string failure;
+  bool hung = false;
+  std::string standard_error;  ///< Its end.
+};
+
+/// Does `work` in a forked process that reads nothing and whose output goes nowhere.
+ChildEnd run_in_child(const std::function<std::string(Watch&)>& work, const Watch::Plan& plan,
+                      const ChildLimits& limits);
+
+/// One line from what a sanitizer, an assert or an exception printed, without addresses.
+std::optional<std::string> summarise_crash(std::string_view standard_error,
+                                           std::string_view source);
+
+}  // namespace respawn

@@ -1,0 +1,43 @@
+#include "harness/report/markup.h"
+
+#include <sstream>
+
+#include "harness/io/output.h"
+#include "harness/io/text.h"
+
+namespace respawn {
+namespace {
+
+/// XML has no way to write control characters, or bytes that are not UTF-8.
+std::string printable_lines(std::string_view text) {
+  std::vector<std::string> lines;
+  for (const std::string_view line : split(text, '\n')) lines.push_back(printable(line));
+  return joined(lines, "\n");
+}
+
+}  // namespace
+
+Element::Attribute::Attribute(const char* key, double number)
+    : name(key), value(fmt::format("{:.5g}", number)) {}
+
+Element Element::add(const char* tag, std::initializer_list<Attribute> attributes,
+                     std::optional<std::string_view> text) const {
+  pugi::xml_node child = pugi::xml_node(node_).append_child(tag);
+  for (const auto& [name, value] : attributes) {
+    child.append_attribute(name).set_value(printable_lines(value).c_str());
+  }
+  if (text) Element(child).add_text(*text);
+  return Element(child);
+}
+
+void Element::add_text(std::string_view text) const {
+  pugi::xml_node(node_).append_child(pugi::node_pcdata).set_value(printable_lines(text).c_str());
+}
+
+void write_markup(const std::string& path, const pugi::xml_document& document, unsigned format) {
+  std::ostringstream text;
+  document.save(text, "", format);
+  write_whole(path, text.str());
+}
+
+}  // namespace respawn

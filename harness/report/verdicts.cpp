@@ -1,0 +1,207 @@
+#include "harness/report/verdicts.h"
+
+#include <algorithm>
+
+#include "harness/io/output.h"
+#include "harness/io/progress.h"
+#include "harness/io/text.h"
+
+namespace respawn {
+namespace {
+
+std::vector<std::string_view> lines_of(const Finding& finding) {
+  std::vector<std::string_view> lines = split(finding.counterexample, '\n');
+  if (lines.back().empty()) lines.pop_back();
+  return lines;
+}
+
+std::string what_happened(const Finding& finding) {
+  return (finding.time ? "after " + describe_time(*finding.time) + ", " : "") + finding.happened;
+}
+
+std::string replay_line(const Judgement& subject, const Finding& finding) {
+  std::string line = "printf '%s\\n'";
+  for (const std::string_view step : lines_of(finding)) line += " " + shell_word(trim(step));
+  return line + " | " + subject.replay;
+}
+
+std::string cell(const Judgement& subject, std::size_t row) {
+  const std::optional<bool> holds = subject.verdicts.holds(row);
+  if (!holds) return subject.verdicts.rows[row].checks == 0 ? "not exercised" : "undecided";
+  if (*holds) return "holds";
+  return subject.required[row] || subject.expected[row] ? "BROKEN" : "broken";
+}
+
+/// Empty if the invariant is not broken.
+std::string in_full(const Report& report, const Judgement& subject, std::size_t row) {
+  const std::optional<Finding>& finding = subject.verdicts.rows[row].finding;
+  if (!finding) return "";
+  return describe(report.invariants[row], *finding, cell(subject, row) == "BROKEN") +
+         fmt::format("    repeat:   {}\n", printable(replay_line(subject, *finding)));
+}
+
+/// Said once where two subjects fail alike.
+std::string in_brief(const Report& report, std::size_t row) {
+  std::string text;
+  for (auto subject = report.subjects.begin(); subject != report.subjects.end();) {
+    const std::optional<Finding>& finding = subject->verdicts.rows[row].finding;
+    std::string names = subject++->name;
+    if (!finding) continue;
+    for (; subject != report.subjects.end(); names += " and " + subject++->name) {
+      const std::optional<Finding>& next = subject->verdicts.rows[row].finding;
+      if (!next || next->counterexample != finding->counterexample) break;
+    }
+    const std::vector<std::string_view> lines = lines_of(*finding);
+    text += fmt::format("\n{}, {}: {}\n    {}\n", report.invariants[row].name, names,
+                        what_happened(*finding),
+                        joined(std::span(lines).subspan(report.version_lines), "\n    "));
+  }
+  return text;
+}
+
+std::string conclusion(const Report& report) {
+  if (interrupted()) return "INTERRUPTED: these are the results so far.";
+  for (const Judgement& subject : report.subjects) {
+    const InvariantSet surprises = subject.surprises();
+    if (surprises.none()) continue;
+    const InvariantSet broken = surprises & subject.verdicts.broken();
+    return fmt::format("FAIL: {} {} {}.", printable(subject.name),
+                       broken.any() ? "breaks" : "does not give the expected verdict on",
+                       joined(names_in(broken.any() ? broken : surprises, report.invariants)));
+  }
+  if (!report.of_candidate) return "PASS: each rule set breaks exactly what its defects predict.";
+  return fmt::format("PASS: {} keeps every required invariant.",
+                     printable(report.subjects[0].name));
+}
+
+}  // namespace
+
+std::string describe(const Invariant& invariant, const Finding& finding, bool required) {
+  std::string text =
+      fmt::format("{} is broken{}", invariant.name, required ? "" : " (not required)");
+  const std::vector<std::string_view> lines = lines_of(finding);
+  if (lines.empty() && finding.time) {
+    text += fmt::format(" at t = {}, line {}", describe_time(*finding.time), finding.line);
+  }
+  text += lines.empty() ? "\n" : ":\n";
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    text += fmt::format("  {} {}\n", i + 1 == finding.line ? '>' : ' ', lines[i]);
+  }
+  return text + fmt::format("    expected: {}\n    happened: {}\n", finding.expected,
+                            lines.empty() ? finding.happened : what_happened(finding));
+}
+
+InvariantSet Judgement::surprises() const {
+  InvariantSet found;
+  for (const std::size_t row : rows_in(required | expected)) {
+    found[row] = verdicts.holds(row) != required[row];
+  }
+  return found;
+}
+
+bool Report::passed() const {
+  return std::ranges::all_of(subjects, &InvariantSet::none, &Judgement::surprises);
+}
+
+Table Report::table() const {
+  Table table{{{"invariant"}}};
+  for (const Judgement& subject : subjects) table.rows[0].push_back(subject.name);
+  if (of_candidate) table.rows[0].emplace_back("required");
+  table.rows[0].insert(table.rows[0].end(), {"checks", "claim"});
+  for (const std::size_t row : rows_in(judged)) {
+    std::vector<std::string>& cells = table.rows.emplace_back(1, std::string(invariants[row].name));
+    std::uint64_t checks = 0;
+    for (const Judgement& subject : subjects) {
+      cells.push_back(cell(subject, row));
+      checks += subject.verdicts.rows[row].checks;
+    }
+    if (of_candidate) cells.emplace_back(subjects[0].required[row] ? "yes" : "no");
+    cells.insert(cells.end(), {with_commas(checks), std::string(invariants[row].claim)});
+  }
+  return table;
+}
+
+std::string Report::text() const {
+  std::string text = table().to_text();
+  for (const std::size_t row : rows_in(of_candidate ? subjects[0].verdicts.broken() : judged)) {
+    text += of_candidate ? "\n" + in_full(*this, subjects[0], row) : in_brief(*this, row);
+  }
+  for (const Judgement& subject : subjects) text += "\n" + subject.effort;
+  return text + "\n" + conclusion(*this) + "\n";
+}
+
+Json Report::json() const {
+  Json all = settings;
+  for (const Judgement& subject : subjects) {
+    Json entry{{"name", subject.name}, {"passed", subject.surprises().none()}};
+    entry.update(subject.figures);
+    for (const std::size_t row : rows_in(judged)) {
+      const auto& [checks, finding] = subject.verdicts.rows[row];
+      const std::optional<bool> holds = subject.verdicts.holds(row);
+      Json& verdict = entry["invariants"][std::string(invariants[row].name)];
+      verdict = {{"holds", holds ? Json(*holds) : Json()},
+                 {"required", subject.required[row]},
+                 {"checks", checks}};
+      if (!finding) continue;
+      verdict["counterexample"] = finding->counterexample;
+      if (finding->time) verdict["t"] = *finding->time;
+      verdict.update({{"expected", finding->expected},
+                      {"happened", finding->happened},
+                      {"replay", replay_line(subject, *finding)}});
+    }
+    all["subjects"].push_back(entry);
+  }
+  return all;
+}
+
+void Report::write_junit(const std::string& path) const {
+  pugi::xml_document document;
+  pugi::xml_node suite = document.append_child("testsuites").append_child("testsuite");
+  std::vector<Element> tests;
+  for (const Judgement& subject : subjects) {
+    std::size_t number = junit_class.empty() ? tests.size() : 0;
+    for (const std::size_t row : rows_in(judged)) {
+      if (number == tests.size()) {
+        tests.push_back(Element(suite).add(
+            "testcase", {{"classname", junit_class.empty() ? subject.name : junit_class},
+                         {"name", invariants[row].name}}));
+      }
+      const Element test = tests[number++];
+      const std::optional<Finding>& finding = subject.verdicts.rows[row].finding;
+      const std::string message = cell(subject, row) + (finding ? ": " + finding->happened : "");
+      const bool failed = subject.surprises()[row];
+      if (failed || (!subject.expected[row] && subject.verdicts.holds(row) != true)) {
+        test.add(failed ? "failure" : "skipped", {{"message", message}},
+                 in_full(*this, subject, row));
+      } else if (finding) {
+        test.add("system-out", {}, in_full(*this, subject, row));
+      }
+    }
+  }
+  suite.append_attribute("name") = "respawnlab verify";
+  for (const auto& [name, query] : {std::pair{"tests", "*"},
+                                    {"failures", "*[failure]"},
+                                    {"errors", "*[error]"},
+                                    {"skipped", "*[skipped]"}}) {
+    suite.append_attribute(name) = suite.select_nodes(query).size();
+  }
+  write_markup(path, document, pugi::format_indent);
+}
+
+void Report::add_summary(Page& page) const {
+  page.paragraph(conclusion(*this));
+  page.table(table());
+}
+
+void Report::add_findings(
+    Page& page, const std::function<void(std::size_t, const Finding&)>& illustrate) const {
+  for (std::size_t i = 0; i < subjects.size(); ++i) {
+    for (const std::size_t row : rows_in(subjects[i].verdicts.broken())) {
+      page.heading(fmt::format("{} breaks {}", subjects[i].name, invariants[row].name));
+      page.code(in_full(*this, subjects[i], row));
+      if (illustrate) illustrate(i, subjects[i].verdicts.finding(row));
+    }
+  }
+}
+
+}  // namespace respawn

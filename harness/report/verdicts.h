@@ -1,0 +1,49 @@
+// The verdicts of one or more subjects, as text, JSON, JUnit and HTML.
+#pragma once
+#include <functional>
+
+#include "harness/engine/verdict.h"
+#include "harness/io/json.h"
+#include "harness/report/page.h"
+
+namespace respawn {
+
+/// How one subject did.
+struct Judgement {
+  std::string name;
+  Verdicts verdicts;
+  InvariantSet required;  ///< Must hold.
+  InvariantSet expected;  ///< Must break: the subject's known defects predict it.
+  std::string effort;     ///< What was tried, in a line.
+  Json figures;           ///< The same, as keys of its JSON.
+  std::string replay;     ///< The command that runs a counterexample from standard input.
+
+  /// The invariants that did not come out as they must.
+  InvariantSet surprises() const;
+};
+
+struct Report {
+  Invariants invariants;
+  InvariantSet judged;
+  std::vector<Judgement> subjects;
+  bool of_candidate = false;      ///< Else of our own subjects, which are told of more briefly.
+  Json settings;                  ///< The first keys of its JSON.
+  std::size_t version_lines = 0;  ///< That start a counterexample, and that a brief one leaves out.
+  std::string junit_class;        ///< If set, one test an invariant covers all subjects.
+
+  bool passed() const;
+  Table table() const;
+  std::string text() const;
+  Json json() const;
+  void write_junit(const std::string& path) const;
+
+  void add_summary(Page& page) const;
+  /// `illustrate` may add to the page below each. It is given the subject's number.
+  void add_findings(Page& page,
+                    const std::function<void(std::size_t, const Finding&)>& illustrate = {}) const;
+};
+
+/// "NAME is broken", where, and what was expected and happened; with its counterexample, if any.
+std::string describe(const Invariant& invariant, const Finding& finding, bool required);
+
+}  // namespace respawn
