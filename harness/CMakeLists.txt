@@ -31,6 +31,10 @@ harness_library(fuel harness_report harness_isolate respawnlab::core Threads::Th
 harness_library(warfare harness_report)
 target_include_directories(harness_io SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIR})
 
+# In one unit with the directed cases, these would lose a quarter of their speed.
+set_source_files_properties(fuel/run.cpp fuel/invariants/list_mirror.cpp fuel/invariants/tick.cpp
+                            PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
 # Only what is under test guides the fuzzer.
 respawnlab_fuzzed(harness_io)
 respawnlab_fuzzed(harness_warfare)

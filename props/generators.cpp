@@ -7,20 +7,34 @@ namespace {
 
 namespace gen = rc::gen;
 
-/// From 0 to count - 1, whatever the size of the test. It shrinks towards 0.
-rc::Gen<int> below(int count) { return gen::resize(rc::kNominalSize, gen::inRange(0, count)); }
+using rc::Gen;
 
-// These draw within gen::exec, where each draw shrinks by itself: to false, to `low`, to the first.
-bool one_in(int odds) { return *below(odds) == odds - 1; }
+/// From 0 to count - 1, whatever the size of the test.
+Gen<int> below(int count) { return gen::resize(rc::kNominalSize, gen::inRange(0, count)); }
 
-float between(float low, float high) {
+Gen<float> between(float low, float high) {
   constexpr int kSteps = 1 << 20;
-  return low + (high - low) * static_cast<float>(*below(kSteps)) / kSteps;
+  return gen::map(below(kSteps),
+                  [=](int step) { return low + (high - low) * static_cast<float>(step) / kSteps; });
+}
+
+/// Unlike gen::element, it shrinks: towards the first.
+template <class T>
+Gen<T> one_of(std::vector<T> options) {
+  return gen::map(below(static_cast<int>(options.size())),
+                  [=](int i) { return options[static_cast<std::size_t>(i)]; });
+}
+
+/// `rare` one time in `odds`. It shrinks to `usual`, and else within `rare`.
+template <class T, class Rare>
+Gen<T> mostly(Gen<T> usual, int odds, Gen<Rare> rare) {
+  return gen::apply([=](int die, T common, T other) { return die == odds - 1 ? other : common; },
+                    below(odds), usual, gen::cast<T>(rare));
 }
 
 template <class T>
-T one_of(std::initializer_list<T> options) {
-  return options.begin()[*below(static_cast<int>(options.size()))];
+Gen<std::optional<T>> sometimes(int odds, Gen<T> value) {
+  return mostly(gen::just(std::optional<T>()), odds, value);
 }
 
 /// Every case that one of the system's edits leads to, the boldest form of each edit first.
@@ -55,72 +69,85 @@ std::string counterexample_to(const std::function<void()>& property) {
 namespace fuel {
 namespace {
 
-float beside(float threshold) {
-  return one_of({threshold, std::nextafter(threshold, kInfinity),
-                 std::nextafter(threshold, -kInfinity), threshold + 0.05f, threshold - 0.05f});
+Gen<float> beside(std::vector<float> thresholds) {
+  const auto nudged = [](float value, int way) {
+    return std::array{value, std::nextafter(value, kInfinity), std::nextafter(value, -kInfinity),
+                      value + 0.05f, value - 0.05f}
+        .at(static_cast<std::size_t>(way));
+  };
+  return gen::apply(nudged, one_of(std::move(thresholds)), below(5));
 }
 
-vec3 direction() {
-  if (!one_in(3))
-    return one_of<vec3>({{1, 0, 0}, {-1, 0, 0}, {0, 0, 1}, {0.6f, 0, 0.8f}, {0, 1, 0}});
-  const float angle = between(0, 6.2831853f);
-  return {std::cos(angle), 0, std::sin(angle)};
+Gen<vec3> directions() {
+  return mostly(one_of<vec3>({{1, 0, 0}, {-1, 0, 0}, {0, 0, 1}, {0.6f, 0, 0.8f}, {0, 1, 0}}), 3,
+                gen::map(between(0, 6.2831853f),
+                         [](float angle) { return vec3(std::cos(angle), 0, std::sin(angle)); }));
 }
 
-vec3 leaning(float y) { return pitched(std::clamp(beside(y), -1.0f, 1.0f)); }
+Gen<vec3> leaning(std::vector<float> heights) {
+  return gen::map(beside(std::move(heights)),
+                  [](float y) { return pitched(std::clamp(y, -1.0f, 1.0f)); });
+}
 
-float distance(const Tuning& t) {
-  if (one_in(4)) return between(0, t.search_radius);
-  return beside(one_of({0.0f, t.spacing + t.epsilon, t.travel_gate, t.spacing + t.near_ahead,
+Gen<vec3> along(const Gen<vec3>& direction, const Gen<float>& length, vec3 from = vec3(0)) {
+  return gen::apply([=](vec3 towards, float far) { return from + towards * far; }, direction,
+                    length);
+}
+
+Gen<float> distances(const Tuning& t) {
+  return mostly(beside({0, t.spacing + t.epsilon, t.travel_gate, t.spacing + t.near_ahead,
                         t.spacing + t.far_ahead, t.search_radius, t.search_radius + t.far_ahead,
-                        t.clear_distance, t.clear_distance + t.far_ahead}));
+                        t.clear_distance, t.clear_distance + t.far_ahead}),
+                4, between(0, t.search_radius));
 }
 
-void add_condition(Step& step, const Rules& rules) {
-  const Tuning& t = rules.tuning;
-  const VehicleParams& p = rules.params;
-  if (one_in(3))
-    step.up = leaning(one_of({0.0f, 1 - t.side_sed / 2, t.flipped_dot, p.min_uprightness}));
-  if (one_in(6)) step.normal = leaning(one_of({t.min_steepness, p.max_landing_pitch}));
-  if (one_in(6)) step.normal = vec3(0, 0.6f, 0.8f);
-  if (one_in(6)) step.velocity = vec3(0, beside(t.min_velocity_y), 0);
-  if (one_in(6)) step.velocity = vec3(0, 0, beside(one_of({t.slow_speed, p.max_sideways_speed})));
-  if (one_in(6)) step.steepness = beside(t.min_steepness);
-  if (one_in(8)) step.damage = beside(1);
-  for (bool* flag : {&step.airborne, &step.wheel_up, &step.too_close, &step.immune})
-    *flag = one_in(5);
+Gen<vec3> wild_vectors() {
+  const auto poisoned = [](int axis, float value) {
+    vec3 wild{1, 0, 0};
+    wild[axis] = value;
+    return wild;
+  };
+  return gen::apply(poisoned, below(3), one_of<float>({NAN, kInfinity, -kInfinity, 3e38f, 1e-40f}));
 }
 
-void add_wild_value(Step& step) {
-  vec3 wild{1, 0, 0};
-  const int axis = *below(3);
-  wild[axis] = one_of({NAN, kInfinity, -kInfinity, 3e38f, 1e-40f});
-  *one_of({&step.position, &step.facing, &step.up, &step.velocity, &step.normal}) = wild;
+/// Without the parts that its action does not take.
+Step well_formed(Step step) {
+  if (step.action == Action::kTeleport)
+    return {step.action, step.position.value_or(vec3(0)), step.facing};
+  if (!has_frames(step.action)) return {step.action};
+  if (!is_hold(step.action)) step.seconds = 0;
+  if (!has_speed(step.action)) step.speed = 0;
+  if (!has_amount(step.action)) step.amount = 0;
+  return step;
 }
 
-rc::Gen<Region> regions(const Tuning& tuning, vec3 home) {
-  return gen::exec([=] {
-    Region region{static_cast<Terrain>(*below(4))};
-    if (region.terrain == Terrain::kPit) region.depth = beside(tuning.max_height);
-    region.low.x =
-        home.x + one_of({tuning.far_ahead, tuning.near_ahead, -1.0f, tuning.search_radius}) - 1;
-    region.high.x = region.low.x + one_of({2.0f, 30.0f, kInfinity});
+Gen<Region> regions(const Tuning& t, vec3 home) {
+  const auto box = [=](Terrain terrain, float depth, float from, float width) {
+    Region region{terrain};
+    if (terrain == Terrain::kPit) region.depth = depth;
+    region.low.x = home.x + from - 1;
+    region.high.x = region.low.x + width;
     return region;
-  });
+  };
+  return gen::apply(box, gen::cast<Terrain>(below(4)), beside({t.max_height}),
+                    one_of<float>({t.far_ahead, t.near_ahead, -1, t.search_radius}),
+                    one_of<float>({kInfinity, 2, 30}));
 }
 
 }  // namespace
 
-rc::Gen<Rules> tunings() {
-  return gen::exec([] {
-    // What to scale, for the settings whose default switches them off.
-    const Rules typical{.tuning = {.epsilon = kSafeEpsilon},
-                        .params = {32, 0.25f, 1.5f, 0.7f, 0.7f, true}};
+Gen<Rules> tunings() {
+  using Change = std::pair<int, float>;  // of which setting, by what factor
+  const auto factors = mostly(one_of<float>({0.5f, 2, 0.25f, 8, 0.01f, 0}), 2, between(0.1f, 1.2f));
+  const auto changes =
+      gen::container<std::vector<Change>>(gen::pair(below(kSettings.size()), factors));
+  return gen::map(gen::scale(0.5, changes), [](const std::vector<Change>& all) {
+    // What to scale, also for the settings whose default switches them off.
+    Rules typical{.tuning = {.epsilon = kSafeEpsilon}, .params = kRoadBike};
+    typical.params.drives_on_water = true;
     Rules rules;
-    for (const Setting& setting : kSettings) {
-      if (!one_in(2)) continue;
-      const float factor =
-          one_in(2) ? between(0.1f, 1.2f) : one_of({0.5f, 2.0f, 0.25f, 8.0f, 0.01f, 0.0f});
+    for (const auto& [which, factor] : all) {
+      const Setting& setting = kSettings.at(static_cast<std::size_t>(which));
       setting.set(rules, setting.get(typical) * factor);
     }
     rules.tuning.capacity = std::max(rules.tuning.capacity, 1U);
@@ -128,37 +155,56 @@ rc::Gen<Rules> tunings() {
   });
 }
 
-rc::Gen<Rounding> roundings() { return gen::element(Rounding::kNearest, Rounding::kDown); }
+Gen<Rounding> roundings() { return gen::element(Rounding::kNearest, Rounding::kDown); }
 
-rc::Gen<Step> steps(const Rules& rules, vec3 home, Values values) {
-  return gen::exec([=] {
-    const Tuning& t = rules.tuning;
-    Step step{one_in(2) ? static_cast<Action>(*below(static_cast<int>(Action::kRepeat)))
-                        : one_of({Action::kPark, Action::kDrive, Action::kReset})};
-    if (step.action == Action::kRestart) return step;
-    if (step.action == Action::kTeleport || one_in(2)) {
-      const vec3 towards = direction();
-      step.position = home + towards * distance(t);
-    }
-    if (one_in(3))
-      step.facing = one_in(4) ? leaning(one_of({t.max_forward_y, t.min_forward_y})) : direction();
-    if (is_hold(step.action)) step.seconds = 1 + *below(one_in(8) ? 300 : 8);
-    if (has_speed(step.action)) step.speed = one_in(2) ? between(0, 60) : distance(t);
-    if (has_amount(step.action)) step.amount = one_of({40.0f, 0.03f, 3.0f, 90.0f, 180.0f});
-    if (has_frames(step.action) && one_in(3)) add_condition(step, rules);
-    if (has_frames(step.action) && values == Values::kWild && one_in(8)) add_wild_value(step);
-    return step;
-  });
+Gen<Step> steps(const Rules& rules, vec3 home, Values values) {
+  const Tuning& t = rules.tuning;
+  const VehicleParams& p = rules.params;
+  const auto vector = [&](int odds, const Gen<vec3>& tame) {
+    return values == Values::kWild ? mostly(sometimes(odds, tame), 40, wild_vectors())
+                                   : sometimes(odds, tame);
+  };
+  const auto flag = gen::map(below(12), [](int die) { return die == 11; });
+  const auto actions = mostly(one_of<Action>({Action::kPark, Action::kDrive, Action::kReset}), 2,
+                              below(static_cast<int>(Action::kRepeat)));
+  const auto velocities =
+      mostly(along(gen::just(vec3(0, 0, 1)), beside({t.slow_speed, p.max_sideways_speed})), 2,
+             along(gen::just(vec3(0, 1, 0)), beside({t.min_velocity_y})));
+  const auto normals =
+      mostly(leaning({t.min_steepness, p.max_landing_pitch}), 2, gen::just(vec3(0, 0.6f, 0.8f)));
+  return gen::map(
+      gen::build<Step>(
+          gen::set(&Step::action, actions),
+          gen::set(&Step::position, vector(2, along(directions(), distances(t), home))),
+          gen::set(&Step::facing,
+                   vector(3, mostly(directions(), 4, leaning({t.max_forward_y, t.min_forward_y})))),
+          gen::set(&Step::speed, mostly(distances(t), 2, between(0, 60))),
+          gen::set(&Step::amount, one_of<float>({40, 0.03f, 3, 90, 180})),
+          gen::set(&Step::seconds,
+                   gen::map(mostly(below(8), 8, below(300)), [](int more) { return 1.0 + more; })),
+          gen::set(&Step::up,
+                   vector(9, leaning({0, 1 - t.side_sed / 2, t.flipped_dot, p.min_uprightness}))),
+          gen::set(&Step::velocity, vector(9, velocities)),
+          gen::set(&Step::normal, vector(9, normals)),
+          gen::set(&Step::steepness, sometimes(18, beside({t.min_steepness}))),
+          gen::set(&Step::damage, sometimes(24, beside({1}))), gen::set(&Step::airborne, flag),
+          gen::set(&Step::wheel_up, flag), gen::set(&Step::too_close, flag),
+          gen::set(&Step::immune, flag)),
+      &well_formed);
 }
 
-rc::Gen<Scenario> scenarios(const Rules& rules, Values values) {
-  const rc::Gen<Scenario> built = gen::exec([=] {
-    const Tuning& t = rules.tuning;
-    const vec3 home = one_in(2) ? vec3(1, 0, -1) * (t.area_extent - distance(t)) : vec3(0);
-    return Scenario{
-        one_of({1U, 4U}), *gen::resize(3, gen::container<std::vector<Region>>(regions(t, home))),
-        *gen::scale(0.4,
-                    gen::nonEmpty(gen::container<std::vector<Step>>(steps(rules, home, values))))};
+Gen<Scenario> scenarios(const Rules& rules, Values values) {
+  const Tuning& t = rules.tuning;
+  const vec3 corner = vec3(1, 0, -1) * t.area_extent;
+  const auto homes =
+      mostly(gen::just(vec3(0)), 2, along(gen::just(vec3(-1, 0, 1)), distances(t), corner));
+  const auto built = gen::mapcat(homes, [=](vec3 home) {
+    return gen::build<Scenario>(
+        gen::set(&Scenario::rate, one_of<std::uint32_t>({1, 4})),
+        gen::set(&Scenario::regions,
+                 gen::resize(3, gen::container<std::vector<Region>>(regions(t, home)))),
+        gen::set(&Scenario::steps, gen::scale(0.4, gen::nonEmpty(gen::container<std::vector<Step>>(
+                                                       steps(rules, home, values))))));
   });
   return gen::shrink(built, &simpler<FuelSystem>);
 }
@@ -173,7 +219,7 @@ void showValue(Rounding rounding, std::ostream& out) { out << kRoundings[roundin
 }  // namespace fuel
 
 // A situation's parts refer to each other by id, so it is drawn whole, and shrinks part by part.
-rc::Gen<Json> warfare::situations(Kind kind) {
+Gen<warfare::WrittenSituation> warfare::situations(Kind kind) {
   const auto drawn =
       gen::map(gen::noShrink(gen::resize(rc::kNominalSize, gen::arbitrary<std::uint64_t>())),
                [=](std::uint64_t seed) {
@@ -181,7 +227,7 @@ rc::Gen<Json> warfare::situations(Kind kind) {
                  Dice dice(bytes);
                  return draw_situation(dice, kind);
                });
-  return gen::shrink(drawn, [=](const Json& situation) {
+  const auto shrinking = gen::shrink(drawn, [=](const Json& situation) {
     return rc::seq::filter(simpler<WarfareSystem>(situation), [=](const Json& edited) {
       try {
         return parse_situation(edited).kind == kind;
@@ -189,6 +235,9 @@ rc::Gen<Json> warfare::situations(Kind kind) {
         return false;
       }
     });
+  });
+  return gen::map(shrinking, [](const Json& json) {
+    return WrittenSituation{parse_situation(json), dump(json)};
   });
 }
 

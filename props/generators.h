@@ -36,7 +36,15 @@ void showValue(Rounding rounding, std::ostream& out);
 
 namespace warfare {
 
-rc::Gen<Json> situations(Kind kind);
+struct WrittenSituation : Situation {
+  std::string text;
+};
+
+rc::Gen<WrittenSituation> situations(Kind kind);
+
+inline void showValue(const WrittenSituation& situation, std::ostream& out) {
+  out << situation.text;
+}
 
 }  // namespace warfare
 }  // namespace respawn

@@ -49,7 +49,7 @@ TEST(Trace, GivesTheCleanFilesResultHoweverItWasSaved) {
            "later\n0.5,1001.5,2,3,0\n",
            "\"Lap 3\" on 19\" rims\nt,x,y,z,on_ground,note\n0,1000.5,2,3,1,19\" "
            "\"\n0.5,1001.5,2,3,0,\"a,\" b\n",
-           "# caf\xE9, \"open\n\"t\" (s)  x  y  z  on_ground\n0  1000.5 2 3 1\n 0.5 1001.5   2 3 "
+           "# caf\xE9, \"open\n\"t\"  x  y  z  on_ground\n0  1000.5 2 3 1\n 0.5 1001.5   2 3 "
            "0\n",
            "# t,x,y,z,on_ground\n0,1000.5,2,3,1\n0.5,1001.5,2,3,0\n",
            "time_ms,x,y,z,on_ground\n,cm,m,m,\n0,100050,2,3,1\n500,100150,2,3,0\n"}) {

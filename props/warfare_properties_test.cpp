@@ -4,7 +4,7 @@
 namespace respawn::warfare {
 namespace {
 
-Situation any(Kind kind) { return parse_situation(*situations(kind)); }
+Situation any(Kind kind) { return *situations(kind); }
 
 Defects any_rules() { return *rc::gen::arbitrary<bool>() ? kOriginal : kFixed; }
 

@@ -28,10 +28,14 @@ std::vector<Verdicts> WarfareSystem::judge(std::span<const Json> situations,
     try {
       const Situation situation = parse_situation(situations[i]);
       outcomes[i] = warfare::judge(decide(situation, defects), judging.invariants);
-      // A known defect's counterexample must be its own doing, so that its fix alone mends it.
+      // A known defect's counterexample must be its own doing, which its fix alone mends.
       for (const std::size_t row : rows_in(outcomes[i].broken() & predicted_breaks())) {
-        const Ruling alone = table()[row].check(decide(situation, {table()[row].defect}));
-        if (!std::holds_alternative<Finding>(alone)) outcomes[i].rows[row] = {};
+        const auto shows = [&](Defects on) {
+          return std::holds_alternative<Finding>(table()[row].check(decide(situation, on)));
+        };
+        Defects others = defects;
+        others.remove(table()[row].defect);
+        if (!shows({table()[row].defect}) || shows(others)) outcomes[i].rows[row] = {};
       }
     } catch (const InputError&) {
       continue;  // simplified until it is no situation any more

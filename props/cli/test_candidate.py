@@ -4,13 +4,15 @@ from xml.etree import ElementTree
 
 from support import CORPUS, ROOT, CommandTest
 
-# Counts the lists of one process, and goes wrong at a heading that only random scenarios have.
+# Counts the lists of one process that start at a new height, and goes wrong at a heading that only
+# random scenarios have.
 WORN_OUT = """  int i;
   static void* last;
   static int lists;
-  if (last != self) ++lists;
+  static float height;
+  if (last != self && vehicle->position.y != height) ++lists, height = vehicle->position.y;
   last = self;
-  if (lists > 60 && vehicle->forward.z == 0.96f) return;
+  if (lists > 25 && vehicle->forward.z == 0.96f) return;
 """
 
 
