@@ -49,7 +49,8 @@ Body ten_minutes(const std::string& path, bool driving) {
     if (driving) state = journey.moment().vehicle;
   }
   return [states, path](benchmark::State& state) {
-    CandidateSubject subject({}, path, path);
+    const auto candidate = make_candidate({}, path, path);
+    Subject& subject = *candidate;
     RecordedWorld world;
     world.ground = 1e4;
     subject.open();

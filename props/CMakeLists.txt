@@ -2,7 +2,7 @@ find_package(GTest CONFIG REQUIRED)
 find_package(rapidcheck CONFIG REQUIRED)
 find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
 
-add_library(generators STATIC generators.cpp)
+add_library(generators STATIC generators.cpp situations.cpp)
 respawnlab_settings(generators)
 target_compile_options(generators PUBLIC -O0)  # RapidCheck is slow to compile
 target_link_libraries(generators PUBLIC harness_fuel harness_warfare rapidcheck GTest::gtest_main)

@@ -23,7 +23,7 @@ struct Sums {
   static Case draw(Dice& dice, std::size_t /*drawn_so_far*/) {
     return {dice.below(90), dice.below(9000), dice.below(90)};
   }
-  static std::vector<Verdicts> judge(std::span<const Case> cases, const Judging& /*judging*/) {
+  static std::vector<Verdicts> judge(std::span<const Case> cases, const JudgeOptions& /*judging*/) {
     std::vector<Verdicts> outcomes(cases.size(), {std::vector<Verdict>(3)});
     for (std::size_t i = 0; i < cases.size(); ++i) {
       outcomes[i].rows[kSmallSum].add(
@@ -64,7 +64,7 @@ TEST(Engine, ReportsWhatBreaksOnlyInABatch) {
 }
 
 TEST(Engine, DoesNotSayThatWhatWasNeverExercisedHolds) {
-  const Judgement judgement{"sums", searched(), InvariantSet().set(kNeverAsked)};
+  const SubjectReport judgement{"sums", searched(), InvariantSet().set(kNeverAsked)};
   EXPECT_EQ(judgement.verdicts.holds(kNeverAsked), std::nullopt);
   EXPECT_FALSE((Report{Sums::invariants(), 7, {judgement}}.passed()));
 }

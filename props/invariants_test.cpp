@@ -30,26 +30,19 @@ TEST(Invariants, RandomScenariosAloneFindEachDefect) {
 }
 
 /// Core, whose fleet has other numbers than it is judged by, or whose causes are tampered with.
-struct WrongCore final : LaneSubject {
-  WrongCore(const Rules& claimed, const Rules& real, Causes also = 0)
-      : LaneSubject(claimed, std::make_shared<CoreFleet>(1, real, ""), 0),
-        tuning(real.tuning),
-        extra(also) {}
+struct WrongCore final : CoreSubject {
+  WrongCore(const Rules& claimed, const Rules& real_rules, Causes also = 0)
+      : CoreSubject(claimed), real(real_rules), extra(also) {}
 
-  void save(const VehicleState& vehicle, const World& world) override {
-    core_->frame.set(0, vehicle);
-    core_->frame.survey(0, world, tuning);
-    core_->fleet.save(core_->frame);
-  }
+  void open() override { own_ = CoreFleet(1, real, ""); }
   Death check_death(const VehicleState& vehicle, float dt) override {
-    core_->frame.set(0, vehicle);
-    causes = core_->fleet.check_deaths(core_->frame, dt)[0];
+    causes = CoreSubject::check_death(vehicle, dt).causes;
     if (causes != 0) causes |= extra;
-    core_->causes = {&causes, 1};
+    own_.causes = {&causes, 1};
     return LaneSubject::check_death(vehicle, dt);
   }
 
-  Tuning tuning;
+  Rules real;
   Causes extra;
   Causes causes = 0;
 };
@@ -66,8 +59,7 @@ TEST(DirectedCases, FollowTheTuningToEachThresholdOfTheList) {
   Rules claimed;
   for (const Setting& each : kSettings) each.set(claimed, each.get(claimed) * 0.6);
   std::vector<Scenario> scenarios;
-  for (const std::string& script : rule_cases(claimed.tuning))
-    scenarios.push_back(parse_scenario(script));
+  for (const std::string& script : rule_cases(claimed)) scenarios.push_back(parse_scenario(script));
   const auto caught = [&](const Rules& real) {
     return std::ranges::any_of(scenarios, [&](const Scenario& scenario) {
       WrongCore core(claimed, real);
@@ -85,6 +77,17 @@ TEST(DirectedCases, FollowTheTuningToEachThresholdOfTheList) {
       EXPECT_TRUE(caught(real)) << name << " times " << error;
     }
   }
+}
+
+TEST(Settings, ListEveryParameterOfAVehicle) {
+  // A new flag would hide in the struct's padding, but not from this line.
+  const auto [sideways, upright, air_time, pitch, roll, swims] = kRoadBike;
+  std::vector<double> listed;
+  for (const Setting& setting : kSettings) {
+    if (setting.number != 0) listed.push_back(setting.get({.params = kRoadBike}));
+  }
+  EXPECT_EQ(listed,
+            (std::vector<double>{sideways, upright, air_time, pitch, roll, swims ? 1.0 : 0.0}));
 }
 
 TEST(Shrinker, FindsTheLeastDurationInANoisyScenario) {

@@ -53,12 +53,10 @@ TEST(Journey, ReachesEveryJoinedRoadWithoutTeleporting) {
 
 TEST(Soak, DoesNotDependOnTheNumberOfThreads) {
   const RoadMap map(built_in_roads());
-  const auto one = soak_rule_sets(map, {.vehicles = 19, .hours = 0.2, .threads = 1});
-  const auto five = soak_rule_sets(map, {.vehicles = 19, .hours = 0.2, .threads = 5});
-  for (std::size_t set = 0; set < one.size(); ++set)
-    EXPECT_EQ(dump(SoakReport{{}, 0, {{"", one[set]}}}.json()),
-              dump(SoakReport{{}, 0, {{"", five[set]}}}.json()));
-  EXPECT_GT(one.back().respawns.count(), 10U);
+  const SoakReport one = soak({}, map, {.vehicles = 19, .hours = 0.2, .threads = 1});
+  const SoakReport five = soak({}, map, {.vehicles = 19, .hours = 0.2, .threads = 5});
+  EXPECT_EQ(dump(one.json()), dump(five.json()));
+  EXPECT_GT(one.results.back().tally.respawns.count(), 10U);
 }
 
 TEST(Curve, KeepsASinglePeakInALongRun) {

@@ -1,4 +1,4 @@
-#include "harness/warfare/invariants.h"
+#include "harness/warfare/system.h"
 #include "props/refusal.h"
 
 namespace respawn::warfare {
@@ -26,9 +26,8 @@ std::string decided(const std::string& fields, const std::string& objects, const
 }
 
 TEST(WarfareCorpus, EachDefectAloneBreaksItsInvariantAndItsFixAloneMendsIt) {
-  ASSERT_EQ(table().size(), kDefects.names.size());
-  for (std::size_t row = 0; row < table().size(); ++row) {
-    const Defect defect = table()[row].defect;
+  for (const Defect defect : kDefects.values()) {
+    const std::size_t row = rows_in(WarfareSystem{{defect}}.predicted_breaks()).at(0);
     SCOPED_TRACE(kDefects[defect]);
     const Situation shown =
         only_case(LineReader::open(CORPUS "/warfare/" + std::string(kDefects[defect]) + ".json"));
@@ -132,8 +131,8 @@ TEST(WarfareParameters, ComeFromTheFileOrTheFallback) {
   EXPECT_EQ((std::array{read.ai_teams, read.delay, read.camps_mode, read.penalty}),
             (std::array{0, 45, 1, 5}));
   EXPECT_EQ((std::array{read.mobile, read.camps_range, read.leader}), (std::array{2, 550, 2}));
-  EXPECT_TRUE(std::ranges::find(table(), Defect::kMode5GearLoss, &Row::defect)->in_reach(read));
-  EXPECT_FALSE(std::ranges::find(table(), Defect::kAiLoadoutTier, &Row::defect)->in_reach(read));
+  EXPECT_TRUE(std::ranges::find(table(), "mode5-gear-loss", &Row::name)->in_reach(read));
+  EXPECT_FALSE(std::ranges::find(table(), "ai-loadout-tier", &Row::name)->in_reach(read));
 }
 
 TEST(WarfareParameters, AreRefusedWithTheLineAndTheCause) {

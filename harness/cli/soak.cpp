@@ -40,15 +40,10 @@ struct Soak {
     const InvariantSet required = subject.required();
     const FuelSystem system =
         subject.candidate.empty() ? subject.built_in("fixed") : subject.compiled(argv);
-    // A candidate that cannot be loaded is refused before the long run.
-    system.with_subject([](Subject& each) { return Run(each, {}).finish(); });
     const RoadMap map = load_map(roads, system.rules.tuning);
-    options.simd = system.simd;
-    options.rules = system.rules;
     options.sketch = !html.empty();
     catch_interrupts();
-
-    const SoakReport report{options, map.length(), soak(system, map)};
+    const SoakReport report = soak(system, map, options);
     fmt::print("{}", json ? dump(report.json(), 2) + "\n" : report.text());
     if (!html.empty()) {
       Page page("respawnlab soak " + joined(roads, " "));
@@ -60,21 +55,6 @@ struct Soak {
     return fixed_holds && std::ranges::none_of(report.results.back().tally.violations, is_required)
                ? kExitFine
                : kExitBroken;
-  }
-
-  std::vector<SoakResult> soak(const FuelSystem& system, const RoadMap& map) {
-    Progress progress("soak", system.is_candidate() ? 2 : 1);
-    options.on_progress = progress.part(0);
-    std::vector<SoakResult> results;
-    for (Tally& tally : soak_rule_sets(map, options))
-      results.push_back({std::string(kRuleSets[results.size()]), std::move(tally)});
-    options.on_progress = progress.part(1);
-    if (system.is_candidate() && !interrupted()) {
-      results.push_back({system.name, system.with_subject([&](Subject& each) {
-                           return soak_subject(each, map, options);
-                         })});
-    }
-    return results;
   }
 };
 

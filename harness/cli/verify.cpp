@@ -48,80 +48,61 @@ struct Verify {
     for (const std::string& output : {html, junit}) check_writable(output, {&subject.candidate, 1});
     if (!html.empty() && html == junit)
       throw InputError(html, "--html and --junit need a file each");
-    const std::vector<FuelSystem> systems =
-        game == "fuel" ? fuel_systems(argv) : std::vector<FuelSystem>();
+    const InvariantSet required = subject.required();
+    std::vector<FuelSystem> systems;
+    if (game == "fuel" && !subject.candidate.empty()) systems = {subject.compiled(argv)};
+    if (game == "fuel" && subject.candidate.empty()) {
+      for (const std::string_view name : fuel::kRuleSets) systems.push_back(subject.built_in(name));
+    }
     catch_interrupts();
-    const std::string program = shell_word(argv[0]);
-    const Report report = game == "fuel" ? judge_fuel(systems, program) : judge_warfare(program);
+    const Report report =
+        game == "fuel" ? judge_fuel(systems, required, argv) : judge_warfare(argv);
     fmt::print("{}", json ? dump(report.json(), 2) + "\n" : report.text());
     if (!junit.empty()) report.write_junit(junit);
     if (!html.empty()) write_page(report, systems);
     return report.passed() ? kExitFine : kExitBroken;
   }
 
-  std::vector<FuelSystem> fuel_systems(char** argv) const {
-    if (!subject.candidate.empty()) return {subject.compiled(argv)};
-    std::vector<FuelSystem> systems(fuel::kRuleSets.size());
-    std::ranges::transform(fuel::kRuleSets, systems.begin(),
-                           [&](auto name) { return subject.built_in(name); });
-    return systems;
-  }
-
-  Report judge_fuel(std::span<const FuelSystem> systems, const std::string& program) const {
-    const InvariantSet required = subject.required();
-    Report report{fuel::invariants(),
-                  systems[0].judged(),
-                  {},
-                  systems[0].is_candidate(),
-                  {{"simd", systems[0].simd}, {"seed", seed}, {"rounding", subject.rounding}},
-                  1};
+  Report judge_fuel(std::span<const FuelSystem> systems, InvariantSet required, char** argv) const {
+    Report report{fuel::invariants(), systems[0].judged(), {}, systems[0].is_candidate()};
+    report.settings = {{"simd", systems[0].simd}, {"seed", seed}, {"rounding", subject.rounding}};
+    report.version_lines = 1;
     Progress progress("verify", systems.size());
     for (const FuelSystem& system : systems) {
-      const fuel::Verification found = verify(system, seed, progress.part(report.subjects.size()));
-      const InvariantSet expected = fuel::predicted_breaks(system.rules);
-      report.subjects.push_back(
-          {system.name,
-           found,
-           report.of_candidate ? required : report.judged & ~expected,
-           expected,
-           fmt::format("{} on {}: {} scenarios, {} frames, {} saves, at most {} entries{}",
-                       printable(system.name), system.runs_on(), with_commas(found.scenarios),
-                       with_commas(found.frames), with_commas(found.saves),
-                       with_commas(found.peak_size),
-                       found.dropped_entries ? "" : " (it never drops one)"),
-           {{"scenarios", found.scenarios},
-            {"saves", found.saves},
-            {"peak_list_size", found.peak_size}},
-           program + " replay - " + subject.words_for(system)});
+      const fuel::Outcome found = verify(system, seed, progress.part(report.subjects.size()));
+      SubjectReport& added =
+          report.add(system.name, found, fuel::predicted_breaks(system.rules), argv);
+      if (report.of_candidate) added.required = required;
+      added.effort = fmt::format(
+          "{} on {}: {} scenarios, {} frames, {} saves, at most {} entries{}",
+          printable(system.name), system.runs_on(), with_commas(found.cases),
+          with_commas(found.frames), with_commas(found.saves), with_commas(found.peak_size),
+          found.dropped_entries ? "" : " (it never drops one)");
+      added.figures = {
+          {"scenarios", found.cases}, {"saves", found.saves}, {"peak_list_size", found.peak_size}};
+      added.replay += " replay - " + subject.words_for(system);
     }
     return report;
   }
 
-  Report judge_warfare(const std::string& program) const {
+  Report judge_warfare(char** argv) const {
     if (!subject.candidate.empty() || !subject.require.empty() || !subject.simd.empty() ||
         subject.rounding != "nearest") {
       throw InputError(
           "--candidate, --require, --simd and --rounding are about FUEL, not --game warfare");
     }
-    const InvariantSet all = warfare::WarfareSystem{warfare::kOriginal}.predicted_breaks();
-    Report report{.invariants = warfare::WarfareSystem::invariants(),
-                  .judged = all,
-                  .settings = {{"game", game}, {"seed", seed}},
-                  .junit_class = game};
+    const Invariants table = warfare::WarfareSystem::invariants();
+    Report report{table, rows_where(table, [](auto&) { return true; })};
+    report.settings = {{"game", game}, {"seed", seed}};
+    report.junit_class = game;
     Progress progress("verify", 2);
-    for (const auto& [name, defects] :
-         {std::pair{"original", warfare::kOriginal}, {"fixed", warfare::kFixed}}) {
-      const warfare::WarfareSystem system{defects};
-      const warfare::Verification found =
-          verify(system, seed, progress.part(report.subjects.size()));
-      report.subjects.push_back(
-          {name,
-           found,
-           all & ~system.predicted_breaks(),
-           system.predicted_breaks(),
-           fmt::format("{}: {} situations", name, with_commas(found.situations)),
-           {{"situations", found.situations}},
-           program + " warfare - --rules " + name});
+    for (const std::string name : {"original", "fixed"}) {
+      const warfare::WarfareSystem system{name == "fixed" ? warfare::kFixed : warfare::kOriginal};
+      const Verdicts found = verify(system, seed, progress.part(report.subjects.size()));
+      SubjectReport& added = report.add(name, found, system.predicted_breaks(), argv);
+      added.effort = fmt::format("{}: {} situations", name, with_commas(found.cases));
+      added.figures = {{"situations", found.cases}};
+      added.replay += " warfare - --rules " + name;
     }
     return report;
   }

@@ -11,9 +11,8 @@ std::string readable(const std::string& name, const Decision& decision) {
                                  explain(decision));
   const Verdicts verdicts = judge(decision);
   for (const std::size_t row : rows_in(verdicts.broken())) {
-    text +=
-        fmt::format("shows {}, which breaks: {}\n    happened: {}\n", kDefects[table()[row].defect],
-                    table()[row].claim, verdicts.finding(row).happened);
+    text += fmt::format("shows {}, which breaks: {}\n    happened: {}\n", table()[row].name,
+                        table()[row].claim, verdicts.finding(row).happened);
   }
   return text;
 }
@@ -72,10 +71,10 @@ struct Warfare {
     }
     Table defects{{{"defect in reach", "breaks", "also needs"}}};
     for (const Row& row : table()) {
-      if (!unfixed.has(row.defect) || !row.in_reach(lobby.values)) continue;
-      report["defects"].push_back(kDefects[row.defect]);
+      if (!row.breaks_with(unfixed) || !row.in_reach(lobby.values)) continue;
+      report["defects"].push_back(row.name);
       defects.rows.push_back(
-          {std::string(kDefects[row.defect]), std::string(row.claim), std::string(row.also_needs)});
+          {std::string(row.name), std::string(row.claim), std::string(row.also_needs)});
     }
     fmt::print("{}", json ? dump(report, 2) + "\n" : settings.to_text() + "\n" + defects.to_text());
   }

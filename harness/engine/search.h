@@ -23,7 +23,7 @@ class Search {
   void try_cases(std::span<const Case> cases) {
     if (!verdicts_.complete) return;
     const auto outcomes = system_.judge(cases, {open_});
-    for (std::size_t i = 0; i < cases.size() && verdicts_.complete; ++i) {
+    for (std::size_t i = 0; i < outcomes.size() && verdicts_.complete; ++i) {
       record(cases[i], outcomes[i]);
       on_case_(outcomes[i]);
     }
@@ -49,6 +49,7 @@ class Search {
   static constexpr std::size_t kFewestBytes = 100;
   static constexpr std::size_t kMostBytes = 600;
   static constexpr int kShortLines = 6;
+  static constexpr int kShortLine = 100;
   static constexpr int kMostShrinks = 3;
   static constexpr int kMostHangs = 2;
 
@@ -57,6 +58,7 @@ class Search {
       verdicts_.rows[row].checks += outcome.rows[row].checks;
       if (outcome.rows[row].finding && open_[row]) keep(row, shrink(system_, one, outcome, row));
     }
+    ++verdicts_.cases;
     hangs_ += outcome.hung ? 1 : 0;
     verdicts_.complete = hangs_ < kMostHangs && !interrupted();
   }
@@ -68,7 +70,9 @@ class Search {
     if (!best) best = found;
     if (!found.replays) return;
     if (!best->replays || found.counterexample.size() < best->counterexample.size()) best = found;
-    const bool is_short = std::ranges::count(best->counterexample, '\n') <= kShortLines;
+    const auto lines = std::max(std::ranges::count(best->counterexample, '\n'), std::ptrdiff_t{1});
+    const bool is_short =
+        lines <= kShortLines && std::ssize(best->counterexample) <= lines * kShortLine;
     if (is_short || ++shrunk_[row] == kMostShrinks) open_.reset(row);
   }
 

@@ -2,6 +2,7 @@
 #include <set>
 
 #include "harness/engine/system.h"
+#include "harness/io/input_error.h"
 
 namespace respawn {
 
@@ -16,23 +17,24 @@ class Shrinker {
 
   /// `seen` is what `one` showed, perhaps among other cases. Returns it with its counterexample.
   Finding shrink(const Case& one, Finding seen) {
-    if (keep_if_broken(one)) {
-      while (make_a_pass()) {
-      }
-      // Judging the text itself proves that it replays, and gives the finding its line.
-      const std::string text = system_.text(best_);
-      if (keep_if_broken(system_.read(text))) {
-        finding_.counterexample = text;
-        return finding_;
-      }
-    }
-    seen.happened += " (but only after other cases in the same process, not when this runs alone)";
-    return {seen.expected, seen.happened, seen.time, 0, system_.text(one), false};
+    const bool alone = keep_if_broken(one);
+    for (bool helped = alone; helped;) helped = make_a_pass();
+    const std::string text = system_.text(alone ? best_ : one);
+    // Judging the text itself proves that it replays, and gives the finding its line.
+    const bool replays = alone && keep_if_broken(system_.read(text));
+    Finding found = replays ? finding_ : std::move(seen);
+    found.counterexample = text;
+    found.replays = replays;
+    if (replays) return found;
+    found.line = 0;
+    found.happened +=
+        alone ? " (but not every time)" : " (but only after other cases in the same process)";
+    return found;
   }
 
  private:
   bool keep_if_broken(const Case& one) {
-    const Judging judging{InvariantSet().set(row_), true};
+    const JudgeOptions judging{InvariantSet().set(row_), true};
     std::optional<Finding> finding = system_.judge({&one, 1}, judging).front().rows[row_].finding;
     if (!finding) return false;
     best_ = one;
@@ -53,7 +55,11 @@ class Shrinker {
         if (too_far == 0) too_far = edits.most();
         if (attempts_ == 0 || !tried_.insert(system_.text(edited)).second) return false;
         --attempts_;
-        return keep_if_broken(edited);
+        try {
+          return keep_if_broken(edited);
+        } catch (const InputError&) {
+          return false;
+        }
       };
       if (attempt(UINT64_MAX)) {
         helped = true;

@@ -49,7 +49,7 @@ class Edits {
   std::uint64_t most_ = 0;
 };
 
-struct Judging {
+struct JudgeOptions {
   InvariantSet invariants{UINT64_MAX};
   bool stop_at_first_break = false;
 };
@@ -61,8 +61,10 @@ concept System =
              Dice& dice, std::size_t drawn_so_far, const Finding& finding, Edits& edits) {
       { system.invariants() } -> std::same_as<Invariants>;
       { system.draw(dice, drawn_so_far) } -> std::same_as<typename S::Case>;
-      // Each on a fresh subject, though the cases of one call may share a process.
-      { system.judge(cases, Judging()) } -> std::same_as<std::vector<typename S::Outcome>>;
+      // Each on a fresh subject, though the cases of one call may share a process. A crash there
+      // cuts
+      // the outcomes short. Throws InputError for what an edit has made no case any more.
+      { system.judge(cases, JudgeOptions()) } -> std::same_as<std::vector<typename S::Outcome>>;
       system.simplify(one, finding, edits);
       // What the user's command reads, and back.
       { system.text(one) } -> std::same_as<std::string>;

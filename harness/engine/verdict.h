@@ -70,8 +70,9 @@ struct Verdict {
 /// Of one case, or of a whole search.
 struct Verdicts {
   std::vector<Verdict> rows;
-  bool hung = false;     ///< The subject used up a time limit, so judging it again is slow.
-  bool complete = true;  ///< False after Ctrl-C, or if the subject hung too often to go on.
+  std::uint64_t cases = 0;  ///< That a search has tried.
+  bool hung = false;        ///< The subject used up a time limit, so judging it again is slow.
+  bool complete = true;     ///< False after Ctrl-C, or if the subject hung too often to go on.
 
   InvariantSet broken() const;
   /// Of one of those.

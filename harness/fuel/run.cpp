@@ -3,7 +3,6 @@
 #include <utility>
 
 #include "harness/fuel/scenario/player.h"
-#include "harness/isolate/watch.h"
 
 namespace respawn::fuel {
 namespace {
@@ -46,6 +45,7 @@ void Run::restart() {
     audit(kWholeList);
     subject_.open();
     list_ = {};
+    outcome_.list_size = 0;
     audit(kWholeList);
   });
   restarted_ = true;

@@ -36,7 +36,7 @@ struct Outcome : Verdicts {
 };
 
 struct RunOptions {
-  Judging judging;
+  JudgeOptions judging;
   Rounding rounding = Rounding::kNearest;
   std::function<void(const FrameResult&)> on_frame;
 };

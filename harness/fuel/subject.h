@@ -3,6 +3,7 @@
 
 #include "harness/fuel/model/death_model.h"
 #include "harness/fuel/model/list_model.h"
+#include "harness/isolate/watch.h"
 #include "respawn/fuel/fleet.h"
 
 namespace respawn::fuel {
@@ -48,11 +49,27 @@ class ModelSubject : public Subject {
  public:
   using Subject::Subject;
 
-  void open() override;
+  void open() override {
+    earlier_saves_ += list_.saves();
+    list_ = ListModel(rules());
+    zero_timers();
+  }
+
   /// Throws SubjectFault at the tick that wraps the 16-bit size.
-  void save(const VehicleState& vehicle, const World& world) override;
+  void save(const VehicleState& vehicle, const World& world) override {
+    list_.tick(vehicle, world);
+    if (list_.wrapped()) {
+      throw SubjectFault("entry 65,536 wraps the 16-bit size to 0, so the game reads entry -1");
+    }
+  }
+
   void clear() override { list_.clear(); }
-  Respawn respawn(const VehicleState& vehicle, const World& world) override;
+
+  Respawn respawn(const VehicleState& vehicle, const World& /*world*/) override {
+    zero_timers();
+    return list_.respawn(vehicle);
+  }
+
   std::size_t size() const override { return list_.entries().size(); }
   vec3 at(std::size_t index) const override { return list_.entries()[index]; }
   std::optional<std::uint64_t> saves() const override { return earlier_saves_ + list_.saves(); }
@@ -64,8 +81,20 @@ class ModelSubject : public Subject {
 
 /// A fleet of core, with the frame that it reads and the deaths that it last found.
 struct CoreFleet {
-  CoreFleet(std::size_t vehicles, const Rules& rules, std::string_view simd);
+  CoreFleet(std::size_t vehicles, const Rules& rules, std::string_view simd)
+      : tuning(rules.tuning), fleet(vehicles, tuning, simd), frame(vehicles) {
+    for (std::size_t lane = 0; lane < vehicles; ++lane) fleet.set_params(lane, rules.params);
+  }
 
+  /// Only a tick needs the world.
+  void set(std::size_t lane, const VehicleState& vehicle, const World* world = nullptr) {
+    frame.set(lane, vehicle);
+    if (world != nullptr) frame.survey(lane, *world, tuning);
+  }
+  std::size_t save() { return fleet.save(frame); }
+  void check_deaths(float dt) { causes = fleet.check_deaths(frame, dt); }
+
+  Tuning tuning;
   Fleet fleet;
   Frame frame;
   std::span<const Causes> causes;
@@ -74,22 +103,47 @@ struct CoreFleet {
 /// One vehicle of a fleet. Whoever owns the fleet runs its tick and its death rules beforehand.
 class LaneSubject : public Subject {
  public:
-  LaneSubject(const Rules& rules, std::shared_ptr<CoreFleet> core, std::size_t lane)
-      : Subject(rules), core_(std::move(core)), lane_(lane) {}
+  LaneSubject(const Rules& rules, CoreFleet& core, std::size_t lane)
+      : Subject(rules), core_(core), lane_(lane) {}
 
   void open() override { clear(); }
   void save(const VehicleState& /*vehicle*/, const World& /*world*/) override {}
-  void clear() override { core_->fleet.clear(lane_); }
+  void clear() override { core_.fleet.clear(lane_); }
   Respawn respawn(const VehicleState& vehicle, const World& /*world*/) override {
-    return core_->fleet.respawn(lane_, vehicle);
+    return core_.fleet.respawn(lane_, vehicle);
   }
-  Death check_death(const VehicleState& vehicle, float dt) override;
-  std::size_t size() const override { return core_->fleet.entry_count(lane_); }
-  vec3 at(std::size_t index) const override { return core_->fleet.entry(lane_, index); }
+  Death check_death(const VehicleState& /*vehicle*/, float /*dt*/) override {
+    return {core_.causes[lane_], plays_cutscene(core_.causes[lane_]) ? 1 : 0};
+  }
+  std::size_t size() const override { return core_.fleet.entry_count(lane_); }
+  vec3 at(std::size_t index) const override { return core_.fleet.entry(lane_, index); }
+
+ private:
+  CoreFleet& core_;
+  std::size_t lane_;
+};
+
+/// The only lane of a fleet of its own.
+class CoreSubject : public LaneSubject {
+ public:
+  explicit CoreSubject(const Rules& rules, std::string_view simd = {})
+      : LaneSubject(rules, own_, 0), own_(1, rules, simd) {}
+
+  void open() override { own_ = CoreFleet(1, rules(), own_.fleet.instruction_set()); }
+  void save(const VehicleState& vehicle, const World& world) override {
+    own_.set(0, vehicle, &world);
+    saves_ += own_.save();
+  }
+  Death check_death(const VehicleState& vehicle, float dt) override {
+    own_.set(0, vehicle);
+    own_.check_deaths(dt);
+    return LaneSubject::check_death(vehicle, dt);
+  }
+  std::optional<std::uint64_t> saves() const override { return saves_; }
 
  protected:
-  std::shared_ptr<CoreFleet> core_;
-  std::size_t lane_;
+  CoreFleet own_;
+  std::uint64_t saves_ = 0;
 };
 
 /// Whether core can be tuned to these rules.

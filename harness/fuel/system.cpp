@@ -34,18 +34,16 @@ Scenario FuelSystem::draw(Dice& dice, std::size_t drawn_so_far) const {
 }
 
 std::vector<Outcome> FuelSystem::judge(std::span<const Scenario> scenarios,
-                                       const Judging& judging) const {
+                                       const JudgeOptions& judging) const {
   std::vector<Outcome> outcomes = with_subject([&](Subject& subject) {
     std::vector<Outcome> each;
-    each.reserve(scenarios.size());
-    for (const Scenario& scenario : scenarios)
+    for (const Scenario& scenario : scenarios) {
       each.push_back(run(subject, scenario, {judging, rounding}));
+      if (sandbox && each.back().broken().test(kInBounds)) break;  // the rest would only echo it
+    }
     return each;
   });
-  // The scenarios after a fault only echo it.
-  const auto faulted =
-      std::ranges::find_if(outcomes, [](auto& each) { return each.broken().test(kInBounds); });
-  if (faulted != outcomes.end()) faulted->hung = sandbox && sandbox->last_run_hung();
+  outcomes.back().hung = sandbox && sandbox->last_run_hung();
   return outcomes;
 }
 
@@ -62,31 +60,30 @@ std::string FuelSystem::text(Scenario scenario) {
   return to_text(scenario);
 }
 
-Verification verify(const FuelSystem& system, std::uint64_t seed,
-                    const std::function<void(double share_done)>& on_progress) {
+Outcome verify(const FuelSystem& system, std::uint64_t seed,
+               const std::function<void(double share_done)>& on_progress) {
   constexpr std::size_t kRandomScenarios = 1000;
-  constexpr std::size_t kUsualScenarios = kRandomScenarios + 55;  // only for the progress bar
-  constexpr std::size_t kLargestCapacity = 70'000;
-  Verification total;
+  constexpr std::size_t kUsualScenarios = kRandomScenarios + 56;  // only for the progress bar
+  const std::size_t largest = std::max(70'000U, system.rules.tuning.capacity);
+  Outcome total;
   Search search(system, system.judged(), [&](const Outcome& outcome) {
     total.frames += outcome.frames;
     total.saves += outcome.saves;
     total.peak_size = std::max(total.peak_size, outcome.peak_size);
     total.dropped_entries = total.dropped_entries || outcome.dropped_entries;
-    on_progress(static_cast<double>(++total.scenarios) / kUsualScenarios);
+    on_progress(static_cast<double>(++total.cases) / kUsualScenarios);
   });
   const auto try_scripts = [&](const Scripts& scripts) {
     for (const std::string& script : scripts) search.try_cases(std::array{parse_scenario(script)});
   };
   const Tuning& tuning = system.rules.tuning;
   Random random(seed);
-  try_scripts(rule_cases(tuning));
+  try_scripts(rule_cases(system.rules));
   try_scripts(parked_cases(tuning, random, system.rounding));
   try_scripts(wild_cases(tuning));
   try_scripts(endurance_cases(tuning));
   // The longest the list got is its capacity, or else the size at which it broke.
-  try_scripts(
-      capacity_cases(tuning, std::clamp<std::size_t>(total.peak_size, 32, kLargestCapacity)));
+  try_scripts(capacity_cases(tuning, std::clamp<std::size_t>(total.peak_size, 32, largest)));
   search.try_random(random, kRandomScenarios);
   static_cast<Verdicts&>(total) = search.verdicts();
   return total;

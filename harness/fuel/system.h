@@ -31,34 +31,27 @@ struct FuelSystem {
   /// Returns `job(subject)` for a new subject. In a sandbox the job may run more than once.
   template <class Job>
   auto with_subject(const Job& job) const {
-    if (sandbox) {
-      return sandbox->run([&](Watch& watch) {
-        CandidateSubject subject(rules, library, name, &watch);
-        return job(subject);
-      });
-    }
-    if (!is_candidate()) return job(*make_subject(rules, simd));
-    CandidateSubject subject(rules, library, name);
-    auto result = job(subject);
-    subject.close();  // a run that broke in-bounds leaves its list open
+    if (sandbox)
+      return sandbox->run(
+          [&](Watch& watch) { return job(*make_candidate(rules, library, name, &watch)); });
+    const auto subject =
+        is_candidate() ? make_candidate(rules, library, name) : make_subject(rules, simd);
+    auto result = job(*subject);
+    subject->close();  // a run that broke in-bounds leaves its list open
     return result;
   }
 
   static Invariants invariants() { return fuel::invariants(); }
   Scenario draw(Dice& dice, std::size_t drawn_so_far) const;
-  std::vector<Outcome> judge(std::span<const Scenario> scenarios, const Judging& judging) const;
+  std::vector<Outcome> judge(std::span<const Scenario> scenarios,
+                             const JudgeOptions& judging) const;
   static void simplify(Scenario& scenario, const Finding& finding, Edits& edits);
   static std::string text(Scenario scenario);
   static Scenario read(const std::string& text) { return parse_scenario(text); }
 };
 
-/// The verdicts of a whole search, with its frames and saves summed.
-struct Verification : Outcome {
-  std::uint64_t scenarios = 0;
-};
-
-/// Tries the directed scenarios and then seeded random ones.
-Verification verify(const FuelSystem& system, std::uint64_t seed,
-                    const std::function<void(double share_done)>& on_progress);
+/// Tries the directed scenarios and then seeded random ones. Their frames and saves are summed.
+Outcome verify(const FuelSystem& system, std::uint64_t seed,
+               const std::function<void(double share_done)>& on_progress);
 
 }  // namespace respawn::fuel

@@ -19,24 +19,28 @@ bool split_row(std::string_view line, char separator, CsvReader::Row& row) {
     auto& [fields, between] = *static_cast<decltype(sink)*>(to);
     // Several spaces are one separator.
     if (text != nullptr || between != ' ')
-      fields.emplace_back(trim({static_cast<char*>(text), size}));
+      fields.emplace_back(std::string_view(static_cast<char*>(text), size));
   };
   csv_parser parser{};
   csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI | CSV_EMPTY_IS_NULL);
   csv_set_delim(&parser, static_cast<unsigned char>(separator));
+  csv_set_space_func(&parser, [](unsigned char letter) { return int{letter == ' '}; });
   if (is_comment(trim(line.substr(0, line.find(separator))))) csv_set_quote(&parser, '\n');
   row.clear();
   bool closed = true;
   while (!line.empty()) {
-    line.remove_prefix(csv_parse(&parser, line.data(), line.size(), add_field, nullptr, &sink));
+    const std::size_t taken =
+        csv_parse(&parser, line.data(), line.size(), add_field, nullptr, &sink);
     closed = csv_fini(&parser, add_field, nullptr, &sink) == 0;
-    if (line.empty() || row.empty()) break;
+    if (taken == line.size() || row.empty()) break;
     // It stopped at a stray quote, as in 19" rims. The rest of that field is plain text.
+    line.remove_prefix(line.find_last_not_of(' ', taken - 1) + 1);
     const std::size_t end = std::min(line.find(separator), line.size());
-    row.back() += trim(line.substr(0, end));
+    row.back() += line.substr(0, end);
     line.remove_prefix(std::min(end + 1, line.size()));
   }
   csv_free(&parser);
+  for (std::string& field : row) field = std::string(trim(field));
   while (!row.empty() && row.back().empty()) row.pop_back();
   return closed;
 }

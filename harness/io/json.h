@@ -21,6 +21,9 @@ class JsonDocument {
   /// JSON, a repeated key, or nesting or size over the limits.
   JsonDocument(std::string text, std::string file, std::size_t first_line = 1);
 
+  /// One that no user wrote, and that has no lines.
+  explicit JsonDocument(Json root) : root_(std::move(root)) {}
+
   const Json& root() const { return root_; }
 
   /// `value` is root() or lies within it.
@@ -29,7 +32,7 @@ class JsonDocument {
  private:
   std::string text_;
   std::string file_;
-  std::size_t first_line_;
+  std::size_t first_line_ = 1;
   Json root_;
 };
 

@@ -49,7 +49,7 @@ class EnumSet {
   }
 
   constexpr bool has(Enum value) const { return (bits_ & bit(value)) != 0; }
-  constexpr bool overlaps(EnumSet others) const { return (bits_ & others.bits_) != 0; }
+
   constexpr bool empty() const { return bits_ == 0; }
   constexpr void add(Enum value) { bits_ |= bit(value); }
   constexpr void remove(Enum value) { bits_ &= ~bit(value); }

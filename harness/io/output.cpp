@@ -66,35 +66,22 @@ void write_whole(const std::string& path, std::string_view text) {
   throw cannot_write(path);
 }
 
-Spool::Spool() : file_(std::tmpfile()) {
-  if (!file_) throw cannot_write("a temporary file");
-}
+Spool::Spool() : file_(std::tmpfile()) { check(file_ != nullptr); }
 
-void Spool::write(std::string_view text) {
-  if (std::fwrite(text.data(), 1, text.size(), file_.get()) != text.size()) {
-    throw cannot_write("a temporary file");
-  }
-}
-
-void Spool::flush() {
-  if (std::fflush(file_.get()) != 0) throw cannot_write("a temporary file");
-}
-
-void Spool::clear() {
-  if (std::fseek(file_.get(), 0, SEEK_SET) != 0 || ftruncate(fileno(file_.get()), 0) != 0) {
-    throw cannot_write("a temporary file");
-  }
+void Spool::check(bool written) {
+  if (!written) throw cannot_write("a temporary file");
 }
 
 void Spool::copy_to(std::FILE* destination) {
   flush();
   std::array<char, 1U << 16U> block{};
-  for (off_t offset = 0;;) {
-    const ssize_t count = pread(fileno(file_.get()), block.data(), block.size(), offset);
-    if (count <= 0) return;
-    std::fwrite(block.data(), 1, static_cast<std::size_t>(count), destination);
-    offset += count;
+  for (std::ifstream file(path()); file.read(block.data(), block.size()).gcount() > 0;) {
+    std::fwrite(block.data(), 1, static_cast<std::size_t>(file.gcount()), destination);
   }
+}
+
+void Spool::clear() {
+  check(std::fseek(file_.get(), 0, SEEK_SET) == 0 && ftruncate(fileno(file_.get()), 0) == 0);
 }
 
 std::string Spool::path() const { return fmt::format("/proc/self/fd/{}", fileno(file_.get())); }

@@ -18,8 +18,10 @@ void write_whole(const std::string& path, std::string_view text);
 class Spool {
  public:
   Spool();
-  void write(std::string_view text);
-  void flush();
+  void write(std::string_view text) {
+    check(std::fwrite(text.data(), 1, text.size(), file_.get()) == text.size());
+  }
+  void flush() { check(std::fflush(file_.get()) == 0); }
   void clear();
   void copy_to(std::FILE* destination);
 
@@ -30,6 +32,8 @@ class Spool {
   struct Close {
     void operator()(std::FILE* file) const { std::fclose(file); }
   };
+  static void check(bool written);
+
   std::unique_ptr<std::FILE, Close> file_;
 };
 

@@ -43,7 +43,7 @@ class Watchdog {
   }
 
   /// Fills in `end` and returns true if the child must die.
-  bool barks(ChildEnd& end) {
+  bool finds_it_over_a_limit(ChildEnd& end) {
     const double wall = seconds_on(CLOCK_MONOTONIC);
     if (wall < next_look_) return false;
     next_look_ = wall + kPollMilliseconds * 1e-3;
@@ -114,7 +114,7 @@ int supervise(pid_t child, int error_pipe, Watchdog watchdog, ChildEnd& end) {
   int status = 0;
   while (waitpid(child, &status, WNOHANG) == 0) {
     if (!read_some(error_pipe, kPollMilliseconds, end.standard_error)) usleep(50);
-    if (end.failure.empty() && watchdog.barks(end)) kill(child, SIGKILL);
+    if (end.failure.empty() && watchdog.finds_it_over_a_limit(end)) kill(child, SIGKILL);
   }
   for (int block = 0; block < 16 && read_some(error_pipe, 0, end.standard_error);) ++block;
   return status;

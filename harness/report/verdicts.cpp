@@ -19,13 +19,14 @@ std::string what_happened(const Finding& finding) {
   return (finding.time ? "after " + describe_time(*finding.time) + ", " : "") + finding.happened;
 }
 
-std::string replay_line(const Judgement& subject, const Finding& finding) {
+std::string replay_line(const SubjectReport& subject, const Finding& finding) {
+  if (!finding.replays) return subject.rerun;
   std::string line = "printf '%s\\n'";
   for (const std::string_view step : lines_of(finding)) line += " " + shell_word(trim(step));
   return line + " | " + subject.replay;
 }
 
-std::string cell(const Judgement& subject, std::size_t row) {
+std::string cell(const SubjectReport& subject, std::size_t row) {
   const std::optional<bool> holds = subject.verdicts.holds(row);
   if (!holds) return subject.verdicts.rows[row].checks == 0 ? "not exercised" : "undecided";
   if (*holds) return "holds";
@@ -33,7 +34,7 @@ std::string cell(const Judgement& subject, std::size_t row) {
 }
 
 /// Empty if the invariant is not broken.
-std::string in_full(const Report& report, const Judgement& subject, std::size_t row) {
+std::string in_full(const Report& report, const SubjectReport& subject, std::size_t row) {
   const std::optional<Finding>& finding = subject.verdicts.rows[row].finding;
   if (!finding) return "";
   return describe(report.invariants[row], *finding, cell(subject, row) == "BROKEN") +
@@ -61,7 +62,7 @@ std::string in_brief(const Report& report, std::size_t row) {
 
 std::string conclusion(const Report& report) {
   if (interrupted()) return "INTERRUPTED: these are the results so far.";
-  for (const Judgement& subject : report.subjects) {
+  for (const SubjectReport& subject : report.subjects) {
     const InvariantSet surprises = subject.surprises();
     if (surprises.none()) continue;
     const InvariantSet broken = surprises & subject.verdicts.broken();
@@ -91,7 +92,7 @@ std::string describe(const Invariant& invariant, const Finding& finding, bool re
                             lines.empty() ? finding.happened : what_happened(finding));
 }
 
-InvariantSet Judgement::surprises() const {
+InvariantSet SubjectReport::surprises() const {
   InvariantSet found;
   for (const std::size_t row : rows_in(required | expected)) {
     found[row] = verdicts.holds(row) != required[row];
@@ -99,19 +100,27 @@ InvariantSet Judgement::surprises() const {
   return found;
 }
 
+SubjectReport& Report::add(std::string name, const Verdicts& verdicts, InvariantSet expected,
+                           char** argv) {
+  SubjectReport added{std::move(name), verdicts, judged & ~expected, expected};
+  added.rerun = added.replay = shell_word(*argv);
+  while (*++argv != nullptr) added.rerun += " " + shell_word(*argv);
+  return subjects.emplace_back(std::move(added));
+}
+
 bool Report::passed() const {
-  return std::ranges::all_of(subjects, &InvariantSet::none, &Judgement::surprises);
+  return std::ranges::all_of(subjects, &InvariantSet::none, &SubjectReport::surprises);
 }
 
 Table Report::table() const {
   Table table{{{"invariant"}}};
-  for (const Judgement& subject : subjects) table.rows[0].push_back(subject.name);
+  for (const SubjectReport& subject : subjects) table.rows[0].push_back(subject.name);
   if (of_candidate) table.rows[0].emplace_back("required");
   table.rows[0].insert(table.rows[0].end(), {"checks", "claim"});
   for (const std::size_t row : rows_in(judged)) {
     std::vector<std::string>& cells = table.rows.emplace_back(1, std::string(invariants[row].name));
     std::uint64_t checks = 0;
-    for (const Judgement& subject : subjects) {
+    for (const SubjectReport& subject : subjects) {
       cells.push_back(cell(subject, row));
       checks += subject.verdicts.rows[row].checks;
     }
@@ -126,13 +135,13 @@ std::string Report::text() const {
   for (const std::size_t row : rows_in(of_candidate ? subjects[0].verdicts.broken() : judged)) {
     text += of_candidate ? "\n" + in_full(*this, subjects[0], row) : in_brief(*this, row);
   }
-  for (const Judgement& subject : subjects) text += "\n" + subject.effort;
+  for (const SubjectReport& subject : subjects) text += "\n" + subject.effort;
   return text + "\n" + conclusion(*this) + "\n";
 }
 
 Json Report::json() const {
   Json all = settings;
-  for (const Judgement& subject : subjects) {
+  for (const SubjectReport& subject : subjects) {
     Json entry{{"name", subject.name}, {"passed", subject.surprises().none()}};
     entry.update(subject.figures);
     for (const std::size_t row : rows_in(judged)) {
@@ -158,7 +167,7 @@ void Report::write_junit(const std::string& path) const {
   pugi::xml_document document;
   pugi::xml_node suite = document.append_child("testsuites").append_child("testsuite");
   std::vector<Element> tests;
-  for (const Judgement& subject : subjects) {
+  for (const SubjectReport& subject : subjects) {
     std::size_t number = junit_class.empty() ? tests.size() : 0;
     for (const std::size_t row : rows_in(judged)) {
       if (number == tests.size()) {

@@ -9,13 +9,14 @@
 namespace respawn {
 
 /// How one subject did.
-struct Judgement {
+struct SubjectReport {
   std::string name;
   Verdicts verdicts;
   InvariantSet required;  ///< Must hold.
   InvariantSet expected;  ///< Must break: the subject's known defects predict it.
   std::string effort;     ///< What was tried, in a line.
   Json figures;           ///< The same, as keys of its JSON.
+  std::string rerun;      ///< The command that repeats the whole search.
   std::string replay;     ///< The command that runs a counterexample from standard input.
 
   /// The invariants that did not come out as they must.
@@ -25,11 +26,16 @@ struct Judgement {
 struct Report {
   Invariants invariants;
   InvariantSet judged;
-  std::vector<Judgement> subjects;
+  std::vector<SubjectReport> subjects;
   bool of_candidate = false;      ///< Else of our own subjects, which are told of more briefly.
   Json settings;                  ///< The first keys of its JSON.
   std::size_t version_lines = 0;  ///< That start a counterexample, and that a brief one leaves out.
   std::string junit_class;        ///< If set, one test an invariant covers all subjects.
+
+  /// A subject that must break what is `expected`, and nothing else. Its `replay` names the
+  /// program.
+  SubjectReport& add(std::string name, const Verdicts& verdicts, InvariantSet expected,
+                     char** argv);
 
   bool passed() const;
   Table table() const;

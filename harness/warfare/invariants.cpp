@@ -28,8 +28,13 @@ Indices listed(const Decision& d, std::optional<Type> type = {}) {
   return spawns;
 }
 
-bool joined_late(const PlayerState& state) {
-  return state.joined_at && state.joined_time >= kEarlyJoin;
+Indices places_of_late_joiners(const Decision& d) {
+  Indices places;
+  if (!d.timeline) return places;
+  for (const PlayerState& state : d.timeline->players) {
+    if (state.joined_at && state.joined_time >= kEarlyJoin) places.push_back(*state.joined_at);
+  }
+  return places;
 }
 
 Ruling free_spawn_needs_no_funds(const Decision& d) {
@@ -103,13 +108,9 @@ Ruling no_spawn_is_enemy_held(const Decision& d) {
 }
 
 Ruling spawns_are_alive(const Decision& d) {
-  Indices places = listed(d);
-  std::erase_if(places, [&](Index i) { return d.world[i].type == Type::kTown; });
-  if (d.ai) places.insert(places.end(), d.ai->destinations.begin(), d.ai->destinations.end());
-  for (const PlayerState& state :
-       d.timeline ? std::span(d.timeline->players) : std::span<const PlayerState>()) {
-    if (joined_late(state)) places.push_back(state.joined_at.value());
-  }
+  Indices places = d.ai ? d.ai->destinations : places_of_late_joiners(d);
+  std::ranges::copy_if(listed(d), std::back_inserter(places),
+                       [&](Index i) { return d.world[i].type != Type::kTown; });
   // A candidate that is lost in the wait is another invariant's matter.
   return each(d, places, "is a spawn, but is destroyed", [&](Index i) {
     return (d.ai && !d.ai->candidates.has(i) ? d.ai->world_at_end : d.world)[i].alive;
@@ -196,54 +197,51 @@ Ruling placement_stays_in_its_ring(const Decision& d) {
 }
 
 Ruling joiner_starts_at_newest_factory(const Decision& d) {
-  Index newest = d.world.objects.size();
-  while (newest-- > 0 &&
-         !(is_factory(d.world[newest].type) && d.world[newest].alive && d.world.owns(newest))) {
+  for (Index newest = d.world.objects.size(); newest-- > 0;) {
+    if (!is_factory(d.world[newest].type) || !d.world[newest].alive || !d.world.owns(newest))
+      continue;
+    return each(d, places_of_late_joiners(d),
+                "is where a joiner starts, but is not the newest factory",
+                [&](Index i) { return i == newest; });
   }
-  if (!d.timeline || newest >= d.world.objects.size()) return kNotExercised;
-  Indices places;
-  for (const PlayerState& state : d.timeline->players) {
-    if (joined_late(state)) places.push_back(state.joined_at.value());
-  }
-  return each(d, places, "is where a joiner starts, but is not the newest factory",
-              [&](Index i) { return i == newest; });
+  return kNotExercised;
 }
 
-using enum Defect;
 using Lobby = const Parameters&;
 
 constexpr std::string_view kAnAiPath = "an AI respawn path that is started";
 
 // clang-format off
 const auto kTable = std::to_array<Row>({
-  {kMode5GearLoss, "a free spawn needs no funds", free_spawn_needs_no_funds,
+  {{"mode5-gear-loss", "a free spawn needs no funds"}, free_spawn_needs_no_funds,
    [](Lobby p) { return p.penalty == 5; }},
-  {kZeroCampTown, "a town spawn holds a camp", town_holds_a_camp,
+  {{"zero-camp-town", "a town spawn holds a camp"}, town_holds_a_camp,
    [](Lobby) { return true; }, "threeway"},
-  {kAmbulancePreviewMismatch, "a listed ambulance can be boarded", ambulance_can_be_boarded,
+  {{"ambulance-preview-mismatch", "a listed ambulance can be boarded"}, ambulance_can_be_boarded,
    [](Lobby p) { return p.mobile > 0; }},
-  {kStackedFiredHandlers, "one Fired handler an object", one_fired_handler},
-  {kAiLoadoutTier, "an AI leader always gets a loadout", leader_gets_a_loadout,
+  {{"stacked-fired-handlers", "one Fired handler an object"}, one_fired_handler},
+  {{"ai-loadout-tier", "an AI leader always gets a loadout"}, leader_gets_a_loadout,
    [](Lobby p) { return p.ai_teams > 0; }, kAnAiPath},
-  {kOrphanedMashMarker, "a side sees one marker a living tent", one_marker_a_tent,
+  {{"orphaned-mash-marker", "a side sees one marker a living tent"}, one_marker_a_tent,
    [](Lobby p) { return p.mash > 0; }, "a class with the officer role"},
-  {kEnemyAmbulance, "no spawn is enemy-held", no_spawn_is_enemy_held,
+  {{"enemy-ambulance", "no spawn is enemy-held"}, no_spawn_is_enemy_held,
    [](Lobby p) { return p.mobile > 0; }},
-  {kDeadHqSpawn, "spawns are alive", spawns_are_alive},
-  {kClassicHotCamp, "no hot camp is listed", no_hot_camp_is_listed,
+  {{"dead-hq-spawn", "spawns are alive"}, spawns_are_alive},
+  {{"classic-hot-camp", "no hot camp is listed"}, no_hot_camp_is_listed,
    [](Lobby p) { return p.camps_mode == 1 && p.camps_rule > 0; }},
-  {kStaleSelection, "a spawn is valid when it is used", spawn_is_valid_when_used},
-  {kReopenResetsSelection, "a valid choice persists", choice_persists},
-  {kAiStaleCandidates, "an AI's spawn is valid when it is used", destination_is_valid_when_used,
-   [](Lobby p) { return p.ai_teams > 0 && (p.camps_mode > 0 || p.mobile > 0); }, kAnAiPath},
-  {kSquadIgnoresTakeover, "AI logic leaves players alone", players_are_left_alone,
+  {{"stale-selection", "a spawn is valid when it is used"}, spawn_is_valid_when_used},
+  {{"reopen-resets-selection", "a valid choice persists"}, choice_persists},
+  {{"ai-stale-candidates", "an AI's spawn is valid when it is used"},
+   destination_is_valid_when_used, [](Lobby p) { return p.ai_teams > 0 && (p.camps_mode > 0 || p.mobile > 0); }, kAnAiPath},
+  {{"squad-ignores-takeover", "AI logic leaves players alone"}, players_are_left_alone,
    [](Lobby p) { return p.ai_teams > 0; }, kAnAiPath},
-  {kUncountedDeath, "each death counts once", each_death_counts_once},
-  {kDoubleCleanup, "one cleanup a body", one_cleanup_a_body},
-  {kAssistNeverPaid, "assists are paid", assists_are_paid,
+  {{"uncounted-death", "each death counts once"}, each_death_counts_once},
+  {{"double-cleanup", "one cleanup a body"}, one_cleanup_a_body},
+  {{"assist-never-paid", "assists are paid"}, assists_are_paid,
    [](Lobby p) { return p.bounty > 0; }},
-  {kWaterRetryDrift, "placement stays in its ring, and ends", placement_stays_in_its_ring},
-  {kJoinSkipsFactories, "a joiner starts at the newest factory", joiner_starts_at_newest_factory},
+  {{"water-retry-drift", "placement stays in its ring, and ends"}, placement_stays_in_its_ring},
+  {{"join-skips-factories", "a joiner starts at the newest factory"},
+   joiner_starts_at_newest_factory},
 });
 // clang-format on
 

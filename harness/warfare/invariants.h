@@ -4,16 +4,19 @@
 
 namespace respawn::warfare {
 
-/// An invariant, which has the name of the one defect that breaks it.
-struct Row {
-  Defect defect;
-  std::string_view claim;
+/// An invariant that has the name of a defect is known to break with it.
+struct Row : Invariant {
   /// Looks at the situation and the decision, never at the switches.
   Ruling (*check)(const Decision&);
   /// Whether a lobby's settings let the defect show.
   bool (*in_reach)(const Parameters&) = [](const Parameters&) { return true; };
   /// What else it needs, which the shipped mission has switched off.
   std::string_view also_needs;
+
+  bool breaks_with(Defects defects) const {
+    const std::optional<Defect> defect = kDefects.find(name);
+    return defect && defects.has(*defect);
+  }
 };
 
 std::span<const Row> table();

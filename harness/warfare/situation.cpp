@@ -230,7 +230,7 @@ Situation read_situation(const JsonDocument& document, const Json& value, const 
 }
 
 Situation parse_situation(const Json& value) {
-  const JsonDocument document(dump(value), "situation");
+  const JsonDocument document(value);
   return read_situation(document, document.root(), {});
 }
 

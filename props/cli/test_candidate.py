@@ -74,6 +74,7 @@ class Candidate(CommandTest):
         report = self.json("verify", "--candidate", "fix.c", code=1)
         verdict = report["subjects"][0]["invariants"]["save-rules"]
         self.assertIn("only after other cases", verdict["happened"])
+        self.assertIn("verify --candidate fix.c", verdict["replay"])
 
     def test_a_read_past_the_size_of_a_vector_is_a_verdict(self):
         stale = "  std::vector<int> v(2);\n  v.pop_back();\n  list->count = v[1];\n  return list;"

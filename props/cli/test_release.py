@@ -31,7 +31,7 @@ def is_of_a_new_invariant(item):
 class Release(unittest.TestCase):
     def test_each_pinned_input_gives_what_it_gave(self):
         pins = [json.loads(line) for line in PINS.read_text().splitlines()]
-        self.assertGreaterEqual(len(pins), 327)
+        self.assertGreaterEqual(len(pins), 330)
         for pin in pins:
             with self.subTest(file=pin["file"], command=pin["command"]):
                 content = base64.b64decode(pin["input"])

@@ -19,6 +19,14 @@ STUNTS = (
     "water x 500 to inf\npark for 1 s\npark for 2 s airborne\npark facing 0.6 -0.8 0 for 1 s\n"
     "park facing 1 0 0 for 1 s velocity 0 0 40\npark for 1 s up 0 0.2 0.98\npark 600 0 0 for 1 s\n"
 )
+WITHOUT_INPUT = [
+    f"respawnlab {words} --json".split()
+    for words in (
+        "epsilon --poses 2000 --extent 10",
+        "epsilon --poses 2000 --rounding down",
+        "soak --fleet 3 --hours 1 --simd scalar",
+    )
+]
 
 
 def output_of(build, words, content):
@@ -68,15 +76,16 @@ def commands_for(path):
 
 
 def record(build, corpus):
-    for path in sorted(each for each in corpus.rglob("*") if each.is_file()):
-        content = path.read_bytes()
-        for words in commands_for(path):
+    paths = sorted(each for each in corpus.rglob("*") if each.is_file())
+    jobs = [(each.relative_to(corpus), each.read_bytes(), commands_for(each)) for each in paths]
+    for name, content, commands in [*jobs, ("", b"", WITHOUT_INPUT)]:
+        for words in commands:
             code, output = output_of(build, words, content)
             # A later release may read more, and need not repeat a megabyte of respawns.
             if code == 2 or not output or len(json.dumps(output)) > 100_000:
                 continue
             yield {
-                "file": str(path.relative_to(corpus)),
+                "file": str(name),
                 "command": words,
                 "code": code,
                 "output": output,

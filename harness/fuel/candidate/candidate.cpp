@@ -49,6 +49,69 @@ decltype(auto) call(Watch* watch, const char* name, Function function, Arguments
   return function(arguments...);
 }
 
+class CandidateSubject final : public Subject {
+ public:
+  CandidateSubject(const Rules& rules, std::string library, std::string source, Watch* watch)
+      : Subject(rules), library_(std::move(library)), source_(std::move(source)), watch_(watch) {}
+
+  void open() override {
+    if (api_ == nullptr) {
+      api_ = &call(watch_, "respawnlab_get_candidate", load_candidate, library_, source_);
+      if (watch_ != nullptr) watch_->count_allocations();
+    }
+    destroy();  // only one list is alive at a time
+    list_ = call(watch_, "create", api_->create);
+    open_ = true;
+    zero_timers();
+  }
+
+  void close() override {
+    destroy();
+    if (watch_ != nullptr) watch_->check_leaks("destroy");
+  }
+
+  void save(const VehicleState& vehicle, const World& world) override {
+    Surroundings surroundings{world, rules().tuning};
+    const respawnlab_vehicle c_vehicle = to_c(vehicle);
+    const respawnlab_world c_world = to_c(surroundings);
+    call(watch_, "save", api_->save, list_, &c_vehicle, &c_world);
+  }
+
+  void clear() override { call(watch_, "clear", api_->clear, list_); }
+
+  Respawn respawn(const VehicleState& vehicle, const World& world) override {
+    Surroundings surroundings{world, rules().tuning};
+    const respawnlab_vehicle c_vehicle = to_c(vehicle);
+    const respawnlab_world c_world = to_c(surroundings);
+    const std::size_t before = size();
+    zero_timers();
+    const vec3 position =
+        from_c(call(watch_, "respawn", api_->respawn, list_, &c_vehicle, &c_world));
+    if (size() < before) return {position, Respawn::Source::kList};
+    return {position, same_bits(position, vehicle.position) ? Respawn::Source::kDeathPosition
+                                                            : Respawn::Source::kLastGood};
+  }
+
+  std::size_t size() const override { return call(watch_, "size", api_->size, list_); }
+
+  vec3 at(std::size_t index) const override {
+    return from_c(call(watch_, "at", api_->at, list_, static_cast<unsigned>(index)));
+  }
+
+ private:
+  void destroy() {
+    if (!std::exchange(open_, false)) return;
+    call(watch_, "destroy", api_->destroy, std::exchange(list_, nullptr));
+  }
+
+  std::string library_;
+  std::string source_;
+  Watch* watch_;
+  const respawnlab_candidate* api_ = nullptr;
+  void* list_ = nullptr;
+  bool open_ = false;
+};
+
 }  // namespace
 
 const respawnlab_candidate& load_candidate(const std::string& library, const std::string& source) {
@@ -80,52 +143,9 @@ const respawnlab_candidate& load_candidate(const std::string& library, const std
   return *api;
 }
 
-void CandidateSubject::open() {
-  if (api_ == nullptr) {
-    api_ = &call(watch_, "respawnlab_get_candidate", load_candidate, library_, source_);
-    if (watch_ != nullptr) watch_->count_allocations();
-  }
-  destroy();  // only one list is alive at a time
-  list_ = call(watch_, "create", api_->create);
-  open_ = true;
-  zero_timers();
-}
-
-void CandidateSubject::close() {
-  destroy();
-  if (watch_ != nullptr) watch_->check_leaks("destroy");
-}
-
-void CandidateSubject::destroy() {
-  if (std::exchange(open_, false))
-    call(watch_, "destroy", api_->destroy, std::exchange(list_, nullptr));
-}
-
-void CandidateSubject::save(const VehicleState& vehicle, const World& world) {
-  Surroundings surroundings{world, rules().tuning};
-  const respawnlab_vehicle c_vehicle = to_c(vehicle);
-  const respawnlab_world c_world = to_c(surroundings);
-  call(watch_, "save", api_->save, list_, &c_vehicle, &c_world);
-}
-
-void CandidateSubject::clear() { call(watch_, "clear", api_->clear, list_); }
-
-Respawn CandidateSubject::respawn(const VehicleState& vehicle, const World& world) {
-  Surroundings surroundings{world, rules().tuning};
-  const respawnlab_vehicle c_vehicle = to_c(vehicle);
-  const respawnlab_world c_world = to_c(surroundings);
-  const std::size_t before = size();
-  zero_timers();
-  const vec3 position = from_c(call(watch_, "respawn", api_->respawn, list_, &c_vehicle, &c_world));
-  if (size() < before) return {position, Respawn::Source::kList};
-  return {position, same_bits(position, vehicle.position) ? Respawn::Source::kDeathPosition
-                                                          : Respawn::Source::kLastGood};
-}
-
-std::size_t CandidateSubject::size() const { return call(watch_, "size", api_->size, list_); }
-
-vec3 CandidateSubject::at(std::size_t index) const {
-  return from_c(call(watch_, "at", api_->at, list_, static_cast<unsigned>(index)));
+std::unique_ptr<Subject> make_candidate(const Rules& rules, const std::string& library,
+                                        const std::string& source, Watch* watch) {
+  return std::make_unique<CandidateSubject>(rules, library, source, watch);
 }
 
 }  // namespace respawn::fuel

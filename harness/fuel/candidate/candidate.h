@@ -3,7 +3,6 @@
 
 #include "harness/fuel/candidate/respawnlab/candidate.h"
 #include "harness/fuel/subject.h"
-#include "harness/isolate/watch.h"
 
 namespace respawn::fuel {
 
@@ -16,29 +15,7 @@ std::string_view unfixed_candidate();
 const respawnlab_candidate& load_candidate(const std::string& library, const std::string& source);
 
 /// A user's list behind the C interface. The first open() loads it. `watch` hears of every call.
-class CandidateSubject final : public Subject {
- public:
-  CandidateSubject(const Rules& rules, std::string library, std::string source,
-                   Watch* watch = nullptr)
-      : Subject(rules), library_(std::move(library)), source_(std::move(source)), watch_(watch) {}
-
-  void open() override;
-  void close() override;
-  void save(const VehicleState& vehicle, const World& world) override;
-  void clear() override;
-  Respawn respawn(const VehicleState& vehicle, const World& world) override;
-  std::size_t size() const override;
-  vec3 at(std::size_t index) const override;
-
- private:
-  void destroy();
-
-  std::string library_;
-  std::string source_;
-  Watch* watch_;
-  const respawnlab_candidate* api_ = nullptr;
-  void* list_ = nullptr;
-  bool open_ = false;
-};
+std::unique_ptr<Subject> make_candidate(const Rules& rules, const std::string& library,
+                                        const std::string& source, Watch* watch = nullptr);
 
 }  // namespace respawn::fuel

@@ -4,16 +4,16 @@
 #include <vector>
 
 #include "harness/engine/dice.h"
-#include "harness/fuel/model/geometry.h"
 #include "harness/fuel/model/rounding.h"
+#include "harness/fuel/model/rules.h"
 
 namespace respawn::fuel {
 
 using Scripts = std::vector<std::string>;
 
 /// One plain case for each known defect, so that its counterexample starts out short. Then on and
-/// beside every threshold of the saves, the clears and the search.
-Scripts rule_cases(const Tuning& tuning);
+/// beside every threshold of the saves, the clears, the search and the deaths.
+Scripts rule_cases(const Rules& rules);
 
 /// Non-finite and huge values in every number of the state.
 Scripts wild_cases(const Tuning& tuning);

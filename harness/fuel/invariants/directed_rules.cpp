@@ -52,6 +52,30 @@ std::array<float, 7> around(float threshold) {
           threshold - 0.2f};
 }
 
+/// Each limit that kills, met on landing, and for as long as each timer allows.
+std::string deaths(const Tuning& tuning, const VehicleParams& params) {
+  const auto lean = [](float y) { return pitched(std::clamp(y, -1.0f, 1.0f)); };
+  const float longest =
+      std::max({0.0f, tuning.side_time_slow, tuning.side_time_fast, tuning.close_time});
+  std::string text = "rate 4\n";
+  for (std::size_t i = 0; i < around(0).size(); ++i) {
+    const vec3 roll = lean(around(params.max_landing_roll)[i]);
+    for (const std::string& state :
+         {"up " + to_text(lean(around(params.min_uprightness)[i])),
+          "up " + to_text(lean(around(tuning.flipped_dot)[i])),
+          "up " + to_text(lean(around(1 - tuning.side_sed / 2)[i])),
+          "up " + to_text({0, roll.x, roll.y}),
+          "facing " + to_text(lean(around(params.max_landing_pitch)[i])),
+          "velocity " + to_text(kSouth * around(params.max_sideways_speed)[i]),
+          "too-close up 0 0 1 velocity " + to_text(kEast * around(tuning.slow_speed)[i])}) {
+      text += fmt::format("restart\njump 0 0 0 facing 1 0 0 for {} s\npark for {} s {}\n",
+                          std::max(0.25f, params.landing_air_time + (i % 3 == 0 ? 0.0f : 0.25f)),
+                          longest + 0.5f, state);
+    }
+  }
+  return text;
+}
+
 struct Cases {
   const Tuning& tuning;
   float spacing = tuning.spacing;
@@ -306,7 +330,8 @@ struct Cases {
 
 }  // namespace
 
-Scripts rule_cases(const Tuning& tuning) {
+Scripts rule_cases(const Rules& rules) {
+  const Tuning& tuning = rules.tuning;
   const Cases cases{tuning};
   Scripts scripts = cases.known_defects();
   scripts.insert(scripts.end(), {cases.speeds(), cases.spacings(), cases.states(),
@@ -316,8 +341,9 @@ Scripts rule_cases(const Tuning& tuning) {
   for (const float deeper : {0.0f, 0.01f, -0.1f, -3.0f, 3.0f, -2.2f * tuning.max_height}) {
     scripts.push_back(cases.terrain(fmt::format("pit depth {}", tuning.max_height + deeper)));
   }
-  scripts.insert(scripts.end(), {cases.search_radius(), cases.search_order(),
-                                 cases.after_respawns(), cases.nothing_in_reach()});
+  scripts.insert(scripts.end(),
+                 {cases.search_radius(), cases.search_order(), cases.after_respawns(),
+                  cases.nothing_in_reach(), deaths(tuning, rules.params)});
   return scripts;
 }
 

@@ -101,7 +101,7 @@ Scripts parked_cases(const Tuning& tuning, Random& random, Rounding rounding) {
 
 Scripts endurance_cases(const Tuning& tuning) {
   const Drives drives{tuning};
-  return {"park for 140000 s", drives.fill(270'000) + "reset",
+  return {"park for 140000 s", drives.fill(std::max(270'000U, tuning.capacity + 100)) + "reset",
           fmt::format("lap radius {} at {} for 42000 s\nreset", drives.wide, 3 * drives.stride),
           fmt::format("rock by {} for 35000 s\nreset", 1.2f * drives.stride)};
 }

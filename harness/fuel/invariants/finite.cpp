@@ -46,7 +46,7 @@ Ruling stays_finite(const Call& call, Memory& memory) {
   auto& [visited, saw_non_finite] = memory.as<History>();
   saw_non_finite = saw_non_finite || (call.wild && !is_finite(call.vehicle));
   if (call.kind != Call::kSave) return kNotExercised;
-  for (const vec3 point : std::span(call.reading.change->points).first(call.added())) {
+  for (const vec3 point : call.reading.change->saved()) {
     if (!is_finite(point)) return Finding{"every entry is finite", describe(point) + " is saved"};
   }
   // No allowance reaches this far from an earlier position, however its points were rounded.

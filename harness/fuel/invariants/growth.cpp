@@ -7,7 +7,7 @@ namespace respawn::fuel {
 namespace {
 
 constexpr std::uint64_t kTicksToSettle = 3;
-constexpr float kIdleRadius = 2;
+constexpr float kMostIdleRadius = 2;
 constexpr std::size_t kIdleSaves = 4;
 constexpr std::size_t kRemembered = 1024;
 
@@ -43,9 +43,10 @@ Ruling idle_flat(const Call& call, Memory& memory) {
   // The latest ticks, as far back as they could all lie within the radius of one point.
   auto& stays = memory.as<std::deque<Stay>>();
   const vec3 here = call.vehicle.position;
-  const auto left = [&](const Stay& stay) {
-    return sed(stay.position, here) > square(2 * kIdleRadius);
-  };
+  // A narrower gate promises less.
+  const float gate = call.tuning.travel_gate;
+  const float radius = gate > 0 ? std::min(kMostIdleRadius, 0.4f * gate) : kMostIdleRadius;
+  const auto left = [&](const Stay& stay) { return sed(stay.position, here) > square(2 * radius); };
   if (restarts(call) || (!stays.empty() && left(stays.back()))) stays.clear();
   if (call.kind != Call::kSave) return kNotExercised;
   const bool arrives = stays.empty();
@@ -65,10 +66,10 @@ Ruling idle_flat(const Call& call, Memory& memory) {
   }
   const vec3 centre = (low + high) * 0.5f;
   const auto within = [&](const Stay& other) {
-    return exact_sed(other.position, centre) <= square(kIdleRadius);
+    return exact_sed(other.position, centre) <= square(radius);
   };
   if (saves <= kIdleSaves || !std::all_of(stays.rbegin(), stay, within)) return kHolds;
-  return Finding{fmt::format("at most {} entries while within {} m of {}", kIdleSaves, kIdleRadius,
+  return Finding{fmt::format("at most {} entries while within {} m of {}", kIdleSaves, radius,
                              describe(centre)),
                  fmt::format("{} entries are saved without leaving the spot", saves)};
 }

@@ -79,9 +79,7 @@ void ListMirror::append(vec3 position, bool in_water) {
 
 void ListMirror::apply(const Change& change, const World& world) {
   for (std::size_t i = 0; i < change.dropped; ++i) entries_.pop_front();
-  for (std::size_t i = 0; i < change.added; ++i) {
-    append(change.points[i], world.is_water(change.points[i]));
-  }
+  for (const vec3 point : change.saved()) append(point, world.is_water(point));
 }
 
 std::optional<ListMirror> ListMirror::after_removal(const Subject& list) const {

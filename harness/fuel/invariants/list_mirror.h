@@ -16,6 +16,8 @@ struct Change {
   std::size_t dropped = 0;
   std::size_t added = 0;
   std::array<vec3, kMostAdded> points{};
+
+  std::span<const vec3> saved() const { return std::span(points).first(added); }
 };
 
 /// The harness's own copy of a subject's list. Following a tick costs the same however long the

@@ -12,8 +12,9 @@ std::vector<Pose> random_poses(Random& random, std::size_t count, float inner, f
     const double sign = random.below(2) == 0 ? 1 : -1;
     return sign * random.between(inner, outer);
   };
-  const double lowest_rise = std::max(-1.0, tuning.min_forward_y + 0.007);
-  const double highest_rise = std::min(1.0, tuning.max_forward_y - 0.01);
+  // The whole hundredths within the limits.
+  const double lowest_rise = std::max(-1.0, std::ceil(100.0 * tuning.min_forward_y) / 100);
+  const double highest_rise = std::min(1.0, std::ceil(100.0 * tuning.max_forward_y - 1) / 100);
   std::vector<Pose> poses(count);
   for (Pose& pose : poses) {
     const double x = coordinate();

@@ -24,7 +24,7 @@ Finding foreign_point(const Call& call) {
 /// The run itself reports a crash, and a list that it cannot follow.
 Ruling in_bounds(const Call& call, Memory& /*memory*/) {
   // A subject may recover from a non-finite input by starting its list afresh.
-  if (call.reading.fault != Fault::kLostEntries || (call.wild && call.empties())) return kHolds;
+  if (call.reading.fault != TickFault::kLostEntries || (call.wild && call.empties())) return kHolds;
   return Finding{fmt::format("a tick drops only old entries, and never the newest {}",
                              never_dropped(call.tuning)),
                  fmt::format("{} of {} entries are gone, and the size is {}",
@@ -42,19 +42,19 @@ Ruling save_rules(const Call& call, Memory& /*memory*/) {
                        distance_between(point.at, *reading.newest));
   };
   switch (reading.fault) {
-    case Fault::kSavedTooNear:
+    case TickFault::kSavedTooNear:
       return Finding{
           fmt::format("{} is skipped: it {}", name_of(reading.point, call), gap()),
           fmt::format("a point under {:g} m from the newest entry is saved", call.tuning.spacing)};
-    case Fault::kSavedRefused:
+    case TickFault::kSavedRefused:
       return Finding{
           name_of(reading.point, call) + " is skipped: " + with_numbers(point.refused, call.tuning),
           "a point is saved although " + with_numbers(point.refused, call.tuning)};
-    case Fault::kSkipped:
+    case TickFault::kSkipped:
       return Finding{
           name_of(reading.point, call) + " is saved: it passes every check, and " + gap(),
           "a point that the game saves is skipped"};
-    case Fault::kForeignPoint:
+    case TickFault::kForeignPoint:
       return foreign_point(call);
     default:
       return kHolds;
@@ -71,12 +71,12 @@ Ruling clear_rules(const Call& call, Memory& /*memory*/) {
   const auto away = [&] {
     return distance_between(call.vehicle.position, before.at(before.size() - 1));
   };
-  if (call.reading.fault == Fault::kNotCleared) {
+  if (call.reading.fault == TickFault::kNotCleared) {
     return Finding{
         fmt::format("the list is emptied: the vehicle is {:g} m from the newest entry", away()),
         "the list keeps " + entries(call.size_after - call.added())};
   }
-  if (call.reading.fault != Fault::kClearedForNothing) return kHolds;
+  if (call.reading.fault != TickFault::kClearedForNothing) return kHolds;
   return Finding{
       fmt::format("the list stays: the vehicle is only {:g} m from the newest entry", away()),
       "the list is emptied"};

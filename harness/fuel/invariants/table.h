@@ -10,10 +10,15 @@ enum class Scope : std::uint8_t {
   kDeathRules,  ///< Any input, but only subjects with death rules of their own: no candidate.
 };
 
+template <Defect... kAny>
+bool with_any_of([[maybe_unused]] const Rules& rules) {
+  return (rules.has(kAny) || ...);
+}
+
 struct Row : Invariant {
   Check* check;
   Scope scope;
-  EnumSet<Defect> broken_by;
+  bool (*breaks)(const Rules&) = with_any_of<>;  ///< Whether a rule set is known to.
 };
 
 Check in_bounds, parked_flat, save_rules, clear_rules, search_rules, idle_flat, safe_saves,
@@ -22,22 +27,22 @@ Check in_bounds, parked_flat, save_rules, clear_rules, search_rules, idle_flat, 
 // clang-format off
 inline constexpr auto kTable = std::to_array<Row>({
   {{"in-bounds", "no crash, and no entry lost or changed", true}, in_bounds, Scope::kAnyInput,
-   {Defect::kSizeOverflow}},
+   with_any_of<Defect::kSizeOverflow>},
   {{"parked-flat", "a parked vehicle stops saving", true}, parked_flat, Scope::kTameInput,
-   {Defect::kStationarySave}},
+   with_any_of<Defect::kStationarySave>},
   {{"save-rules", "it saves what the game would", true}, save_rules, Scope::kTameInput},
   {{"clear-rules", "it clears when the game would", true}, clear_rules, Scope::kTameInput},
   {{"search-rules", "it respawns where the game would", true}, search_rules, Scope::kTameInput},
   {{"idle-flat", "rocking and spinning stop saving"}, idle_flat, Scope::kTameInput,
-   {Defect::kStationarySave}},
+   [](const Rules& r) { return r.has(Defect::kStationarySave) || r.tuning.travel_gate == 0; }},
   {{"safe-saves", "every entry is a safe place"}, safe_saves, Scope::kTameInput,
-   {Defect::kBadFirstSave, Defect::kUncheckedProjection}},
+   with_any_of<Defect::kBadFirstSave, Defect::kUncheckedProjection>},
   {{"safe-respawn", "no respawn in water or out of area"}, safe_respawn, Scope::kTameInput,
-   {Defect::kBadFirstSave, Defect::kUncheckedProjection, Defect::kRespawnLoop}},
+   with_any_of<Defect::kBadFirstSave, Defect::kUncheckedProjection, Defect::kRespawnLoop>},
   {{"finite", "a NaN does not poison the list"}, stays_finite, Scope::kAnyInput,
-   {Defect::kNanPoison}},
+   with_any_of<Defect::kNanPoison>},
   {{"one-death", "one cutscene a death"}, one_death, Scope::kDeathRules,
-   {Defect::kDoubleDeath}},
+   with_any_of<Defect::kDoubleDeath>},
 });
 // clang-format on
 
@@ -61,11 +66,7 @@ inline InvariantSet required_invariants() {
 
 /// What a rule set's defects say that it breaks.
 inline InvariantSet predicted_breaks(const Rules& rules) {
-  return rows_where(kTable, [&](const Row& row) {
-    // Only the travel gate stops a vehicle that rocks or spins from saving.
-    return row.broken_by.overlaps(rules.defects) ||
-           (row.name == "idle-flat" && rules.tuning.travel_gate == 0);
-  });
+  return rows_where(kTable, [&](const Row& row) { return row.breaks(rules); });
 }
 
 }  // namespace respawn::fuel

@@ -6,7 +6,7 @@
 namespace respawn::fuel {
 namespace {
 
-using enum Fault;
+using enum TickFault;
 
 struct TickReader {
   const ListMirror& before;
@@ -59,8 +59,8 @@ struct TickReader {
     bool gated = near_last_save;
     for (std::size_t i = 0; i < 3; ++i) {
       const bool saves = (saved & (1U << i)) != 0;
-      const Fault fault = saves ? judge_save(points[i], entries[i], newest)
-                                : judge_skip(points[i], newest, second, gated);
+      const TickFault fault = saves ? judge_save(points[i], entries[i], newest)
+                                    : judge_skip(points[i], newest, second, gated);
       if (fault != kNone) return {&change, fault, saved, i, newest};
       if (saves) second = std::exchange(newest, entries[i]);
       gated = gated || saves;
@@ -68,7 +68,8 @@ struct TickReader {
     return {&change, kNone, saved};
   }
 
-  Fault judge_save(const SavePoint& point, vec3 entry, const std::optional<vec3>& newest) const {
+  TickFault judge_save(const SavePoint& point, vec3 entry,
+                       const std::optional<vec3>& newest) const {
     if (!newest) return kNone;
     // The subject may have measured from the point as we round it, or as it does.
     if (side_of(entry, *newest, tuning.spacing) == Side::kUnder &&
@@ -78,8 +79,8 @@ struct TickReader {
     return point.refused != nullptr ? kSavedRefused : kNone;
   }
 
-  Fault judge_skip(const SavePoint& point, const std::optional<vec3>& newest,
-                   const std::optional<vec3>& second, bool gated) const {
+  TickFault judge_skip(const SavePoint& point, const std::optional<vec3>& newest,
+                       const std::optional<vec3>& second, bool gated) const {
     const auto near = [&](const std::optional<vec3>& entry) {
       return entry && side_of(point.at, *entry, allowed_spacing(tuning)) != Side::kOver;
     };

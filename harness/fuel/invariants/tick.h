@@ -20,7 +20,7 @@ using SavePoints = std::array<SavePoint, 3>;
 SavePoints survey_points(const VehicleState& vehicle, const World& world, const Tuning& tuning);
 
 /// Of two readings of one tick, the subject gets the benefit of the one that comes first here.
-enum class Fault : std::uint8_t {
+enum class TickFault : std::uint8_t {
   kNone,
   kSavedTooNear,
   kSavedRefused,
@@ -33,7 +33,7 @@ enum class Fault : std::uint8_t {
 
 struct Reading {
   const Change* change = nullptr;
-  Fault fault = Fault::kNone;
+  TickFault fault = TickFault::kNone;
   unsigned saved = 0;          ///< A bit a point.
   std::size_t point = 0;       ///< The one that the fault is about.
   std::optional<vec3> newest;  ///< The newest entry when that point was tried.

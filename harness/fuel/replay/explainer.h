@@ -60,9 +60,9 @@ class Explainer {
     const SavePoints points = survey_points(vehicle, world, rules_.tuning);
     for (std::size_t i = 0; i < points.size(); ++i) {
       const SavePoint& point = points[i];
-      const bool saved = std::ranges::any_of(
-          std::span(change.points).first(change.added),
-          [&](vec3 added) { return nearly_same_place(added, point.at, rules_.tuning); });
+      const bool saved = std::ranges::any_of(change.saved(), [&](vec3 added) {
+        return nearly_same_place(added, point.at, rules_.tuning);
+      });
       print_point(i, point.at, saved,
                   point.flaw() != nullptr ? point.flaw() : "the state and the place are good");
     }

@@ -141,12 +141,16 @@ class Generator {
   double duration() {
     if (dice_.one_in(mix_.long_odds)) return 1000.0 * (1 + dice_.below(70));
     if (dice_.one_in(12)) return 1 + dice_.below(400);
-    const double count = 1.0 + dice_.below(12);
+    const float timer = std::max({tuning_.side_time_slow, tuning_.side_time_fast,
+                                  tuning_.close_time, rules_.params.landing_air_time});
+    const double count = (1.0 + dice_.below(12)) * std::max(1.0f, std::ceil(timer / 6));
     return count / dice_.pick({1U, rate_});
   }
 
   void add_condition(Step& step) {
     const float sideways = limit(&VehicleParams::max_sideways_speed);
+    const float roll = std::min(1.0f, limit(&VehicleParams::max_landing_roll) + 0.1f);
+    const float upright = std::round(100 * pitched(roll).x) / 100;
     switch (dice_.below(12)) {
       case 0:
         step.up =
@@ -154,7 +158,7 @@ class Generator {
                                                limit(&VehicleParams::min_uprightness)}))));
         break;
       case 1:
-        step.up = wild_or(dice_.pick<vec3>({{0, -1, 0}, {0, 0.6f, 0.8f}, {0, 0.6f, -0.8f}}));
+        step.up = wild_or(dice_.pick<vec3>({{0, -1, 0}, {0, upright, roll}, {0, upright, -roll}}));
         break;
       case 2:
         step.velocity = wild_or(vec3(0, beside(tuning_.min_velocity_y), 0));

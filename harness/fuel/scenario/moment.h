@@ -1,8 +1,5 @@
 #pragma once
-#include <cstddef>
-#include <optional>
-
-#include "harness/fuel/model/geometry.h"
+#include "harness/fuel/scenario/scenario.h"
 
 namespace respawn::fuel {
 
@@ -14,6 +11,13 @@ struct Moment {
   bool clears = false;   ///< A hub, a helipad or a mission.
   bool spared = false;   ///< The death rules run, but whatever they find does not count.
   std::size_t line = 0;  ///< Of the step or the row in its file.
+
+  void set_event(Action event) {
+    clears = event >= Action::kHub && event <= Action::kMission;
+    vehicle.reset = event == Action::kReset;
+    vehicle.switching = event == Action::kSwitch;
+    vehicle.destroy = event == Action::kDestroy;
+  }
 };
 
 /// Whatever frames are played to.

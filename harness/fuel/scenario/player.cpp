@@ -64,9 +64,6 @@ VehicleState steady_state(const Step& step, dvec3 heading) {
   state.all_wheels_down = state.on_ground && !step.wheel_up && step.action != Action::kRoll;
   state.too_close = step.too_close;
   state.immune = step.immune;
-  state.reset = step.action == Action::kReset;
-  state.switching = step.action == Action::kSwitch;
-  state.destroy = step.action == Action::kDestroy;
   return state;
 }
 
@@ -99,7 +96,7 @@ class Player {
     const Turn half_turn(radians / 2);
 
     Moment moment{.vehicle = steady_state(step, heading_), .line = step.line};
-    moment.clears = clears(step.action);
+    moment.set_event(step.action);
     for (std::uint64_t frame = 0; frame < frames && !sink_.ended(); ++frame) {
       place(moment, step, frame);
       const ScenarioWorld world(scenario_.regions, static_cast<float>(position_.y));

@@ -2,7 +2,6 @@
 #include <span>
 
 #include "harness/fuel/scenario/moment.h"
-#include "harness/fuel/scenario/scenario.h"
 
 namespace respawn::fuel {
 

@@ -180,68 +180,62 @@ class ScenarioReader {
   explicit ScenarioReader(LineReader& lines) : lines_(lines) {}
 
   Scenario read() {
-    while (const std::optional<std::string_view> line = lines_.next()) {
-      Words words(*line, lines_);
-      if (!words.done()) read_line(words);
-    }
-    if (!open_repeats_.empty()) {
-      throw InputError(lines_.name(), open_repeats_.back().line, "this 'repeat' has no 'end'");
-    }
+    scenario_.steps = read_block(0, 0);
     if (scenario_.steps.empty()) throw InputError(lines_.name(), "the scenario has no steps");
     check_length();
     return std::move(scenario_);
   }
 
  private:
-  void read_line(Words& words) {
-    const std::string_view first = words.take();
-    if (const std::optional<Action> action = kActions.find(first)) {
-      read_step(*action, words);
-    } else if (const std::optional<Terrain> terrain = kTerrains.find(first)) {
+  /// Up to the 'end' of the 'repeat' on line `opened`, or at depth 0 to the end of the file.
+  std::vector<Step> read_block(std::size_t depth, std::size_t opened) {
+    std::vector<Step> steps;
+    while (const std::optional<std::string_view> line = lines_.next()) {
+      Words words(*line, lines_);
+      if (words.done()) continue;
+      const std::string_view first = words.take();
+      if (const std::optional<Action> action = kActions.find(first)) {
+        steps.push_back(read_step(*action, words, depth));
+      } else if (first != "end") {
+        read_setting(first, words);
+      } else if (depth == 0) {
+        throw words.error("this 'end' has no 'repeat'");
+      }
+      words.expect_done();
+      if (first == "end") return steps;
+    }
+    if (depth > 0) throw InputError(lines_.name(), opened, "this 'repeat' has no 'end'");
+    return steps;
+  }
+
+  void read_setting(std::string_view first, Words& words) {
+    if (const std::optional<Terrain> terrain = kTerrains.find(first)) {
       if (scenario_.regions.size() == kMaxRegions)
         throw words.error(over_limit(kMaxRegions, "regions"));
       scenario_.regions.push_back(read_region(*terrain, words));
-    } else if (first == "end") {
-      if (open_repeats_.empty()) throw words.error("this 'end' has no 'repeat'");
-      Step repeat = std::move(open_repeats_.back());
-      open_repeats_.pop_back();
-      add(std::move(repeat));
     } else if (first == "rate") {
       if (steps_read_ > 0) throw words.error("'rate' must come before the first step");
       scenario_.rate = words.whole_number("'rate'", 1, kMaxRate);
-    } else if (first == "scenario") {
-      if (const auto version = words.number<double>("'scenario'"); version != kScenarioVersion) {
-        throw words.error(fmt::format("this respawnlab reads scenario format {}, not {}",
-                                      kScenarioVersion, version));
-      }
-    } else {
+    } else if (first != "scenario") {
       throw words.error(unknown("step", first, first_words()));
+    } else if (const auto version = words.number<double>("'scenario'");
+               version != kScenarioVersion) {
+      throw words.error(fmt::format("this respawnlab reads scenario format {}, not {}",
+                                    kScenarioVersion, version));
     }
-    words.expect_done();
   }
 
-  void read_step(Action action, Words& words) {
+  Step read_step(Action action, Words& words, std::size_t depth) {
     if (++steps_read_ > kMaxSteps) throw words.error(over_limit(kMaxSteps, "steps"));
-    Step step;
-    step.action = action;
-    if (action != Action::kRepeat && action != Action::kRestart) {
-      step = StepReader(action, words).read();
-    }
+    Step step = action >= Action::kRestart ? Step{action} : StepReader(action, words).read();
     step.line = lines_.line_number();
-    if (action != Action::kRepeat) {
-      add(std::move(step));
-      return;
-    }
-    if (open_repeats_.size() == kMaxNesting)
-      throw words.error(over_limit(kMaxNesting, "nested repeats"));
+    if (action != Action::kRepeat) return step;
+    if (depth == kMaxNesting) throw words.error(over_limit(kMaxNesting, "nested repeats"));
     step.times = words.whole_number("'repeat'", 1, static_cast<std::uint32_t>(kMaxScenarioFrames));
     words.accept("times");
-    open_repeats_.push_back(std::move(step));
-  }
-
-  void add(Step step) {
-    (open_repeats_.empty() ? scenario_.steps : open_repeats_.back().body)
-        .push_back(std::move(step));
+    words.expect_done();
+    step.body = read_block(depth + 1, step.line);
+    return step;
   }
 
   void check_length() const {
@@ -258,7 +252,6 @@ class ScenarioReader {
 
   LineReader& lines_;
   Scenario scenario_;
-  std::vector<Step> open_repeats_;
   std::size_t steps_read_ = 0;
 };
 

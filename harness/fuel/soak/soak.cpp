@@ -80,19 +80,21 @@ struct Vehicle {
 };
 
 struct Driver {
+  const FuelSystem& system;
   const RoadMap& map;
   const SoakOptions& options;
   std::uint64_t frames =
       static_cast<std::uint64_t>(std::ceil(options.hours * 3600 * Journey::kFramesASecond));
   std::atomic<std::uint64_t> frames_done{0};
+  Progress progress{"soak", system.is_candidate() ? 2U : 1U};
 
-  /// The vehicle's subjects are the named models, and then `last`.
-  void add_vehicle(std::deque<Vehicle>& convoy, std::size_t number,
-                   std::span<const std::string_view> models, Subject& last) const {
+  /// The vehicle's subjects are the first `models` rule sets, and then `last`.
+  void add_vehicle(std::deque<Vehicle>& convoy, std::size_t number, std::size_t models,
+                   Subject& last) const {
     Vehicle& vehicle =
         convoy.emplace_back(Vehicle{{map, options.seed * 0x9E3779B97F4A7C15U + number}});
-    for (const std::string_view name : models) {
-      vehicle.trips.emplace_back(vehicle.models.emplace_back(rules_named(name, options.rules)),
+    for (const std::string_view name : std::span(kRuleSets).first(models)) {
+      vehicle.trips.emplace_back(vehicle.models.emplace_back(rules_named(name, system.rules)),
                                  number, options.sketch);
     }
     vehicle.trips.emplace_back(last, number, options.sketch);
@@ -103,75 +105,78 @@ struct Driver {
     for (std::uint64_t frame = 0;
          frame < frames && !interrupted() && !convoy[0].trips.back().retired(); ++frame) {
       const bool tick = frame % Journey::kFramesASecond == 0;
-      for (Vehicle& vehicle : convoy) {
+      for (std::size_t lane = 0; Vehicle & vehicle : convoy) {
         vehicle.journey.advance();
         if (tick) std::ranges::for_each(vehicle.trips, &Trip::start);
+        if (core != nullptr)
+          core->set(lane++, vehicle.journey.moment().vehicle,
+                    tick ? &vehicle.journey.world() : nullptr);
       }
-      if (core != nullptr) run_kernels(*core, convoy, tick);
+      if (core != nullptr && tick) core->save();
+      if (core != nullptr) core->check_deaths(convoy[0].journey.moment().dt);
       for (Vehicle& vehicle : convoy) {
         for (Trip& trip : vehicle.trips) trip.play(vehicle.journey, vehicle.trips.front());
       }
-      if (frame % kFramesAReport != kFramesAReport - 1 || !options.on_progress) continue;
-      options.on_progress(static_cast<double>(frames_done += kFramesAReport * convoy.size()) /
-                          static_cast<double>(frames * options.vehicles));
+      if (frame % kFramesAReport != kFramesAReport - 1) continue;
+      progress.part(0)(static_cast<double>(frames_done += kFramesAReport * convoy.size()) /
+                       static_cast<double>(frames * options.vehicles));
     }
   }
 
-  void run_kernels(CoreFleet& core, const std::deque<Vehicle>& convoy, bool tick) const {
-    for (std::size_t lane = 0; lane < convoy.size(); ++lane) {
-      core.frame.set(lane, convoy[lane].journey.moment().vehicle);
-      if (tick) core.frame.survey(lane, convoy[lane].journey.world(), options.rules.tuning);
+  std::vector<SoakResult> rule_sets() {
+    const std::size_t threads = std::clamp<std::size_t>(options.threads, 1, options.vehicles);
+    const std::size_t size = std::min(kMostInConvoy, (options.vehicles + threads - 1) / threads);
+    std::atomic<std::size_t> next{0};
+    std::vector<SoakResult> results(kRuleSets.size());
+    for (std::size_t set = 0; set < results.size(); ++set) results[set].name = kRuleSets[set];
+    std::mutex merging;
+    const auto work = [&] {
+      for (std::size_t first = 0;
+           (first = next.fetch_add(size)) < options.vehicles && !interrupted();) {
+        const std::size_t count = std::min(size, options.vehicles - first);
+        CoreFleet core(count, system.rules, system.simd);
+        std::deque<LaneSubject> lanes;
+        std::deque<Vehicle> convoy;
+        for (std::size_t lane = 0; lane < count; ++lane)
+          add_vehicle(convoy, first + lane, 2, lanes.emplace_back(system.rules, core, lane));
+        drive(convoy, &core);
+        const std::scoped_lock lock(merging);
+        for (Vehicle& vehicle : convoy) {
+          for (std::size_t set = 0; set < results.size(); ++set)
+            results[set].tally.merge(vehicle.trips[set].finish());
+        }
+      }
+    };
+    std::vector<std::future<void>> workers(threads);
+    for (auto& worker : workers) worker = std::async(std::launch::async, work);
+    for (auto& worker : workers) worker.get();
+    return results;
+  }
+
+  Tally one_at_a_time(Subject& subject) {
+    Tally total;
+    for (std::size_t number = 0; number < options.vehicles && !interrupted(); ++number) {
+      std::deque<Vehicle> alone;
+      add_vehicle(alone, number, 1, subject);
+      drive(alone, nullptr);
+      total.merge(alone[0].trips.back().finish());
+      if (alone[0].trips.back().retired()) break;
     }
-    if (tick) core.fleet.save(core.frame);
-    core.causes = core.fleet.check_deaths(core.frame, convoy[0].journey.moment().dt);
+    return total;
   }
 };
 
 }  // namespace
 
-std::vector<Tally> soak_rule_sets(const RoadMap& map, const SoakOptions& options) {
-  const std::size_t threads = std::clamp<std::size_t>(options.threads, 1, options.vehicles);
-  const std::size_t size = std::min(kMostInConvoy, (options.vehicles + threads - 1) / threads);
-  Driver driver{map, options};
-  std::atomic<std::size_t> next{0};
-  std::vector<Tally> tallies(kRuleSets.size());
-  std::mutex merging;
-  const auto work = [&] {
-    for (std::size_t first = 0;
-         (first = next.fetch_add(size)) < options.vehicles && !interrupted();) {
-      const auto core = std::make_shared<CoreFleet>(std::min(size, options.vehicles - first),
-                                                    options.rules, options.simd);
-      std::deque<LaneSubject> lanes;
-      std::deque<Vehicle> convoy;
-      for (std::size_t lane = 0; lane < core->fleet.size(); ++lane) {
-        driver.add_vehicle(convoy, first + lane, std::span(kRuleSets).first(2),
-                           lanes.emplace_back(options.rules, core, lane));
-      }
-      driver.drive(convoy, core.get());
-      const std::scoped_lock lock(merging);
-      for (Vehicle& vehicle : convoy) {
-        for (std::size_t set = 0; set < tallies.size(); ++set)
-          tallies[set].merge(vehicle.trips[set].finish());
-      }
-    }
-  };
-  std::vector<std::future<void>> workers(threads);
-  for (auto& worker : workers) worker = std::async(std::launch::async, work);
-  for (auto& worker : workers) worker.get();
-  return tallies;
-}
-
-Tally soak_subject(Subject& subject, const RoadMap& map, const SoakOptions& options) {
-  Driver driver{map, options};
-  Tally total;
-  for (std::size_t number = 0; number < options.vehicles && !interrupted(); ++number) {
-    std::deque<Vehicle> alone;
-    driver.add_vehicle(alone, number, std::span(kRuleSets).first(1), subject);
-    driver.drive(alone, nullptr);
-    total.merge(alone[0].trips.back().finish());
-    if (alone[0].trips.back().retired()) break;
-  }
-  return total;
+SoakReport soak(const FuelSystem& system, const RoadMap& map, const SoakOptions& options) {
+  // A candidate that cannot be loaded is refused before the long run.
+  system.with_subject([](Subject& subject) { return Run(subject, {}).finish(); });
+  Driver driver{system, map, options};
+  SoakReport report{options, system.instruction_set(), map.length(), driver.rule_sets()};
+  if (!system.is_candidate() || interrupted()) return report;
+  const auto job = [&](Subject& subject) { return driver.one_at_a_time(subject); };
+  report.results.push_back({system.name, system.with_subject(job)});
+  return report;
 }
 
 }  // namespace respawn::fuel

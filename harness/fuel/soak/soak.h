@@ -1,6 +1,7 @@
 #pragma once
 #include "harness/fuel/soak/roads.h"
 #include "harness/fuel/soak/tally.h"
+#include "harness/fuel/system.h"
 #include "harness/io/json.h"
 
 namespace respawn::fuel {
@@ -10,18 +11,8 @@ struct SoakOptions {
   double hours = 24;
   std::uint64_t seed = 1;
   std::size_t threads = 1;
-  std::string simd;
-  Rules rules;  ///< `fixed`, from which the other rule sets are made.
   bool sketch = false;
-  std::function<void(double share_done)> on_progress;  ///< From any thread.
 };
-
-/// Drives the fleet under each of kRuleSets, `fixed` on core's fleet kernels. After Ctrl-C it
-/// returns what it has.
-std::vector<Tally> soak_rule_sets(const RoadMap& map, const SoakOptions& options);
-
-/// The same journeys for one more subject, a vehicle at a time.
-Tally soak_subject(Subject& subject, const RoadMap& map, const SoakOptions& options);
 
 struct SoakResult {
   std::string name;
@@ -29,7 +20,8 @@ struct SoakResult {
 };
 
 struct SoakReport {
-  const SoakOptions& options;
+  SoakOptions options;
+  std::string simd;
   double road_metres;
   std::vector<SoakResult> results;
 
@@ -37,5 +29,9 @@ struct SoakReport {
   Json json() const;
   void add_to(Page& page) const;
 };
+
+/// Drives the fleet under each of kRuleSets with the system's thresholds, `fixed` on core's fleet
+/// kernels. A candidate then makes the same journeys. After Ctrl-C it returns what it has.
+SoakReport soak(const FuelSystem& system, const RoadMap& map, const SoakOptions& options);
 
 }  // namespace respawn::fuel

@@ -79,7 +79,7 @@ std::string breaks_of(std::span<const SoakResult> results) {
 std::string summary(const SoakReport& report) {
   return fmt::format("{} for {:g} hours on {:.0f} km of roads; fixed runs on core with {}.{}",
                      count_of(report.options.vehicles, "vehicle", "vehicles"), report.options.hours,
-                     report.road_metres / 1000, report.options.simd,
+                     report.road_metres / 1000, report.simd,
                      interrupted() ? " INTERRUPTED: these are the results so far." : "");
 }
 
@@ -123,7 +123,7 @@ std::string SoakReport::text() const {
 }
 
 Json SoakReport::json() const {
-  Json all{{"simd", options.simd},
+  Json all{{"simd", simd},
            {"vehicle_hours", seconds_of(results[0].tally) / 3600},
            {"interrupted", interrupted()}};
   for (const SoakResult& result : results) all["subjects"].push_back(to_json(result));

@@ -2,8 +2,6 @@
 
 #include <fast_float/fast_float.h>
 
-#include "harness/fuel/scenario/scenario.h"
-
 namespace respawn::fuel {
 namespace {
 
@@ -209,7 +207,7 @@ class Trace {
 
   void play_row(const Row& row, float dt, Motion& motion, FrameSink& sink) const {
     Moment moment{.time = row.time, .dt = dt, .line = row.line};
-    moment.clears = clears(row.event);
+    moment.set_event(row.event);
     VehicleState& vehicle = moment.vehicle;
     vehicle.position = row.position;
     vehicle.velocity = vector_of(row, Field::kVelocityX, motion.velocity);
@@ -231,9 +229,6 @@ class Trace {
     vehicle.all_wheels_down = row.flag_or(Field::kAllWheelsDown, vehicle.on_ground);
     vehicle.too_close = row.flag_or(Field::kTooClose, false);
     vehicle.immune = row.flag_or(Field::kImmune, false);
-    vehicle.reset = row.event == Action::kReset;
-    vehicle.switching = row.event == Action::kSwitch;
-    vehicle.destroy = row.event == Action::kDestroy;
 
     RecordedWorld world;
     world.position = row.position;

@@ -73,7 +73,10 @@ VehicleParams read_vehicle(LineReader& table, std::string_view name) {
     names.emplace_back((*row)[header.name].substr(0, 200));
     if (key != lower_case(name)) continue;
     const Rules values = read_row(csv, *row, header, table);
-    if (found && changed_settings(*found) != changed_settings(values)) {
+    const auto differs = [&](const Setting& each) {
+      return found && each.get(*found) != each.get(values);
+    };
+    if (std::ranges::any_of(kSettings, differs)) {
       throw table.error(fmt::format("{} is listed again, with other values", in_quotes(name)));
     }
     found = values;
