@@ -61,9 +61,8 @@ concept System =
              Dice& dice, std::size_t drawn_so_far, const Finding& finding, Edits& edits) {
       { system.invariants() } -> std::same_as<Invariants>;
       { system.draw(dice, drawn_so_far) } -> std::same_as<typename S::Case>;
-      // Each on a fresh subject, though the cases of one call may share a process. A crash there
-      // cuts
-      // the outcomes short. Throws InputError for what an edit has made no case any more.
+      // Each on a fresh subject, though the cases of one call may share a process. A crash
+      // there cuts the outcomes short. Throws InputError for what an edit has made no case.
       { system.judge(cases, JudgeOptions()) } -> std::same_as<std::vector<typename S::Outcome>>;
       system.simplify(one, finding, edits);
       // What the user's command reads, and back.
