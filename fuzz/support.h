@@ -29,7 +29,7 @@ bool subject_is_core();
 
 /// Fails, printing a scenario that `respawnlab replay` runs, if the subject breaks one of the named
 /// invariants. With no names, all count.
-void judge(const fuel::Scenario& scenario, std::string_view invariants = {});
+void judge(const fuel::Scenario& scenario, std::string_view names = {});
 
 /// A reader may refuse any bytes, but only by InputError.
 void read_or_refuse(Bytes bytes, const std::function<void(LineReader&)>& read);

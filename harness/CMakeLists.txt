@@ -7,15 +7,15 @@ find_package(Threads REQUIRED)
 find_path(RAPIDJSON_INCLUDE_DIR rapidjson/encodedstream.h REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
 
-# One library a folder. The arguments are what it may use.
-function(harness_library folder)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  add_library(harness_${folder} STATIC ${sources})
-  respawnlab_settings(harness_${folder})
-  target_include_directories(harness_${folder} PUBLIC ${PROJECT_SOURCE_DIR})
-  target_link_libraries(harness_${folder} PUBLIC ${ARGN})
+# A library of the sources that match `patterns`. The other arguments are what it may use.
+function(harness_library name patterns)
+  file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+  add_library(harness_${name} STATIC ${sources})
+  respawnlab_settings(harness_${name})
+  target_include_directories(harness_${name} PUBLIC ${PROJECT_SOURCE_DIR})
+  target_link_libraries(harness_${name} PUBLIC ${ARGN})
   # The presets compile the files of each folder as one, which more than halves the time.
-  set_target_properties(harness_${folder} PROPERTIES UNITY_BUILD_MODE GROUP)
+  set_target_properties(harness_${name} PROPERTIES UNITY_BUILD_MODE GROUP)
   foreach(source IN LISTS sources)
     cmake_path(GET source PARENT_PATH parent)
     cmake_path(GET parent FILENAME group)
@@ -23,12 +23,16 @@ function(harness_library folder)
   endforeach()
 endfunction()
 
-harness_library(io fmt::fmt FastFloat::fast_float nlohmann_json::nlohmann_json ${CSV_LIBRARY})
-harness_library(engine harness_io)
-harness_library(report harness_engine pugixml::pugixml)
-harness_library(isolate harness_io cereal::cereal ${CMAKE_DL_LIBS})
-harness_library(fuel harness_report harness_isolate respawnlab::core Threads::Threads)
-harness_library(warfare harness_report)
+harness_library(io io/*.cpp fmt::fmt FastFloat::fast_float nlohmann_json::nlohmann_json ${CSV_LIBRARY})
+harness_library(engine engine/*.cpp harness_io)
+harness_library(report report/*.cpp harness_engine pugixml::pugixml)
+harness_library(isolate isolate/*.cpp harness_io cereal::cereal ${CMAKE_DL_LIBS})
+harness_library(warfare warfare/*.cpp harness_report)
+harness_library(fuel_under_test
+                "fuel/model/*.cpp;fuel/scenario/*.cpp;fuel/trace/*.cpp;fuel/soak/road*.cpp;fuel/soak/journey.cpp"
+                harness_report harness_isolate respawnlab::core)
+harness_library(fuel "fuel/*.cpp;fuel/candidate/*.cpp;fuel/invariants/*.cpp;fuel/replay/*.cpp;fuel/soak/soak*.cpp"
+                harness_fuel_under_test Threads::Threads)
 target_include_directories(harness_io SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIR})
 
 # In one unit with the directed cases, these would lose a quarter of their speed.
@@ -36,13 +40,9 @@ set_source_files_properties(fuel/run.cpp fuel/invariants/list_mirror.cpp fuel/in
                             PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # Only what is under test guides the fuzzer.
-respawnlab_fuzzed(harness_io)
-respawnlab_fuzzed(harness_warfare)
-file(GLOB under_test CONFIGURE_DEPENDS fuel/model/*.cpp fuel/scenario/*.cpp fuel/trace/*.cpp
-     fuel/soak/road*.cpp fuel/soak/journey.cpp)
-if(RESPAWNLAB_FUZZ_COVERAGE)
-  set_source_files_properties(${under_test} PROPERTIES COMPILE_OPTIONS "${RESPAWNLAB_FUZZ_COVERAGE}")
-endif()
+foreach(library io warfare fuel_under_test)
+  respawnlab_fuzzed(harness_${library})
+endforeach()
 
 set(header ${CMAKE_CURRENT_SOURCE_DIR}/fuel/candidate/respawnlab/candidate.h)
 set(unfixed ${PROJECT_SOURCE_DIR}/fuzz/specimens/unfixed.c)

@@ -21,20 +21,21 @@ inline Gen<float> between(float low, float high) {
 
 /// Unlike gen::element, it shrinks: towards the first.
 template <class T>
-Gen<T> one_of(std::vector<T> options) {
+Gen<T> one_of(const std::vector<T>& options) {
   return gen::map(below(static_cast<int>(options.size())),
                   [=](int i) { return options[static_cast<std::size_t>(i)]; });
 }
 
 /// `rare` one time in `odds`. It shrinks to `usual`, and else within `rare`.
 template <class T, class Rare>
-Gen<T> mostly(Gen<T> usual, int odds, Gen<Rare> rare) {
-  return gen::apply([=](int die, T common, T other) { return die == odds - 1 ? other : common; },
-                    below(odds), usual, gen::cast<T>(rare));
+Gen<T> mostly(const Gen<T>& usual, int odds, const Gen<Rare>& rare) {
+  return gen::apply(
+      [=](int die, const T& common, const T& other) { return die == odds - 1 ? other : common; },
+      below(odds), usual, gen::cast<T>(rare));
 }
 
 template <class T>
-Gen<std::optional<T>> sometimes(int odds, Gen<T> value) {
+Gen<std::optional<T>> sometimes(int odds, const Gen<T>& value) {
   return mostly(gen::just(std::optional<T>()), odds, value);
 }
 

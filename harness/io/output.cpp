@@ -91,7 +91,7 @@ std::string shell_word(std::string_view text) {
     return std::isalnum(letter) != 0 || std::strchr("_-./=,+:", letter) != nullptr;
   };
   if (!text.empty() && std::ranges::all_of(text, plain)) return std::string(text);
-  return "'" + replaced(std::string(text), "'", "'\\''") + "'";
+  return "'" + replaced(text, "'", "'\\''") + "'";
 }
 
 }  // namespace respawn

@@ -82,14 +82,14 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
   return parts;
 }
 
-std::string replaced(std::string text, std::string_view old, std::string_view with) {
+std::string replaced(std::string_view text, std::string_view old, std::string_view with) {
   std::string edited;
   std::size_t from = 0;
   for (std::size_t at = 0; (at = text.find(old, from)) != std::string::npos;
        from = at + old.size()) {
     edited.append(text, from, at - from).append(with);
   }
-  return from == 0 ? text : edited.append(text, from);
+  return edited.append(text, from);
 }
 
 std::string printable(std::string_view text) {

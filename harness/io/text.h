@@ -24,7 +24,7 @@ std::string joined(const Range& parts, std::string_view separator = ", ") {
   return fmt::format("{}", fmt::join(parts, separator));
 }
 
-std::string replaced(std::string text, std::string_view old, std::string_view with);
+std::string replaced(std::string_view text, std::string_view old, std::string_view with);
 
 /// Valid UTF-8 with no control characters, so that a user's text cannot drive a terminal.
 std::string printable(std::string_view text);

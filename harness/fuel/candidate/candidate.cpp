@@ -43,7 +43,8 @@ respawnlab_world to_c(Surroundings& surroundings) {
 
 /// Calls into the candidate.
 template <class Function, class... Arguments>
-decltype(auto) call(Watch* watch, const char* name, Function function, Arguments... arguments) {
+decltype(auto) call(Watch* watch, const char* name, Function function,
+                    const Arguments&... arguments) {
   if (watch != nullptr) watch->enter(name);
   const std::unique_ptr<Watch, decltype([](Watch* left) { left->leave(); })> inside(watch);
   return function(arguments...);

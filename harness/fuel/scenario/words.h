@@ -34,7 +34,7 @@ inline void add_word(std::string_view word, std::vector<std::string>& words) {
 inline std::vector<std::string> words_of(std::string_view line) {
   std::string text = lower_case(without_comment(line));
   for (const std::string_view blank : {"\t", "\xC2\xA0", "\x1A", ", "}) {
-    text = replaced(std::move(text), blank, " ");
+    text = replaced(text, blank, " ");
   }
   std::vector<std::string> words;
   for (const std::string_view word : split(text, ' ')) add_word(word, words);
