@@ -18,13 +18,13 @@ std::string counterexample_to(const std::function<void()>& property) {
 namespace fuel {
 namespace {
 
-Gen<float> beside(std::vector<float> thresholds) {
+Gen<float> beside(const std::vector<float>& thresholds) {
   const auto nudged = [](float value, int way) {
     return std::array{value, std::nextafter(value, kInfinity), std::nextafter(value, -kInfinity),
                       value + 0.05f, value - 0.05f}
         .at(static_cast<std::size_t>(way));
   };
-  return gen::apply(nudged, one_of(std::move(thresholds)), below(5));
+  return gen::apply(nudged, one_of(thresholds), below(5));
 }
 
 Gen<vec3> directions() {

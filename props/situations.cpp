@@ -8,7 +8,7 @@ namespace {
 
 using Part = std::pair<std::string, Gen<Json>>;
 
-Gen<Json> any_of(std::vector<Json> options) { return one_of(std::move(options)); }
+Gen<Json> any_of(const std::vector<Json>& options) { return one_of(options); }
 Gen<Json> any_flag() { return any_of({nullptr, true, false}); }
 
 /// Null stands for a key that is left out.
