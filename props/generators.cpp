@@ -34,7 +34,7 @@ Gen<vec3> directions() {
 }
 
 Gen<vec3> leaning(std::vector<float> heights) {
-  return gen::map(beside(std::move(heights)),
+  return gen::map(beside(heights),
                   [](float y) { return pitched(std::clamp(y, -1.0f, 1.0f)); });
 }
 
