@@ -34,8 +34,7 @@ Gen<vec3> directions() {
 }
 
 Gen<vec3> leaning(std::vector<float> heights) {
-  return gen::map(beside(heights),
-                  [](float y) { return pitched(std::clamp(y, -1.0f, 1.0f)); });
+  return gen::map(beside(heights), [](float y) { return pitched(std::clamp(y, -1.0f, 1.0f)); });
 }
 
 Gen<vec3> along(const Gen<vec3>& direction, const Gen<float>& length, vec3 from = vec3(0)) {
