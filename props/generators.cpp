@@ -33,7 +33,7 @@ Gen<vec3> directions() {
                          [](float angle) { return vec3(std::cos(angle), 0, std::sin(angle)); }));
 }
 
-Gen<vec3> leaning(std::vector<float> heights) {
+Gen<vec3> leaning(const std::vector<float>& heights) {
   return gen::map(beside(heights), [](float y) { return pitched(std::clamp(y, -1.0f, 1.0f)); });
 }
 
