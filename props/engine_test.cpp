@@ -1,5 +1,7 @@
 // The engine on a system that is no game: lists of numbers, whose sum must stay small.
+#include <fmt/format.h>
 #include <gtest/gtest.h>
+#include <unistd.h>
 
 #include <numeric>
 
@@ -67,6 +69,19 @@ TEST(Engine, DoesNotSayThatWhatWasNeverExercisedHolds) {
   const SubjectReport judgement{"sums", searched(), InvariantSet().set(kNeverAsked)};
   EXPECT_EQ(judgement.verdicts.holds(kNeverAsked), std::nullopt);
   EXPECT_FALSE((Report{Sums::invariants(), 7, {judgement}}.passed()));
+}
+
+TEST(Engine, JunitNamesTheSubjectWhoseDefectDidNotShow) {
+  const Verdicts unbroken{{{.checks = 1}}};
+  Report report{Sums::invariants(), 1, {{"old", unbroken, 0, 1}, {"new", unbroken, 1, 0}}};
+  report.junit_class = "sums";
+  const std::string path = fmt::format("{}sums-{}.xml", testing::TempDir(), getpid());
+  report.write_junit(path);
+  pugi::xml_document junit;
+  junit.load_file(path.c_str());
+  std::remove(path.c_str());
+  EXPECT_STREQ(junit.select_node("//failure/@message").attribute().value(),
+               "old: holds, though its defects should break it");
 }
 
 }  // namespace

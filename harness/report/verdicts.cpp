@@ -177,7 +177,9 @@ void Report::write_junit(const std::string& path) const {
       }
       const Element test = tests[number++];
       const std::optional<Finding>& finding = subject.verdicts.rows[row].finding;
-      const std::string message = cell(subject, row) + (finding ? ": " + finding->happened : "");
+      std::string message = junit_class.empty() ? "" : subject.name + ": ";
+      message += cell(subject, row) + (finding ? ": " + finding->happened : "");
+      if (subject.expected[row] && !finding) message += ", though its defects should break it";
       const bool failed = subject.surprises()[row];
       if (failed || (!subject.expected[row] && subject.verdicts.holds(row) != true)) {
         test.add(failed ? "failure" : "skipped", {{"message", message}},
@@ -208,7 +210,7 @@ void Report::add_findings(
     for (const std::size_t row : rows_in(subjects[i].verdicts.broken())) {
       page.heading(fmt::format("{} breaks {}", subjects[i].name, invariants[row].name));
       page.code(in_full(*this, subjects[i], row));
-      if (illustrate) illustrate(i, subjects[i].verdicts.finding(row));
+      illustrate(i, subjects[i].verdicts.finding(row));
     }
   }
 }

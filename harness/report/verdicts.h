@@ -46,7 +46,7 @@ struct Report {
   void add_summary(Page& page) const;
   /// `illustrate` may add to the page below each. It is given the subject's number.
   void add_findings(Page& page,
-                    const std::function<void(std::size_t, const Finding&)>& illustrate = {}) const;
+                    const std::function<void(std::size_t, const Finding&)>& illustrate) const;
 };
 
 /// "NAME is broken", where, and what was expected and happened; with its counterexample, if any.

@@ -67,7 +67,10 @@ class Candidate(CommandTest):
     def test_what_a_crash_kept_from_being_tried_does_not_hold(self):
         self.write("fix.c", specimen("crashes-at-once"))
         verdicts = self.json("verify", "--candidate", "fix.c", code=1)["subjects"][0]["invariants"]
-        self.assertEqual([v["holds"] for v in verdicts.values()], [False] + [None] * 8)
+        self.assertIs(verdicts.pop("in-bounds")["holds"], False)
+        self.assertEqual({v["holds"] for v in verdicts.values()}, {None})
+        soak = self.command("soak", "--fleet", 1, "--hours", 1, "--candidate", "fix.c", code=1)
+        self.assertRegex(soak.stdout, r"\nparked-flat +BROKEN +holds +holds +not exercised\n")
 
     def test_a_fault_that_needs_earlier_scenarios_in_the_process_is_reported(self):
         self.write("fix.c", specimen("notes-epsilon").replace("  int i;\n", WORN_OUT))

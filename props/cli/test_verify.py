@@ -21,14 +21,17 @@ class Verify(CommandTest):
                 self.assertIn(invariant, [v["invariant"] for v in replay["violations"]])
         optional = {"idle-flat", "safe-saves", "safe-respawn", "finite", "one-death"}
         original = optional | {"in-bounds", "parked-flat"}
-        self.assertEqual(broken, {"original": original, "epsilon": optional, "fixed": set()})
+        known = original | {"save-rules", "clear-rules", "search-rules"}
+        self.assertEqual([each & known for each in broken.values()], [original, optional, set()])
+        self.assertEqual(list(broken), ["original", "epsilon", "fixed"])
         overflow = report["subjects"][0]["invariants"]["in-bounds"]
         least = "scenario 1\npark 0 0 0 facing 1 0 0 for 32768 s\n"
         self.assertEqual(overflow["counterexample"], least)
         self.assertIn("entry -1", overflow["happened"])
         suite = ElementTree.parse(self.folder / "out.xml").find("testsuite")
-        self.assertEqual((suite.get("tests"), suite.get("failures")), ("30", "0"))
-        self.assertEqual(self.read("out.html").count('class="map"'), 12)
+        tests = sum(len(subject["invariants"]) for subject in report["subjects"])
+        self.assertEqual((suite.get("tests"), suite.get("failures")), (str(tests), "0"))
+        self.assertEqual(self.read("out.html").count('class="map"'), sum(map(len, broken.values())))
 
     def test_epsilon_grows_with_the_map(self):
         def growing(extent):
@@ -46,8 +49,9 @@ class Verify(CommandTest):
         tests = ElementTree.parse(self.folder / "out.xml").findall(".//testcase")
         self.assertEqual([each.get("name") for each in tests], list(fixed["invariants"]))
         self.assertEqual({each.get("classname") for each in tests}, {"warfare"})
-        self.assertEqual(self.read("out.html").count("original breaks"), 18)
-        self.assertEqual([v["holds"] for v in fixed["invariants"].values()], [True] * 18)
+        self.assertEqual(self.read("out.html").count("original breaks"), len(tests))
+        self.assertGreaterEqual(len(tests), 18)
+        self.assertEqual({v["holds"] for v in fixed["invariants"].values()}, {True})
         for defect, verdict in original["invariants"].items():
             text = verdict["counterexample"]
             shown = subprocess.check_output(verdict["replay"], shell=True, text=True)

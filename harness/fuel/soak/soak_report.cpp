@@ -58,7 +58,10 @@ Table comparison(std::span<const SoakResult> results) {
   for (std::size_t i = 0; i < kTable.size(); ++i) {
     const auto breaks = [&](const Tally& t) { return t.violations.contains(i); };
     if (std::ranges::none_of(results, breaks, &SoakResult::tally)) continue;
-    row(kTable[i].name, [&](const Tally& t) { return breaks(t) ? "BROKEN" : "holds"; });
+    row(kTable[i].name, [&](const Tally& t) {
+      if (breaks(t)) return "BROKEN";
+      return t.exercised[i] ? "holds" : "not exercised";
+    });
   }
   return table;
 }

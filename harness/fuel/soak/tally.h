@@ -65,11 +65,13 @@ struct Tally {
   Distances moved;          ///< From the original's place, for respawns that are elsewhere.
   std::uint64_t loops = 0;  ///< Respawns in water or out of area, which die again at once.
   std::map<std::size_t, Incident> violations;  ///< The earliest of each invariant, by its row.
-  std::optional<Sketch> sketch;                ///< Of the first vehicle, if one is wanted.
+  InvariantSet exercised;
+  std::optional<Sketch> sketch;  ///< Of the first vehicle, if one is wanted.
 
   /// Adds the run of one vehicle, from a new list to its end or its overflow.
   void add(const Outcome& outcome, std::size_t vehicle) {
     Tally run{.saves = outcome.saves, .peak_size = outcome.peak_size};
+    run.exercised = rows_where(outcome.rows, [](const Verdict& row) { return row.checks > 0; });
     for (const std::size_t row : rows_in(outcome.broken())) {
       const Finding& finding = outcome.finding(row);
       run.violations[row] = {finding.time.value_or(0), vehicle, finding.happened};
@@ -91,6 +93,7 @@ struct Tally {
     respawns.merge(other.respawns);
     moved.merge(other.moved);
     loops += other.loops;
+    exercised |= other.exercised;
     for (const auto& [row, incident] : other.violations) {
       Incident& earliest = violations.emplace(row, incident).first->second;
       earliest = std::min(earliest, incident);
@@ -100,7 +103,7 @@ struct Tally {
 
   void serialize(auto& archive) {
     archive(frames, saves, peak_size, overflows, first_overflows, deaths, respawns, moved, loops,
-            violations, sketch);
+            violations, exercised, sketch);
   }
 };
 
