@@ -18,8 +18,7 @@ struct Replay {
   int run(char** argv) {
     check_writable(options.html, std::array{options.file, subject.candidate, vehicle_table});
     options.required = subject.required();
-    fuel::FuelSystem system =
-        subject.candidate.empty() ? subject.built_in(rules) : subject.compiled(argv);
+    fuel::FuelSystem system = subject.candidate_or(rules, argv);
     if (angles == "sed") system.rules.angles = fuel::Angles::kSed;
     if (!vehicle_table.empty()) {
       LineReader table = LineReader::open(vehicle_table);

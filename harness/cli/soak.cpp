@@ -38,8 +38,7 @@ struct Soak {
     check_writable(html, roads);
     check_writable(html, {&subject.candidate, 1});
     const InvariantSet required = subject.required();
-    const FuelSystem system =
-        subject.candidate.empty() ? subject.built_in("fixed") : subject.compiled(argv);
+    const FuelSystem system = subject.candidate_or("fixed", argv);
     const RoadMap map = load_map(roads, system.rules.tuning);
     options.sketch = !html.empty();
     catch_interrupts();

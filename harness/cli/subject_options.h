@@ -49,8 +49,9 @@ struct SubjectOptions {
     return system;
   }
 
-  /// The candidate, compiled. This may start the program again from `argv`.
-  fuel::FuelSystem compiled(char** argv) const {
+  /// The candidate, compiled, or else those rules. This may start the program again from `argv`.
+  fuel::FuelSystem candidate_or(std::string_view rules, char** argv) const {
+    if (candidate.empty()) return built_in(rules);
     fuel::FuelSystem system = built_in("fixed");
     restart_under_sanitizer(candidate, argv);
     std::vector<std::string> flags;

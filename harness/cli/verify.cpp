@@ -50,9 +50,10 @@ struct Verify {
       throw InputError(html, "--html and --junit need a file each");
     const InvariantSet required = subject.required();
     std::vector<FuelSystem> systems;
-    if (game == "fuel" && !subject.candidate.empty()) systems = {subject.compiled(argv)};
     if (game == "fuel" && subject.candidate.empty()) {
       for (const std::string_view name : fuel::kRuleSets) systems.push_back(subject.built_in(name));
+    } else if (game == "fuel") {
+      systems = {subject.candidate_or("fixed", argv)};
     }
     catch_interrupts();
     const Report report =
