@@ -10,15 +10,16 @@ Json WarfareSystem::draw(Dice& dice, std::size_t /*drawn_so_far*/) {
 
 std::vector<Verdicts> WarfareSystem::judge(std::span<const Json> situations,
                                            const JudgeOptions& judging) const {
+  const InvariantSet predicted = predicted_breaks();
   std::vector<Verdicts> outcomes;
   for (const Json& written : situations) {
     const Situation situation = parse_situation(written);
     Verdicts& verdicts =
         outcomes.emplace_back(warfare::judge(decide(situation, defects), judging.invariants));
     // A known defect's counterexample must be its own doing, which its fix alone mends.
-    for (const std::size_t row : rows_in(verdicts.broken() & predicted_breaks())) {
+    for (const std::size_t row : rows_in(verdicts.broken() & predicted)) {
       const auto shows = [&](Defects on) {
-        return warfare::judge(decide(situation, on)).broken().test(row);
+        return warfare::judge(decide(situation, on), InvariantSet().set(row)).broken().any();
       };
       const Defect defect = kDefects.find(table()[row].name).value();
       Defects others = defects;
