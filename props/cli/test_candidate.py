@@ -69,6 +69,8 @@ class Candidate(CommandTest):
         verdicts = self.json("verify", "--candidate", "fix.c", code=1)["subjects"][0]["invariants"]
         self.assertIs(verdicts.pop("in-bounds")["holds"], False)
         self.assertEqual({v["holds"] for v in verdicts.values()}, {None})
+        self.assertGreaterEqual(len(verdicts), 8)
+        self.assertNotIn("one-death", verdicts)
         soak = self.command("soak", "--fleet", 1, "--hours", 1, "--candidate", "fix.c", code=1)
         self.assertRegex(soak.stdout, r"\nparked-flat +BROKEN +holds +holds +not exercised\n")
 

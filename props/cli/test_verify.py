@@ -24,6 +24,8 @@ class Verify(CommandTest):
         known = original | {"save-rules", "clear-rules", "search-rules"}
         self.assertEqual([each & known for each in broken.values()], [original, optional, set()])
         self.assertEqual(list(broken), ["original", "epsilon", "fixed"])
+        for subject in report["subjects"]:
+            self.assertLessEqual(known, set(subject["invariants"]))
         overflow = report["subjects"][0]["invariants"]["in-bounds"]
         least = "scenario 1\npark 0 0 0 facing 1 0 0 for 32768 s\n"
         self.assertEqual(overflow["counterexample"], least)
