@@ -38,9 +38,16 @@ Body search_after_parking(int hours, const Rules& rules) {
   };
 }
 
+/// Kept, since the loader would take a later one with the same path for the same library.
+std::vector<std::shared_ptr<const Executable>> built_libraries;
+
 /// Ten minutes of ticks from an empty list, then one respawn.
-Body ten_minutes(const std::string& path, bool driving) {
-  load_candidate(path, path);  // a bad one is refused before the timing
+Body ten_minutes(const Arguments& files, bool driving) {
+  const char* flags = std::getenv("CANDIDATE_FLAGS");
+  Compiler compiler(candidate_code(files, flags != nullptr ? flags : ""));
+  const auto library = compiler.library(Compilation::kOptimised);
+  load_candidate(library->path(), compiler.name());  // a bad one is refused before the timing
+  built_libraries.push_back(library);
   const RoadMap map(built_in_roads());
   Journey journey(map, 1);
   std::vector<VehicleState> states(600);
@@ -48,7 +55,7 @@ Body ten_minutes(const std::string& path, bool driving) {
     for (int frame = 0; frame < Journey::kFramesASecond; ++frame) journey.advance();
     if (driving) state = journey.moment().vehicle;
   }
-  return [states, path](benchmark::State& state) {
+  return [states, path = library->path()](benchmark::State& state) {
     const auto candidate = make_candidate({}, path, path);
     Subject& subject = *candidate;
     RecordedWorld world;
@@ -74,13 +81,13 @@ void add_costs() {
           [=] { return search_after_parking(hours, rules_named(name)); });
     }
   }
-  // ci/bench builds these two libraries alike.
+  // Each names a candidate's files, one a line.
   for (const auto& [way, variable] : {std::pair{"original", "RESPAWNLAB_BENCH_ORIGINAL"},
                                       std::pair{"candidate", "RESPAWNLAB_BENCH_CANDIDATE"}}) {
-    const char* path = std::getenv(variable);
-    if (path == nullptr) continue;
-    add("ten-minutes", way, "driving", [=] { return ten_minutes(path, true); });
-    add("ten-minutes", way, "parked", [=] { return ten_minutes(path, false); });
+    const char* files = std::getenv(variable);
+    if (files == nullptr) continue;
+    add("ten-minutes", way, "driving", [=] { return ten_minutes(words_in(files, '\n'), true); });
+    add("ten-minutes", way, "parked", [=] { return ten_minutes(words_in(files, '\n'), false); });
   }
 }
 

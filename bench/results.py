@@ -54,7 +54,7 @@ def measure(program: Path, pattern: str, repetitions: int, seconds: float, out: 
     ]
     run = subprocess.run(command, capture_output=True, text=True)
     if run.returncode != 0:
-        raise RuntimeError(run.stderr.strip().rpartition("\n")[2] or f"{program} failed")
+        raise RuntimeError(run.stderr.partition("respawnlab-bench: ")[2].strip() or f"{program} failed")
     return Results(Path(f"{out}.part").replace(out))
 
 

@@ -12,19 +12,8 @@ from results import measure
 
 ROOT = Path(__file__).resolve().parents[1]
 PROGRAM = ROOT / "build/release/respawnlab-bench"
-HEADERS = ROOT / "harness/fuel/candidate"
 # The million-vehicle cases time the memory more than the code, and take minutes to set up.
 IN_CACHE = "/core/(roads|[0-9]{1,5})$"
-
-
-def build_library(source: Path, library: Path) -> str:
-    compiler = ["cc"] if source.suffix == ".c" else ["c++", "-std=gnu++20"]
-    flags = ["-O2", "-shared", "-fPIC", "-ffp-contract=off", f"-I{HEADERS}"]
-    extra = os.environ.get("CANDIDATE_FLAGS", "").split()
-    command = [*compiler, *flags, str(source.resolve()), *extra, "-lm", "-o", str(library)]
-    if subprocess.run(command).returncode != 0:
-        raise RuntimeError(f"{source} does not compile")
-    return str(library.resolve())
 
 
 def run(options: argparse.Namespace) -> int:
@@ -34,9 +23,8 @@ def run(options: argparse.Namespace) -> int:
         old = regression.build_revision(ROOT, options.against)
         return 1 if regression.compare(old, PROGRAM, options.filter or IN_CACHE, out) else 0
     if options.candidate:
-        sources = {"ORIGINAL": ROOT / "fuzz/specimens/unfixed.c", "CANDIDATE": options.candidate}
-        for name, source in sources.items():
-            os.environ[f"RESPAWNLAB_BENCH_{name}"] = build_library(source, out / f"{name}.so")
+        os.environ["RESPAWNLAB_BENCH_ORIGINAL"] = str(ROOT / "fuzz/specimens/unfixed.c")
+        os.environ["RESPAWNLAB_BENCH_CANDIDATE"] = "\n".join(options.candidate)
 
     pattern = options.filter or ("^ten-minutes/" if options.candidate else ".")
     stem = "candidate" if options.candidate else "bench"
@@ -55,7 +43,7 @@ def main() -> int:
     parser = argparse.ArgumentParser("ci/bench", description=__doc__)
     mode = parser.add_mutually_exclusive_group()
     mode.add_argument("--against", metavar="REV", help="exit with 1 if core is slower than there")
-    mode.add_argument("--candidate", metavar="FILE", type=Path, help="your fix")
+    mode.add_argument("--candidate", metavar="FILE", action="append", help="your fix; repeatable")
     parser.add_argument("--filter", metavar="REGEX", help="only these benchmarks")
     parser.add_argument("--repetitions", type=int, default=9, choices=range(1, 100), metavar="N")
     parser.add_argument("--out", metavar="FOLDER", type=Path, default=ROOT / "build/bench")

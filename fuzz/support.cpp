@@ -29,11 +29,18 @@ std::string variable(const char* name) {
 
 struct Setup {
   FuelSystem system;
+  std::shared_ptr<const Executable> library;
   std::optional<InvariantSet> judged;
   bool show = !variable("RESPAWNLAB_SHOW").empty();
 
   Setup() try {
-    if (const std::string name = variable("RESPAWNLAB_SUBJECT"); name.ends_with(".so")) {
+    if (const Arguments files = words_in(variable("RESPAWNLAB_CANDIDATE"), '\n'); !files.empty()) {
+      Compiler compiler(candidate_code(files, variable("CANDIDATE_FLAGS")));
+      library = compiler.library(Compilation::kFuzzed);
+      system.name = compiler.name();
+      system.library = library->path();
+      load_candidate(system.library, system.name);
+    } else if (const std::string name = variable("RESPAWNLAB_SUBJECT"); name.ends_with(".so")) {
       system.name = system.library = name;
       load_candidate(name, name);
     } else if (!name.empty() && name != "core") {

@@ -1,5 +1,6 @@
 // What the fuzz targets share.
 //   RESPAWNLAB_SUBJECT     core (the default), a rule set, a defect, or a candidate's .so file
+//   RESPAWNLAB_CANDIDATE   instead, a candidate's files, one a line, to build with CANDIDATE_FLAGS
 //   RESPAWNLAB_INVARIANTS  a,b: what counts as a finding
 //   RESPAWNLAB_SHOW        if set, print each decoded input before it runs
 #pragma once

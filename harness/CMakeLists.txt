@@ -14,6 +14,8 @@ function(harness_library name patterns)
   respawnlab_settings(harness_${name})
   target_include_directories(harness_${name} PUBLIC ${PROJECT_SOURCE_DIR})
   target_link_libraries(harness_${name} PUBLIC ${ARGN})
+  set_target_properties(harness_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden
+                        VISIBILITY_INLINES_HIDDEN ON)
   # The presets compile the files of each folder as one, which more than halves the time.
   set_target_properties(harness_${name} PROPERTIES UNITY_BUILD_MODE GROUP)
   foreach(source IN LISTS sources)
@@ -31,13 +33,14 @@ harness_library(warfare warfare/*.cpp harness_report)
 harness_library(fuel_under_test
                 "fuel/model/*.cpp;fuel/scenario/*.cpp;fuel/trace/*.cpp;fuel/soak/road*.cpp;fuel/soak/journey.cpp"
                 harness_report harness_isolate respawnlab::core)
-harness_library(fuel "fuel/*.cpp;fuel/candidate/*.cpp;fuel/invariants/*.cpp;fuel/replay/*.cpp;fuel/soak/soak*.cpp"
+harness_library(fuel "fuel/*.cpp;fuel/candidate/*.cpp;fuel/directed/*.cpp;fuel/invariants/*.cpp;fuel/replay/*.cpp;fuel/soak/soak*.cpp"
                 harness_fuel_under_test Threads::Threads)
 target_include_directories(harness_io SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIR})
 
-# In one unit with the directed cases, these would lose a quarter of their speed.
-set_source_files_properties(fuel/run.cpp fuel/invariants/list_mirror.cpp fuel/invariants/tick.cpp
-                            PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# In one unit with the invariants, a tick is inlined from end to end.
+set_source_files_properties(fuel/run.cpp PROPERTIES UNITY_GROUP invariants)
+# A user's library calls these.
+target_link_options(harness_isolate INTERFACE LINKER:--undefined=__wrap_memmove)
 
 # Only what is under test guides the fuzzer.
 foreach(library io warfare fuel_under_test)
@@ -57,12 +60,20 @@ if(NOT RESPAWNLAB_TOOL)
 endif()
 find_package(CLI11 CONFIG REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp)
-add_executable(respawnlab ${sources})
-respawnlab_settings(respawnlab)
-target_compile_definitions(respawnlab PRIVATE RESPAWNLAB_VERSION="${PROJECT_VERSION}")
-target_link_libraries(respawnlab PRIVATE harness_fuel harness_warfare CLI11::CLI11)
+add_library(command SHARED ${sources})
+respawnlab_settings(command)
+set_target_properties(command PROPERTIES OUTPUT_NAME respawnlab-command CXX_VISIBILITY_PRESET hidden
+                      VISIBILITY_INLINES_HIDDEN ON LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_compile_definitions(command PRIVATE RESPAWNLAB_VERSION="${PROJECT_VERSION}")
+target_link_libraries(command PRIVATE harness_fuel harness_warfare CLI11::CLI11)
 # Commands only parse and print, so a quick build is worth more than their speed.
-target_compile_options(respawnlab PRIVATE $<$<CONFIG:Release>:-O1> $<$<CONFIG:Sanitized>:-O0>)
-target_link_options(respawnlab PRIVATE LINKER:--undefined=__wrap_memmove LINKER:--export-dynamic-symbol=__wrap_*)
-install(TARGETS respawnlab)
+target_compile_options(command PRIVATE $<$<CONFIG:Release>:-O1> $<$<CONFIG:Sanitized>:-O0>)
+
+add_executable(respawnlab main.cpp)
+respawnlab_settings(respawnlab)
+target_link_libraries(respawnlab PRIVATE command)
+set(private_dir ${CMAKE_INSTALL_LIBDIR}/respawnlab)
+file(RELATIVE_PATH from_program ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/respawnlab)
+set_property(TARGET respawnlab APPEND PROPERTY INSTALL_RPATH "$ORIGIN/${from_program}")
+install(TARGETS respawnlab command LIBRARY DESTINATION ${private_dir})
 install(FILES ${header} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/respawnlab)

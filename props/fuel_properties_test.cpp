@@ -1,5 +1,5 @@
 // What is claimed of FUEL's subjects for every scenario, and for every tuning.
-#include "harness/fuel/invariants/directed.h"
+#include "harness/fuel/directed/directed.h"
 #include "harness/fuel/invariants/equivalence.h"
 #include "props/generators.h"
 #include "props/replayed.h"

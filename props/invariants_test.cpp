@@ -2,8 +2,8 @@
 #include <gtest/gtest.h>
 
 #include "harness/engine/shrink.h"
-#include "harness/fuel/invariants/directed.h"
-#include "harness/fuel/invariants/parked_poses.h"
+#include "harness/fuel/directed/directed.h"
+#include "harness/fuel/directed/parked_poses.h"
 #include "harness/fuel/scenario/generator.h"
 #include "harness/fuel/system.h"
 #include "props/replayed.h"

@@ -23,14 +23,16 @@ Command warfare_command(CLI::App& app);
 
 /// Unlike CLI::Range, it refuses NaN and names the limits in plain numbers.
 template <class T>
-void add_number(CLI::App& app, const char* name, T& value, double low, double high,
-                const char* help) {
-  app.add_option(name, value, help)->capture_default_str()->check([=](const std::string& text) {
-    const double given = parse_number<double>(text).value_or(NAN);
-    if (given >= low && given <= high) return std::string();
-    return fmt::format("{} is not a number from {:.12g} to the limit of {:.12g}", in_quotes(text),
-                       low, high);
-  });
+CLI::Option* add_number(CLI::App& app, const char* name, T& value, double low, double high,
+                        const char* help) {
+  return app.add_option(name, value, help)
+      ->capture_default_str()
+      ->check([=](const std::string& text) {
+        const double given = parse_number<double>(text).value_or(NAN);
+        if (given >= low && given <= high) return std::string();
+        return fmt::format("{} is not a number from {:.12g} to the limit of {:.12g}",
+                           in_quotes(text), low, high);
+      });
 }
 
 inline CLI::Option* add_choice(CLI::App& app, const char* name, std::string& value,

@@ -1,5 +1,5 @@
 #include "harness/cli/command.h"
-#include "harness/fuel/invariants/parked_poses.h"
+#include "harness/fuel/directed/parked_poses.h"
 #include "harness/fuel/invariants/tolerance.h"
 #include "harness/report/table.h"
 

@@ -16,7 +16,8 @@ struct Replay {
   std::string up;
 
   int run(char** argv) {
-    check_writable(options.html, std::array{options.file, subject.candidate, vehicle_table});
+    check_writable(options.html, std::array{options.file, vehicle_table});
+    check_writable(options.html, subject.candidate);
     options.required = subject.required();
     fuel::FuelSystem system = subject.candidate_or(rules, argv);
     if (angles == "sed") system.rules.angles = fuel::Angles::kSed;
@@ -56,7 +57,7 @@ Command replay_command(CLI::App& app) {
   add_number(app, "--speed", replay->options.trace.speed, 0.001, 10000,
              "Drive along a path with no time, in m/s");
   add_choice(app, "--angles", replay->angles, {"dot", "sed"}, "How the death rules measure angles");
-  add_rounding(app, replay->subject.rounding);
+  replay->subject.declare_builds(app);
   add_json(app, replay->options.json);
   add_html(app, replay->options.html);
   return std::bind_front(&Replay::run, replay);

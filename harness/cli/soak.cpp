@@ -36,7 +36,7 @@ struct Soak {
 
   int run(char** argv) {
     check_writable(html, roads);
-    check_writable(html, {&subject.candidate, 1});
+    check_writable(html, subject.candidate);
     const InvariantSet required = subject.required();
     const FuelSystem system = subject.candidate_or("fixed", argv);
     const RoadMap map = load_map(roads, system.rules.tuning);

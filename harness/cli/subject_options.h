@@ -7,16 +7,17 @@ namespace respawn::cli {
 
 /// The options of every command that judges FUEL's subjects.
 struct SubjectOptions {
-  std::string candidate;
+  Arguments candidate;
   std::vector<std::string> compiler_flags;
   std::vector<std::string> require;
   std::string simd;
-  std::string rounding = "nearest";
+  std::string rounding;
+  std::string build;
 
-  /// All but --rounding. Returns --candidate.
+  /// All but --rounding and --build. Returns --candidate.
   CLI::Option* declare(CLI::App& app) {
-    CLI::Option* file = app.add_option("--candidate", candidate, "Your fix: one .c or .cpp file")
-                            ->type_name("FILE")
+    CLI::Option* file = add_list(app, "--candidate", candidate, "FILE",
+                                 "Your fix: a .c, .cpp or .h file; repeat it for more")
                             ->check([](const std::string& name) {
                               return name.empty() ? "the name is empty" : "";
                             });
@@ -25,6 +26,15 @@ struct SubjectOptions {
     add_list(app, "--require", require, "INVARIANT,...", "More invariants that must hold");
     app.add_option("--simd", simd, "Pin an instruction set; scalar always exists");
     return file;
+  }
+
+  void declare_builds(CLI::App& app) {
+    std::vector<std::string> names;
+    std::ranges::transform(fuel::kBuilds, std::back_inserter(names), &fuel::Build::name);
+    add_rounding(app, rounding);
+    add_choice(app, "--build", build, names, "Only this build of the candidate")
+        ->needs("--candidate")
+        ->excludes("--rounding");
   }
 
   /// The required invariants, with those of --require.
@@ -41,34 +51,42 @@ struct SubjectOptions {
     return rows;
   }
 
+  /// The builds that the options leave, plainest first.
+  std::vector<fuel::Build> builds() const {
+    for (const fuel::Build& named : fuel::kBuilds) {
+      if (named.name() == build) return {named};
+    }
+    return fuel::builds_in(fuel::kRoundings.find(rounding));
+  }
+
   /// Core or the model, under the rules of that name.
   fuel::FuelSystem built_in(std::string_view rules) const {
-    fuel::FuelSystem system{std::string(rules), fuel::rules_named(rules),
-                            fuel::kRoundings.find(rounding).value(), simd};
+    fuel::FuelSystem system{std::string(rules), fuel::rules_named(rules), builds().front(), simd};
     system.simd = system.instruction_set();  // an unknown one is refused before the work
     return system;
   }
 
-  /// The candidate, compiled, or else those rules. This may start the program again from `argv`.
+  /// The candidate in its first build, or else those rules. This may start the program again from
+  /// `argv`.
   fuel::FuelSystem candidate_or(std::string_view rules, char** argv) const {
     if (candidate.empty()) return built_in(rules);
     fuel::FuelSystem system = built_in("fixed");
-    restart_under_sanitizer(candidate, argv);
-    std::vector<std::string> flags;
-    for (const std::string all = joined(compiler_flags, " ");
-         const std::string_view flag : split(all, ' ')) {
-      if (!flag.empty()) flags.emplace_back(flag);
-    }
-    system.build_candidate(candidate, flags);
-    return system;
+    const UserCode code = fuel::candidate_code(candidate, joined(compiler_flags, " "));
+    restart_in_runner(code, argv);
+    system.compiler = std::make_shared<Compiler>(code);
+    return system.built_as(system.build);
   }
 
-  /// The options that choose this subject again, quoted for a shell.
+  /// The options that choose this subject again, quoted for a shell. A finding adds its own build.
   std::string words_for(const fuel::FuelSystem& system) const {
-    std::string words =
-        (system.is_candidate() ? "--candidate " : "--rules ") + shell_word(system.name);
-    for (const std::string& flags : compiler_flags) words += " " + shell_word("--cflags=" + flags);
-    return system.rounding == fuel::Rounding::kDown ? words + " --rounding down" : words;
+    if (!system.is_candidate())
+      return "--rules " + system.name + (rounding == "down" ? " --rounding down" : "");
+    Arguments words;
+    for (const std::string& file : candidate)
+      words.push_back((file.starts_with('-') ? "--candidate=" : "--candidate ") + shell_word(file));
+    for (const std::string& flags : compiler_flags)
+      words.push_back(shell_word("--cflags=" + flags));
+    return joined(words, " ");
   }
 };
 

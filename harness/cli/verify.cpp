@@ -1,4 +1,6 @@
+#include "harness/fuel/verify.h"
 #include "harness/cli/subject_options.h"
+#include "harness/fuel/effort.h"
 #include "harness/fuel/replay/sketch.h"
 #include "harness/io/output.h"
 #include "harness/report/verdicts.h"
@@ -8,6 +10,8 @@ namespace respawn::cli {
 namespace {
 
 using fuel::FuelSystem;
+
+constexpr unsigned kDeadlineSeconds = 180;
 
 /// A crash restarts the game, with an empty list.
 NamedCurve parked_for_a_day(const FuelSystem& system) {
@@ -20,7 +24,7 @@ NamedCurve parked_for_a_day(const FuelSystem& system) {
             };
             for (int life = 0; life < 10 && time < kDay; ++life) {
               run(subject, system.read(fmt::format("park for {} s", kDay - time)),
-                  {{InvariantSet()}, system.rounding, note});
+                  {{InvariantSet()}, system.build.rounding, note});
             }
             return sizes;
           })};
@@ -29,7 +33,7 @@ NamedCurve parked_for_a_day(const FuelSystem& system) {
 void illustrate(Page& page, const FuelSystem& system, const fuel::Scenario& scenario) {
   const fuel::Sketch sketch = system.with_subject([&](fuel::Subject& subject) {
     fuel::Sketch drawn(system.rules.tuning);
-    run(subject, scenario, {{}, system.rounding, [&](auto& frame) { drawn.add(frame); }});
+    run(subject, scenario, {{}, system.build.rounding, [&](auto& frame) { drawn.add(frame); }});
     return drawn;
   });
   plot(sketch.draw_map(page, scenario.regions), "entries",
@@ -40,20 +44,28 @@ struct Verify {
   SubjectOptions subject;
   std::string game = "fuel";
   std::uint64_t seed = 1;
+  bool thorough = false;
+  unsigned deadline = 0;
   bool json = false;
   std::string html;
   std::string junit;
 
   int run(char** argv) const {
-    for (const std::string& output : {html, junit}) check_writable(output, {&subject.candidate, 1});
+    for (const std::string& output : {html, junit}) check_writable(output, subject.candidate);
     if (!html.empty() && html == junit)
       throw InputError(html, "--html and --junit need a file each");
     const InvariantSet required = subject.required();
     std::vector<FuelSystem> systems;
     if (game == "fuel" && subject.candidate.empty()) {
+      if (!subject.require.empty()) {
+        fmt::print(stderr,
+                   "respawnlab: warning: --require does nothing without --candidate: each rule set "
+                   "must break exactly what its defects predict\n");
+      }
       for (const std::string_view name : fuel::kRuleSets) systems.push_back(subject.built_in(name));
     } else if (game == "fuel") {
       systems = {subject.candidate_or("fixed", argv)};
+      if (thorough) systems[0].sandbox->limits.memory_mib *= 2;  // for a list that never drops
     }
     catch_interrupts();
     const Report report =
@@ -66,21 +78,30 @@ struct Verify {
 
   Report judge_fuel(std::span<const FuelSystem> systems, InvariantSet required, char** argv) const {
     Report report{fuel::invariants(), systems[0].judged(), {}, systems[0].is_candidate()};
-    report.settings = {{"simd", systems[0].simd}, {"seed", seed}, {"rounding", subject.rounding}};
+    const bool in_both = report.of_candidate && subject.rounding.empty() && subject.build.empty();
+    report.settings = {
+        {"simd", systems[0].simd},
+        {"seed", seed},
+        {"rounding", in_both ? "both" : fuel::kRoundings[systems[0].build.rounding]}};
     report.version_lines = 1;
+    fuel::VerifyOptions options{seed, thorough};
+    if (report.of_candidate) options = {seed, thorough, subject.builds(), required};
+    const unsigned seconds = deadline > 0          ? deadline
+                             : report.of_candidate ? kDeadlineSeconds * (thorough ? 8 : 1)
+                                                   : 0;
+    const Deadline limit(seconds);
     Progress progress("verify", systems.size());
     for (const FuelSystem& system : systems) {
-      const fuel::Outcome found = verify(system, seed, progress.part(report.subjects.size()));
+      const fuel::Verified found = verify(system, options, progress.part(report.subjects.size()));
       SubjectReport& added =
           report.add(system.name, found, fuel::predicted_breaks(system.rules), argv);
       if (report.of_candidate) added.required = required;
-      added.effort = fmt::format(
-          "{} on {}: {} scenarios, {} frames, {} saves, at most {} entries{}",
-          printable(system.name), system.runs_on(), with_commas(found.cases),
-          with_commas(found.frames), with_commas(found.saves), with_commas(found.peak_size),
-          found.dropped_entries ? "" : " (it never drops one)");
-      added.figures = {
-          {"scenarios", found.cases}, {"saves", found.saves}, {"peak_list_size", found.peak_size}};
+      fuel::add_effort(added, system, found);
+      if (!found.complete && Deadline::passed()) {
+        added.unfinished =
+            fmt::format("is too slow to be judged in {} s; --deadline gives it longer", seconds);
+        added.figures["out_of_time"] = true;
+      }
       added.replay += " replay - " + subject.words_for(system);
     }
     return report;
@@ -88,9 +109,10 @@ struct Verify {
 
   Report judge_warfare(char** argv) const {
     if (!subject.candidate.empty() || !subject.require.empty() || !subject.simd.empty() ||
-        subject.rounding != "nearest") {
+        subject.rounding == "down" || thorough || deadline > 0) {
       throw InputError(
-          "--candidate, --require, --simd and --rounding are about FUEL, not --game warfare");
+          "--candidate, --require, --simd, --rounding, --thorough and --deadline are about FUEL, "
+          "not --game warfare");
     }
     const Invariants table = warfare::WarfareSystem::invariants();
     Report report{table, rows_where(table, [](auto&) { return true; })};
@@ -110,7 +132,8 @@ struct Verify {
 
   /// Only FUEL's `systems` have pictures.
   void write_page(const Report& report, std::span<const FuelSystem> systems) const {
-    Page page("respawnlab verify " + (systems.empty() ? "--game " + game : subject.candidate));
+    Page page("respawnlab verify " +
+              (systems.empty() ? "--game " + game : joined(subject.candidate, " ")));
     report.add_summary(page);
     if (!systems.empty()) {
       std::vector<NamedCurve> curves;
@@ -120,7 +143,10 @@ struct Verify {
       plot(page.body(), "entries", curves);
     }
     report.add_findings(page, [&](std::size_t i, const Finding& finding) {
-      if (!systems.empty()) illustrate(page, systems[i], FuelSystem::read(finding.counterexample));
+      if (systems.empty()) return;
+      const auto build = std::ranges::find(fuel::kBuilds, finding.build, &fuel::Build::name);
+      illustrate(page, build == fuel::kBuilds.end() ? systems[i] : systems[i].built_as(*build),
+                 FuelSystem::read(finding.counterexample));
     });
     page.write(html);
   }
@@ -136,7 +162,11 @@ Command verify_command(CLI::App& app) {
       "  respawnlab verify --game warfare");
   const auto verify = std::make_shared<Verify>();
   verify->subject.declare(app);
-  add_rounding(app, verify->subject.rounding);
+  verify->subject.declare_builds(app);
+  app.add_flag("--thorough", verify->thorough, "Go eight times as far");
+  add_number(app, "--deadline", verify->deadline, 1, 1e6,
+             "Seconds after which a slow candidate fails")
+      ->default_str(fmt::format("{}, or eight times that", kDeadlineSeconds));
   add_seed(app, verify->seed);
   add_choice(app, "--game", verify->game, {"fuel", "warfare"}, "Whose rules to verify");
   add_json(app, verify->json);

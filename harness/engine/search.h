@@ -7,12 +7,32 @@
 
 namespace respawn {
 
-/// Judges directed and random cases, and keeps the simplest counterexample to each invariant.
+/// The cases from number `first` on. They grow with their number.
+template <System S>
+std::vector<typename S::Case> draw_cases(const S& system, Random& random, std::size_t first,
+                                         std::size_t count) {
+  constexpr std::size_t kFewestBytes = 100;
+  constexpr std::size_t kMostBytes = 600;
+  std::vector<typename S::Case> cases;
+  for (std::size_t number = first; number < first + count; ++number) {
+    const auto bytes = random.bytes(std::min(kFewestBytes + number / 2, kMostBytes));
+    Dice dice(bytes);
+    cases.push_back(system.draw(dice, number));
+  }
+  return cases;
+}
+
+/// Random cases come in batches of this many, since a process costs more than a case.
+inline constexpr std::size_t kBatch = 100;
+
+/// Keeps the simplest counterexample to each invariant, from the cases that it judges or is told
+/// of.
 template <System S>
 class Search {
  public:
   using Case = typename S::Case;
-  using OnCase = std::function<void(const typename S::Outcome&)>;
+  using Outcome = typename S::Outcome;
+  using OnCase = std::function<void(const Outcome&)>;
 
   /// `on_case` hears of every case that is tried, but not of those that shrinking tries.
   Search(const S& system, InvariantSet judged, OnCase on_case)
@@ -20,48 +40,48 @@ class Search {
     verdicts_.rows.resize(system.invariants().size());
   }
 
-  void try_cases(std::span<const Case> cases) {
-    if (!verdicts_.complete) return;
-    const auto outcomes = system_.judge(cases, {open_});
-    for (std::size_t i = 0; i < outcomes.size() && verdicts_.complete; ++i) {
-      record(cases[i], outcomes[i]);
-      on_case_(outcomes[i]);
-    }
-  }
+  /// The invariants that are still worth judging.
+  InvariantSet open() const { return open_; }
 
-  /// They grow with the number drawn, and come in batches, since a process costs more than a case.
   void try_random(Random& random, std::size_t count) {
     for (const std::size_t end = drawn_ + count; drawn_ < end && verdicts_.complete;) {
-      std::vector<Case> batch;
-      for (; drawn_ < end && batch.size() < kBatch; ++drawn_) {
-        const auto bytes = random.bytes(std::min(kFewestBytes + drawn_ / 2, kMostBytes));
-        Dice dice(bytes);
-        batch.push_back(system_.draw(dice, drawn_));
-      }
-      try_cases(batch);
+      const std::vector<Case> cases =
+          draw_cases(system_, random, drawn_, std::min(kBatch, end - drawn_));
+      drawn_ += cases.size();
+      record(system_, system_.judge(cases, {open_}), [&] { return cases; });
     }
   }
 
+  /// Takes what `system`, perhaps the same subject in another build, made of some cases elsewhere.
+  /// It asks for those only if it has one to shrink.
+  void record(const S& system, const std::vector<Outcome>& outcomes,
+              const std::function<std::vector<Case>()>& make_cases) {
+    std::vector<Case> cases;
+    for (std::size_t i = 0; i < outcomes.size() && verdicts_.complete; ++i) {
+      const Outcome& outcome = outcomes[i];
+      for (const std::size_t row : rows_in(outcome.broken() & open_)) {
+        if (cases.empty()) cases = make_cases();
+        keep(row, shrink(system, cases[i], outcome, row));
+        if (outcome.work > kCostly) open_.reset(row);
+      }
+      for (std::size_t row = 0; row < outcome.rows.size(); ++row)
+        verdicts_.rows[row].checks += outcome.rows[row].checks;
+      ++verdicts_.cases;
+      hangs_ += outcome.hung ? 1 : 0;
+      verdicts_.complete = hangs_ < kMostHangs && !must_stop();
+      on_case_(outcome);
+    }
+  }
+
+  void cut_short() { verdicts_.complete = false; }
   const Verdicts& verdicts() const { return verdicts_; }
 
  private:
-  static constexpr std::size_t kBatch = 100;
-  static constexpr std::size_t kFewestBytes = 100;
-  static constexpr std::size_t kMostBytes = 600;
   static constexpr int kShortLines = 6;
   static constexpr int kShortLine = 100;
   static constexpr int kMostShrinks = 3;
   static constexpr int kMostHangs = 2;
-
-  void record(const Case& one, const Verdicts& outcome) {
-    for (std::size_t row = 0; row < outcome.rows.size(); ++row) {
-      verdicts_.rows[row].checks += outcome.rows[row].checks;
-      if (outcome.rows[row].finding && open_[row]) keep(row, shrink(system_, one, outcome, row));
-    }
-    ++verdicts_.cases;
-    hangs_ += outcome.hung ? 1 : 0;
-    verdicts_.complete = hangs_ < kMostHangs && !interrupted();
-  }
+  static constexpr std::uint64_t kCostly = 10;
 
   /// A long counterexample leaves the search open, since a later case may show it more simply.
   void keep(std::size_t row, const Finding& found) {

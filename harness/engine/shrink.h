@@ -3,6 +3,7 @@
 
 #include "harness/engine/system.h"
 #include "harness/io/input_error.h"
+#include "harness/io/progress.h"
 
 namespace respawn {
 
@@ -21,8 +22,9 @@ class Shrinker {
     for (bool helped = alone; helped;) helped = make_a_pass();
     const std::string text = system_.text(alone ? best_ : one);
     // Judging the text itself proves that it replays, and gives the finding its line.
-    const bool replays = alone && keep_if_broken(system_.read(text));
-    Finding found = replays ? finding_ : std::move(seen);
+    const bool replays = (alone && keep_if_broken(system_.read(text))) || must_stop();
+    Finding found = replays && alone ? finding_ : std::move(seen);
+    if (must_stop()) found.line = 0;
     found.counterexample = text;
     found.replays = replays;
     if (replays) return found;
@@ -35,7 +37,9 @@ class Shrinker {
  private:
   bool keep_if_broken(const Case& one) {
     const JudgeOptions judging{InvariantSet().set(row_), true};
-    std::optional<Finding> finding = system_.judge({&one, 1}, judging).front().rows[row_].finding;
+    Verdicts outcome = system_.judge({&one, 1}, judging).front();
+    attempts_ -= std::min<std::size_t>(attempts_, outcome.work);
+    std::optional<Finding>& finding = outcome.rows[row_].finding;
     if (!finding) return false;
     best_ = one;
     finding_ = std::move(*finding);
@@ -46,7 +50,7 @@ class Shrinker {
   bool make_a_pass() {
     bool helped = false;
     tried_.insert(system_.text(best_));
-    for (std::size_t edit = 0; attempts_ > 0;) {
+    for (std::size_t edit = 0; attempts_ > 0 && !must_stop();) {
       std::uint64_t too_far = 0;
       const auto attempt = [&, from = best_, found = finding_](std::uint64_t steps) {
         Case edited = from;

@@ -39,12 +39,14 @@ InvariantSet parse_invariants(std::string_view list, Invariants table, const std
 struct Finding {
   std::string expected;
   std::string happened;
-  std::optional<double> time;  ///< In seconds, if the system has a clock.
-  std::size_t line = 0;        ///< Of the case's text, from 1; 0 for none.
-  std::string counterexample;  ///< That text.
-  bool replays = true;         ///< False if it shows only after other cases.
+  std::vector<std::string> stack;  ///< Of a crash in a user's code, innermost first.
+  std::optional<double> time;      ///< In seconds, if the system has a clock.
+  std::size_t line = 0;            ///< Of the case's text, from 1; 0 for none.
+  std::string counterexample;      ///< That text.
+  std::string build;               ///< How a user's code was compiled and run.
+  bool replays = true;             ///< False if it shows only after other cases.
 
-  void serialize(auto& archive) { archive(expected, happened, time, line); }
+  void serialize(auto& archive) { archive(expected, happened, stack, time, line, build); }
 };
 
 /// What an invariant's function says of one step.
@@ -71,8 +73,9 @@ struct Verdict {
 struct Verdicts {
   std::vector<Verdict> rows;
   std::uint64_t cases = 0;  ///< That a search has tried.
+  std::uint64_t work = 0;   ///< Of a long case: how many of the shrinker's attempts it is worth.
   bool hung = false;        ///< The subject used up a time limit, so judging it again is slow.
-  bool complete = true;     ///< False after Ctrl-C, or if the subject hung too often to go on.
+  bool complete = true;     ///< False after Ctrl-C, a deadline, or too many hangs.
 
   InvariantSet broken() const;
   /// Of one of those.

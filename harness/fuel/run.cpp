@@ -9,8 +9,13 @@ namespace {
 
 // Comparisons of the whole list with its mirror that each call pays for.
 constexpr std::size_t kTickEffort = 8;
+constexpr std::size_t kLongRunEffort = 1;
 constexpr std::size_t kRespawnEffort = 64;
 constexpr std::size_t kWholeList = UINT32_MAX;
+// From this many saves on, a list of any usual size has been compared whole many times over.
+constexpr std::uint64_t kLongRun = 1U << 17U;
+
+constexpr std::uint64_t kFramesAnAttempt = 100'000;
 
 /// Non-finite, or so large that a fix may well take it for that.
 bool is_wild(const VehicleState& vehicle, const Tuning& tuning) {
@@ -29,7 +34,8 @@ void Run::guarded(const auto& calls) {
     const RoundingScope rounding(options_.rounding);
     calls();
   } catch (const SubjectFault& fault) {
-    record(kInBounds, Finding{"no crash, hang, leak or read out of bounds", fault.what()});
+    record(kInBounds,
+           Finding{"no crash, hang, leak or read out of bounds", fault.what(), fault.stack});
   }
 }
 
@@ -44,7 +50,7 @@ void Run::restart() {
   guarded([&] {
     audit(kWholeList);
     subject_.open();
-    list_ = {};
+    list_ = new_list();
     outcome_.list_size = 0;
     audit(kWholeList);
   });
@@ -58,74 +64,118 @@ std::optional<vec3> Run::play(const Moment& moment, const World& world) {
   line_ = moment.line;
   FrameResult frame{moment, world, std::exchange(restarted_, false), clock_.due(moment.time)};
   guarded([&] { take_steps(frame); });
-  if (subject_.saves()) outcome_.list_size = subject_.size();  // also of the tick that overflows
+  if (faulted() && subject_.saves())
+    outcome_.list_size = subject_.size();  // also of the tick that overflows
   frame.list_size = outcome_.list_size;
   outcome_.peak_size = std::max(outcome_.peak_size, frame.list_size);
   if (options_.on_frame) options_.on_frame(frame);
   return frame.respawn ? std::optional(frame.respawn->position) : std::nullopt;
 }
 
+Call Run::call_of(Call::Kind kind, const FrameResult& frame) {
+  const VehicleState& vehicle = frame.moment.vehicle;
+  const bool wild = kind != Call::kClear && is_wild(vehicle, tuning_);  // a clear is told nothing
+  Past& past = list_.past;
+  past.lowest = std::min(past.lowest, vehicle.position.y - farthest_ahead(tuning_));
+  past.highest = std::max(past.highest, vehicle.position.y + farthest_ahead(tuning_));
+  return {kind, tuning_, vehicle, frame.world, past, past.list, wild, frame.moment.world_changes};
+}
+
 void Run::take_steps(FrameResult& frame) {
   const VehicleState& vehicle = frame.moment.vehicle;
-  const Tuning& tuning = subject_.rules().tuning;
-  const auto made = [&](Call::Kind kind) {
-    const bool wild = kind != Call::kClear && is_wild(vehicle, tuning);  // a clear is told nothing
-    return Call{kind, tuning, vehicle, frame.world, list_.mirror, list_.last_good, wild};
-  };
   if (frame.moment.clears) {
     subject_.clear();
-    judge_removal(made(Call::kClear), "clear");
-    list_.last_good.reset();
+    Call call = call_of(Call::kClear, frame);
+    judge_removal(call, "clear");
+    list_.past.last_good.reset();
   }
   if (frame.ticked && !faulted()) {
     subject_.save(vehicle, frame.world);
-    frame.change = judge_save(made(Call::kSave));
+    frame.change = judge_save(frame);
   }
   if (faulted()) return;
   frame.death = subject_.check_death(vehicle, frame.moment.dt);
   if (frame.death.causes == 0 || frame.moment.spared) return;
-  audit(kRespawnEffort);
+  audit(list_.past.list.is_exact() ? kRespawnEffort : kWholeList);
   if (faulted()) return;
-  Call call = made(Call::kRespawn);
+  Call call = call_of(Call::kRespawn, frame);
   call.death = frame.death;
   call.respawn = frame.respawn.emplace(subject_.respawn(vehicle, frame.world)).position;
   judge_removal(call, "respawn");
 }
 
-const Change* Run::judge_save(Call call) {
-  ListMirror& mirror = list_.mirror;
-  const std::vector<Change>& changes = mirror.explain(subject_);
+const Change* Run::judge_save(const FrameResult& frame) {
+  ListMirror& mirror = list_.past.list;
+  const std::span<const Change> changes = mirror.explain(subject_);
   if (changes.empty()) {
     record(kInBounds, mirror.scrambled(subject_));
     return nullptr;
   }
-  const vec3 here = call.vehicle.position;
-  call.points = survey_points(call.vehicle, call.world, call.tuning);
-  call.reading = read_tick(mirror, changes, call.points, list_.last_saved_from, call.tuning);
-  call.in_good_place = !call.wild && !is_off_the_map(here) && call.points[0].refused == nullptr;
+  Call call = call_of(Call::kSave, frame);
+  const vec3& here = call.vehicle.position;
+  SavePoints points = survey_points(call.vehicle, call.world, tuning_);
+  const Tick tick{mirror, points, tuning_, std::ranges::any_of(list_.saved_from, [&](vec3 from) {
+                    return may_be_under(side_of(here, from, allowed_gate(tuning_)));
+                  })};
+  call.tick = &tick;
+  call.reading = tick.read(changes);
+  const auto saves_flaw = [&](std::size_t i) {
+    return call.reading.saves(i) && points[i].flaw() != nullptr;
+  };
+  if ((call.reading.fault != TickFault::kNone || saves_flaw(1) || saves_flaw(2)) &&
+      doubt_edges(points, call.vehicle, call.world, tuning_)) {
+    call.reading = tick.read(changes);
+  }
+  call.in_good_place = !call.wild && !is_off_the_map(here) && points[0].refused == nullptr;
   const Change& change = *call.reading.change;
   call.size_after = mirror.size() - change.dropped + change.added;
   judge(call);
-  if (faulted()) return nullptr;
+  if (faulted()) {
+    if (call.reading.fault == TickFault::kLostEntries) tick_once_more(frame);
+    return nullptr;
+  }
 
   if (change.dropped > 0 && !call.empties()) outcome_.dropped_entries = true;
   outcome_.saves += change.added;
-  if (change.added > 0) list_.last_saved_from = here;
-  if (call.in_good_place) list_.last_good = here;
-  mirror.apply(change, call.world);
-  audit(kTickEffort);
+  if (change.added > 0) {
+    note_save(here, true);
+  } else if (changes.size() > 1 && tick.read(changes.subspan(1)).fault == TickFault::kNone) {
+    note_save(here, false);
+  }
+  if (call.in_good_place) list_.past.last_good = here;
+  mirror.apply(change, subject_, call.world);
+  audit(outcome_.saves < kLongRun ? kTickEffort : kLongRunEffort);
   return faulted() ? nullptr : &change;
 }
 
-void Run::judge_removal(Call call, std::string_view name) {
-  ListMirror& mirror = list_.mirror;
+void Run::note_save(vec3 from, bool certain) {
+  constexpr std::size_t kMostPlaces = 8;
+  std::vector<vec3>& places = list_.saved_from;
+  if (certain) places.clear();
+  if (places.size() < kMostPlaces && std::ranges::count(places, from) == 0) places.push_back(from);
+}
+
+/// A size that has wrapped shows as lost entries. The harm comes a tick later, and has a line.
+void Run::tick_once_more(const FrameResult& frame) {
+  if (subject_.watch() == nullptr) return;
+  try {
+    subject_.save(frame.moment.vehicle, frame.world);
+  } catch (const SubjectFault& fault) {
+    Finding& finding = outcome_.rows[kInBounds].finding.value();
+    finding.happened += fmt::format("; at the next tick, {}", fault.what());
+    finding.stack = fault.stack;
+  }
+}
+
+void Run::judge_removal(Call& call, std::string_view name) {
+  ListMirror& mirror = list_.past.list;
   call.size_after = subject_.size();
-  const bool grew = call.size_after > mirror.size();
-  call.dropped_only_newest = !grew && mirror.ends_match(subject_, 0, call.size_after);
+  call.dropped_only_newest =
+      call.size_after <= mirror.size() && mirror.starts_with(subject_, call.size_after);
   if (call.dropped_only_newest) {
     judge(call);
     mirror.truncate(call.size_after);
-  } else if (auto after = grew ? std::nullopt : mirror.after_removal(subject_)) {
+  } else if (auto after = mirror.after_removal(subject_, call.size_after)) {
     judge(call);
     mirror = std::move(*after);
   } else {
@@ -136,34 +186,50 @@ void Run::judge_removal(Call call, std::string_view name) {
   }
 }
 
-void Run::judge(const Call& call) {
-  record(kInBounds, kTable[kInBounds].check(call, list_.memories[kInBounds]));
+template <std::size_t kRow>
+void Run::judge_row(const Call& call, bool tame) {
+  if (!open_[kRow]) return;
+  if (!tame && kTable[kRow].scope == Scope::kTameInput) {
+    return list_.memories[kRow].forget();  // it has missed a call
+  }
+  constexpr Check* kCheck = kTable[kRow].check;
+  Ruling ruling = kCheck(call, list_.memories[kRow]);
+  if (const Unbroken* unbroken = std::get_if<Unbroken>(&ruling)) {
+    outcome_.rows[kRow].checks += *unbroken == kHolds ? 1U : 0U;
+  } else {
+    record(kRow, std::get<Finding>(std::move(ruling)));
+  }
+}
+
+void Run::judge(Call& call) {
+  if (const Watch* watch = subject_.watch()) call.heap_after = watch->heap_bytes();
+  if (options_.on_call) options_.on_call(call);
+  judge_row<kInBounds>(call, true);
   if (faulted()) return;
   list_.saw_wild = list_.saw_wild || call.wild;
   const bool tame =
       !list_.saw_wild && (call.kind == Call::kClear || !is_off_the_map(call.vehicle.position));
-  for (std::size_t row = 0; row < kTable.size(); ++row) {
-    if (row == kInBounds || !open_[row]) continue;
-    if (tame || kTable[row].scope != Scope::kTameInput) {
-      record(row, kTable[row].check(call, list_.memories[row]));
-    } else {
-      list_.memories[row].forget();  // it has missed a call
-    }
-  }
+  // Unrolled, so that each invariant's usual case is a few instructions here.
+  [&]<std::size_t... kRows>(std::index_sequence<kRows...>) {
+    ((kRows != kInBounds ? judge_row<kRows>(call, tame) : void()), ...);
+  }(std::make_index_sequence<kTable.size()>());
+  outcome_.respawns += call.kind == Call::kRespawn ? 1U : 0U;
+  outcome_.clears += call.kind != Call::kRespawn && call.empties() ? 1U : 0U;
   outcome_.list_size = call.size_after;
   outcome_.peak_size = std::max(outcome_.peak_size, call.size_after);
 }
 
 void Run::audit(std::size_t effort) {
-  if (faulted()) return;
-  if (auto changed = list_.mirror.audit(subject_, effort)) record(kInBounds, std::move(*changed));
+  ListMirror& mirror = list_.past.list;
+  if (faulted() || !mirror.can_afford_audit(effort)) return;
+  if (auto changed = mirror.audit(subject_)) record(kInBounds, std::move(*changed));
 }
 
-void Run::record(std::size_t row, Ruling&& ruling) {
-  Finding* finding = open_[row] ? outcome_.rows[row].add(std::move(ruling)) : nullptr;
-  if (finding == nullptr) return;
-  finding->time = time_;
-  finding->line = line_;
+void Run::record(std::size_t row, Finding&& finding) {
+  if (!open_[row]) return;
+  finding.time = time_;
+  finding.line = line_;
+  outcome_.rows[row].add(std::move(finding));
   open_ = row == kInBounds ? InvariantSet() : open_.reset(row);
   stopped_ = faulted() || options_.judging.stop_at_first_break;
 }
@@ -177,6 +243,8 @@ Outcome Run::finish() {
     audit(kWholeList);
     if (!faulted()) subject_.close();
   });
+  outcome_.work = outcome_.frames / kFramesAnAttempt;
+  outcome_.bytes_moved = Watch::bytes_moved - earlier_bytes_moved_;
   return outcome_;
 }
 

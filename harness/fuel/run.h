@@ -29,9 +29,13 @@ struct Outcome : Verdicts {
   std::size_t list_size = 0;
   std::size_t peak_size = 0;
   bool dropped_entries = false;
+  std::uint64_t respawns = 0;
+  std::uint64_t clears = 0;       ///< Of a list that had entries.
+  std::uint64_t bytes_moved = 0;  ///< By a candidate's calls of memmove.
 
   void serialize(auto& archive) {
-    archive(rows, frames, saves, list_size, peak_size, dropped_entries);
+    archive(rows, hung, work, frames, saves, list_size, peak_size, dropped_entries, respawns,
+            clears, bytes_moved);
   }
 };
 
@@ -39,6 +43,7 @@ struct RunOptions {
   JudgeOptions judging;
   Rounding rounding = Rounding::kNearest;
   std::function<void(const FrameResult&)> on_frame;
+  std::function<void(const Call&)> on_call;  ///< Before the frame that it is part of.
 };
 
 /// Plays frames to a subject in the game's order, and shows each call to the invariants.
@@ -48,7 +53,7 @@ class Run final : public FrameSink {
 
   std::optional<vec3> play(const Moment& moment, const World& world) override;
   void restart() override;
-  bool ended() const override { return stopped_ || interrupted(); }
+  bool ended() const override { return stopped_ || must_stop(); }
 
   /// Call once, after the last frame.
   Outcome finish();
@@ -56,31 +61,39 @@ class Run final : public FrameSink {
  private:
   /// What is known of the subject's current list.
   struct List {
-    ListMirror mirror;
+    Past past;
     std::array<Memory, kTable.size()> memories;
-    std::optional<vec3> last_saved_from;
-    std::optional<vec3> last_good;
+    /// Where it last saved from. A list that repeats itself leaves more than one possibility.
+    std::vector<vec3> saved_from;
     bool saw_wild = false;
   };
 
+  List new_list() const { return {{ListMirror(never_dropped(tuning_))}}; }
   void guarded(const auto& calls);
   void take_steps(FrameResult& frame);
-  const Change* judge_save(Call call);
-  void judge_removal(Call call, std::string_view name);
-  void judge(const Call& call);
+  Call call_of(Call::Kind kind, const FrameResult& frame);
+  const Change* judge_save(const FrameResult& frame);
+  void note_save(vec3 from, bool certain);
+  void tick_once_more(const FrameResult& frame);
+  void judge_removal(Call& call, std::string_view name);
+  void judge(Call& call);
+  template <std::size_t kRow>
+  void judge_row(const Call& call, bool tame);
   void audit(std::size_t effort);
-  void record(std::size_t row, Ruling&& ruling);
+  void record(std::size_t row, Finding&& finding);
   bool faulted() const { return open_.none(); }
 
   Subject& subject_;
+  const Tuning& tuning_ = subject_.rules().tuning;
   RunOptions options_;
   InvariantSet open_ = options_.judging.invariants.set(kInBounds);
   Outcome outcome_{{std::vector<Verdict>(kTable.size())}};
-  List list_;
+  List list_ = new_list();
   SaveClock clock_;
   double time_ = 0;
   std::size_t line_ = 0;
   std::uint64_t earlier_saves_ = subject_.saves().value_or(0);
+  std::uint64_t earlier_bytes_moved_ = Watch::bytes_moved;
   bool restarted_ = false;
   bool stopped_ = false;
 };

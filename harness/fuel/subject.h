@@ -37,8 +37,13 @@ class Subject {
   /// Entries ever appended, if the subject can tell.
   virtual std::optional<std::uint64_t> saves() const { return std::nullopt; }
 
+  /// Set for a user's code that runs in a child process, where a crash does no harm.
+  const Watch* watch() const { return watch_; }
+
  protected:
   void zero_timers() { deaths_.zero_timers(); }
+
+  Watch* watch_ = nullptr;
 
  private:
   Rules rules_;

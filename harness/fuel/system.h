@@ -1,4 +1,5 @@
 #pragma once
+#include "harness/fuel/build.h"
 #include "harness/fuel/candidate/candidate.h"
 #include "harness/fuel/run.h"
 #include "harness/isolate/sandbox.h"
@@ -12,18 +13,20 @@ struct FuelSystem {
 
   std::string name = "fixed";  ///< Of the rule set, or the candidate's file.
   Rules rules;                 ///< A candidate has their thresholds and their death rules.
-  Rounding rounding = Rounding::kNearest;
+  Build build;                 ///< Of core and the model, only its rounding.
   std::string simd;
   std::string library;               ///< A compiled candidate; empty for core or the model.
   std::shared_ptr<Sandbox> sandbox;  ///< Without one, the candidate runs in this process.
+  std::shared_ptr<Compiler> compiler;
+  std::size_t capacity = rules.tuning.capacity;  ///< As far as it is known.
 
-  /// Makes the subject a candidate, in a sandbox. Throws InputError if it does not compile.
-  void build_candidate(const std::string& source, std::vector<std::string> flags);
+  /// The compiler's candidate, in a sandbox. Throws InputError if it cannot be built so.
+  FuelSystem built_as(const Build& other) const;
   bool is_candidate() const { return !library.empty(); }
 
   /// The invariants that can be asked of the subject.
   InvariantSet judged() const;
-  /// "core with AVX3", "the model" or "ASan and UBSan".
+  /// "core with AVX3", "the model", or a candidate's build.
   std::string runs_on() const;
   /// Throws for an unknown `simd`.
   std::string instruction_set() const;
@@ -49,9 +52,5 @@ struct FuelSystem {
   static std::string text(Scenario scenario);
   static Scenario read(const std::string& text) { return parse_scenario(text); }
 };
-
-/// Tries the directed scenarios and then seeded random ones. Their frames and saves are summed.
-Outcome verify(const FuelSystem& system, std::uint64_t seed,
-               const std::function<void(double share_done)>& on_progress);
 
 }  // namespace respawn::fuel

@@ -11,6 +11,20 @@ namespace respawn {
 void catch_interrupts();
 bool interrupted();
 
+/// Whether work should end: after Ctrl-C, or while a deadline has passed.
+bool must_stop();
+
+/// Needs catch_interrupts(). One at a time.
+class Deadline {
+ public:
+  explicit Deadline(unsigned seconds);
+  Deadline(const Deadline&) = delete;
+  Deadline& operator=(const Deadline&) = delete;
+  ~Deadline();
+
+  static bool passed();
+};
+
 /// A bar on standard error once the work has taken 2 s, if that is a terminal.
 class Progress {
  public:

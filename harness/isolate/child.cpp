@@ -17,6 +17,7 @@
 #include <system_error>
 
 #include "harness/io/output.h"
+#include "harness/isolate/crash_report.h"
 
 namespace respawn {
 namespace {
@@ -80,50 +81,75 @@ class Watchdog {
 };
 
 [[noreturn]] void be_the_child(const std::function<std::string(Watch&)>& work, Watch& watch,
-                               int error_pipe, Spool& result) noexcept {
+                               int error_pipe, bool echo, Spool& result) noexcept {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   std::signal(SIGINT, SIG_IGN);  // the parent hears it for both
   const rlimit no_core{0, 0};
   setrlimit(RLIMIT_CORE, &no_core);
   const int nowhere = open("/dev/null", O_RDWR);
   dup2(nowhere, STDIN_FILENO);
-  dup2(nowhere, STDOUT_FILENO);
+  dup2(echo ? error_pipe : nowhere, STDOUT_FILENO);
   dup2(error_pipe, STDERR_FILENO);
   static std::array<char, BUFSIZ> buffer;  // or the first printf would look like a leak
-  std::setvbuf(stdout, buffer.data(), _IOFBF, buffer.size());
+  std::setvbuf(stdout, echo ? nullptr : buffer.data(), echo ? _IONBF : _IOFBF, buffer.size());
 
   result.write(work(watch));
   result.flush();
+  Watch::keep_line_counts();
   watch.finished = true;
   _exit(0);
 }
 
-/// False at the end of the pipe.
-bool read_some(int pipe, int wait_milliseconds, std::string& text) {
-  pollfd ready{pipe, POLLIN, 0};
-  if (poll(&ready, 1, wait_milliseconds) <= 0) return wait_milliseconds > 0;
-  std::array<char, 1U << 14U> block;
-  const ssize_t count = read(pipe, block.data(), block.size());
-  if (count <= 0) return false;
-  text.append(block.data(), static_cast<std::size_t>(count));
-  if (text.size() > 2 * kKeptError) text.erase(0, text.size() - kKeptError);
-  return true;
-}
+/// What a child prints.
+struct Printed {
+  int pipe;
+  bool echo;
+  std::string end;
+  std::string unfinished_line;
 
-int supervise(pid_t child, int error_pipe, Watchdog watchdog, ChildEnd& end) {
+  /// False at the end of the pipe.
+  bool read_some(int wait_milliseconds) {
+    pollfd ready{pipe, POLLIN, 0};
+    if (poll(&ready, 1, wait_milliseconds) <= 0) return wait_milliseconds > 0;
+    std::array<char, 1U << 14U> block;
+    const ssize_t count = read(pipe, block.data(), block.size());
+    if (count <= 0) return false;
+    const std::string_view text(block.data(), static_cast<std::size_t>(count));
+    end += text;
+    if (end.size() > 2 * kKeptError) end.erase(0, end.size() - kKeptError);
+    for (std::size_t i = 0; echo && i < text.size(); ++i) {
+      unfinished_line += text[i];
+      if (text[i] == '\n' || unfinished_line.size() == kKeptError) pass_on();
+    }
+    return true;
+  }
+
+  /// But for a sanitizer's report, which the finding tells better.
+  void pass_on() {
+    echo = echo && !starts_a_report(unfinished_line);
+    const bool is_its_rule = unfinished_line == std::string(65, '=') + "\n";
+    if (echo && !is_its_rule)
+      std::fwrite(unfinished_line.data(), 1, unfinished_line.size(), stderr);
+    unfinished_line.clear();
+  }
+};
+
+int supervise(pid_t child, Printed printed, Watchdog watchdog, ChildEnd& end) {
   int status = 0;
   while (waitpid(child, &status, WNOHANG) == 0) {
-    if (!read_some(error_pipe, kPollMilliseconds, end.standard_error)) usleep(50);
+    if (!printed.read_some(kPollMilliseconds)) usleep(50);
     if (end.failure.empty() && watchdog.finds_it_over_a_limit(end)) kill(child, SIGKILL);
   }
-  for (int block = 0; block < 16 && read_some(error_pipe, 0, end.standard_error);) ++block;
+  for (int block = 0; block < 16 && printed.read_some(0);) ++block;
+  printed.pass_on();
+  end.standard_error = std::move(printed.end);
   return status;
 }
 
 }  // namespace
 
 ChildEnd run_in_child(const std::function<std::string(Watch&)>& work, const Watch::Plan& plan,
-                      const ChildLimits& limits) {
+                      const ChildLimits& limits, bool echo) {
   void* shared =
       mmap(nullptr, sizeof(Watch), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   require(shared != MAP_FAILED, "mmap");
@@ -134,11 +160,12 @@ ChildEnd run_in_child(const std::function<std::string(Watch&)>& work, const Watc
   std::fflush(nullptr);
   const pid_t child = fork();
   require(child >= 0, "fork");
-  if (child == 0) be_the_child(work, watch, error_pipe[1], result);
+  if (child == 0) be_the_child(work, watch, error_pipe[1], echo, result);
   close(error_pipe[1]);
 
   ChildEnd end;
-  const int status = supervise(child, error_pipe[0], Watchdog(child, watch, limits), end);
+  const int status =
+      supervise(child, Printed{error_pipe[0], echo}, Watchdog(child, watch, limits), end);
   close(error_pipe[0]);
   if (watch.finished) {
     std::ostringstream text;

@@ -21,12 +21,9 @@ struct ChildEnd {
   std::string standard_error;  ///< Its end.
 };
 
-/// Does `work` in a forked process that reads nothing and whose output goes nowhere.
+/// Does `work` in a forked process that reads nothing. What it prints goes nowhere, or with `echo`
+/// to standard error.
 ChildEnd run_in_child(const std::function<std::string(Watch&)>& work, const Watch::Plan& plan,
-                      const ChildLimits& limits);
-
-/// One line from what a sanitizer, an assert or an exception printed, without addresses.
-std::optional<std::string> summarise_crash(std::string_view standard_error,
-                                           std::string_view source);
+                      const ChildLimits& limits, bool echo);
 
 }  // namespace respawn

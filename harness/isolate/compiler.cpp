@@ -1,123 +1,56 @@
 #include "harness/isolate/compiler.h"
 
-#include <dlfcn.h>
-#include <fcntl.h>
-#include <sys/personality.h>
-#include <sys/utsname.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-#include <array>
-#include <cstring>
 #include <filesystem>
 
 #include "harness/io/line_reader.h"
 #include "harness/io/output.h"
 #include "harness/io/text.h"
+#include "harness/isolate/watch.h"
+#include "harness/isolate/workers.h"
 
 namespace respawn {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* kRestarted = "RESPAWNLAB_RESTARTED";
-const std::vector<std::string_view> kBuildFlags = split(
-    "-O1 -g -shared -fPIC -ffp-contract=off -fsanitize=address,undefined -fno-sanitize-recover=all "
-    "-fno-omit-frame-pointer -Wl,-Bsymbolic",
-    ' ');
-constexpr const char* kAsanOptions =
-    "detect_leaks=1:leak_check_at_exit=0:handle_abort=1:handle_sigill=1:color=never:"
-    "quarantine_size_mb=8:max_allocation_size_mb=1024:max_malloc_fill_size=16384:"
-    "malloc_context_size=4:print_legend=0:detect_stack_use_after_return=0";
+// The one list of flags, for every command, fuzzer and benchmark. Addr2line reads DWARF 4 best.
+constexpr std::string_view kEveryBuild =
+    "-gdwarf-4 -fPIC -fno-semantic-interposition -ffp-contract=off";
+// The checks that GCC and Clang both have, so that they give one verdict. See wrappers.cpp for
+// bounds.
+constexpr std::string_view kSanitizers =
+    "-fsanitize=address,undefined,float-cast-overflow -fno-sanitize=pointer-overflow "
+    "-fno-sanitize-recover=all -fsanitize-recover=bounds";
+constexpr std::string_view kChecked =
+    "-O1 -fno-omit-frame-pointer -fno-optimize-sibling-calls -D_GLIBCXX_ASSERTIONS";
+constexpr std::string_view kOptimised = "-O2 -DNDEBUG -w";
 
-bool is_c(const std::string& source) {
-  const std::string extension = fs::path(source).extension();
-  if (extension == ".c") return true;
-  for (const std::string_view cpp : {".cpp", ".cc", ".cxx", ".c++", ".c"}) {
-    if (lower_case(extension) == cpp) return false;
-  }
-  throw InputError(source, "a candidate is one source file that ends in .c or .cpp");
-}
-
-std::string compiler_for(const std::string& source) {
-  const char* chosen = std::getenv(is_c(source) ? "CC" : "CXX");
-  if (chosen != nullptr && *chosen != 0) return chosen;
-  return is_c(source) ? "cc" : "c++";
-}
-
-struct Finished {
-  bool succeeded;
-  std::string output;
+struct Dialect {
+  std::string_view checks;
+  std::string_view x87;
+  std::string_view quiet;
 };
 
-/// $CC may hold several words, as in make. Every argument stays one word.
-Finished run_compiler(const std::string& source, const std::vector<std::string>& arguments) {
-  constexpr int kNotFound = 127;
-  const std::string compiler = compiler_for(source);
-  std::string command = compiler;
-  for (const std::string& argument : arguments) command += " " + shell_word(argument);
-  std::FILE* pipe = popen((command + " 2>&1 </dev/null").c_str(), "r");
-  if (pipe == nullptr) throw InputError(compiler, std::strerror(errno));
-  std::string output;
-  std::array<char, 4096> block{};
-  while (std::fgets(block.data(), block.size(), pipe) != nullptr) output += block.data();
-  const int status = pclose(pipe);
-  if (WIFEXITED(status) && WEXITSTATUS(status) == kNotFound) {
-    throw InputError(source, fmt::format("needs the compiler {}; install GCC or Clang, or set {}",
-                                         in_quotes(compiler), is_c(source) ? "CC" : "CXX"));
-  }
-  return {status == 0, output.substr(0, output.find_last_not_of('\n') + 1)};
+constexpr Dialect kGcc{"-fsanitize=bounds-strict -fsanitize-recover=bounds-strict",
+                       "-mfpmath=387 -fexcess-precision=fast", ""};
+// Clang has no x87 code for 64 bits, but doubles are what that unit works in at 53 bits.
+constexpr Dialect kClang{"-fno-sanitize=function", "-ffp-eval-method=double", "-Qunused-arguments"};
+
+enum class Language : std::uint8_t { kC, kCpp, kHeader };
+
+std::optional<Language> language_of(const std::string& file) {
+  const std::string extension = fs::path(file).extension();
+  if (extension == ".c") return Language::kC;
+  const auto among = [&](std::string_view list) {
+    return std::ranges::count(words_in(list), lower_case(extension)) > 0;
+  };
+  if (among(".cpp .cc .cxx .c++ .c")) return Language::kCpp;
+  return among(".h .hpp .hh .hxx .inl .inc") ? std::optional(Language::kHeader) : std::nullopt;
 }
 
-bool is_clang(const std::string& source) {
-  return run_compiler(source, {"--version"}).output.find("clang") != std::string::npos;
+void add(Arguments& arguments, const Arguments& more) {
+  arguments.insert(arguments.end(), more.begin(), more.end());
 }
-
-std::string asan_runtime(const std::string& source) {
-  utsname machine{};
-  uname(&machine);
-  std::vector<std::string> names{"libasan.so"};
-  if (is_clang(source)) {
-    names = {fmt::format("libclang_rt.asan-{}.so", &machine.machine[0]), "libclang_rt.asan.so"};
-  }
-  for (const std::string& name : names) {
-    std::string path = run_compiler(source, {"-print-file-name=" + name}).output;
-    if (path.starts_with('/')) return path;
-  }
-  throw InputError(source, fmt::format("{} has no AddressSanitizer library; install {}",
-                                       in_quotes(compiler_for(source)), names.front()));
-}
-
-/// Compilers leave an array that ends a struct unchecked, in case it is C89's way to a flexible
-/// one: `int items[1]; }`. GCC can check all such arrays or none, so there the source decides.
-std::string last_array_check(const std::string& source) {
-  if (is_clang(source)) {
-    const std::string flag = "-fstrict-flex-arrays=1";
-    return run_compiler(source, {flag, "-fsyntax-only", "-xc", "/dev/null"}).succeeded ? flag : "";
-  }
-  std::string text = LineReader::open(source).rest(64);
-  std::erase_if(text, [](unsigned char letter) { return letter <= ' '; });
-  const auto has = [&](const char* words) { return text.find(words) != std::string::npos; };
-  return has("[1];}") || has("[1];/") ? "" : "-fsanitize=bounds-strict";
-}
-
-class ScratchFolder {
- public:
-  ScratchFolder() : path_(fs::temp_directory_path() / "respawnlab-XXXXXX") {
-    if (mkdtemp(path_.data()) == nullptr) throw InputError(path_, std::strerror(errno));
-  }
-  ScratchFolder(const ScratchFolder&) = delete;
-  ScratchFolder& operator=(const ScratchFolder&) = delete;
-  ~ScratchFolder() {
-    std::error_code ignored;
-    fs::remove_all(path_, ignored);
-  }
-
-  const std::string& path() const { return path_; }
-
- private:
-  std::string path_;
-};
 
 std::string first_lines(const std::string& output) {
   constexpr std::size_t kMostLines = 30;
@@ -126,57 +59,168 @@ std::string first_lines(const std::string& output) {
   return joined(lines, "\n");
 }
 
-}  // namespace
-
-SharedLibrary::SharedLibrary(std::string source, const std::vector<std::string>& flags,
-                             const Header& header)
-    : source_(std::move(source)) {
-  const ScratchFolder scratch;
-  const fs::path included = fs::path(scratch.path()) / header.path;
-  fs::create_directories(included.parent_path());
-  write_whole(included, header.text);
-
-  const std::string built = scratch.path() + "/candidate.so";
-  std::vector<std::string> arguments(kBuildFlags.begin(), kBuildFlags.end());
-  arguments.insert(arguments.end(), {"-I" + scratch.path(), "-o", built});
-  arguments.emplace_back("-Wl,--wrap=memmove,--wrap=__asan_memmove");  // see fast_memmove.cpp
-  if (is_clang(source_)) arguments.emplace_back("-shared-libasan");
-  if (const std::string flag = last_array_check(source_); !flag.empty()) arguments.push_back(flag);
-  if (!is_c(source_)) arguments.insert(arguments.end(), {"-std=gnu++20", "-D_GLIBCXX_ASSERTIONS"});
-  arguments.push_back(source_.starts_with('-') || source_.starts_with('@') ? "./" + source_
-                                                                           : source_);
-  arguments.insert(arguments.end(), flags.begin(), flags.end());
-  arguments.emplace_back("-lm");
-
-  const Finished compiled = run_compiler(source_, arguments);
-  descriptor_ = open(built.c_str(), O_RDONLY | O_CLOEXEC);
-  if (!compiled.succeeded || descriptor_ < 0) {
-    throw InputError(source_, "does not compile:\n" + first_lines(compiled.output));
-  }
-  path_ = fmt::format("/proc/{}/fd/{}", getpid(), descriptor_);
+/// The value of a macro in what `cc -dM -E` prints, or 0.
+int macro(const std::string& definitions, std::string_view name) {
+  const std::string start = fmt::format("#define {} ", name);
+  const std::size_t at = definitions.find(start);
+  return at == std::string::npos ? 0 : std::atoi(definitions.c_str() + at + start.size());
 }
 
-SharedLibrary::~SharedLibrary() { close(descriptor_); }
+}  // namespace
 
-void restart_under_sanitizer(const std::string& source, char** argv) {
-  if (std::getenv(kRestarted) != nullptr) {
-    unsetenv(kRestarted);
-    unsetenv("LD_PRELOAD");  // the compiler must not inherit it
-    if (dlsym(RTLD_DEFAULT, "__asan_init") != nullptr) return;
-    throw InputError(source, "the AddressSanitizer library could not be loaded");
+Compiler::Compiler(UserCode code) : code_(std::move(code)), name_(joined(code_.files, " ")) {
+  // A source may also come among the flags.
+  Arguments files = code_.files;
+  for (auto flag = code_.flags.begin(); flag != code_.flags.end();) {
+    const bool is_source = !flag->starts_with('-') &&
+                           language_of(*flag).value_or(Language::kHeader) != Language::kHeader &&
+                           (flag == code_.flags.begin() || flag[-1] != "-include");
+    if (is_source) files.push_back(*flag);
+    flag = is_source ? code_.flags.erase(flag) : flag + 1;
   }
-  LineReader::open(source);  // a missing file gets the usual message
-  if (dlsym(RTLD_DEFAULT, "__asan_init") == nullptr) {
-    setenv("LD_PRELOAD", asan_runtime(source).c_str(), 1);
+  for (const std::string& file : files) {
+    LineReader::open(file);  // a missing file gets the usual message
+    const std::optional<Language> language = language_of(file);
+    if (!language) throw InputError(file, "a candidate's files end in .c, .cpp or .h");
+    if (language == Language::kHeader) {
+      include_flags_.push_back("-I" + fs::absolute(file).parent_path().string());
+    } else if (std::ranges::none_of(sources_,
+                                    [&](auto& other) { return fs::equivalent(file, other); })) {
+      sources_.push_back(file.starts_with('-') || file.starts_with('@') ? "./" + file : file);
+    }
   }
-  setenv(kRestarted, "1", 1);
-  setenv("ASAN_OPTIONS", kAsanOptions, 1);
-  setenv("UBSAN_OPTIONS", "color=never", 1);
-  unsetenv("LSAN_OPTIONS");
-  // Older ASan libraries cannot place their shadow memory under newer kernels' randomisation.
-  personality(static_cast<unsigned>(personality(0xFFFFFFFF)) | ADDR_NO_RANDOMIZE);
-  execv("/proc/self/exe", argv);
-  throw InputError(source, fmt::format("cannot restart under ASan: {}", std::strerror(errno)));
+  if (sources_.empty())
+    throw InputError(name_, "a candidate needs a source file that ends in .c or .cpp");
+
+  const bool any_cpp = std::ranges::count(sources_, Language::kCpp, language_of) > 0;
+  const char* variable = any_cpp ? "CXX" : "CC";
+  const char* chosen = std::getenv(variable);
+  driver_ = chosen != nullptr && *chosen != 0 ? chosen : any_cpp ? "c++" : "cc";
+  const Finished macros = run_tool(driver_, {"-dM", "-E", "-xc", "/dev/null"});
+  if (!macros.succeeded) {
+    throw InputError(name_, fmt::format("needs the compiler {}; install GCC or Clang, or set {}",
+                                        in_quotes(driver_), variable));
+  }
+  is_clang_ = macro(macros.output, "__clang__") != 0;
+  major_version_ = macro(macros.output, is_clang_ ? "__clang_major__" : "__GNUC__");
+
+  const fs::path header = scratch_ / code_.header_path;
+  fs::create_directories(header.parent_path());
+  write_whole(header, code_.header_text);
+  include_flags_.insert(include_flags_.begin(), "-I" + scratch_ / "");
+}
+
+Arguments Compiler::flags_for(Compilation compilation) const {
+  const Dialect& dialect = is_clang_ ? kClang : kGcc;
+  std::vector<std::string_view> flags{kEveryBuild, dialect.quiet};
+  if (compilation == Compilation::kOptimised || compilation == Compilation::kX87) {
+    flags.insert(flags.end(), {kOptimised, compilation == Compilation::kX87 ? dialect.x87 : ""});
+  } else {
+    flags.insert(flags.end(), {kChecked, kSanitizers, dialect.checks,
+                               compilation == Compilation::kFuzzed ? "-fsanitize=fuzzer-no-link"
+                                                                   : "--coverage"});
+    if (is_clang_ && major_version_ >= 15) flags.emplace_back("-fstrict-flex-arrays=1");
+    if (major_version_ >= 12) flags.emplace_back("-ftrivial-auto-var-init=pattern");
+  }
+  return words_in(joined(flags, " "));
+}
+
+std::string Compiler::output(Compilation compilation, std::optional<std::size_t> source) const {
+  return scratch_ / fmt::format("{}{}", kCompilations[compilation],
+                                source ? fmt::format("-{}.o", *source) : ".so");
+}
+
+Finished Compiler::compile_source(Compilation compilation, std::size_t source) const {
+  const bool is_c = language_of(sources_[source]) == Language::kC;
+  Arguments arguments = flags_for(compilation);
+  add(arguments, include_flags_);
+  if (!is_c) arguments.emplace_back("-std=gnu++20");
+  for (const std::string& flag : code_.flags) {
+    const bool for_other_language =
+        flag.starts_with("-std=") && is_c == (flag.find("++") != std::string::npos);
+    if (!for_other_language) arguments.push_back(flag);
+  }
+  // After the user's flags, since the entry point must be found.
+  add(arguments, {"-fvisibility=default", "-c", is_c ? "-xc" : "-xc++", sources_[source], "-o",
+                  output(compilation, source)});
+  return run_tool(driver_, arguments);
+}
+
+void Compiler::compile(std::span<const Compilation> wanted) {
+  std::vector<Compilation> missing;
+  for (const Compilation compilation : wanted) {
+    if (libraries_.try_emplace(compilation).second) missing.push_back(compilation);
+  }
+  std::map<Compilation, std::string> failures;
+  const std::size_t count = sources_.size();
+  in_workers(
+      missing.size() * count,
+      [&](std::size_t job) {
+        const Finished compiled = compile_source(missing[job / count], job % count);
+        return compiled.succeeded ? std::nullopt : std::optional(compiled.output);
+      },
+      [&](std::size_t job, const std::optional<std::string>& failure) {
+        if (failure) failures.try_emplace(missing[job / count], *failure);
+        return true;
+      });
+  for (const Compilation compilation : missing) {
+    Arguments arguments = flags_for(compilation);
+    add(arguments, {"-shared", "-Wl,-Bsymbolic", "-o", output(compilation)});
+    for (std::size_t source = 0; source < count; ++source)
+      arguments.push_back(output(compilation, source));
+    if (compilation == Compilation::kSanitised)
+      arguments.emplace_back("-Wl,--undefined=__gcov_dump");
+    if (has_asan())
+      arguments.emplace_back(
+          "-Wl,--wrap=memmove,--wrap=__asan_memmove,--wrap=__ubsan_handle_out_of_bounds");
+    add(arguments, code_.flags);
+    arguments.emplace_back("-lm");
+    const Finished linked = failures.contains(compilation)
+                                ? Finished{false, true, failures[compilation]}
+                                : run_tool(driver_, arguments);
+    if (linked.succeeded) {
+      libraries_[compilation] = std::make_shared<Executable>(output(compilation));
+    } else if (compilation != Compilation::kX87) {
+      const std::string how = compilation == Compilation::kOptimised ? " with -O2 -DNDEBUG" : "";
+      throw InputError(name_,
+                       fmt::format("does not compile{}:\n{}", how, first_lines(linked.output)));
+    }
+  }
+}
+
+std::shared_ptr<const Executable> Compiler::library(Compilation compilation) {
+  compile({&compilation, 1});
+  return libraries_.at(compilation);
+}
+
+std::unique_ptr<Executable> Compiler::link_runner(std::string_view source,
+                                                  const Arguments& libraries) const {
+  write_whole(scratch_ / "runner.c", source);
+  // At a fixed address, since newer kernels may put a program where older runtimes keep their heap.
+  Arguments arguments{"-fsanitize=address,undefined",
+                      "-no-pie",
+                      "-Wl,--no-as-needed",
+                      "-o",
+                      scratch_ / "runner",
+                      "-xc",
+                      scratch_ / "runner.c",
+                      "-xnone"};
+  add(arguments, libraries);
+  const Finished linked = run_tool(driver_, arguments);
+  if (!linked.succeeded) {
+    throw InputError(
+        name_, fmt::format("{} cannot link a program with ASan and UBSan; install its {}:\n{}",
+                           in_quotes(driver_), is_clang_ ? "compiler-rt" : "libasan and libubsan",
+                           first_lines(linked.output)));
+  }
+  return std::make_unique<Executable>(scratch_ / "runner");
+}
+
+bool is_users_file(const std::string& path) {
+  const std::string plain = fs::path(path).lexically_normal();
+  const auto is_under = [&](const std::string& folder) { return plain.starts_with(folder); };
+  return plain.find("/include/c++/") == std::string::npos &&
+         std::ranges::none_of(words_in("/usr/include/ /usr/local/include/ /usr/lib/"), is_under);
 }
 
 }  // namespace respawn

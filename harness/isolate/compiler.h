@@ -1,36 +1,78 @@
 #pragma once
-#include <string>
-#include <vector>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <span>
+
+#include "harness/io/names.h"
+#include "harness/isolate/tools.h"
 
 namespace respawn {
 
-/// A user's C or C++ file, built as a shared library with ASan and UBSan by $CC or $CXX.
-class SharedLibrary {
- public:
-  /// A header that the source may include.
-  struct Header {
-    std::string_view path;
-    std::string_view text;
-  };
+enum class Compilation : std::uint8_t { kSanitised, kOptimised, kX87, kFuzzed };
 
-  /// Throws InputError with the compiler's own message.
-  SharedLibrary(std::string source, const std::vector<std::string>& flags, const Header& header);
-  SharedLibrary(const SharedLibrary&) = delete;
-  SharedLibrary& operator=(const SharedLibrary&) = delete;
-  ~SharedLibrary();
+inline constexpr auto kCompilations =
+    names_of<Compilation>("sanitised", "optimised", "x87", "fuzzed");
 
-  const std::string& source() const { return source_; }
-  /// Valid in this process and its children. Nothing stays on disk.
-  const std::string& path() const { return path_; }
-
- private:
-  std::string source_;
-  std::string path_;
-  int descriptor_ = -1;
+struct UserCode {
+  Arguments files;  ///< C and C++ sources, and headers.
+  Arguments flags;
+  /// One more header that they may include.
+  std::string_view header_path;
+  std::string_view header_text;
 };
 
-/// ASan must be the first library of a process. Unless it is, this starts the program again with
-/// the runtime of the compiler that will build `source`, and does not return.
-void restart_under_sanitizer(const std::string& source, char** argv);
+struct SourceLine {
+  std::string file;
+  std::size_t line = 0;
+};
+
+/// Builds a user's files into shared libraries: by $CXX if any is C++, and otherwise by $CC.
+class Compiler {
+ public:
+  /// Throws InputError for a file that is missing or is no source, and if there is no compiler.
+  explicit Compiler(UserCode code);
+
+  /// The files, as one name for messages.
+  const std::string& name() const { return name_; }
+
+  /// Makes those that are not made yet. Throws InputError with the compiler's own message, but
+  /// leaves out x87 where the compiler does not offer it.
+  void compile(std::span<const Compilation> wanted);
+  /// Null if it was left out. It outlives this.
+  std::shared_ptr<const Executable> library(Compilation compilation);
+
+  /// A program of one C source, with the sanitizers' runtimes linked in.
+  std::unique_ptr<Executable> link_runner(std::string_view source,
+                                          const Arguments& libraries) const;
+
+  /// The lines of the user's own files that the sanitised library has not run. Nothing if the
+  /// compiler's gcov is missing.
+  std::optional<std::vector<SourceLine>> unreached() const;
+
+ private:
+  Arguments flags_for(Compilation compilation) const;
+  std::string output(Compilation compilation, std::optional<std::size_t> source = {}) const;
+  Finished compile_source(Compilation compilation, std::size_t source) const;
+  std::string gcov() const;
+
+  UserCode code_;
+  std::string name_;
+  Arguments sources_;
+  Arguments include_flags_;
+  std::string driver_;
+  bool is_clang_ = false;
+  int major_version_ = 0;
+  ScratchFolder scratch_;
+  std::map<Compilation, std::shared_ptr<const Executable>> libraries_;
+};
+
+/// Whether code from this file is the user's, and not the system's or the compiler's.
+bool is_users_file(const std::string& path);
+
+/// ASan must be linked into the program itself. Unless it is, this starts the command again in a
+/// runner that the user's compiler has linked with its own runtime, and does not return.
+void restart_in_runner(const UserCode& code, char** argv);
 
 }  // namespace respawn

@@ -1,16 +1,20 @@
+#include "harness/isolate/crash_report.h"
+
+#include <filesystem>
+
 #include "harness/io/text.h"
-#include "harness/isolate/child.h"
 
 namespace respawn {
 namespace {
 
 constexpr std::size_t kNone = std::string_view::npos;
+constexpr std::size_t kMostFrames = 6;
 
-/// The rest of the last line that holds `marker`, or all of that line.
-std::optional<std::string> line_with(std::string_view text, std::string_view marker, bool whole) {
+/// The rest of the last line that holds `marker`.
+std::optional<std::string> line_after(std::string_view text, std::string_view marker) {
   const std::size_t at = text.rfind(marker);
   if (at == kNone) return std::nullopt;
-  const std::size_t start = whole ? text.rfind('\n', at) + 1 : at + marker.size();
+  const std::size_t start = at + marker.size();
   std::string line(
       trim(text.substr(start, std::min<std::size_t>(text.find('\n', at) - start, 300))));
   for (std::size_t hex = line.find("0x"); hex != kNone; hex = line.find("0x", hex)) {
@@ -19,33 +23,94 @@ std::optional<std::string> line_with(std::string_view text, std::string_view mar
   return printable(line);
 }
 
-/// The innermost frame of the last report that is in the candidate's source: " at fix.c:12".
-std::string place_in_source(std::string_view text, std::string_view source) {
-  const std::string file = fmt::format("{}:", source.substr(source.rfind('/') + 1));
-  const std::size_t at = text.find(file, text.find("#0 ", text.rfind("ERROR: ")));
-  if (at == kNone) return "";
-  return " at " +
-         printable(text.substr(at, text.find_first_not_of("0123456789", at + file.size()) - at));
+/// From the last line that may be a report's first.
+std::string_view last_report(std::string_view text) {
+  std::size_t start = 0;
+  for (const std::string_view marker : {"ERROR: ", "runtime error: "}) {
+    if (const std::size_t at = text.rfind(marker); at != kNone) start = std::max(start, at);
+  }
+  return text.substr(start);
 }
 
 }  // namespace
 
-std::optional<std::string> summarise_crash(std::string_view standard_error,
-                                           std::string_view source) {
-  if (auto line = line_with(standard_error, "runtime error: ", true)) return line;
-  if (auto line = line_with(standard_error, "terminate called ", true)) return line;
-  const std::optional<std::string> summary =
-      line_with(standard_error, "SUMMARY: AddressSanitizer: ", false);
-  if (!summary) return std::nullopt;
-  const std::string place = place_in_source(standard_error, source);
-  if (summary->find("leaked") != kNone) {
-    return fmt::format("a leak: {} The first was made{}", *summary,
-                       place.empty() ? " here" : place);
+bool starts_a_report(std::string_view line) {
+  const auto has = [&](std::string_view words) { return line.find(words) != kNone; };
+  return has("AddressSanitizer:") || has("LeakSanitizer") || has(": runtime error: ");
+}
+
+/// Several, where calls were inlined.
+const std::vector<CrashReader::Frame>& CrashReader::frames_at(const std::string& offset) {
+  const auto [known, is_new] = known_.try_emplace(offset);
+  if (!is_new) return known->second;
+  const Finished found = run_tool("addr2line", {"-fiCe", library_, offset});
+  const std::vector<std::string_view> lines = split(found.output, '\n');
+  for (std::size_t i = 0; found.succeeded && i + 1 < lines.size(); i += 2) {
+    const std::string place(lines[i + 1].substr(0, lines[i + 1].find(" (discriminator")));
+    if (place.starts_with("??") || place.ends_with("?") || !is_users_file(place)) continue;
+    known->second.push_back({printable(lines[i].substr(0, lines[i].rfind('('))),
+                             printable(std::filesystem::path(place).filename().string())});
   }
-  const std::string kind = summary->substr(0, summary->find(' '));
-  if (kind != "ABRT") return fmt::format("AddressSanitizer reports {}{}", kind, place);
-  const std::optional<std::string> assertion = line_with(standard_error, "Assertion ", false);
-  return (assertion ? "assertion " + *assertion : "abort() is called") + place;
+  return known->second;
+}
+
+/// Of the report's first stack, whose lines are like "#1 0x7f0 (library+0x12a)".
+std::vector<CrashReader::Frame> CrashReader::frames_in(std::string_view report) {
+  std::string_view stack = report.substr(std::min(report.find("#0 "), report.size()));
+  stack = stack.substr(0, stack.find("\n\n"));
+  const std::string marker = "(" + library_ + "+";
+  std::vector<Frame> frames;
+  for (std::size_t at = stack.find(marker); at != kNone && frames.size() < kMostFrames;
+       at = stack.find(marker, at)) {
+    at += marker.size();
+    const std::vector<Frame>& here =
+        frames_at(std::string(stack.substr(at, stack.find(')', at) - at)));
+    frames.insert(frames.end(), here.begin(), here.end());
+  }
+  frames.resize(std::min(frames.size(), kMostFrames));
+  return frames;
+}
+
+/// Where a bad access lies, from "READ of size 4" and "is located 12 bytes before 480-byte region".
+std::string CrashReader::access_in(std::string_view report) const {
+  const Arguments words = words_in(line_after(report, " is located ").value_or(""));
+  const auto size =
+      std::ranges::find_if(words, [](const std::string& word) { return word.ends_with("-byte"); });
+  if (size == words.end() || std::ranges::count(words, "inside") > 0) return "";
+  const std::uint64_t away = std::strtoull(words[0].c_str(), nullptr, 10);
+  const std::uint64_t block = std::strtoull(size->c_str(), nullptr, 10);
+  const bool before = std::ranges::count(words, "left") + std::ranges::count(words, "before") > 0;
+  const std::string_view done = report.find("\nWRITE of size") != kNone ? "written" : "read";
+  if (before && away <= item_bytes_ && block % item_bytes_ == 0) {
+    return fmt::format("entry -1 of {} is {}: ", with_commas(block / item_bytes_), done);
+  }
+  return fmt::format("memory {} a block of {} bytes is {}: ", before ? "before" : "past",
+                     with_commas(block), done);
+}
+
+std::optional<Crash> CrashReader::read(std::string_view standard_error) {
+  const std::string_view report = last_report(standard_error);
+  Crash crash;
+  const std::optional<std::string> summary = line_after(report, "SUMMARY: AddressSanitizer: ");
+  if (const auto undefined = line_after(report, "runtime error: ")) {
+    crash.what = "runtime error: " + *undefined;
+  } else if (!summary) {
+    return std::nullopt;
+  } else if (summary->find("leaked") != kNone) {
+    crash.what = fmt::format("a leak: {} The first was made", *summary);
+  } else if (const std::string kind = summary->substr(0, summary->find(' ')); kind != "ABRT") {
+    crash.what = fmt::format("{}AddressSanitizer reports {}", access_in(report), kind);
+  } else if (const auto thrown = line_after(standard_error, "terminate called ")) {
+    crash.what = "terminate called " + *thrown;
+  } else {
+    const std::optional<std::string> assertion = line_after(standard_error, "Assertion ");
+    crash.what = assertion ? "assertion " + *assertion : "abort() is called";
+  }
+  const std::vector<Frame> frames = frames_in(report);
+  if (!frames.empty()) crash.what += " at " + frames.front().place;
+  if (crash.what.ends_with("was made")) crash.what += " in a library";
+  for (const Frame& frame : frames) crash.stack.push_back(frame.function + " at " + frame.place);
+  return crash;
 }
 
 }  // namespace respawn

@@ -23,7 +23,7 @@ std::string replay_line(const SubjectReport& subject, const Finding& finding) {
   if (!finding.replays) return subject.rerun;
   std::string line = "printf '%s\\n'";
   for (const std::string_view step : lines_of(finding)) line += " " + shell_word(trim(step));
-  return line + " | " + subject.replay;
+  return line + " | " + subject.replay + (finding.build.empty() ? "" : " --build " + finding.build);
 }
 
 std::string cell(const SubjectReport& subject, std::size_t row) {
@@ -60,12 +60,30 @@ std::string in_brief(const Report& report, std::size_t row) {
   return text;
 }
 
+/// What decides the verdict in full, and then the rest in a line each.
+std::string findings_of_candidate(const Report& report) {
+  const SubjectReport& subject = report.subjects[0];
+  const InvariantSet broken = subject.verdicts.broken();
+  std::string text;
+  for (const std::size_t row : rows_in(broken & subject.required))
+    text += "\n" + in_full(report, subject, row);
+  if ((broken & ~subject.required).any())
+    text += "\nAlso broken, but not required; --require NAME shows the proof:\n";
+  for (const std::size_t row : rows_in(broken & ~subject.required)) {
+    text += fmt::format("  {}: {}\n", report.invariants[row].name,
+                        subject.verdicts.finding(row).happened);
+  }
+  return text;
+}
+
 std::string conclusion(const Report& report) {
   if (interrupted()) return "INTERRUPTED: these are the results so far.";
   for (const SubjectReport& subject : report.subjects) {
     const InvariantSet surprises = subject.surprises();
     if (surprises.none()) continue;
     const InvariantSet broken = surprises & subject.verdicts.broken();
+    if (broken.none() && !subject.unfinished.empty())
+      return fmt::format("FAIL: {} {}.", printable(subject.name), subject.unfinished);
     return fmt::format("FAIL: {} {} {}.", printable(subject.name),
                        broken.any() ? "breaks" : "does not give the expected verdict on",
                        joined(names_in(broken.any() ? broken : surprises, report.invariants)));
@@ -88,8 +106,11 @@ std::string describe(const Invariant& invariant, const Finding& finding, bool re
   for (std::size_t i = 0; i < lines.size(); ++i) {
     text += fmt::format("  {} {}\n", i + 1 == finding.line ? '>' : ' ', lines[i]);
   }
-  return text + fmt::format("    expected: {}\n    happened: {}\n", finding.expected,
-                            lines.empty() ? finding.happened : what_happened(finding));
+  text += fmt::format("    expected: {}\n    happened: {}\n", finding.expected,
+                      lines.empty() ? finding.happened : what_happened(finding));
+  if (finding.stack.size() > 1)
+    text += fmt::format("    stack:    {}\n", joined(finding.stack, "\n              "));
+  return finding.build.empty() ? text : text + fmt::format("    build:    {}\n", finding.build);
 }
 
 InvariantSet SubjectReport::surprises() const {
@@ -132,9 +153,9 @@ Table Report::table() const {
 
 std::string Report::text() const {
   std::string text = table().to_text();
-  for (const std::size_t row : rows_in(of_candidate ? subjects[0].verdicts.broken() : judged)) {
-    text += of_candidate ? "\n" + in_full(*this, subjects[0], row) : in_brief(*this, row);
-  }
+  if (of_candidate) text += findings_of_candidate(*this);
+  for (const std::size_t row : rows_in(of_candidate ? InvariantSet() : judged))
+    text += in_brief(*this, row);
   for (const SubjectReport& subject : subjects) text += "\n" + subject.effort;
   return text + "\n" + conclusion(*this) + "\n";
 }
@@ -154,6 +175,8 @@ Json Report::json() const {
       if (!finding) continue;
       verdict["counterexample"] = finding->counterexample;
       if (finding->time) verdict["t"] = *finding->time;
+      if (!finding->build.empty()) verdict["build"] = finding->build;
+      if (!finding->stack.empty()) verdict["stack"] = finding->stack;
       verdict.update({{"expected", finding->expected},
                       {"happened", finding->happened},
                       {"replay", replay_line(subject, *finding)}});
@@ -179,6 +202,7 @@ void Report::write_junit(const std::string& path) const {
       const std::optional<Finding>& finding = subject.verdicts.rows[row].finding;
       std::string message = junit_class.empty() ? "" : subject.name + ": ";
       message += cell(subject, row) + (finding ? ": " + finding->happened : "");
+      if (!finding && !subject.unfinished.empty()) message += ": it " + subject.unfinished;
       if (subject.expected[row] && !finding) message += ", though its defects should break it";
       const bool failed = subject.surprises()[row];
       if (failed || (!subject.expected[row] && subject.verdicts.holds(row) != true)) {
@@ -202,6 +226,7 @@ void Report::write_junit(const std::string& path) const {
 void Report::add_summary(Page& page) const {
   page.paragraph(conclusion(*this));
   page.table(table());
+  if (of_candidate) page.code(subjects[0].effort);
 }
 
 void Report::add_findings(

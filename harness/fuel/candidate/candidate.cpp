@@ -53,12 +53,14 @@ decltype(auto) call(Watch* watch, const char* name, Function function,
 class CandidateSubject final : public Subject {
  public:
   CandidateSubject(const Rules& rules, std::string library, std::string source, Watch* watch)
-      : Subject(rules), library_(std::move(library)), source_(std::move(source)), watch_(watch) {}
+      : Subject(rules), library_(std::move(library)), source_(std::move(source)) {
+    watch_ = watch;
+  }
 
   void open() override {
     if (api_ == nullptr) {
       api_ = &call(watch_, "respawnlab_get_candidate", load_candidate, library_, source_);
-      if (watch_ != nullptr) watch_->count_allocations();
+      if (watch_ != nullptr) watch_->start_counting(library_);
     }
     destroy();  // only one list is alive at a time
     list_ = call(watch_, "create", api_->create);
@@ -107,13 +109,16 @@ class CandidateSubject final : public Subject {
 
   std::string library_;
   std::string source_;
-  Watch* watch_;
   const respawnlab_candidate* api_ = nullptr;
   void* list_ = nullptr;
   bool open_ = false;
 };
 
 }  // namespace
+
+UserCode candidate_code(Arguments files, std::string_view flags) {
+  return {std::move(files), words_in(flags), "respawnlab/candidate.h", candidate_header()};
+}
 
 const respawnlab_candidate& load_candidate(const std::string& library, const std::string& source) {
   void* handle = dlopen(library.c_str(), RTLD_NOW | RTLD_LOCAL);

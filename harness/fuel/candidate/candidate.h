@@ -3,12 +3,16 @@
 
 #include "harness/fuel/candidate/respawnlab/candidate.h"
 #include "harness/fuel/subject.h"
+#include "harness/isolate/compiler.h"
 
 namespace respawn::fuel {
 
 /// Files that are built into the command, so that it needs nothing beside it.
 std::string_view candidate_header();
 std::string_view unfixed_candidate();
+
+/// A candidate's files, with compiler flags that spaces divide.
+UserCode candidate_code(Arguments files, std::string_view flags);
 
 /// Loads a compiled candidate for good. Throws InputError, naming `source`, for a missing symbol,
 /// a null function or a wrong ABI version.

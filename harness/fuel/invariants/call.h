@@ -8,6 +8,15 @@
 
 namespace respawn::fuel {
 
+/// What the calls so far have shown of one list.
+struct Past {
+  ListMirror list;
+  std::optional<vec3> last_good;
+  /// The heights that the vehicle has had, and those for which the invariants make claims.
+  float lowest = kLowest;
+  float highest = kHighest;
+};
+
 struct Call {
   enum Kind : std::uint8_t { kSave, kClear, kRespawn };
 
@@ -15,13 +24,15 @@ struct Call {
   const Tuning& tuning;
   const VehicleState& vehicle;
   const World& world;
-  const ListMirror& before;       ///< The list as the call found it.
-  std::optional<vec3> last_good;  ///< As of the calls before.
-  bool wild = false;              ///< A number of the state is non-finite or huge.
+  const Past& past;
+  const ListMirror& before = past.list;  ///< The list as the call found it.
+  bool wild = false;                     ///< A number of the state is non-finite or huge.
+  bool world_changes = false;
   std::size_t size_after = 0;
+  std::int64_t heap_after = 0;  ///< Bytes, from any start.
 
   // Of a save.
-  SavePoints points;
+  const Tick* tick = nullptr;
   Reading reading;
   bool in_good_place = false;  ///< So the vehicle's position is the next last good one.
 
@@ -53,6 +64,14 @@ class Memory {
 };
 
 using Check = Ruling(const Call& call, Memory& memory);
+
+struct Choice {
+  vec3 at;
+  std::size_t size_after;
+};
+
+/// Where the game's own search takes the vehicle.
+Choice games_respawn(const Call& call);
 
 inline std::string entries(std::size_t count) { return count_of(count, "entry", "entries"); }
 

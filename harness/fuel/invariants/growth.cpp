@@ -7,17 +7,35 @@ namespace respawn::fuel {
 namespace {
 
 constexpr std::uint64_t kTicksToSettle = 3;
+constexpr float kTremblingSpeed = 0.25f;
 constexpr float kMostIdleRadius = 2;
 constexpr std::size_t kIdleSaves = 4;
-constexpr std::size_t kRemembered = 1024;
+constexpr std::ptrdiff_t kRemembered = 1024;
 
 /// A respawn or any clear starts the count again.
 bool restarts(const Call& call) { return call.kind != Call::kSave || call.empties(); }
 
 struct Parked {
-  VehicleState vehicle;
+  VehicleState vehicle;  ///< At the latest tick.
   SavePoints points;
-  std::uint64_t ticks = 0;
+  std::uint64_t still_ticks = 0;
+  // Since it came to rest, trembling or not.
+  vec3 low{0};
+  vec3 high{0};
+  std::size_t saves = 0;
+
+  bool only_trembles(const Call& call) const {
+    const VehicleState& now = call.vehicle;
+    if (still_ticks == 0 || !(sed(glm::min(low, now.position), glm::max(high, now.position)) <=
+                              square(2.02f * kTremble)))
+      return false;
+    VehicleState moved = vehicle;
+    moved.position = now.position;
+    // A trace takes its velocity from the positions.
+    if (sed(vehicle.velocity, now.velocity) <= square(kTremblingSpeed))
+      moved.velocity = now.velocity;
+    return moved == now && std::ranges::equal(points, call.tick->points, &SavePoint::fares_as);
+  }
 };
 
 struct Stay {
@@ -29,19 +47,35 @@ struct Stay {
 
 Ruling parked_flat(const Call& call, Memory& memory) {
   auto& parked = memory.as<Parked>();
-  if (restarts(call) || parked.vehicle != call.vehicle || parked.points != call.points) {
-    parked = {call.vehicle, call.points};
+  if (restarts(call)) parked.still_ticks = 0;
+  if (call.kind != Call::kSave) return kNotExercised;
+  const vec3 here = call.vehicle.position;
+  const bool stays = parked.only_trembles(call);
+  parked.still_ticks = stays && parked.vehicle == call.vehicle ? parked.still_ticks + 1 : 1;
+  parked.low = stays ? glm::min(parked.low, here) : here;
+  parked.high = stays ? glm::max(parked.high, here) : here;
+  parked.saves = (stays ? parked.saves : 0) + call.added();
+  parked.vehicle = call.vehicle;
+  parked.points = call.tick->points;
+
+  const bool settled = parked.still_ticks > kTicksToSettle;
+  const bool trembled = parked.low != parked.high;
+  if (call.added() > 0 && settled) {
+    return Finding{"no new entry after the third tick of standing still",
+                   fmt::format("parked tick {} still saves {}", with_commas(parked.still_ticks),
+                               entries(call.added()))};
   }
-  if (call.kind != Call::kSave || ++parked.ticks <= kTicksToSettle) return kNotExercised;
-  if (call.added() == 0) return kHolds;
-  return Finding{"no new entry after the third tick of standing still",
-                 fmt::format("parked tick {} still saves {}", with_commas(parked.ticks),
-                             entries(call.added()))};
+  if (call.added() > 0 && trembled && parked.saves > kIdleSaves) {
+    return Finding{fmt::format("at most {} entries while the position only trembles", kIdleSaves),
+                   fmt::format("{} entries are saved within {:.2g} mm", parked.saves,
+                               1000 * distance_between(parked.low, parked.high))};
+  }
+  return settled || trembled ? kHolds : kNotExercised;
 }
 
 Ruling idle_flat(const Call& call, Memory& memory) {
   // The latest ticks, as far back as they could all lie within the radius of one point.
-  auto& stays = memory.as<std::deque<Stay>>();
+  auto& stays = memory.as<std::vector<Stay>>();
   const vec3 here = call.vehicle.position;
   // A narrower gate promises less.
   const float gate = call.tuning.travel_gate;
@@ -52,7 +86,7 @@ Ruling idle_flat(const Call& call, Memory& memory) {
   const bool arrives = stays.empty();
   if (arrives || stays.back().position != here) stays.push_back({here, 0});
   stays.back().saves += call.added();
-  if (stays.size() > kRemembered) stays.pop_front();
+  if (std::ssize(stays) > 2 * kRemembered) stays.erase(stays.begin(), stays.end() - kRemembered);
   if (arrives || call.added() == 0) return arrives ? kNotExercised : kHolds;
 
   vec3 low = here;

@@ -5,112 +5,158 @@
 
 namespace respawn::fuel {
 
-bool ListMirror::ends_match(const Subject& list, std::size_t dropped, std::size_t kept) const {
-  const auto matches = [&](std::size_t i) { return same_place(list.at(i), at(dropped + i)); };
-  return kept == 0 || (matches(kept - 1) && matches(0) && matches(kept / 2));
+/// How many of the kept entries must be the newest of the list before.
+std::size_t ListMirror::known_kept(std::size_t kept, std::size_t added) const {
+  return std::min(kept, std::max(never_dropped_, added + 1) - added);
 }
 
-// A list that repeats itself, as a parked vehicle's does, looks the same at both ends whether or
-// not it has moved along. Two changes differ only at the newest entry that breaks the pattern.
-bool ListMirror::fits_where_pattern_breaks(const Subject& list, const Change& change,
-                                           const Change& rival) const {
-  const auto [fewer, more] = std::minmax(change.dropped, rival.dropped);
-  if (fewer == more || more == size()) return true;
-  const std::size_t repeats = entries_.back().repeats[more - fewer - 1];
-  if (repeats + more >= size()) return true;
-  const std::size_t index = size() - 1 - repeats - more;
-  return same_place(list.at(index), at(change.dropped + index));
+bool ListMirror::keeps_newest(const Subject& list, std::size_t kept, std::size_t depth) const {
+  return same_place(list.at(kept - 1 - depth), newest(depth));
 }
 
-const std::vector<Change>& ListMirror::explain(const Subject& list) {
-  changes_.clear();
+void ListMirror::add_change(const Subject& list, std::size_t count, std::size_t added) {
+  Change& change = changes_[fitting_++];
+  change.dropped = size_ + added - count;
+  change.added = added;
+  change.leaves_gap = false;
+  for (std::size_t i = 0; i < added; ++i) change.points[i] = list.at(count - added + i);
+}
+
+std::span<const Change> ListMirror::explain(const Subject& list) {
+  fitting_ = 0;
   const std::size_t count = list.size();
-  if (count > size() + Change::kMostAdded) return changes_;
-
-  const std::size_t most = std::min(count, Change::kMostAdded);
-  std::array<vec3, Change::kMostAdded> newest{};  // newest first
-  std::size_t read = 0;
-  for (std::size_t added = count - std::min(count, size()); added <= most; ++added) {
-    if (added > 3 && !changes_.empty()) break;
-    for (; read < std::min(added + 1, most); ++read) newest[read] = list.at(count - 1 - read);
+  const std::size_t fewest = count - std::min(count, size_);
+  for (std::size_t added = fewest; added <= std::min(count, Change::kMostAdded); ++added) {
+    if (added > 3 && fitting_ > 0) break;
     const std::size_t kept = count - added;
-    const std::size_t dropped = size() - kept;
-    if (added < most && !same_place(newest[added], at(size() - 1))) continue;
-    if (!ends_match(list, dropped, kept)) continue;
-    Change& change = changes_.emplace_back(Change{dropped, added, {}});
-    std::reverse_copy(newest.data(), newest.data() + added, change.points.begin());
+    if (kept > 0) {
+      // Two changes can both fit only if the newest entry is a repeat.
+      if (fitting_ > 0 && !same_place(newest(), newest(added - changes_[0].added))) continue;
+      if (!keeps_newest(list, kept, 0)) continue;
+      if (kept < size_ && !keeps_newest(list, kept, known_kept(kept, added) - 1)) continue;
+    }
+    add_change(list, count, added);
   }
 
-  for (std::size_t i = changes_.size(); i-- > 0;) {
-    const auto fits = [&](const Change& rival) {
-      return fits_where_pattern_breaks(list, changes_[i], rival);
-    };
-    if (!std::ranges::all_of(changes_, fits)) {
-      changes_.erase(changes_.begin() + static_cast<std::ptrdiff_t>(i));
+  // A list that repeats itself, as a parked vehicle's does, shows its change where the pattern
+  // ends.
+  for (std::size_t i = fitting_; i-- > 0 && fitting_ > 1;) {
+    const std::size_t kept = count - changes_[i].added;
+    for (std::size_t depth = 1; depth < known_kept(kept, changes_[i].added); ++depth) {
+      if (keeps_newest(list, kept, depth)) continue;
+      std::shift_left(&changes_[i], changes_.data() + fitting_--, 1);
+      break;
     }
   }
-  return changes_;
+
+  // Any short list could be all new, so that is the last thing to believe of one.
+  if (fitting_ == 1 && changes_[0].added == count && count > 3) fitting_ = 0;
+  for (std::size_t added = fewest; fitting_ == 0 && added <= std::min(count, Change::kMostAdded);
+       ++added) {
+    if (!after_removal(list, count - added)) continue;
+    add_change(list, count, added);
+    changes_[0].leaves_gap = added < count;
+  }
+  return std::span(changes_).first(fitting_);
 }
 
 Finding ListMirror::scrambled(const Subject& list) const {
   const std::size_t count = list.size();
   Finding finding{
       "a tick adds at most 3 entries, and the rest keep their values and order",
-      fmt::format("the size goes from {} to {}", with_commas(size()), with_commas(count))};
-  if (count > size() + Change::kMostAdded) return finding;
-  for (std::size_t i = 0; i < std::min(count, size()); ++i) {
+      fmt::format("the size goes from {} to {}", with_commas(size_), with_commas(count))};
+  if (count > size_ + Change::kMostAdded) return finding;
+  finding.happened += " and the entries no longer line up";
+  for (std::size_t i = 0; is_exact() && i < std::min(count, size_); ++i) {
     if (same_place(list.at(i), at(i))) continue;
-    finding.happened += fmt::format(" and the entries no longer line up: entry {} was {}, is {}", i,
-                                    describe(at(i)), describe(list.at(i)));
+    finding.happened +=
+        fmt::format(": entry {} was {}, is {}", i, describe(at(i)), describe(list.at(i)));
     break;
   }
   return finding;
 }
 
-void ListMirror::append(vec3 position, bool in_water) {
-  Entry entry{position, in_water, {}};
-  for (std::size_t period = 1; period <= std::min(size(), Change::kMostAdded); ++period) {
-    if (same_place(position, at(size() - period))) {
-      entry.repeats[period - 1] = entries_.back().repeats[period - 1] + 1;
-    }
+void ListMirror::forget_oldest(const Subject& list, std::size_t kept, std::size_t added) {
+  const std::size_t latest = entries_.size() - kept;
+  if (kept == known_kept(kept, added)) {
+    first_ = latest;
+  } else {
+    const vec3 oldest = list.at(0);
+    while (first_ < latest && !same_place(entries_[first_].position, oldest)) ++first_;
+    if (!same_place(entries_[first_].position, oldest)) credit_ = size_ + added;  // audit it now
   }
-  entries_.push_back(entry);
+  if (first_ <= std::max(kept, std::size_t{1024})) return;
+  entries_.erase(entries_.begin(), entries_.begin() + static_cast<std::ptrdiff_t>(first_));
+  first_ = 0;
 }
 
-void ListMirror::apply(const Change& change, const World& world) {
-  for (std::size_t i = 0; i < change.dropped; ++i) entries_.pop_front();
-  for (const vec3 point : change.saved()) append(point, world.is_water(point));
+void ListMirror::apply(const Change& change, const Subject& list, const World& world) {
+  // Where a long pattern hides what was added, the copy must have all that might have been.
+  const bool is_long =
+      size_ - change.dropped + change.added > std::max(never_dropped_, Change::kMostAdded);
+  const Change& widest = is_long ? changes_[fitting_ - 1] : change;
+  const std::size_t kept = size_ - widest.dropped;
+  if (widest.leaves_gap) {
+    keep_only(list, kept, 0);
+  } else if (widest.dropped > 0) {
+    forget_oldest(list, kept, widest.added);
+  }
+  for (const vec3 point : widest.saved()) entries_.push_back({point, world.is_water(point)});
+  size_ = kept + widest.added;
 }
 
-std::optional<ListMirror> ListMirror::after_removal(const Subject& list) const {
-  ListMirror after;
-  after.credit_ = credit_;
-  auto next = entries_.begin();
-  for (std::size_t i = 0, count = list.size(); i < count; ++i, ++next) {
+bool ListMirror::starts_with(const Subject& list, std::size_t count) const {
+  const auto matches = [&](std::size_t i) { return same_place(list.at(i), at(i)); };
+  return count == 0 || (is_exact() && matches(count - 1) && matches(0) && matches(count / 2));
+}
+
+void ListMirror::truncate(std::size_t count) {
+  if (count == 0) first_ = 0;
+  entries_.resize(first_ + count);
+  size_ = count;
+}
+
+/// Keeps what the first `count` entries of `list` are, of which the last `intact` must be its own
+/// newest. Returns the index of an entry that it cannot find, and is of no more use then.
+std::optional<std::size_t> ListMirror::keep_only(const Subject& list, std::size_t count,
+                                                 std::size_t intact) {
+  const std::size_t start = entries_.size() - count;
+  std::size_t next = entries_.size();
+  for (std::size_t i = count; i-- > 0;) {
     const vec3 position = list.at(i);
-    next = std::find_if(next, entries_.end(),
-                        [&](const Entry& entry) { return same_place(entry.position, position); });
-    if (next == entries_.end()) return std::nullopt;
-    after.append(position, next->in_water);
+    const std::size_t oldest = count - i <= intact ? next - 1 : first_ + i;
+    while (!same_place(entries_[--next].position, position)) {
+      if (next == oldest) return i;
+    }
+    if (next != start + i) entries_[start + i] = entries_[next];
   }
+  first_ = start;
+  size_ = count;
+  return std::nullopt;
+}
+
+std::optional<ListMirror> ListMirror::after_removal(const Subject& list, std::size_t count) const {
+  ListMirror after = *this;
+  if (count > size_ || after.keep_only(list, count, 0)) return std::nullopt;
   return after;
 }
 
-std::optional<Finding> ListMirror::audit(const Subject& list, std::size_t effort) {
-  credit_ += effort;
-  if (credit_ < size()) return std::nullopt;
+std::optional<Finding> ListMirror::audit(const Subject& list) {
   credit_ = 0;
-  if (const std::size_t count = list.size(); count != size()) {
-    return Finding{fmt::format("the size stays {} between calls", size()),
+  if (const std::size_t count = list.size(); count != size_) {
+    return Finding{fmt::format("the size stays {} between calls", size_),
                    fmt::format("it is {}", count)};
   }
-  for (std::size_t i = 0; i < size(); ++i) {
-    if (const vec3 found = list.at(i); !same_place(found, at(i))) {
-      return Finding{fmt::format("entry {} of {} stays {}", i, size(), describe(at(i))),
-                     "it has become " + describe(found)};
-    }
+  const std::optional<std::size_t> stray = keep_only(list, size_, never_dropped_);
+  if (!stray) return std::nullopt;
+  const std::string found = describe(list.at(*stray));
+  if (!is_exact()) {
+    return Finding{
+        "the entries that stay keep their values and order",
+        fmt::format("entry {} of {} is {}, which does not belong there", *stray, size_, found)};
   }
-  return std::nullopt;
+  return Finding{fmt::format("entry {} of {} stays {}", *stray, size_, describe(at(*stray))),
+                 "it has become " + found};
 }
 
 }  // namespace respawn::fuel

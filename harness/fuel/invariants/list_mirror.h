@@ -1,6 +1,5 @@
 #pragma once
 #include <array>
-#include <deque>
 #include <vector>
 
 #include "harness/engine/verdict.h"
@@ -9,59 +8,79 @@
 
 namespace respawn::fuel {
 
-/// What a tick may have done to a list: dropped its oldest entries and added new ones.
+/// What a tick may have done to a list: dropped some entries and added new ones.
 struct Change {
   static constexpr std::size_t kMostAdded = 6;  // twice what the rules allow, to name that fault
 
   std::size_t dropped = 0;
   std::size_t added = 0;
+  bool leaves_gap = false;  ///< It dropped one of the newest entries, and kept an older one.
   std::array<vec3, kMostAdded> points{};
 
   std::span<const vec3> saved() const { return std::span(points).first(added); }
 };
 
+/// A tick may drop any entries but this many of the newest.
+inline std::size_t never_dropped(const Tuning& tuning) { return std::min(64U, tuning.capacity); }
+
 /// The harness's own copy of a subject's list. Following a tick costs the same however long the
 /// list is: it compares a few entries each time, and all of them when enough ticks have paid for
-/// it.
+/// it. Until then the copy still has the entries that were dropped from the middle.
 class ListMirror {
  public:
-  std::size_t size() const { return entries_.size(); }
-  vec3 at(std::size_t index) const { return entries_[index].position; }
-  bool saved_in_water(std::size_t index) const { return entries_[index].in_water; }
+  explicit ListMirror(std::size_t never_dropped) : never_dropped_(never_dropped) {}
+
+  std::size_t size() const { return size_; }
+  const vec3& newest(std::size_t back = 0) const {
+    return entries_[entries_.size() - 1 - back].position;
+  }
+
+  /// Whether it knows which entries were dropped, as it does after an audit.
+  bool is_exact() const { return entries_.size() - first_ == size_; }
+  /// These two need that.
+  vec3 at(std::size_t index) const { return entries_[first_ + index].position; }
+  bool saved_in_water(std::size_t index) const { return entries_[first_ + index].in_water; }
 
   /// Every change that fits `list`, fewest additions first. Valid until the next call.
-  const std::vector<Change>& explain(const Subject& list);
+  std::span<const Change> explain(const Subject& list);
 
   /// What to say when none does.
   Finding scrambled(const Subject& list) const;
 
-  void apply(const Change& change, const World& world);
-  void truncate(std::size_t count) { entries_.resize(count); }
+  /// `change` is one of those.
+  void apply(const Change& change, const Subject& list, const World& world);
+
+  /// Whether `list` is its oldest `count` entries, by a look at both ends.
+  bool starts_with(const Subject& list, std::size_t count) const;
+  void truncate(std::size_t count);
 
   /// The mirror of a list that only lost entries, wherever from. Nothing if it holds anything else.
-  std::optional<ListMirror> after_removal(const Subject& list) const;
+  std::optional<ListMirror> after_removal(const Subject& list, std::size_t count) const;
 
-  /// Compares every entry, once the efforts so far add up to the size. Effort buys one comparison.
-  std::optional<Finding> audit(const Subject& list, std::size_t effort);
-
-  /// Whether `list` starts with the mirror's entries, by a look at both ends.
-  bool ends_match(const Subject& list, std::size_t dropped, std::size_t kept) const;
+  /// Whether the efforts so far add up to the size. An effort buys one comparison.
+  bool can_afford_audit(std::size_t effort) { return (credit_ += effort) >= size_; }
+  /// Compares every entry.
+  std::optional<Finding> audit(const Subject& list);
 
  private:
   struct Entry {
     vec3 position;
     bool in_water;
-    /// For each period from 1, how many entries up to this one repeat the one that far back.
-    std::array<std::uint32_t, Change::kMostAdded> repeats;
   };
 
-  void append(vec3 position, bool in_water);
-  bool fits_where_pattern_breaks(const Subject& list, const Change& change,
-                                 const Change& rival) const;
+  std::size_t known_kept(std::size_t kept, std::size_t added) const;
+  bool keeps_newest(const Subject& list, std::size_t kept, std::size_t depth) const;
+  void add_change(const Subject& list, std::size_t count, std::size_t added);
+  void forget_oldest(const Subject& list, std::size_t kept, std::size_t added);
+  std::optional<std::size_t> keep_only(const Subject& list, std::size_t count, std::size_t intact);
 
-  std::deque<Entry> entries_;
+  std::size_t never_dropped_;
+  std::vector<Entry> entries_;
+  std::size_t first_ = 0;
+  std::size_t size_ = 0;
   std::size_t credit_ = 0;
-  std::vector<Change> changes_;
+  std::array<Change, Change::kMostAdded + 1> changes_;
+  std::size_t fitting_ = 0;
 };
 
 }  // namespace respawn::fuel

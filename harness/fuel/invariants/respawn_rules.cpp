@@ -4,32 +4,67 @@
 namespace respawn::fuel {
 namespace {
 
-/// Whether a search that settles each near miss as it likes could name `chosen`.
-bool could_choose(const ListMirror& list, vec3 death, std::size_t chosen, float radius) {
-  const double reach = distance_between(list.at(chosen), death) + tolerance_at(radius);
+/// A fix may pass over such an entry, or take it as the game does.
+bool is_unsafe(const Call& call, std::size_t entry) {
+  return hazard_at(call.before.at(entry), call.world, call.tuning) != nullptr;
+}
+
+/// Whether a search that settles each near miss as it likes could name `chosen`. The list's size
+/// stands for no entry at all.
+bool could_choose(const Call& call, std::size_t chosen) {
+  const ListMirror& list = call.before;
+  const vec3 death = call.vehicle.position;
+  const float radius = call.tuning.search_radius;
+  const double reach =
+      chosen == list.size() ? -1 : distance_between(list.at(chosen), death) + tolerance_at(radius);
   for (std::size_t i = list.size(); i-- > 0;) {
     const Side side = side_of(list.at(i), death, radius);
     if (i < chosen && side != Side::kUnder) return true;
-    if (!may_be_under(side) || exact_sed(list.at(i), death) > reach * reach) return false;
+    if (may_be_under(side) && exact_sed(list.at(i), death) <= reach * std::abs(reach)) continue;
+    if (i == chosen || !is_unsafe(call, i)) return false;
   }
   return true;
 }
 
+Ruling judge_rescue(const Call& call) {
+  const float lowest = call.past.lowest;
+  const float highest = call.past.highest;
+  const vec3 at = call.respawn;
+  if (is_finite(at) && !out_of_area(at, call.tuning) && at.y >= lowest && at.y <= highest)
+    return kHolds;
+  return Finding{fmt::format("a respawn where it died, or in the area at a height from {} to {}",
+                             kLowest, kHighest),
+                 "the vehicle is sent to " + describe(at)};
+}
+
 std::string right_answer(const Call& call) {
-  const vec3 death = call.vehicle.position;
-  std::deque<vec3> list(call.before.size());
-  for (std::size_t i = 0; i < list.size(); ++i) list[i] = call.before.at(i);
-  const std::optional<std::size_t> farthest = find_respawn(list, death, call.tuning);
-  if (!farthest) {
-    return fmt::format("no entry is in reach, so a respawn at {} that leaves {}", describe(death),
-                       entries(list.size()));
+  const auto [at, size_after] = games_respawn(call);
+  if (size_after == call.before.size()) {
+    return fmt::format("no entry is in reach, so a respawn at {} that leaves {}", describe(at),
+                       entries(size_after));
   }
-  return fmt::format("a respawn at {}, {:g} m from the death, that leaves {} of {}",
-                     describe(list[*farthest]), distance_between(list[*farthest], death),
-                     with_commas(*farthest), entries(list.size()));
+  const char* hazard = hazard_at(at, call.world, call.tuning);
+  return fmt::format("a respawn at {}, {:g} m from the death, that leaves {} of {}{}", describe(at),
+                     distance_between(at, call.vehicle.position), with_commas(size_after),
+                     entries(call.before.size()),
+                     hazard != nullptr
+                         ? fmt::format("; since that is {}, the search may pass over it", hazard)
+                         : "");
 }
 
 }  // namespace
+
+Choice games_respawn(const Call& call) {
+  const vec3 death = call.vehicle.position;
+  const ListMirror& before = call.before;
+  std::deque<vec3> passed;
+  for (std::size_t i = before.size();
+       i-- > 0 && sed(before.at(i), death) < square(call.tuning.search_radius);)
+    passed.push_front(before.at(i));
+  const std::optional<std::size_t> farthest = find_respawn(passed, death, call.tuning);
+  if (!farthest) return {death, before.size()};
+  return {passed[*farthest], before.size() - passed.size() + *farthest};
+}
 
 Ruling search_rules(const Call& call, Memory& /*memory*/) {
   if (call.kind != Call::kRespawn) return kNotExercised;
@@ -37,34 +72,32 @@ Ruling search_rules(const Call& call, Memory& /*memory*/) {
     return Finding{"a respawn discards its entry and all newer ones, no others",
                    "it discards an entry and keeps a newer one"};
   }
-  const ListMirror& list = call.before;
   const vec3 death = call.vehicle.position;
-  const float radius = call.tuning.search_radius;
-  if (call.size_after < list.size()) {
-    if (call.respawn == list.at(call.size_after) &&
-        could_choose(list, death, call.size_after, radius))
-      return kHolds;
-  } else if (list.size() == 0 || side_of(list.at(list.size() - 1), death, radius) != Side::kUnder) {
-    if (call.respawn == death || call.vehicle.underwater > 0 || out_of_area(death, call.tuning))
-      return kHolds;
+  if (could_choose(call, call.size_after)) {
+    const bool from_list = call.size_after < call.before.size();
+    if (call.respawn == (from_list ? call.before.at(call.size_after) : death)) return kHolds;
+    if (!from_list &&
+        (call.vehicle.underwater > 0 || hazard_at(death, call.world, call.tuning) != nullptr))
+      return judge_rescue(call);
   }
   return Finding{right_answer(call), fmt::format("a respawn at {} leaves {}",
                                                  describe(call.respawn), entries(call.size_after))};
 }
 
 Ruling safe_respawn(const Call& call, Memory& /*memory*/) {
-  if (call.kind != Call::kRespawn || !call.dropped_only_newest || !call.last_good)
+  if (call.kind != Call::kRespawn || !call.dropped_only_newest || !call.past.last_good ||
+      call.world_changes)
     return kNotExercised;
   // A recording knows of water only by the row that produced a position.
   const vec3 at = call.respawn;
   const bool from_list =
       call.size_after < call.before.size() && call.before.at(call.size_after) == at;
   const bool in_water = from_list ? call.before.saved_in_water(call.size_after)
-                                  : at != *call.last_good && call.world.is_water(at);
+                                  : at != *call.past.last_good && call.world.is_water(at);
   if (!in_water && !out_of_area(at, call.tuning) && !has_nan(at)) return kHolds;
   return Finding{
       "a respawn on dry land in the area, such as the last good position " +
-          describe(*call.last_good),
+          describe(*call.past.last_good),
       fmt::format("the vehicle reappears {} at {}{}", in_water ? "in water" : "out of area",
                   describe(at), at == call.vehicle.position ? ", where it died" : "")};
 }

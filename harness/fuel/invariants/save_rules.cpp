@@ -5,41 +5,31 @@ namespace respawn::fuel {
 namespace {
 
 std::string name_of(std::size_t point, const Call& call) {
-  const std::string where = describe(call.points[point].at);
+  const std::string where = describe(call.tick->points[point].at);
   if (point == 0) return "the vehicle's position " + where;
   return fmt::format("the point {:g} m ahead, {},", distances_ahead(call.tuning)[point], where);
 }
 
 Finding foreign_point(const Call& call) {
+  const SavePoints& points = call.tick->points;
   std::vector<std::string> added(call.added());
   for (std::size_t i = 0; i < added.size(); ++i)
     added[i] = describe(call.reading.change->points[i]);
-  return {fmt::format("a tick saves from {}, {} and {}, in that order", describe(call.points[0].at),
-                      describe(call.points[1].at), describe(call.points[2].at)),
+  return {fmt::format("a tick saves from {}, {} and {}, in that order", describe(points[0].at),
+                      describe(points[1].at), describe(points[2].at)),
           "the tick saves " + joined(added)};
 }
 
 }  // namespace
 
-/// The run itself reports a crash, and a list that it cannot follow.
-Ruling in_bounds(const Call& call, Memory& /*memory*/) {
-  // A subject may recover from a non-finite input by starting its list afresh.
-  if (call.reading.fault != TickFault::kLostEntries || (call.wild && call.empties())) return kHolds;
-  return Finding{fmt::format("a tick drops only old entries, and never the newest {}",
-                             never_dropped(call.tuning)),
-                 fmt::format("{} of {} entries are gone, and the size is {}",
-                             with_commas(call.reading.change->dropped),
-                             with_commas(call.before.size()), with_commas(call.size_after))};
-}
-
 Ruling save_rules(const Call& call, Memory& /*memory*/) {
   if (call.kind != Call::kSave) return kNotExercised;
   const Reading& reading = call.reading;
-  const SavePoint& point = call.points[reading.point];
+  const SavePoint& point = call.tick->points[reading.point];
   const auto gap = [&] {
-    if (!reading.newest) return std::string("the list is empty");
-    return fmt::format("is {:g} m from the newest entry",
-                       distance_between(point.at, *reading.newest));
+    const vec3* newest = call.tick->tail_at(reading, reading.point).newest;
+    if (newest == nullptr) return std::string("the list is empty");
+    return fmt::format("is {:g} m from the newest entry", distance_between(point.at, *newest));
   };
   switch (reading.fault) {
     case TickFault::kSavedTooNear:
@@ -68,9 +58,7 @@ Ruling clear_rules(const Call& call, Memory& /*memory*/) {
     return Finding{"a hub, a helipad or a mission empties the list",
                    "the list keeps " + entries(call.size_after)};
   }
-  const auto away = [&] {
-    return distance_between(call.vehicle.position, before.at(before.size() - 1));
-  };
+  const auto away = [&] { return distance_between(call.vehicle.position, before.newest()); };
   if (call.reading.fault == TickFault::kNotCleared) {
     return Finding{
         fmt::format("the list is emptied: the vehicle is {:g} m from the newest entry", away()),
@@ -83,14 +71,15 @@ Ruling clear_rules(const Call& call, Memory& /*memory*/) {
 }
 
 Ruling safe_saves(const Call& call, Memory& /*memory*/) {
-  for (std::size_t i = 0; i < call.points.size(); ++i) {
-    const SavePoint& point = call.points[i];
-    if ((call.reading.saved & (1U << i)) == 0 || point.flaw() == nullptr) continue;
+  if (call.reading.saved == 0) return kNotExercised;
+  for (std::size_t i = 0; i < call.tick->points.size(); ++i) {
+    const SavePoint& point = call.tick->points[i];
+    if (!call.reading.saves(i) || point.flaw() == nullptr) continue;
     const std::string why = with_numbers(point.flaw(), call.tuning);
     return Finding{name_of(i, call) + " is skipped: " + why,
                    describe(point.at) + " is saved although " + why};
   }
-  return call.reading.saved != 0 ? kHolds : kNotExercised;
+  return kHolds;
 }
 
 }  // namespace respawn::fuel

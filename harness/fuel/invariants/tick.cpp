@@ -1,133 +1,113 @@
 #include "harness/fuel/invariants/tick.h"
 
-#include <bit>
-#include <utility>
-
 namespace respawn::fuel {
 namespace {
 
-using enum TickFault;
-
-struct TickReader {
-  const ListMirror& before;
-  const SavePoints& points;
-  const Tuning& tuning;
-  bool near_last_save;
-  Side clear;  // of the distance that clears the list
-
-  Reading read(const Change& change) const {
-    const std::size_t kept = before.size() - change.dropped;
-    const bool cleared = kept == 0 && (clear == Side::kOver || clear == Side::kEither);
-    // A list of under four can lose all its entries, and the tick's first too, just by being full.
-    const bool full = change.added >= tuning.capacity;
-    if (kept == 0 && !cleared && !full) {
-      // A short list cannot have been full, so there the distance clear is the likely fault.
-      return {&change,
-              before.size() + 3 < never_dropped(tuning) ? kClearedForNothing : kLostEntries};
-    }
-    if (kept > 0 && change.dropped > 0 && kept + change.added < never_dropped(tuning)) {
-      return {&change, kLostEntries};
-    }
-    Reading best{&change, kForeignPoint};
-    for (unsigned saved = 0; saved < 8 && best.fault != kNone; ++saved) {
-      const auto count = static_cast<std::size_t>(std::popcount(saved));
-      if (count < change.added || (count > change.added && !full)) continue;
-      const auto consider = [&](bool from_empty) {
-        const Reading other = follow(change, saved, from_empty);
-        if (other.fault < best.fault) best = other;
-      };
-      consider(cleared);
-      if (cleared && full && clear == Side::kEither) consider(false);
-    }
-    if (kept > 0 && clear == Side::kOver) best.fault = kNotCleared;
-    return best;
-  }
-
-  /// Goes through the three points as if the tick had saved those of `saved`.
-  Reading follow(const Change& change, unsigned saved, bool from_empty) const {
-    std::array<vec3, 3> entries{};
-    std::size_t unmatched = change.added;
-    for (std::size_t i = 3; i-- > 0;) {
-      if ((saved & (1U << i)) == 0) continue;
-      entries[i] = unmatched > 0 ? change.points[--unmatched] : points[i].at;
-      if (!nearly_same_place(entries[i], points[i].at, tuning)) return {&change, kForeignPoint};
-    }
-    std::optional<vec3> newest;
-    std::optional<vec3> second;
-    if (!from_empty && before.size() >= 1) newest = before.at(before.size() - 1);
-    if (!from_empty && before.size() >= 2) second = before.at(before.size() - 2);
-    bool gated = near_last_save;
-    for (std::size_t i = 0; i < 3; ++i) {
-      const bool saves = (saved & (1U << i)) != 0;
-      const TickFault fault = saves ? judge_save(points[i], entries[i], newest)
-                                    : judge_skip(points[i], newest, second, gated);
-      if (fault != kNone) return {&change, fault, saved, i, newest};
-      if (saves) second = std::exchange(newest, entries[i]);
-      gated = gated || saves;
-    }
-    return {&change, kNone, saved};
-  }
-
-  TickFault judge_save(const SavePoint& point, vec3 entry,
-                       const std::optional<vec3>& newest) const {
-    if (!newest) return kNone;
-    // The subject may have measured from the point as we round it, or as it does.
-    if (side_of(entry, *newest, tuning.spacing) == Side::kUnder &&
-        side_of(point.at, *newest, tuning.spacing) == Side::kUnder) {
-      return kSavedTooNear;
-    }
-    return point.refused != nullptr ? kSavedRefused : kNone;
-  }
-
-  TickFault judge_skip(const SavePoint& point, const std::optional<vec3>& newest,
-                       const std::optional<vec3>& second, bool gated) const {
-    const auto near = [&](const std::optional<vec3>& entry) {
-      return entry && side_of(point.at, *entry, allowed_spacing(tuning)) != Side::kOver;
-    };
-    const bool forbidden = point.flaw() != nullptr || point.may_be_too_high;
-    return forbidden || (gated && newest) || near(newest) || near(second) ? kNone : kSkipped;
-  }
-};
+constexpr std::array<std::uint8_t, 8> kBitsSet{0, 1, 1, 2, 1, 2, 2, 3};
 
 }  // namespace
 
-SavePoints survey_points(const VehicleState& vehicle, const World& world, const Tuning& tuning) {
-  const char* everywhere = bad_state(vehicle, tuning);
-  if (everywhere == nullptr && !world.exists(vehicle.position)) {
-    everywhere = "the world does not exist there";
-  }
-  SavePoints points;
-  const std::array<vec3, 3> places = save_points(vehicle, tuning);
-  for (std::size_t i = 0; i < points.size(); ++i) {
-    SavePoint& point = points[i] = {places[i], everywhere};
-    if (world.is_colliding(vehicle.position, point.at)) point.refused = "something is in the way";
-    if (out_of_area(point.at, tuning)) point.unsafe = "it is out of area";
-    if (world.is_water(point.at)) point.unsafe = "it is in water";
-    if (i == 0) continue;
-    const double excess = double{point.at.y} - world.ground_y(point.at) - tuning.max_height;
-    if (!(excess >= -kTolerance) || excess == 0) continue;
-    const Side own_spot = side_of(point.at, vehicle.position, tuning.own_spot);
-    point.may_be_too_high = own_spot == Side::kOver || own_spot == Side::kEither;
-    if (excess > kTolerance && own_spot == Side::kOver)
-      point.refused = "it is over {height:g} m above the ground";
-  }
-  return points;
-}
-
-Reading read_tick(const ListMirror& before, std::span<const Change> changes,
-                  const SavePoints& points, std::optional<vec3> last_saved_from,
-                  const Tuning& tuning) {
-  const vec3 here = points[0].at;
-  const TickReader reader{
-      before, points, tuning,
-      last_saved_from && may_be_under(side_of(here, *last_saved_from, allowed_gate(tuning))),
-      before.size() == 0 ? Side::kEither
-                         : side_of(here, before.at(before.size() - 1), tuning.clear_distance)};
-  Reading best = reader.read(changes.front());
-  for (std::size_t i = 1; i < changes.size() && best.fault != kNone; ++i) {
-    if (const Reading other = reader.read(changes[i]); other.fault < best.fault) best = other;
+Reading Tick::read(std::span<const Change> changes) const {
+  const Side clear = before.size() == 0
+                         ? Side::kEither
+                         : side_of(points[0].at, before.newest(), tuning.clear_distance);
+  Reading best = read(changes.front(), clear);
+  for (std::size_t i = 1; i < changes.size() && best.fault != TickFault::kNone; ++i) {
+    if (const Reading other = read(changes[i], clear); other.fault < best.fault) best = other;
   }
   return best;
+}
+
+Reading Tick::read(const Change& change, Side clear) const {
+  using enum TickFault;
+  const std::size_t kept = before.size() - change.dropped;
+  const bool cleared = kept == 0 && (clear == Side::kOver || clear == Side::kEither);
+  // A list of under four can lose all its entries, and the tick's first too, just by being full.
+  const bool full = change.added >= tuning.capacity;
+  if (kept == 0 && !cleared && !full) {
+    // A short list cannot have been full, so there the distance clear is the likely fault.
+    return {&change, before.size() + 3 < never_dropped(tuning) ? kClearedForNothing : kLostEntries};
+  }
+  const bool not_cleared = kept > 0 && clear == Side::kOver;
+  const bool too_few =
+      kept > 0 && change.dropped > 0 && kept + change.added < never_dropped(tuning);
+  if ((too_few || change.leaves_gap) && !not_cleared) return {&change, kLostEntries};
+
+  Reading best{&change, kForeignPoint};
+  for (std::uint8_t saved = 0; saved < 8 && best.fault != kNone; ++saved) {
+    if (kBitsSet[saved] < change.added || (kBitsSet[saved] > change.added && !full)) continue;
+    const auto consider = [&](bool from_empty) {
+      const Reading other = follow({&change, kNone, saved, 0, from_empty});
+      if (other.fault < best.fault) best = other;
+    };
+    consider(cleared);
+    if (cleared && full && clear == Side::kEither) consider(false);
+  }
+  if (not_cleared) best.fault = kNotCleared;
+  return best;
+}
+
+Tail Tick::start(const Reading& reading) const {
+  const std::size_t size = reading.from_empty ? 0 : before.size();
+  return {size > 0 ? &before.newest() : nullptr, size > 1 ? &before.newest(1) : nullptr,
+          near_last_save};
+}
+
+/// As the subject rounded it, unless the same tick dropped it again.
+const vec3& Tick::entry_for(const Reading& reading, std::size_t point) const {
+  const std::size_t later = kBitsSet[reading.saved >> (point + 1)];
+  const Change& change = *reading.change;
+  return later < change.added ? change.points[change.added - 1 - later] : points[point].at;
+}
+
+/// Goes through the three points as if the tick had saved those that the reading says.
+Reading Tick::follow(Reading reading) const {
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    if (reading.saves(i) && !nearly_same_place(entry_for(reading, i), points[i].at, tuning))
+      return {reading.change, TickFault::kForeignPoint};
+  }
+  Tail tail = start(reading);
+  for (std::uint8_t i = 0; i < 3 && reading.fault == TickFault::kNone; ++i) {
+    reading.point = i;
+    if (reading.saves(i)) {
+      reading.fault = judge_save(reading, i, tail);
+      tail.push(entry_for(reading, i));
+    } else if (allowance(i, tail) == Allowance::kNone) {
+      reading.fault = TickFault::kSkipped;
+    }
+  }
+  return reading;
+}
+
+Tail Tick::tail_at(const Reading& reading, std::size_t point) const {
+  Tail tail = start(reading);
+  for (std::size_t i = 0; i < point; ++i) {
+    if (reading.saves(i)) tail.push(entry_for(reading, i));
+  }
+  return tail;
+}
+
+TickFault Tick::judge_save(const Reading& reading, std::size_t i, const Tail& tail) const {
+  const SavePoint& point = points[i];
+  if (tail.newest == nullptr) return TickFault::kNone;
+  // The subject may have measured from the point as we round it, or as it does.
+  if (side_of(entry_for(reading, i), *tail.newest, tuning.spacing) == Side::kUnder &&
+      side_of(point.at, *tail.newest, tuning.spacing) == Side::kUnder) {
+    return TickFault::kSavedTooNear;
+  }
+  return point.refused != nullptr ? TickFault::kSavedRefused : TickFault::kNone;
+}
+
+Allowance Tick::allowance(std::size_t i, const Tail& tail) const {
+  const SavePoint& point = points[i];
+  const auto near = [&](const vec3* entry) {
+    return entry != nullptr && side_of(point.at, *entry, allowed_spacing(tuning)) != Side::kOver;
+  };
+  if (point.flaw() != nullptr || point.in_void) return Allowance::kUnsafe;
+  if (near(tail.newest)) return Allowance::kNearNewest;
+  if (tail.gated && tail.newest != nullptr) return Allowance::kGate;
+  if (near(tail.second)) return Allowance::kNearSecond;
+  return point.on_an_edge ? Allowance::kEdge : Allowance::kNone;
 }
 
 }  // namespace respawn::fuel

@@ -1,23 +1,9 @@
 // How one tick is read from outside: which of its three points it saved, and whether it might.
 #pragma once
 #include "harness/fuel/invariants/list_mirror.h"
+#include "harness/fuel/invariants/survey.h"
 
 namespace respawn::fuel {
-
-/// What the rules say of one of a tick's points, whoever the subject is.
-struct SavePoint {
-  vec3 at{0};
-  const char* refused = nullptr;  ///< By lines 3 to 7 of the rules.
-  const char* unsafe = nullptr;   ///< In water or out of area.
-  bool may_be_too_high = false;
-
-  const char* flaw() const { return refused != nullptr ? refused : unsafe; }
-  bool operator==(const SavePoint&) const = default;
-};
-
-using SavePoints = std::array<SavePoint, 3>;
-
-SavePoints survey_points(const VehicleState& vehicle, const World& world, const Tuning& tuning);
 
 /// Of two readings of one tick, the subject gets the benefit of the one that comes first here.
 enum class TickFault : std::uint8_t {
@@ -34,17 +20,44 @@ enum class TickFault : std::uint8_t {
 struct Reading {
   const Change* change = nullptr;
   TickFault fault = TickFault::kNone;
-  unsigned saved = 0;          ///< A bit a point.
-  std::size_t point = 0;       ///< The one that the fault is about.
-  std::optional<vec3> newest;  ///< The newest entry when that point was tried.
+  std::uint8_t saved = 0;  ///< A bit a point.
+  std::uint8_t point = 0;  ///< The one that the fault is about.
+  bool from_empty = false;
+
+  bool saves(std::size_t i) const { return (saved >> i & 1U) != 0; }
 };
 
-/// The reading that is kindest to the subject, of a tick that made one of `changes` to `before`.
-Reading read_tick(const ListMirror& before, std::span<const Change> changes,
-                  const SavePoints& points, std::optional<vec3> last_saved_from,
-                  const Tuning& tuning);
+/// What lets a fix skip a point that the game saves.
+enum class Allowance : std::uint8_t { kNone, kUnsafe, kEdge, kGate, kNearNewest, kNearSecond };
 
-/// A tick may drop older entries than these.
-inline std::size_t never_dropped(const Tuning& tuning) { return std::min(64U, tuning.capacity); }
+/// The list as one of a tick's points finds it.
+struct Tail {
+  const vec3* newest = nullptr;
+  const vec3* second = nullptr;
+  bool gated = false;  ///< The vehicle is near where it last saved.
+
+  void push(const vec3& entry) { *this = {&entry, newest, true}; }
+};
+
+struct Tick {
+  const ListMirror& before;
+  const SavePoints& points;
+  const Tuning& tuning;
+  bool near_last_save;
+
+  /// The reading that is kindest to the subject, if the tick made one of `changes`.
+  Reading read(std::span<const Change> changes) const;
+
+  /// What `point` found, by that reading.
+  Tail tail_at(const Reading& reading, std::size_t point) const;
+  Allowance allowance(std::size_t point, const Tail& tail) const;
+  TickFault judge_save(const Reading& reading, std::size_t point, const Tail& tail) const;
+
+ private:
+  Reading read(const Change& change, Side clear) const;
+  Reading follow(Reading reading) const;
+  Tail start(const Reading& reading) const;
+  const vec3& entry_for(const Reading& reading, std::size_t point) const;
+};
 
 }  // namespace respawn::fuel

@@ -12,6 +12,9 @@ inline constexpr double kTolerance = 0.001;
 /// Past 1,000 m, a float's own rounding is the coarser.
 inline double tolerance_at(double distance) { return std::max(kTolerance, distance * 1e-6); }
 
+/// How far from its place a physics engine may move a parked vehicle.
+inline constexpr float kTremble = 0.001f;
+
 /// The widest epsilon that a fix may choose for itself.
 inline constexpr double kMostEpsilon = 0.1;
 
@@ -51,12 +54,15 @@ inline bool same_place(vec3 a, vec3 b) {
   return same(a.x, b.x) && same(a.y, b.y) && same(a.z, b.z);
 }
 
+/// How far other roundings may move one coordinate of a point ahead: two float steps.
+inline float rounding_slack(float coordinate, const Tuning& tuning) {
+  return (std::abs(coordinate) + farthest_ahead(tuning)) * 2.4e-7f;
+}
+
 /// The same point of a tick, computed with other roundings.
 inline bool nearly_same_place(vec3 a, vec3 b, const Tuning& tuning) {
   if (same_place(a, b)) return true;
-  const auto close = [&](float p, float q) {
-    return std::abs(p - q) <= (std::abs(q) + farthest_ahead(tuning)) * 2.4e-7f;
-  };
+  const auto close = [&](float p, float q) { return std::abs(p - q) <= rounding_slack(q, tuning); };
   return close(a.x, b.x) && close(a.y, b.y) && close(a.z, b.z);
 }
 

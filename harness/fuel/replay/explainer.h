@@ -1,16 +1,25 @@
 #pragma once
+#include <utility>
+
+#include "harness/fuel/replay/comparison.h"
 #include "harness/fuel/run.h"
 #include "harness/io/output.h"
 
 namespace respawn::fuel {
 
 /// Says why each point was saved or skipped and why the vehicle died. Core gives no reasons, so
-/// they come from the model, which follows the run; of a candidate it tells what it can see.
+/// they come from the model, which follows the run. A candidate is set beside the game.
 class Explainer {
  public:
   Explainer(const Rules& rules, bool is_candidate, Rounding rounding, Spool& out)
       : rules_(rules), rounding_(rounding), out_(out) {
     if (!is_candidate) list_.emplace(rules);
+  }
+
+  /// A call on a candidate, in the frame that comes next.
+  void add(const Call& call) {
+    if (call.kind == Call::kSave) tick_ = compare_tick(call);
+    if (call.kind == Call::kRespawn) respawn_ = compare_respawn(call);
   }
 
   void add(const FrameResult& result) {
@@ -31,9 +40,8 @@ class Explainer {
     }
     if (result.ticked && list_) {
       explain_tick(list_->tick(vehicle, result.world), vehicle);
-    } else if (result.change != nullptr) {
-      explain_candidate_tick(*result.change, vehicle, result.world);
     }
+    out_.write(std::exchange(tick_, ""));
     death_.check(vehicle, moment.dt);
     explain_death(vehicle, result);
   }
@@ -50,21 +58,8 @@ class Explainer {
     }
     const std::array<vec3, 3> points = save_points(vehicle, rules_.tuning);
     for (std::size_t i = 0; i < points.size(); ++i) {
-      print_point(i, points[i], report.attempts[i].saved, report.attempts[i].why);
-    }
-  }
-
-  void explain_candidate_tick(const Change& change, const VehicleState& vehicle,
-                              const World& world) {
-    if (change.dropped > 0) print("  dropped " + entries(change.dropped));
-    const SavePoints points = survey_points(vehicle, world, rules_.tuning);
-    for (std::size_t i = 0; i < points.size(); ++i) {
-      const SavePoint& point = points[i];
-      const bool saved = std::ranges::any_of(change.saved(), [&](vec3 added) {
-        return nearly_same_place(added, point.at, rules_.tuning);
-      });
-      print_point(i, point.at, saved,
-                  point.flaw() != nullptr ? point.flaw() : "the state and the place are good");
+      const auto [saved, why] = report.attempts[i];
+      out_.write(point_line(i, points[i], saved, with_numbers(why, rules_.tuning), rules_.tuning));
     }
   }
 
@@ -80,7 +75,8 @@ class Explainer {
         "no entry is in reach, so the last good position",
         "no entry is in reach, so the death position"};
     print(fmt::format("  respawned at {}: {}; {} left", describe(result.respawn->position),
-                      kWhy[static_cast<std::size_t>(result.respawn->source)],
+                      list_ ? std::string(kWhy[static_cast<std::size_t>(result.respawn->source)])
+                            : std::exchange(respawn_, ""),
                       entries(result.list_size)));
     death_.zero_timers();
     if (list_) list_->respawn(vehicle);
@@ -88,18 +84,13 @@ class Explainer {
 
   void print(const std::string& line) { out_.write(line + "\n"); }
 
-  void print_point(std::size_t point, vec3 at, bool saved, const char* why) {
-    print(fmt::format(
-        "  {:<8} {} {}: {}",
-        point == 0 ? "position" : fmt::format("{:g} ahead", distances_ahead(rules_.tuning)[point]),
-        saved ? "saved  " : "skipped", describe(at), with_numbers(why, rules_.tuning)));
-  }
-
   Rules rules_;
   std::optional<ListModel> list_;  // none for a candidate
   DeathModel death_{rules_};
   Rounding rounding_;
   Spool& out_;
+  std::string tick_;
+  std::string respawn_;
 };
 
 }  // namespace respawn::fuel

@@ -22,9 +22,6 @@ class Input {
       Spool& copy = copy_.emplace();
       while (const auto line = lines_.next()) copy.write(fmt::format("{}\n", *line));
       copy.flush();
-      // What a child prints goes nowhere.
-      CsvReader csv(lines_ = LineReader::open(copy.path(), lines_.name()));
-      for (const std::string& note : find_layout(csv, lines_.name(), trace_).notes) print(note);
     }
   }
 

@@ -98,17 +98,21 @@ bool replay(const FuelSystem& system, const ReplayOptions& options) {
   Spool reasons;
   Spool all_respawns;
   std::optional<Progress> progress("replay");
+  if (system.sandbox) system.sandbox->echoes = true;
   const Replayed replayed = system.with_subject([&](Subject& subject) {
     for (Spool* spool : {&reasons, &all_respawns}) spool->clear();
     Replayed so_far{Sketch(system.rules.tuning)};
-    Explainer explainer(system.rules, system.is_candidate(), system.rounding, reasons);
+    Explainer explainer(system.rules, system.is_candidate(), system.build.rounding, reasons);
     const auto on_frame = [&, frames = std::uint64_t{0}](const FrameResult& frame) mutable {
       if (++frames % (1U << 17U) == 0) progress->show(input.share_done(frames));
       if (frame.respawn) so_far.add(frame, *frame.respawn, options.json ? &all_respawns : nullptr);
       if (options.explain) explainer.add(frame);
       if (!options.html.empty()) so_far.sketch.add(frame);
     };
-    Run run(subject, {{system.judged()}, system.rounding, on_frame});
+    RunOptions running{{system.judged()}, system.build.rounding, on_frame};
+    if (options.explain && system.is_candidate())
+      running.on_call = [&](const Call& call) { explainer.add(call); };
+    Run run(subject, running);
     input.play(run);
     so_far.outcome = run.finish();
     for (Spool* spool : {&reasons, &all_respawns}) spool->flush();

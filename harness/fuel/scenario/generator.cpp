@@ -192,6 +192,8 @@ class Generator {
     }
     if (step.action == Action::kLap) step.amount = dice_.pick<float>({400, 40, 20, 6, 1.5f, -30});
     if (step.action == Action::kRock) step.amount = dice_.pick({0.03f, 0.5f, 3.0f, 6.0f, 12.0f});
+    if (step.action == Action::kTremble)
+      step.amount = dice_.pick({1e-3f, 1e-4f, 1e-6f, 0.02f, 1.9f});
     if (step.action == Action::kSpin) step.amount = dice_.pick<float>({180, 90, 10, 137});
     if (step.action == Action::kRoll) step.amount = dice_.pick<float>({90, 180, 28, 30, 80});
   }
@@ -202,6 +204,8 @@ class Generator {
     step.action = dice_.pick({kPark, kLap, kDrive, kPark, kPark, kPark, kDrive, kDrive, kLap, kRock,
                               kSpin, kJump, kRoll, kReset, kReset, kReset, kTeleport, kSwitch});
     if (dice_.one_in(16)) step.action = dice_.pick({kHub, kHelipad, kMission, kDestroy, kRestart});
+    if (!mix_.actions.empty())
+      step.action = mix_.actions[dice_.below(static_cast<std::uint32_t>(mix_.actions.size()))];
     if (step.action == kRestart) return step;
     if (step.action == kTeleport || dice_.one_in(2)) step.position = wild_or(place());
     if (dice_.one_in(2)) {
@@ -222,7 +226,7 @@ class Generator {
   }
 
   Dice& dice_;
-  ScenarioMix mix_;
+  const ScenarioMix& mix_;
   const Rules& rules_;
   const Tuning& tuning_ = rules_.tuning;
   std::uint32_t rate_ = 1;

@@ -8,16 +8,21 @@
 namespace respawn::fuel {
 
 struct ScenarioMix {
-  double frames;            ///< The work budget: no scenario is longer.
-  std::uint32_t long_odds;  ///< One hold in this many lasts hours.
-  std::uint32_t wild_odds;  ///< One value in this many is non-finite or huge; 0 for none.
+  double frames;                ///< The work budget: no scenario is longer.
+  std::uint32_t long_odds;      ///< One hold in this many lasts hours.
+  std::uint32_t wild_odds;      ///< One value in this many is non-finite or huge; 0 for none.
+  std::vector<Action> actions;  ///< If any, the only ones, each as likely as the next.
 };
 
 /// Any bytes give a scenario of at least one step, rich in values on and beside each threshold.
 /// Users keep fuzz inputs, so for FUEL's own thresholds the same bytes must give the same scenario.
 Scenario draw_scenario(Dice& dice, const ScenarioMix& mix, const Rules& rules);
 
-/// Offers the edits that make a scenario shorter and rounder. It broke at `line`, unless that is 0.
-void simplify(Scenario& scenario, std::size_t line, Edits& edits);
+/// A scenario with only some kinds of step, one scale of speed, and boxes along its own path. It
+/// may start by filling a list of that capacity.
+Scenario draw_from_swarm(Dice& dice, const Rules& rules, std::size_t capacity);
+
+/// Offers the edits that make a scenario shorter and rounder. It broke at `time`, if that is known.
+void simplify(Scenario& scenario, std::optional<double> time, Edits& edits);
 
 }  // namespace respawn::fuel

@@ -8,9 +8,10 @@ struct Moment {
   double time = 0;
   float dt = 0;
   VehicleState vehicle;
-  bool clears = false;   ///< A hub, a helipad or a mission.
-  bool spared = false;   ///< The death rules run, but whatever they find does not count.
-  std::size_t line = 0;  ///< Of the step or the row in its file.
+  bool clears = false;         ///< A hub, a helipad or a mission.
+  bool spared = false;         ///< The death rules run, but whatever they find does not count.
+  std::size_t line = 0;        ///< Of the step or the row in its file.
+  bool world_changes = false;  ///< At some time, earlier or later.
 
   void set_event(Action event) {
     clears = event >= Action::kHub && event <= Action::kMission;

@@ -52,6 +52,12 @@ vec3 rolled(dvec3 heading, double degrees) {
   return vec3(dvec3(0, std::cos(angle), 0) + across * std::sin(angle));
 }
 
+/// A place in the unit ball that wanders with no period, and starts at its centre.
+dvec3 wobble(std::uint64_t frame) {
+  const auto n = static_cast<double>(frame);
+  return dvec3(std::sin(2.1 * n), std::sin(1.3 * n), std::sin(2.9 * n)) / std::sqrt(3.0);
+}
+
 /// The parts of the state that stay the same through a step.
 VehicleState steady_state(const Step& step, dvec3 heading) {
   VehicleState state;
@@ -95,11 +101,14 @@ class Player {
     }
     const Turn half_turn(radians / 2);
 
-    Moment moment{.vehicle = steady_state(step, heading_), .line = step.line};
+    Moment moment{.vehicle = steady_state(step, heading_),
+                  .line = step.line,
+                  .world_changes = world_changes_};
     moment.set_event(step.action);
     for (std::uint64_t frame = 0; frame < frames && !sink_.ended(); ++frame) {
       place(moment, step, frame);
-      const ScenarioWorld world(scenario_.regions, static_cast<float>(position_.y));
+      if (moment.time >= next_change_) narrow_regions(moment.time);
+      const ScenarioWorld world(regions_, static_cast<float>(position_.y), moment.time);
       moment.vehicle.underwater = world.water_depth(moment.vehicle.position);
       if (const std::optional<vec3> respawn = sink_.play(moment, world)) {
         position_ = *respawn;
@@ -112,10 +121,26 @@ class Player {
     }
   }
 
+  /// Leaves out the regions at either end that are not there now, which spares a long run from
+  /// them.
+  void narrow_regions(double time) {
+    regions_ = scenario_.regions;
+    next_change_ = kInfinity;
+    for (const Region& region : regions_) {
+      for (const double change : {region.from, region.until}) {
+        if (change > time) next_change_ = std::min(next_change_, change);
+      }
+    }
+    while (!regions_.empty() && !regions_.front().is_there_at(time)) regions_ = regions_.subspan(1);
+    while (!regions_.empty() && !regions_.back().is_there_at(time))
+      regions_ = regions_.first(regions_.size() - 1);
+  }
+
   void place(Moment& moment, const Step& step, std::uint64_t frame) {
     dvec3 position = position_;
     dvec3 velocity = step.speed != 0 ? heading_ * double{step.speed} : dvec3(0);
     if (step.action == Action::kRock && frame % 2 == 1) position -= heading_ * double{step.amount};
+    if (step.action == Action::kTremble) position += wobble(frame) * double{step.amount};
     if (step.action == Action::kJump) {
       const double flown = static_cast<double>(frame) * dt_;
       position.y += kGravity / 2 * flown * (step.seconds - flown);
@@ -131,6 +156,9 @@ class Player {
   const Scenario& scenario_;
   FrameSink& sink_;
   double dt_;
+  bool world_changes_ = !std::ranges::all_of(scenario_.regions, &Region::is_permanent);
+  std::span<const Region> regions_;
+  double next_change_ = 0;
   dvec3 position_{0, 0, 0};
   dvec3 heading_{1, 0, 0};
   std::uint64_t frames_played_ = 0;
@@ -140,7 +168,8 @@ class Player {
 
 const Region* ScenarioWorld::find(Terrain terrain, vec3 at) const {
   for (const Region& region : regions_) {
-    if (region.terrain == terrain && contains(region, at)) return &region;
+    if (region.terrain == terrain && region.is_there_at(time_) && contains(region, at))
+      return &region;
   }
   return nullptr;
 }
@@ -159,14 +188,21 @@ float ScenarioWorld::ground_y(vec3 at) const {
 
 bool ScenarioWorld::is_colliding(vec3 from, vec3 to) const {
   return std::ranges::any_of(regions_, [&](const Region& region) {
-    return region.terrain == Terrain::kWall && is_finite(from) && is_finite(to) &&
-           crosses(region, from, to);
+    return region.terrain == Terrain::kWall && region.is_there_at(time_) && is_finite(from) &&
+           is_finite(to) && crosses(region, from, to);
   });
 }
 
 double frames_of(const Step& step, std::uint32_t rate) {
   if (is_hold(step.action)) return std::max(1.0, std::round(step.seconds * rate));
   return has_frames(step.action) ? 1 : 0;
+}
+
+double frames_in(std::span<const Step> steps, std::uint32_t rate) {
+  double frames = 0;
+  for (const Step& step : steps)
+    frames += frames_of(step, rate) + step.times * frames_in(step.body, rate);
+  return frames;
 }
 
 double work_of(const std::vector<Step>& steps, std::uint32_t rate) {

@@ -5,11 +5,11 @@
 
 namespace respawn::fuel {
 
-/// A scenario's regions. Outside pits, the ground is level with the vehicle's wheels.
+/// A scenario's regions at one moment. Outside pits, the ground is level with the vehicle's wheels.
 class ScenarioWorld final : public World {
  public:
-  ScenarioWorld(std::span<const Region> regions, float ground)
-      : regions_(regions), ground_(ground) {}
+  ScenarioWorld(std::span<const Region> regions, float ground, double time = 0)
+      : regions_(regions), ground_(ground), time_(time) {}
 
   bool exists(vec3 at) const override;
   bool is_water(vec3 at) const override { return water_depth(at) > 0; }
@@ -22,6 +22,7 @@ class ScenarioWorld final : public World {
 
   std::span<const Region> regions_;
   float ground_;
+  double time_;
 };
 
 /// Plays every frame, or until the sink has ended. A respawn moves the vehicle.

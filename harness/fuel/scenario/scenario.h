@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <limits>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "harness/fuel/model/geometry.h"
@@ -12,15 +13,15 @@ namespace respawn::fuel {
 
 // clang-format off
 enum class Action : std::uint8_t {
-  kPark, kDrive, kLap, kRock, kSpin, kJump, kRoll,       // holds: they last a while
-  kHub, kHelipad, kMission, kReset, kSwitch, kDestroy,  // events: one frame
-  kTeleport, kRestart, kRepeat,                         // no frame of their own
+  kPark, kDrive, kLap, kRock, kTremble, kSpin, kJump, kRoll,  // holds: they last a while
+  kHub, kHelipad, kMission, kReset, kSwitch, kDestroy,        // events: one frame
+  kTeleport, kRestart, kRepeat,                               // no frame of their own
 };
 // clang-format on
 
-inline constexpr auto kActions =
-    names_of<Action>("park", "drive", "lap", "rock", "spin", "jump", "roll", "hub", "helipad",
-                     "mission", "reset", "switch", "destroy", "teleport", "restart", "repeat");
+inline constexpr auto kActions = names_of<Action>(
+    "park", "drive", "lap", "rock", "tremble", "spin", "jump", "roll", "hub", "helipad", "mission",
+    "reset", "switch", "destroy", "teleport", "restart", "repeat");
 
 constexpr bool is_hold(Action action) { return action <= Action::kRoll; }
 constexpr bool has_frames(Action action) { return action < Action::kTeleport; }
@@ -28,9 +29,11 @@ constexpr bool has_speed(Action action) {
   return action == Action::kDrive || action == Action::kLap || action == Action::kJump ||
          action == Action::kRoll;
 }
+constexpr bool has_length(Action action) {
+  return action == Action::kLap || action == Action::kRock || action == Action::kTremble;
+}
 constexpr bool has_amount(Action action) {
-  return action == Action::kLap || action == Action::kRock || action == Action::kSpin ||
-         action == Action::kRoll;
+  return has_length(action) || action == Action::kSpin || action == Action::kRoll;
 }
 
 struct Step {
@@ -38,7 +41,7 @@ struct Step {
   std::optional<vec3> position;  ///< Where it starts; by default where the last step ended.
   std::optional<vec3> facing;
   float speed = 0;
-  float amount = 0;  ///< A lap's radius, a rock's metres, a spin's or a roll's degrees.
+  float amount = 0;  ///< A length, such as a lap's radius, or a spin's or a roll's degrees.
   double seconds = 0;
 
   // What replaces the state that the motion implies.
@@ -77,12 +80,17 @@ enum class Terrain : std::uint8_t { kWater, kWall, kVoid, kPit };
 inline constexpr auto kTerrains = names_of<Terrain>("water", "wall", "void", "pit");
 inline constexpr float kInfinity = std::numeric_limits<float>::infinity();
 
-/// A box of the world that stays the same for the whole scenario.
+/// A box of the world.
 struct Region {
   Terrain terrain = Terrain::kWater;
   vec3 low{-kInfinity};
   vec3 high{kInfinity};
   float depth = 1;  ///< Of water or a pit.
+  double from = 0;  ///< Seconds.
+  double until = kInfinity;
+
+  bool is_there_at(double time) const { return time >= from && time < until; }
+  bool is_permanent() const { return from <= 0 && until == kInfinity; }
 };
 
 struct Scenario {
@@ -93,6 +101,8 @@ struct Scenario {
 
 /// Of one pass through a step that is not a repeat.
 double frames_of(const Step& step, std::uint32_t rate);
+
+double frames_in(std::span<const Step> steps, std::uint32_t rate);
 
 /// The frames and frameless steps that playing `steps` takes.
 double work_of(const std::vector<Step>& steps, std::uint32_t rate);

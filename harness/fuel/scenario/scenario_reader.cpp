@@ -35,6 +35,19 @@ std::vector<std::string_view> words_after(Action action) {
   return words;
 }
 
+double time_unit(Words& words) {
+  return words.unit({{"s", 1},
+                     {"sec", 1},
+                     {"second", 1},
+                     {"seconds", 1},
+                     {"min", 60},
+                     {"minute", 60},
+                     {"minutes", 60},
+                     {"h", 3600},
+                     {"hour", 3600},
+                     {"hours", 3600}});
+}
+
 class StepReader {
  public:
   StepReader(Action action, Words& words) : words_(words) { step_.action = action; }
@@ -53,7 +66,7 @@ class StepReader {
     require(is_hold(action), "for", "for 10 s");
     require(action == Action::kDrive || action == Action::kLap, "at", "at 20 m/s");
     require(has_amount(action) && action != Action::kRoll, amount_word(action),
-            fmt::format("{} 40", amount_word(action)));
+            action == Action::kTremble ? "by 1 mm" : fmt::format("{} 40", amount_word(action)));
     if (action == Action::kLap && step_.amount == 0)
       throw words_.error("a lap's radius cannot be 0");
     if (is_hold(action)) settle_duration();
@@ -101,9 +114,9 @@ class StepReader {
 
   void read_amount(const std::string& what) {
     const auto amount = words_.number<float>(what);
-    const bool length = step_.action == Action::kLap || step_.action == Action::kRock;
-    const double factor = length ? words_.unit({{"m", 1}, {"cm", 0.01}, {"km", 1000}})
-                                 : words_.unit({{"deg", 1}, {"deg/s", 1}, {"degrees", 1}});
+    const double factor = has_length(step_.action)
+                              ? words_.unit({{"m", 1}, {"cm", 0.01}, {"mm", 0.001}, {"km", 1000}})
+                              : words_.unit({{"deg", 1}, {"deg/s", 1}, {"degrees", 1}});
     step_.amount = static_cast<float>(amount * factor);
   }
 
@@ -115,16 +128,7 @@ class StepReader {
       measure_ = Measure::kMetres;
       step_.seconds *= words_.unit({{"m", 1}, {"km", 1000}});
     } else {
-      step_.seconds *= words_.unit({{"s", 1},
-                                    {"sec", 1},
-                                    {"second", 1},
-                                    {"seconds", 1},
-                                    {"min", 60},
-                                    {"minute", 60},
-                                    {"minutes", 60},
-                                    {"h", 3600},
-                                    {"hour", 3600},
-                                    {"hours", 3600}});
+      step_.seconds *= time_unit(words_);
     }
   }
 
@@ -160,9 +164,20 @@ Region read_region(Terrain terrain, Words& words) {
   std::set<std::string_view> seen;
   while (!words.done()) {
     const std::string_view word = words.take();
-    if ((word != "x" && word != "y" && word != "z") || !seen.insert(word).second) {
-      throw words.error(
-          fmt::format("expected one range an axis, as in 'x 8 to 20', not {}", in_quotes(word)));
+    const bool is_time = word == "from" || word == "until";
+    if ((!is_time && word != "x" && word != "y" && word != "z") || !seen.insert(word).second) {
+      throw words.error(fmt::format(
+          "expected one range an axis, as in 'x 8 to 20', or one 'from' or 'until', not {}",
+          in_quotes(word)));
+    }
+    if (is_time) {
+      double& time = word == "from" ? region.from : region.until;
+      time = words.number<double>(in_quotes(word));
+      time *= time_unit(words);
+      if (!(time >= 0)) throw words.error(in_quotes(word) + " needs a time of 0 s or later");
+      if (words.peek() == "to")
+        throw words.error("times go 'from 3 s until 9 s', and places 'x 8 to 20'");
+      continue;
     }
     const int axis = word.front() - 'x';
     region.low[axis] = words.number<float>("a range");
@@ -172,6 +187,7 @@ Region read_region(Terrain terrain, Words& words) {
       throw words.error("a range must go from its lower end to its higher");
     }
   }
+  if (region.from >= region.until) throw words.error("'until' must be later than 'from'");
   return region;
 }
 

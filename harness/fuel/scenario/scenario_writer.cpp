@@ -14,6 +14,8 @@ std::string line_of(const Region& region) {
     if (region.low[axis] == -kInfinity && region.high[axis] == kInfinity) continue;
     text += fmt::format(" {} {} to {}", "xyz"[axis], region.low[axis], region.high[axis]);
   }
+  if (region.from != 0) text += fmt::format(" from {} s", region.from);
+  if (region.until != kInfinity) text += fmt::format(" until {} s", region.until);
   return text;
 }
 
@@ -25,8 +27,9 @@ std::string value_of(const std::optional<vec3>& vector) { return " " + to_text(v
 
 std::string motion_of(const Step& step) {
   std::string text;
-  if (step.action == Action::kLap) text += fmt::format(" radius {} m", step.amount);
-  if (step.action == Action::kRock) text += fmt::format(" by {} m", step.amount);
+  if (has_length(step.action)) {
+    text += fmt::format(" {} {} m", step.action == Action::kLap ? "radius" : "by", step.amount);
+  }
   if (step.action == Action::kSpin) text += fmt::format(" by {} deg/s", step.amount);
   if (step.action == Action::kRoll) text += fmt::format(" by {} deg", step.amount);
   if (has_speed(step.action) && (step.speed != 0 || step.action != Action::kRoll)) {

@@ -7,16 +7,57 @@ namespace {
 
 using Steps = std::vector<Step>;
 
-/// The steps from the last hub or restart before `line` up to it are usually all that matter.
-Steps episode_at(const Steps& steps, std::size_t line) {
-  Steps episode;
-  for (const Step& step : steps) {
-    if (step.line > line) break;
-    if (step.action == Action::kHub && step.line < line) episode.clear();
-    episode.push_back(step);
-    if (step.action == Action::kRestart) episode.clear();
+/// Ends the steps with their frame of that number, from 1.
+void cut_after(Steps& steps, double frames, std::uint32_t rate) {
+  for (auto step = steps.begin(); step != steps.end(); ++step) {
+    const double length = frames_in({&*step, 1}, rate);
+    if (length < frames) {
+      frames -= length;
+      continue;
+    }
+    if (is_hold(step->action) && step->action != Action::kJump) step->seconds = frames / rate;
+    if (step->times > 0)
+      step->times = static_cast<std::uint32_t>(std::ceil(frames / (length / step->times)));
+    steps.erase(step + 1, steps.end());
+    return;
   }
-  return episode.empty() ? steps : episode;
+}
+
+/// Regions keep their times relative to the steps that stay, and go if they are never there.
+void drop_steps(Scenario& scenario, std::size_t first, std::size_t count) {
+  const auto seconds = [&](std::size_t from, std::size_t steps) {
+    return frames_in(std::span(scenario.steps).subspan(from, steps), scenario.rate) / scenario.rate;
+  };
+  const double start = seconds(0, first);
+  const double gap = seconds(first, count);
+  const double end = seconds(0, scenario.steps.size()) - gap;
+  for (Region& region : scenario.regions) {
+    for (double* time : {&region.from, &region.until})
+      *time = std::max(*time - gap, std::min(*time, start));
+  }
+  std::erase_if(scenario.regions,
+                [&](const Region& region) { return region.from >= std::min(region.until, end); });
+  const auto from = scenario.steps.begin() + static_cast<std::ptrdiff_t>(first);
+  scenario.steps.erase(from, from + static_cast<std::ptrdiff_t>(count));
+}
+
+/// The steps since the last hub or restart are usually all that matter, or those and the long ones
+/// that made the list old.
+void offer_episodes(Scenario& scenario, double time, Edits& edits) {
+  constexpr double kLong = 50'000;
+  const bool alone = edits.offer();
+  const bool aged = edits.offer();
+  if (!edits.offer() && !alone && !aged) return;
+  Steps& steps = scenario.steps;
+  cut_after(steps, std::round(time * scenario.rate) + 1, scenario.rate);
+  std::size_t episode = 0;
+  std::size_t kept = 0;
+  for (std::size_t i = 0; i + 1 < steps.size() && (alone || aged); ++i) {
+    if (steps[i].action == Action::kHub) episode = i;
+    if (steps[i].action == Action::kRestart) episode = i + 1;
+    if (aged && frames_in({&steps[i], 1}, scenario.rate) > kLong) kept = i + 1;
+  }
+  drop_steps(scenario, kept, std::max(episode, kept) - kept);
 }
 
 void translate(Steps& steps, vec3 offset) {
@@ -111,6 +152,8 @@ void offer_plainer(Step& step, std::uint32_t rate, Edits& edits) {
 }
 
 void offer_plainer(Region& region, Edits& edits) {
+  edits.offer_value(region.from, 0.0);
+  edits.offer_value(region.until, double{kInfinity});
   for (int axis = 0; axis < 3; ++axis) {
     edits.offer_value(region.low[axis], -kInfinity);
     edits.offer_value(region.high[axis], kInfinity);
@@ -124,11 +167,14 @@ void offer_plainer(Region& region, Edits& edits) {
 
 }  // namespace
 
-void simplify(Scenario& scenario, std::size_t line, Edits& edits) {
+void simplify(Scenario& scenario, std::optional<double> time, Edits& edits) {
   Steps& steps = scenario.steps;
-  if (edits.offer(line > 0)) steps = episode_at(steps, line);
+  if (time) offer_episodes(scenario, *time, edits);
   steps.resize(steps.size() - edits.offer_steps(steps.size() - 1));
-  edits.offer_drops(steps, 1);
+  for (std::size_t first = 0; first < steps.size(); ++first) {
+    const std::uint64_t count = edits.offer_steps(steps.size() - std::max<std::size_t>(first, 1));
+    if (count > 0) drop_steps(scenario, first, count);
+  }
   edits.offer_drops(scenario.regions);
   edits.offer_value(scenario.rate, 1U);
   offer_restructuring(steps, edits);

@@ -49,7 +49,8 @@ int run(int argc, char** argv) {
 }  // namespace
 }  // namespace respawn::cli
 
-int main(int argc, char** argv) {
+/// The command is a shared library, so that a runner with a sanitizer linked in can start it too.
+extern "C" [[gnu::visibility("default")]] int respawnlab_main(int argc, char** argv) {
   try {
     return respawn::cli::run(argc, argv);
   } catch (const std::bad_alloc&) {

@@ -1,10 +1,8 @@
 // Directed cases whose point is their number: many poses, many saves, every fill level.
 #include <numeric>
 
-#include "harness/fuel/invariants/directed.h"
-#include "harness/fuel/invariants/parked_poses.h"
-#include "harness/fuel/scenario/scenario_text.h"
-#include "harness/io/text.h"
+#include "harness/fuel/directed/parked_poses.h"
+#include "harness/fuel/directed/script.h"
 
 namespace respawn::fuel {
 namespace {
@@ -24,40 +22,6 @@ std::vector<Pose> most_stretched(const std::vector<Pose>& poses, const std::vect
   for (std::size_t i = 0; i < count; ++i) worst[i] = poses[order[i]];
   return worst;
 }
-
-/// Drives on which a right subject saves once a second.
-struct Drives {
-  const Tuning& tuning;
-  float stride = stride_of(tuning);
-  float speed = 1.1f * stride;
-  float wide = std::min(90 * stride, std::max(tuning.area_extent / 3, stride));
-  /// About as many saves as a reset takes back.
-  std::size_t reach =
-      static_cast<std::size_t>(std::clamp(tuning.search_radius / stride, 1.0f, 100.0f));
-
-  std::string fill(std::size_t saves) const {
-    return fmt::format("lap radius {} at {} for {} s\n", wide, speed, saves);
-  }
-
-  /// Each pass moves the list's end on by a little, and by `more`.
-  std::string creep(std::size_t passes, std::size_t more = 0) const {
-    return fmt::format("repeat {}\n{}reset airborne\nend\n", passes, fill(reach + more));
-  }
-
-  std::string drain(std::size_t entries) const {
-    return fmt::format("repeat {}\nreset airborne\nend\n{}", entries * 5 / (4 * reach) + 4,
-                       fill(30));
-  }
-
-  /// One entry near the edge of reach and `entries` more close by, so the search must pass them
-  /// all.
-  std::string long_search(std::size_t entries) const {
-    return fmt::format(
-        "park 0 0 -{0} facing 0 0 1 for 1 s\nlap 0 0 -{1} facing 1 0 0 radius {1} at {2} for {3} "
-        "s\nreset 0 0 0 airborne\n",
-        0.95f * tuning.search_radius, 2 * stride, speed, entries);
-  }
-};
 
 }  // namespace
 

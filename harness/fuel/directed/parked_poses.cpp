@@ -1,4 +1,4 @@
-#include "harness/fuel/invariants/parked_poses.h"
+#include "harness/fuel/directed/parked_poses.h"
 
 #include <algorithm>
 #include <numbers>

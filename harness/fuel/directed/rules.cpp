@@ -1,19 +1,11 @@
 // Directed cases for the rules of one tick or one respawn. They pack many cases into a scenario,
 // with a hub between two; the shrinker takes the failing one out.
-#include "harness/fuel/invariants/directed.h"
+#include "harness/fuel/directed/script.h"
 #include "harness/fuel/invariants/tolerance.h"
-#include "harness/fuel/scenario/scenario_text.h"
-#include "harness/io/text.h"
 
 namespace respawn::fuel {
 namespace {
 
-constexpr vec3 kEast{1, 0, 0};
-constexpr vec3 kWest{-1, 0, 0};
-constexpr vec3 kSouth{0, 0, 1};
-constexpr vec3 kNorth{0, 0, -1};
-constexpr vec3 kUp{0, 1, 0};
-constexpr vec3 kOrigin{0, 0, 0};
 constexpr std::array kDirections{kEast,
                                  kWest,
                                  kSouth,
@@ -27,20 +19,6 @@ constexpr std::array kDirections{kEast,
 
 /// Just past what the invariants tolerate beside a distance.
 constexpr auto kHair = static_cast<float>(3 * kTolerance);
-
-std::string tick(vec3 at, std::string_view more = "") {
-  return fmt::format("park {} for 1 s {}\n", to_text(at), more);
-}
-
-std::string tick_facing(vec3 at, vec3 forward) { return tick(at, "facing " + to_text(forward)); }
-
-/// In the air, so that the frame's own tick saves nothing.
-std::string die(vec3 at) { return fmt::format("reset {} airborne\n", to_text(at)); }
-
-/// Clears the list and ticks. A restart would cost a candidate with a large list an allocation.
-std::string fresh(vec3 at, vec3 forward = kEast) {
-  return fmt::format("hub {} facing {}\n", to_text(at), to_text(forward));
-}
 
 std::array<float, 7> around(float threshold) {
   return {threshold,

@@ -1,0 +1,36 @@
+// What the rules say of places, whoever the subject is.
+#pragma once
+#include <array>
+
+#include "harness/fuel/model/list_model.h"
+
+namespace respawn::fuel {
+
+/// One of a tick's three points.
+struct SavePoint {
+  vec3 at{0};
+  bool in_void = false;
+  bool on_an_edge = false;        ///< Rounding decides whether it has a flaw.
+  const char* refused = nullptr;  ///< By lines 3 to 7 of the rules.
+  const char* unsafe = nullptr;   ///< In water or out of area.
+
+  const char* flaw() const { return refused != nullptr ? refused : unsafe; }
+  bool fares_as(const SavePoint& other) const {
+    return refused == other.refused && unsafe == other.unsafe && in_void == other.in_void &&
+           on_an_edge == other.on_an_edge;
+  }
+};
+
+using SavePoints = std::array<SavePoint, 3>;
+
+SavePoints survey_points(const VehicleState& vehicle, const World& world, const Tuning& tuning);
+
+/// A subject may round a point ahead to the other side of a wall's or a lake's edge. Gives such
+/// points the benefit of the doubt, and returns whether there were any.
+bool doubt_edges(SavePoints& points, const VehicleState& vehicle, const World& world,
+                 const Tuning& tuning);
+
+/// Why a place is not safe at this moment, or null.
+const char* hazard_at(vec3 place, const World& world, const Tuning& tuning);
+
+}  // namespace respawn::fuel

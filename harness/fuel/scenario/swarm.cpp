@@ -1,0 +1,131 @@
+// Swarm testing: each scenario has only some of the features, and so stays in one regime.
+#include "harness/fuel/scenario/generator.h"
+#include "harness/fuel/scenario/player.h"
+
+namespace respawn::fuel {
+namespace {
+
+constexpr double kSwarmFrames = 400;
+
+class Swarm {
+ public:
+  Swarm(std::uint32_t seed, const Tuning& tuning) : random_(seed), tuning_(tuning) {}
+
+  bool one_in(std::size_t odds) { return random_.below(odds) == 0; }
+
+  std::vector<Action> some_actions() {
+    std::vector<Action> actions{one_in(2) ? Action::kDrive : Action::kPark};
+    for (const Action action : kActions.values()) {
+      const bool forgets =
+          action == Action::kRestart || (action >= Action::kHub && action <= Action::kMission);
+      if (action != Action::kRepeat && one_in(forgets ? 8 : action == Action::kReset ? 1 : 2))
+        actions.push_back(action);
+    }
+    return actions;
+  }
+
+  void thin_out(Scenario& scenario) {
+    if (!one_in(4)) scenario.regions.clear();
+    const vec3 home = scenario.steps.front().position.value_or(vec3(0));
+    const Kept kept{one_in(2), one_in(2), one_in(2), one_in(2) ? 1 : magnitude(1e-3, 30)};
+    thin_out(scenario.steps, kept);
+    if (has_frames(scenario.steps.front().action)) scenario.steps.front().position = home;
+  }
+
+  /// Then the steps meet a list that is full and has wrapped, with its entries all round them.
+  void fill_first(Scenario& scenario, std::size_t capacity) {
+    if (!one_in(std::max<std::size_t>(3, capacity * scenario.rate / 100))) return;
+    const float stride = std::max({tuning_.spacing, tuning_.travel_gate, 1.0f});
+    const Step lap{
+        .action = Action::kLap,
+        .position = scenario.steps.front().position,
+        .speed = 1.2f * stride,
+        .amount = stride * magnitude(2, 40),
+        .seconds = static_cast<double>(capacity - capacity / 8 + random_.below(capacity))};
+    scenario.steps.insert(scenario.steps.begin(), lap);
+  }
+
+  /// Boxes of every size, where and when the vehicle is.
+  void add_regions(Scenario& scenario) {
+    if (one_in(3)) return;
+    const std::vector<PlayedFrame> frames = all_frames(scenario);
+    const bool timed = one_in(2);
+    for (std::size_t count = frames.empty() ? 0 : 1 + random_.below(8); count > 0; --count) {
+      const std::size_t back =
+          random_.below(std::min<std::size_t>(frames.size(), one_in(2) ? 30 : 400));
+      const Moment& moment = frames[frames.size() - 1 - back].moment;
+      const std::array ahead{0.0f, tuning_.near_ahead, tuning_.far_ahead,
+                             tuning_.far_ahead * share()};
+      const vec3 centre =
+          moment.vehicle.position + moment.vehicle.forward * ahead.at(random_.below(4));
+      if (!is_finite(centre)) continue;
+      Region region = box_near(centre);
+      if (timed) set_times(region, moment.time);
+      scenario.regions.push_back(region);
+    }
+  }
+
+ private:
+  struct Kept {
+    bool jumps_in_place;
+    bool turns;
+    bool conditions;
+    float speed_factor;
+  };
+
+  float share() { return static_cast<float>(random_.between(0, 1)); }
+
+  /// Each order of magnitude as often as the next.
+  float magnitude(double low, double high) {
+    return static_cast<float>(std::exp(random_.between(std::log(low), std::log(high))));
+  }
+
+  static void thin_out(std::vector<Step>& steps, const Kept& kept) {
+    for (Step& step : steps) {
+      if (!kept.jumps_in_place && step.action != Action::kTeleport) step.position.reset();
+      if (!kept.turns) step.facing.reset();
+      if (!kept.conditions)
+        for_each_override(step, [](std::string_view, auto& part) { part = {}; });
+      step.speed *= kept.speed_factor;
+      thin_out(step.body, kept);
+    }
+  }
+
+  Region box_near(vec3 centre) {
+    Region region{.terrain = static_cast<Terrain>(random_.below(4))};
+    if (region.terrain == Terrain::kPit)
+      region.depth = tuning_.max_height * (0.8f + 0.6f * share());
+    const float size = magnitude(0.05, 2 * std::max(1.0f, tuning_.search_radius));
+    for (int axis = 0; axis < 3; ++axis) {
+      const float side = one_in(4) ? magnitude(0.05, 100) : size;
+      region.low[axis] = centre[axis] - side * (1.4f * share() - 0.2f);  // now and then beside it
+      region.high[axis] = region.low[axis] + side;
+    }
+    return region;
+  }
+
+  void set_times(Region& region, double time) {
+    const double change = std::floor(time) + static_cast<double>(1 + random_.below(6));
+    (one_in(2) ? region.from : region.until) = change;
+    if (region.from > 0 && one_in(3))
+      region.until = change + static_cast<double>(1 + random_.below(9));
+  }
+
+  Random random_;
+  const Tuning& tuning_;
+};
+
+}  // namespace
+
+Scenario draw_from_swarm(Dice& dice, const Rules& rules, std::size_t capacity) {
+  Swarm swarm(dice.below(UINT32_MAX), rules.tuning);
+  Scenario scenario =
+      draw_scenario(dice, {kSwarmFrames, UINT16_MAX, 0, swarm.some_actions()}, rules);
+  swarm.thin_out(scenario);
+  swarm.add_regions(scenario);
+  if (std::ranges::all_of(scenario.regions, &Region::is_permanent))
+    swarm.fill_first(scenario, capacity);
+  return scenario;
+}
+
+}  // namespace respawn::fuel

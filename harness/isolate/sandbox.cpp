@@ -1,0 +1,54 @@
+#include "harness/isolate/sandbox.h"
+
+#include <sys/mman.h>
+
+#include <utility>
+
+#include "harness/io/text.h"
+
+namespace respawn {
+namespace {
+
+/// Shared with every worker, so that only one of them finds it out and says so.
+std::atomic<bool>& leaks_unchecked() {
+  static auto* const flag =
+      new (mmap(nullptr, 1, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0))
+          std::atomic<bool>(false);
+  return *flag;
+}
+
+}  // namespace
+
+Sandbox::Sandbox(std::string name, std::shared_ptr<const Executable> library,
+                 std::size_t item_bytes)
+    : name_(std::move(name)), library_(std::move(library)), crashes_(library_->path(), item_bytes) {
+  leaks_unchecked();
+}
+
+std::string Sandbox::run_until_it_returns(const std::function<std::string(Watch&)>& work) {
+  constexpr int kMostReruns = 40;
+  Watch::Plan plan;
+  last_run_hung_ = false;
+  for (int rerun = 0; rerun < kMostReruns; ++rerun) {
+    plan.check_leaks = !leaks_unchecked();
+    const ChildEnd end = run_in_child(work, plan, limits, std::exchange(echoes, false));
+    if (end.result) return *end.result;
+    if (end.standard_error.find("LeakSanitizer has encountered a fatal error") !=
+        std::string::npos) {
+      if (!leaks_unchecked().exchange(true))
+        fmt::print(stderr, "respawnlab: leaks are not checked: LeakSanitizer cannot run here\n");
+      continue;
+    }
+    // Memory that was corrupted earlier may fail anywhere, so a rerun that fails too goes back.
+    plan.failing_call = end.last_call + 1 < plan.failing_call ? end.last_call : end.last_call / 2;
+    const Crash crash = crashes_.read(end.standard_error).value_or(Crash{end.failure});
+    plan.fault = SubjectFault(fmt::format("in {}(), {}", end.function, crash.what), crash.stack);
+    if (end.hung) {
+      last_run_hung_ = true;
+      hurry();
+    }
+  }
+  throw InputError(name_, fmt::format("cannot be judged: {}", plan.fault.what()));
+}
+
+}  // namespace respawn

@@ -1,0 +1,51 @@
+// Running other programs, and keeping what they make.
+#pragma once
+#include <string>
+#include <vector>
+
+namespace respawn {
+
+using Arguments = std::vector<std::string>;
+
+struct Finished {
+  bool succeeded;
+  bool was_found;
+  std::string output;  ///< With its standard error.
+};
+
+/// `program` may hold several words, as $CC does in make. Every argument stays one word.
+Finished run_tool(const std::string& program, const Arguments& arguments);
+
+/// The words of a text that spaces or another separator divide.
+Arguments words_in(std::string_view text, char separator = ' ');
+
+class ScratchFolder {
+ public:
+  ScratchFolder();
+  ScratchFolder(const ScratchFolder&) = delete;
+  ScratchFolder& operator=(const ScratchFolder&) = delete;
+  ~ScratchFolder();
+
+  std::string operator/(std::string_view name) const { return path_ + "/" + std::string(name); }
+
+ private:
+  std::string path_;
+};
+
+/// A program or a library copied into memory, since the temporary folder may be mounted noexec.
+class Executable {
+ public:
+  explicit Executable(const std::string& file);
+  Executable(const Executable&) = delete;
+  Executable& operator=(const Executable&) = delete;
+  ~Executable();
+
+  /// Valid in this process and its children.
+  const std::string& path() const { return path_; }
+
+ private:
+  int descriptor_;
+  std::string path_;
+};
+
+}  // namespace respawn

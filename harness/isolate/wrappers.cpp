@@ -1,0 +1,66 @@
+// A user's code is linked with --wrap, so that it calls these instead of the sanitizers' own.
+// The linker chooses the names.
+#include <algorithm>
+#include <cstdint>
+#include <string_view>
+
+#include "harness/isolate/watch.h"
+
+namespace {
+
+using Move = void*(void*, const void*, std::size_t);
+
+// As UBSan lays them out.
+struct TypeDescriptor {
+  std::uint16_t kind;
+  std::uint16_t size_and_sign;
+  char name;  // the first letter of it
+};
+
+struct OutOfBounds {
+  const char* file;
+  std::uint32_t line;
+  std::uint32_t column;
+  const TypeDescriptor* array;
+  const TypeDescriptor* index;
+};
+
+bool is_negative(std::uintptr_t value, const TypeDescriptor& type) {
+  const unsigned bits = std::min(64U, 1U << (type.size_and_sign >> 1U));
+  return (value >> (bits - 1) & 1U) != 0 && ((type.size_and_sign & 1U) != 0 || bits == 64);
+}
+
+}  // namespace
+
+#pragma GCC visibility push(default)
+
+/// ASan's memmove copies a byte at a time, which makes code that shifts a large array take minutes.
+/// This makes the same check, and then calls the C library's.
+extern "C" void* __wrap_memmove(void* to, const void* from, std::size_t size) {
+  using respawn::from_runtime;
+  constexpr std::size_t kLargestBlock = std::size_t{1} << 30U;
+  static auto* const plain =
+      reinterpret_cast<Move*>(dlsym(dlopen("libc.so.6", RTLD_LAZY), "memmove"));
+  static auto* const reporting = from_runtime<Move>("__asan_memmove");
+  static auto* const poison =
+      from_runtime<void*(const void*, std::size_t)>("__asan_region_is_poisoned");
+  respawn::Watch::bytes_moved += size;
+  const bool clean =
+      size <= kLargestBlock && poison(to, size) == nullptr && poison(from, size) == nullptr;
+  return (clean ? plain : reporting)(to, from, size);
+}
+
+extern "C" [[gnu::alias("__wrap_memmove")]] Move __wrap___asan_memmove;
+
+/// An array of one element is C89's way to a flexible one, so past its end ASan alone decides.
+extern "C" void __wrap___ubsan_handle_out_of_bounds(const OutOfBounds* data, std::uintptr_t index) {
+  const std::string_view type = &data->array->name;
+  const std::size_t bracket = type.find('[');
+  const bool flexible = bracket != std::string_view::npos &&
+                        (type.substr(bracket, 3) == "[1]" || type.substr(bracket, 3) == "[0]");
+  if (flexible && !is_negative(index, *data->index)) return;
+  respawn::from_runtime<void(const OutOfBounds*, std::uintptr_t)>(
+      "__ubsan_handle_out_of_bounds_abort")(data, index);
+}
+
+#pragma GCC visibility pop
