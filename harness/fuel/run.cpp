@@ -1,5 +1,6 @@
 #include "harness/fuel/run.h"
 
+#include <cfloat>
 #include <utility>
 
 #include "harness/fuel/scenario/player.h"
@@ -19,10 +20,13 @@ constexpr std::uint64_t kFramesAnAttempt = 100'000;
 
 /// Non-finite, or so large that a fix may well take it for that.
 bool is_wild(const VehicleState& vehicle, const Tuning& tuning) {
-  const vec3 most = glm::max(glm::abs(vehicle.position), glm::abs(vehicle.velocity));
-  const float largest =
-      std::max({most.x, most.y, most.z, std::abs(vehicle.steepness), std::abs(vehicle.underwater)});
-  return !is_finite(vehicle) || largest > std::max(1e6f, 2 * tuning.area_extent);
+  const float most = std::max(1e6f, 2 * tuning.area_extent);
+  const auto within = [](vec3 v, float limit) {
+    return std::abs(v.x) <= limit && std::abs(v.y) <= limit && std::abs(v.z) <= limit;
+  };
+  return !(within(vehicle.position, most) && within(vehicle.velocity, most) &&
+           within({vehicle.steepness, vehicle.underwater, 0}, most) &&
+           within(vehicle.forward, FLT_MAX) && within(vehicle.up, FLT_MAX));
 }
 
 bool is_off_the_map(vec3 position) { return position.y < kLowest || position.y > kHighest; }
@@ -104,7 +108,8 @@ void Run::take_steps(FrameResult& frame) {
   judge_removal(call, "respawn");
 }
 
-const Change* Run::judge_save(const FrameResult& frame) {
+// Inlined from end to end, since a long run is millions of these.
+[[gnu::flatten]] const Change* Run::judge_save(const FrameResult& frame) {
   ListMirror& mirror = list_.past.list;
   const std::span<const Change> changes = mirror.explain(subject_);
   if (changes.empty()) {
@@ -113,7 +118,7 @@ const Change* Run::judge_save(const FrameResult& frame) {
   }
   Call call = call_of(Call::kSave, frame);
   const vec3& here = call.vehicle.position;
-  SavePoints points = survey_points(call.vehicle, call.world, tuning_);
+  SavePoints points = survey_points(frame.moment, call.world, tuning_);
   const Tick tick{mirror, points, tuning_, std::ranges::any_of(list_.saved_from, [&](vec3 from) {
                     return may_be_under(side_of(here, from, allowed_gate(tuning_)));
                   })};
@@ -156,7 +161,7 @@ void Run::note_save(vec3 from, bool certain) {
 }
 
 /// A size that has wrapped shows as lost entries. The harm comes a tick later, and has a line.
-void Run::tick_once_more(const FrameResult& frame) {
+[[gnu::noinline]] void Run::tick_once_more(const FrameResult& frame) {
   if (subject_.watch() == nullptr) return;
   try {
     subject_.save(frame.moment.vehicle, frame.world);
@@ -225,7 +230,7 @@ void Run::audit(std::size_t effort) {
   if (auto changed = mirror.audit(subject_)) record(kInBounds, std::move(*changed));
 }
 
-void Run::record(std::size_t row, Finding&& finding) {
+[[gnu::noinline]] void Run::record(std::size_t row, Finding&& finding) {
   if (!open_[row]) return;
   finding.time = time_;
   finding.line = line_;

@@ -33,7 +33,12 @@ class Subject {
 
   /// The saved positions, oldest first.
   virtual std::size_t size() const = 0;
-  virtual vec3 at(std::size_t index) const = 0;
+  vec3 at(std::size_t index) const {
+    vec3 entry;
+    read(index, {&entry, 1});
+    return entry;
+  }
+  virtual void read(std::size_t first, std::span<vec3> entries) const = 0;
   /// Entries ever appended, if the subject can tell.
   virtual std::optional<std::uint64_t> saves() const { return std::nullopt; }
 
@@ -76,7 +81,10 @@ class ModelSubject : public Subject {
   }
 
   std::size_t size() const override { return list_.entries().size(); }
-  vec3 at(std::size_t index) const override { return list_.entries()[index]; }
+  void read(std::size_t first, std::span<vec3> entries) const override {
+    std::copy_n(list_.entries().begin() + static_cast<std::ptrdiff_t>(first), entries.size(),
+                entries.begin());
+  }
   std::optional<std::uint64_t> saves() const override { return earlier_saves_ + list_.saves(); }
 
  private:
@@ -121,7 +129,9 @@ class LaneSubject : public Subject {
     return {core_.causes[lane_], plays_cutscene(core_.causes[lane_]) ? 1 : 0};
   }
   std::size_t size() const override { return core_.fleet.entry_count(lane_); }
-  vec3 at(std::size_t index) const override { return core_.fleet.entry(lane_, index); }
+  void read(std::size_t first, std::span<vec3> entries) const override {
+    for (vec3& entry : entries) entry = core_.fleet.entry(lane_, first++);
+  }
 
  private:
   CoreFleet& core_;

@@ -97,8 +97,10 @@ class CandidateSubject final : public Subject {
 
   std::size_t size() const override { return call(watch_, "size", api_->size, list_); }
 
-  vec3 at(std::size_t index) const override {
-    return from_c(call(watch_, "at", api_->at, list_, static_cast<unsigned>(index)));
+  void read(std::size_t first, std::span<vec3> entries) const override {
+    call(watch_, "at", [&] {
+      for (vec3& entry : entries) entry = from_c(api_->at(list_, static_cast<unsigned>(first++)));
+    });
   }
 
  private:

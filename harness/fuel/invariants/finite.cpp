@@ -49,17 +49,20 @@ Ruling stays_finite(const Call& call, Memory& memory) {
   for (const vec3 point : call.reading.change->saved()) {
     if (!is_finite(point)) return Finding{"every entry is finite", describe(point) + " is saved"};
   }
+  if (!saw_non_finite) {
+    visited.add(call.vehicle.position);
+    return kNotExercised;
+  }
   // No allowance reaches this far from an earlier position, however its points were rounded.
   const double beyond = 0.01 + std::max(farthest_ahead(call.tuning) + allowed_spacing(call.tuning),
                                         allowed_gate(call.tuning));
   const vec3 position = call.vehicle.position;
-  if (saw_non_finite && call.in_good_place && call.added() == 0 &&
-      visited.all_farther_than(beyond, position)) {
+  if (call.in_good_place && call.added() == 0 && visited.all_farther_than(beyond, position)) {
     return Finding{describe(position) + " is saved: it is far from every earlier place",
                    "nothing is saved after a non-finite frame"};
   }
   visited.add(position);
-  return saw_non_finite ? kHolds : kNotExercised;
+  return kHolds;
 }
 
 }  // namespace respawn::fuel

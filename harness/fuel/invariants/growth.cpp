@@ -15,6 +15,8 @@ constexpr std::ptrdiff_t kRemembered = 1024;
 /// A respawn or any clear starts the count again.
 bool restarts(const Call& call) { return call.kind != Call::kSave || call.empties(); }
 
+enum class Stir : std::uint8_t { kNone, kTrembles, kMoves };
+
 struct Parked {
   VehicleState vehicle;  ///< At the latest tick.
   SavePoints points;
@@ -24,17 +26,20 @@ struct Parked {
   vec3 high{0};
   std::size_t saves = 0;
 
-  bool only_trembles(const Call& call) const {
+  Stir stir_of(const Call& call) const {
     const VehicleState& now = call.vehicle;
-    if (still_ticks == 0 || !(sed(glm::min(low, now.position), glm::max(high, now.position)) <=
-                              square(2.02f * kTremble)))
-      return false;
+    const float spread = sed(glm::min(low, now.position), glm::max(high, now.position));
+    if (still_ticks == 0 || !(spread <= square(2.02f * kTremble)) ||
+        !std::ranges::equal(points, call.tick->points, &SavePoint::fares_as)) {
+      return Stir::kMoves;
+    }
+    if (vehicle == now) return Stir::kNone;
     VehicleState moved = vehicle;
     moved.position = now.position;
     // A trace takes its velocity from the positions.
     if (sed(vehicle.velocity, now.velocity) <= square(kTremblingSpeed))
       moved.velocity = now.velocity;
-    return moved == now && std::ranges::equal(points, call.tick->points, &SavePoint::fares_as);
+    return moved == now ? Stir::kTrembles : Stir::kMoves;
   }
 };
 
@@ -50,8 +55,9 @@ Ruling parked_flat(const Call& call, Memory& memory) {
   if (restarts(call)) parked.still_ticks = 0;
   if (call.kind != Call::kSave) return kNotExercised;
   const vec3 here = call.vehicle.position;
-  const bool stays = parked.only_trembles(call);
-  parked.still_ticks = stays && parked.vehicle == call.vehicle ? parked.still_ticks + 1 : 1;
+  const Stir stir = parked.stir_of(call);
+  const bool stays = stir != Stir::kMoves;
+  parked.still_ticks = stir == Stir::kNone ? parked.still_ticks + 1 : 1;
   parked.low = stays ? glm::min(parked.low, here) : here;
   parked.high = stays ? glm::max(parked.high, here) : here;
   parked.saves = (stays ? parked.saves : 0) + call.added();

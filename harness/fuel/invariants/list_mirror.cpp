@@ -14,32 +14,41 @@ bool ListMirror::keeps_newest(const Subject& list, std::size_t kept, std::size_t
   return same_place(list.at(kept - 1 - depth), newest(depth));
 }
 
-void ListMirror::add_change(const Subject& list, std::size_t count, std::size_t added) {
+/// `tail` is the end of a list of `count` entries.
+void ListMirror::add_change(std::span<const vec3> tail, std::size_t count, std::size_t added) {
   Change& change = changes_[fitting_++];
   change.dropped = size_ + added - count;
   change.added = added;
   change.leaves_gap = false;
-  for (std::size_t i = 0; i < added; ++i) change.points[i] = list.at(count - added + i);
+  for (std::size_t i = 0; i < added; ++i) change.points[i] = tail[tail.size() - added + i];
+}
+
+/// Adds the changes of up to `most` additions that fit at the newest entry and the 64th.
+void ListMirror::find_changes(const Subject& list, std::size_t count, std::size_t most) {
+  std::array<vec3, Change::kMostAdded + 1> buffer;
+  const std::span tail = std::span(buffer).first(std::min(count, most + 1));
+  list.read(count - tail.size(), tail);
+  for (std::size_t added = count - std::min(count, size_); added <= std::min(count, most);
+       ++added) {
+    const std::size_t kept = count - added;
+    if (kept > 0 && !same_place(tail[tail.size() - 1 - added], newest())) continue;
+    if (kept > 0 && kept < size_ && !keeps_newest(list, kept, known_kept(kept, added) - 1))
+      continue;
+    add_change(tail, count, added);
+  }
 }
 
 std::span<const Change> ListMirror::explain(const Subject& list) {
   fitting_ = 0;
   const std::size_t count = list.size();
-  const std::size_t fewest = count - std::min(count, size_);
-  for (std::size_t added = fewest; added <= std::min(count, Change::kMostAdded); ++added) {
-    if (added > 3 && fitting_ > 0) break;
-    const std::size_t kept = count - added;
-    if (kept > 0) {
-      // Two changes can both fit only if the newest entry is a repeat.
-      if (fitting_ > 0 && !same_place(newest(), newest(added - changes_[0].added))) continue;
-      if (!keeps_newest(list, kept, 0)) continue;
-      if (kept < size_ && !keeps_newest(list, kept, known_kept(kept, added) - 1)) continue;
-    }
-    add_change(list, count, added);
-  }
+  find_changes(list, count, 3);
+  if (fitting_ == 0) find_odd_changes(list, count);
+  if (fitting_ > 1) rule_out_repeats(list, count);
+  return std::span(changes_).first(fitting_);
+}
 
-  // A list that repeats itself, as a parked vehicle's does, shows its change where the pattern
-  // ends.
+/// A list that repeats itself, as a parked vehicle's does, shows its change where the pattern ends.
+void ListMirror::rule_out_repeats(const Subject& list, std::size_t count) {
   for (std::size_t i = fitting_; i-- > 0 && fitting_ > 1;) {
     const std::size_t kept = count - changes_[i].added;
     for (std::size_t depth = 1; depth < known_kept(kept, changes_[i].added); ++depth) {
@@ -48,16 +57,22 @@ std::span<const Change> ListMirror::explain(const Subject& list) {
       break;
     }
   }
+}
 
+/// Of a tick that broke the rules: it added too many entries, or dropped a new one.
+void ListMirror::find_odd_changes(const Subject& list, std::size_t count) {
+  find_changes(list, count, Change::kMostAdded);
+  if (fitting_ > 0 && changes_[0].added < count) return;
   // Any short list could be all new, so that is the last thing to believe of one.
-  if (fitting_ == 1 && changes_[0].added == count && count > 3) fitting_ = 0;
-  for (std::size_t added = fewest; fitting_ == 0 && added <= std::min(count, Change::kMostAdded);
-       ++added) {
+  fitting_ = 0;
+  for (std::size_t added = 0; added <= std::min(count, Change::kMostAdded); ++added) {
     if (!after_removal(list, count - added)) continue;
-    add_change(list, count, added);
+    std::vector<vec3> tail(added);
+    list.read(count - added, tail);
+    add_change(tail, count, added);
     changes_[0].leaves_gap = added < count;
+    return;
   }
-  return std::span(changes_).first(fitting_);
 }
 
 Finding ListMirror::scrambled(const Subject& list) const {
@@ -122,8 +137,12 @@ std::optional<std::size_t> ListMirror::keep_only(const Subject& list, std::size_
                                                  std::size_t intact) {
   const std::size_t start = entries_.size() - count;
   std::size_t next = entries_.size();
+  std::array<vec3, 64> block;
   for (std::size_t i = count; i-- > 0;) {
-    const vec3 position = list.at(i);
+    const std::size_t slot = i % block.size();
+    if (i + 1 == count || slot + 1 == block.size())
+      list.read(i - slot, std::span(block).first(slot + 1));
+    const vec3& position = block[slot];
     const std::size_t oldest = count - i <= intact ? next - 1 : first_ + i;
     while (!same_place(entries_[--next].position, position)) {
       if (next == oldest) return i;

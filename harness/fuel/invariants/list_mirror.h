@@ -45,7 +45,7 @@ class ListMirror {
   std::span<const Change> explain(const Subject& list);
 
   /// What to say when none does.
-  Finding scrambled(const Subject& list) const;
+  [[gnu::noinline]] Finding scrambled(const Subject& list) const;
 
   /// `change` is one of those.
   void apply(const Change& change, const Subject& list, const World& world);
@@ -60,7 +60,7 @@ class ListMirror {
   /// Whether the efforts so far add up to the size. An effort buys one comparison.
   bool can_afford_audit(std::size_t effort) { return (credit_ += effort) >= size_; }
   /// Compares every entry.
-  std::optional<Finding> audit(const Subject& list);
+  [[gnu::noinline]] std::optional<Finding> audit(const Subject& list);
 
  private:
   struct Entry {
@@ -70,9 +70,13 @@ class ListMirror {
 
   std::size_t known_kept(std::size_t kept, std::size_t added) const;
   bool keeps_newest(const Subject& list, std::size_t kept, std::size_t depth) const;
-  void add_change(const Subject& list, std::size_t count, std::size_t added);
+  void add_change(std::span<const vec3> tail, std::size_t count, std::size_t added);
+  void find_changes(const Subject& list, std::size_t count, std::size_t most);
+  [[gnu::noinline]] void find_odd_changes(const Subject& list, std::size_t count);
+  [[gnu::noinline]] void rule_out_repeats(const Subject& list, std::size_t count);
   void forget_oldest(const Subject& list, std::size_t kept, std::size_t added);
-  std::optional<std::size_t> keep_only(const Subject& list, std::size_t count, std::size_t intact);
+  [[gnu::noinline]] std::optional<std::size_t> keep_only(const Subject& list, std::size_t count,
+                                                         std::size_t intact);
 
   std::size_t never_dropped_;
   std::vector<Entry> entries_;

@@ -1,23 +1,24 @@
 #include "harness/fuel/invariants/survey.h"
 
 #include "harness/fuel/invariants/tolerance.h"
+#include "harness/fuel/scenario/player.h"
 
 namespace respawn::fuel {
 namespace {
 
-const char* refused_everywhere(const VehicleState& vehicle, const World& world,
+const char* refused_everywhere(const VehicleState& vehicle, const auto& world,
                                const Tuning& tuning) {
   if (const char* bad = bad_state(vehicle, tuning)) return bad;
   return world.exists(vehicle.position) ? nullptr : "the world does not exist there";
 }
 
-void survey_place(SavePoint& point, vec3 vehicle, const World& world, const Tuning& tuning) {
+void survey_place(SavePoint& point, vec3 vehicle, const auto& world, const Tuning& tuning) {
   if (world.is_colliding(vehicle, point.at)) point.refused = "something is in the way";
   if (out_of_area(point.at, tuning)) point.unsafe = "it is out of area";
   if (world.is_water(point.at)) point.unsafe = "it is in water";
 }
 
-void survey_ahead(SavePoint& point, vec3 vehicle, const World& world, const Tuning& tuning) {
+void survey_ahead(SavePoint& point, vec3 vehicle, const auto& world, const Tuning& tuning) {
   survey_place(point, vehicle, world, tuning);
   point.in_void = !world.exists(point.at);
   const double excess = double{point.at.y} - world.ground_y(point.at) - tuning.max_height;
@@ -28,9 +29,7 @@ void survey_ahead(SavePoint& point, vec3 vehicle, const World& world, const Tuni
     point.refused = "it is over {height:g} m above the ground";
 }
 
-}  // namespace
-
-SavePoints survey_points(const VehicleState& vehicle, const World& world, const Tuning& tuning) {
+SavePoints survey(const VehicleState& vehicle, const auto& world, const Tuning& tuning) {
   const char* everywhere = refused_everywhere(vehicle, world, tuning);
   const std::array<vec3, 3> places = save_points(vehicle, tuning);
   SavePoints points{{{.at = places[0], .refused = everywhere},
@@ -40,6 +39,13 @@ SavePoints survey_points(const VehicleState& vehicle, const World& world, const 
   for (SavePoint& point : std::span(points).last(2))
     survey_ahead(point, vehicle.position, world, tuning);
   return points;
+}
+
+}  // namespace
+
+SavePoints survey_points(const Moment& moment, const World& world, const Tuning& tuning) {
+  return moment.open_ground ? survey(moment.vehicle, static_cast<const OpenGround&>(world), tuning)
+                            : survey(moment.vehicle, world, tuning);
 }
 
 bool doubt_edges(SavePoints& points, const VehicleState& vehicle, const World& world,

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "harness/fuel/model/list_model.h"
+#include "harness/fuel/scenario/moment.h"
 
 namespace respawn::fuel {
 
@@ -23,12 +24,12 @@ struct SavePoint {
 
 using SavePoints = std::array<SavePoint, 3>;
 
-SavePoints survey_points(const VehicleState& vehicle, const World& world, const Tuning& tuning);
+SavePoints survey_points(const Moment& moment, const World& world, const Tuning& tuning);
 
 /// A subject may round a point ahead to the other side of a wall's or a lake's edge. Gives such
 /// points the benefit of the doubt, and returns whether there were any.
-bool doubt_edges(SavePoints& points, const VehicleState& vehicle, const World& world,
-                 const Tuning& tuning);
+[[gnu::noinline]] bool doubt_edges(SavePoints& points, const VehicleState& vehicle,
+                                   const World& world, const Tuning& tuning);
 
 /// Why a place is not safe at this moment, or null.
 const char* hazard_at(vec3 place, const World& world, const Tuning& tuning);

@@ -16,19 +16,6 @@ const char* refusal(vec3 point, const VehicleState& vehicle, const World& world,
 
 }  // namespace
 
-const char* bad_state(const VehicleState& vehicle, const Tuning& tuning) {
-  if (out_of_area(vehicle.position, tuning)) return "the vehicle is out of area";
-  if (vehicle.up.y < 0) return "the vehicle is upside down";
-  if (!vehicle.all_wheels_down) return "not every wheel is down";
-  if (vehicle.velocity.y < tuning.min_velocity_y)
-    return "the vehicle falls faster than {fall:g} m/s";
-  if (vehicle.steepness < tuning.min_steepness) return "the ground is too steep";
-  if (vehicle.forward.y > tuning.max_forward_y) return "the nose is too high";
-  if (vehicle.forward.y < tuning.min_forward_y) return "the nose is too low";
-  if (vehicle.underwater > 0) return "the vehicle is in water";
-  return nullptr;
-}
-
 std::string with_numbers(const char* reason, const Tuning& tuning) {
   return fmt::format(fmt::runtime(reason), fmt::arg("fall", -tuning.min_velocity_y),
                      fmt::arg("gate", tuning.travel_gate), fmt::arg("height", tuning.max_height));
@@ -43,11 +30,6 @@ bool is_finite(const VehicleState& vehicle) {
 bool passes_spacing(float squared_distance, const Tuning& tuning) {
   return tuning.epsilon > 0 ? squared_distance > square(tuning.spacing + tuning.epsilon)
                             : squared_distance >= square(tuning.spacing);
-}
-
-std::array<vec3, 3> save_points(const VehicleState& vehicle, const Tuning& tuning) {
-  return {vehicle.position, vehicle.position + vehicle.forward * tuning.near_ahead,
-          vehicle.position + vehicle.forward * tuning.far_ahead};
 }
 
 ListModel::ListModel(const Rules& rules) : rules_(rules) {

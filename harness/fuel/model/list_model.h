@@ -9,7 +9,18 @@
 namespace respawn::fuel {
 
 /// Which part of line 3 of the save rules applies, or null in a good state.
-const char* bad_state(const VehicleState& vehicle, const Tuning& tuning);
+inline const char* bad_state(const VehicleState& vehicle, const Tuning& tuning) {
+  if (out_of_area(vehicle.position, tuning)) return "the vehicle is out of area";
+  if (vehicle.up.y < 0) return "the vehicle is upside down";
+  if (!vehicle.all_wheels_down) return "not every wheel is down";
+  if (vehicle.velocity.y < tuning.min_velocity_y)
+    return "the vehicle falls faster than {fall:g} m/s";
+  if (vehicle.steepness < tuning.min_steepness) return "the ground is too steep";
+  if (vehicle.forward.y > tuning.max_forward_y) return "the nose is too high";
+  if (vehicle.forward.y < tuning.min_forward_y) return "the nose is too low";
+  if (vehicle.underwater > 0) return "the vehicle is in water";
+  return nullptr;
+}
 
 /// The rules give their reasons as patterns, which cost nothing until this puts the numbers in.
 std::string with_numbers(const char* reason, const Tuning& tuning);
@@ -26,7 +37,10 @@ inline std::array<float, 3> distances_ahead(const Tuning& tuning) {
 }
 
 /// The three points that a tick tries, in turn.
-std::array<vec3, 3> save_points(const VehicleState& vehicle, const Tuning& tuning);
+inline std::array<vec3, 3> save_points(const VehicleState& vehicle, const Tuning& tuning) {
+  return {vehicle.position, vehicle.position + vehicle.forward * tuning.near_ahead,
+          vehicle.position + vehicle.forward * tuning.far_ahead};
+}
 
 struct Attempt {
   bool saved = false;

@@ -12,6 +12,7 @@ struct Moment {
   bool spared = false;         ///< The death rules run, but whatever they find does not count.
   std::size_t line = 0;        ///< Of the step or the row in its file.
   bool world_changes = false;  ///< At some time, earlier or later.
+  bool open_ground = false;    ///< Its world is an OpenGround.
 
   void set_event(Action event) {
     clears = event >= Action::kHub && event <= Action::kMission;

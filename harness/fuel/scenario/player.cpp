@@ -107,10 +107,7 @@ class Player {
     moment.set_event(step.action);
     for (std::uint64_t frame = 0; frame < frames && !sink_.ended(); ++frame) {
       place(moment, step, frame);
-      if (moment.time >= next_change_) narrow_regions(moment.time);
-      const ScenarioWorld world(regions_, static_cast<float>(position_.y), moment.time);
-      moment.vehicle.underwater = world.water_depth(moment.vehicle.position);
-      if (const std::optional<vec3> respawn = sink_.play(moment, world)) {
+      if (const std::optional<vec3> respawn = play_frame(moment)) {
         position_ = *respawn;
         continue;
       }
@@ -119,6 +116,17 @@ class Player {
       if (stride != 0) position_ += heading_ * stride;
       if (radians != 0) heading_ = half_turn(heading_);
     }
+  }
+
+  std::optional<vec3> play_frame(Moment& moment) {
+    if (moment.time >= next_change_) narrow_regions(moment.time);
+    const auto ground = static_cast<float>(position_.y);
+    moment.open_ground = regions_.empty();
+    moment.vehicle.underwater = 0;
+    if (moment.open_ground) return sink_.play(moment, OpenGround(ground));
+    const ScenarioWorld world(regions_, ground, moment.time);
+    moment.vehicle.underwater = world.water_depth(moment.vehicle.position);
+    return sink_.play(moment, world);
   }
 
   /// Leaves out the regions at either end that are not there now, which spares a long run from

@@ -6,7 +6,7 @@
 namespace respawn::fuel {
 
 /// A scenario's regions at one moment. Outside pits, the ground is level with the vehicle's wheels.
-class ScenarioWorld final : public World {
+class ScenarioWorld : public World {
  public:
   ScenarioWorld(std::span<const Region> regions, float ground, double time = 0)
       : regions_(regions), ground_(ground), time_(time) {}
@@ -16,6 +16,7 @@ class ScenarioWorld final : public World {
   bool is_colliding(vec3 from, vec3 to) const override;
   float ground_y(vec3 at) const override;
   float water_depth(vec3 at) const;
+  float ground() const { return ground_; }
 
  private:
   const Region* find(Terrain terrain, vec3 at) const;
@@ -23,6 +24,17 @@ class ScenarioWorld final : public World {
   std::span<const Region> regions_;
   float ground_;
   double time_;
+};
+
+/// The same with no region, which is where long runs spend their time.
+class OpenGround final : public ScenarioWorld {
+ public:
+  explicit OpenGround(float ground) : ScenarioWorld({}, ground) {}
+
+  bool exists(vec3 /*at*/) const override { return true; }
+  bool is_water(vec3 /*at*/) const override { return false; }
+  bool is_colliding(vec3 /*from*/, vec3 /*to*/) const override { return false; }
+  float ground_y(vec3 /*at*/) const override { return ground(); }
 };
 
 /// Plays every frame, or until the sink has ended. A respawn moves the vehicle.
