@@ -40,8 +40,8 @@ RC_GTEST_PROP(AnyTuning, NoMixOfDefectsBreaksTheGamesOwnRules, ()) {
 
 RC_GTEST_PROP(AnyTuning, CorePassesAnyDirectedCaseForThatTuning, ()) {
   const Rules rules = *tunings();
-  const Scripts scripts =
-      *rc::gen::arbitrary<bool>() ? wild_cases(rules.tuning) : rule_cases(rules);
+  const auto others = *rc::gen::element(&wild_cases, &world_cases, &tremble_cases);
+  const Scripts scripts = *rc::gen::arbitrary<bool>() ? others(rules.tuning) : rule_cases(rules);
   const std::size_t chosen =
       *rc::gen::resize(rc::kNominalSize, rc::gen::inRange<std::size_t>(0, scripts.size()));
   RC_ASSERT(breaks(run(*make_subject(rules), parse_scenario(scripts[chosen]),

@@ -22,9 +22,6 @@ std::vector<typename S::Case> draw_cases(const S& system, Random& random, std::s
   return cases;
 }
 
-/// Random cases come in batches of this many, since a process costs more than a case.
-inline constexpr std::size_t kBatch = 100;
-
 /// Keeps the simplest counterexample to each invariant, from the cases that it judges or is told
 /// of.
 template <System S>
@@ -77,6 +74,7 @@ class Search {
   const Verdicts& verdicts() const { return verdicts_; }
 
  private:
+  static constexpr std::size_t kBatch = 100;  // a process costs more than a case
   static constexpr int kShortLines = 6;
   static constexpr int kShortLine = 100;
   static constexpr int kMostShrinks = 3;

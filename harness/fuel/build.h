@@ -16,16 +16,17 @@ struct Build {
   }
 
   std::string description() const {
-    const std::string flags = compilation == Compilation::kSanitised ? "ASan and UBSan"
-                              : compilation == Compilation::kX87     ? "-O2 -DNDEBUG, at 53 bits"
-                                                                     : "-O2 -DNDEBUG";
+    constexpr auto kFlags =
+        names_of<Compilation>("ASan and UBSan", "-O2 -DNDEBUG", "-O0", "-O2 -DNDEBUG at 53 bits");
+    const std::string flags(kFlags[compilation]);
     return rounding == Rounding::kDown ? flags + ", rounding down" : flags;
   }
 };
 
 /// Plainest first, so that a finding names the plainest build that has it.
-inline constexpr std::array<Build, 5> kBuilds{{{Compilation::kSanitised, Rounding::kNearest},
+inline constexpr std::array<Build, 6> kBuilds{{{Compilation::kSanitised, Rounding::kNearest},
                                                {Compilation::kOptimised, Rounding::kNearest},
+                                               {Compilation::kDebug, Rounding::kNearest},
                                                {Compilation::kSanitised, Rounding::kDown},
                                                {Compilation::kOptimised, Rounding::kDown},
                                                {Compilation::kX87, Rounding::kDown}}};

@@ -21,13 +21,13 @@ std::string as_ranges(std::span<const SourceLine> lines) {
 }
 
 void add_unreached(SubjectReport& report, const FuelSystem& system) {
-  const bool counted = system.build.compilation == Compilation::kSanitised;
+  const bool counted = counts_lines(system.build.compilation);
   const auto lines = counted ? system.compiler->unreached() : std::nullopt;
   Json& listed = report.figures["unreached"] = lines ? Json::array() : Json();
   if (!lines) {
     report.effort +=
         counted ? "\nLine coverage was not measured: it needs the compiler's gcov or llvm-cov."
-                : "\nLine coverage is measured only in a sanitised build.";
+                : "\nLine coverage is measured only in the sanitised and debug builds.";
     return;
   }
   for (const auto& [file, line] : *lines) listed.push_back({{"file", file}, {"line", line}});

@@ -119,7 +119,8 @@ void Run::take_steps(FrameResult& frame) {
   Call call = call_of(Call::kSave, frame);
   const vec3& here = call.vehicle.position;
   SavePoints points = survey_points(frame.moment, call.world, tuning_);
-  const Tick tick{mirror, points, tuning_, std::ranges::any_of(list_.saved_from, [&](vec3 from) {
+  const Tick tick{mirror, call.vehicle, points, tuning_,
+                  std::ranges::any_of(list_.saved_from, [&](vec3 from) {
                     return may_be_under(side_of(here, from, allowed_gate(tuning_)));
                   })};
   call.tick = &tick;

@@ -7,7 +7,7 @@ namespace {
 
 using Scenarios = std::vector<Scenario>;
 
-constexpr std::size_t kRandomScenarios = 3000;
+constexpr std::size_t kRandomScenarios = 1000;
 constexpr std::size_t kLargestCapacity = 70'000;
 /// At this many bytes a save, millions of saves on a full list would take minutes.
 constexpr std::uint64_t kSlowShift = std::uint64_t{1} << 16U;
@@ -39,10 +39,11 @@ class Verification {
     first.capacity = std::clamp<std::size_t>(
         total_.peak_size, 32, std::max<std::size_t>(kLargestCapacity, tuning_.capacity));
     add_each(first, capacity_cases(tuning_, first.capacity));
-    add_random(first);
+    add_random(first, goes_on() ? 3 * kRandomScenarios : kRandomScenarios);
     run_jobs(0.2);
     if (goes_on()) try_other_builds();
-    if (goes_on()) try_old_age();
+    // The model has no count that could wrap, but for its defect.
+    if (goes_on() && (first.is_candidate() || core_has(first.rules))) try_old_age();
 
     static_cast<Verdicts&>(total_) = search_.verdicts();
     for (const FuelSystem& build : builds_) total_.builds.push_back(build.build.name());
@@ -68,8 +69,9 @@ class Verification {
       }
       const FuelSystem& system = builds_.emplace_back(first.built_as(build));
       add_directed(system);
-      if (builds_.size() == 2) add_each(system, capacity_cases(tuning_, first.capacity));
-      add_random(system);
+      if (build.rounding == first.build.rounding)
+        add_each(system, capacity_cases(tuning_, first.capacity));
+      add_random(system, kRandomScenarios);
     }
     run_jobs(0.4);
   }
@@ -90,6 +92,7 @@ class Verification {
                          }});
       }
     }
+    if (builds_.front().is_candidate()) judged_ = options_.required;
     run_jobs(1, true);
     total_.aged = goes_on();
   }
@@ -110,13 +113,12 @@ class Verification {
   }
 
   /// Each build gets other ones.
-  void add_random(const FuelSystem& system) {
-    const std::size_t count =
-        kRandomScenarios * (options_.thorough ? 8 : 1) / (builds_.size() == 1 ? 1 : 3);
-    for (std::size_t first = 0; first < count; first += kBatch) {
+  void add_random(const FuelSystem& system, std::size_t count) {
+    constexpr std::size_t kAJob = 500;
+    for (std::size_t first = 0; first < count * (options_.thorough ? 8 : 1); first += kAJob) {
       jobs_.push_back({&system, [&system, first, seed = seeds_.below(SIZE_MAX)] {
                          Random random(seed);
-                         return draw_cases(system, random, first, kBatch);
+                         return draw_cases(system, random, first, kAJob);
                        }});
     }
   }
@@ -128,7 +130,7 @@ class Verification {
   /// Progress reaches `share` with the last of them.
   void run_jobs(double share, bool stop_at_failure = false) {
     // Fixed for the stage, so that the counts do not depend on which job ends first.
-    const JudgeOptions judging{search_.open() & ~search_.verdicts().broken()};
+    const JudgeOptions judging{judged_ & search_.open() & ~search_.verdicts().broken()};
     const double each = (share - share_done_) / static_cast<double>(jobs_.size());
     const auto judge = [&](std::size_t i) {
       return jobs_[i].system->judge(jobs_[i].cases(), judging);
@@ -167,6 +169,7 @@ class Verification {
   const Scenarios wild_ = parsed(wild_cases(tuning_));
   Search<FuelSystem> search_{builds_.front(), builds_.front().judged(),
                              [this](const Outcome& outcome) { count(outcome); }};
+  InvariantSet judged_ = ~InvariantSet();
   Random seeds_{options_.seed};
   std::vector<Job> jobs_;
   Verified total_;

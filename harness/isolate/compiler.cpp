@@ -23,6 +23,8 @@ constexpr std::string_view kSanitizers =
     "-fno-sanitize-recover=all -fsanitize-recover=bounds";
 constexpr std::string_view kChecked =
     "-O1 -fno-omit-frame-pointer -fno-optimize-sibling-calls -D_GLIBCXX_ASSERTIONS";
+// Optimised, GCC counts no line that only jumps, such as a `break`.
+constexpr std::string_view kDebug = "-O0 --coverage -w";
 constexpr std::string_view kOptimised = "-O2 -DNDEBUG -w";
 
 struct Dialect {
@@ -34,7 +36,8 @@ struct Dialect {
 constexpr Dialect kGcc{"-fsanitize=bounds-strict -fsanitize-recover=bounds-strict",
                        "-mfpmath=387 -fexcess-precision=fast", ""};
 // Clang has no x87 code for 64 bits, but doubles are what that unit works in at 53 bits.
-constexpr Dialect kClang{"-fno-sanitize=function", "-ffp-eval-method=double", "-Qunused-arguments"};
+constexpr Dialect kClang{"-fno-sanitize=function", "-ffp-eval-method=double -Wno-c++11-narrowing",
+                         "-Qunused-arguments"};
 
 enum class Language : std::uint8_t { kC, kCpp, kHeader };
 
@@ -115,6 +118,8 @@ Arguments Compiler::flags_for(Compilation compilation) const {
   std::vector<std::string_view> flags{kEveryBuild, dialect.quiet};
   if (compilation == Compilation::kOptimised || compilation == Compilation::kX87) {
     flags.insert(flags.end(), {kOptimised, compilation == Compilation::kX87 ? dialect.x87 : ""});
+  } else if (compilation == Compilation::kDebug) {
+    flags.push_back(kDebug);
   } else {
     flags.insert(flags.end(), {kChecked, kSanitizers, dialect.checks,
                                compilation == Compilation::kFuzzed ? "-fsanitize=fuzzer-no-link"
@@ -168,8 +173,10 @@ void Compiler::compile(std::span<const Compilation> wanted) {
     add(arguments, {"-shared", "-Wl,-Bsymbolic", "-o", output(compilation)});
     for (std::size_t source = 0; source < count; ++source)
       arguments.push_back(output(compilation, source));
-    if (compilation == Compilation::kSanitised)
-      arguments.emplace_back("-Wl,--undefined=__gcov_dump");
+    if (counts_lines(compilation)) arguments.emplace_back("-Wl,--undefined=__gcov_dump");
+    // It may need what an optimiser drops, such as the body of a C `inline` function.
+    if (compilation == Compilation::kDebug)
+      arguments.emplace_back("-Wl,-z,defs,--ignore-unresolved-symbol=__wrap_memmove");
     if (has_asan())
       arguments.emplace_back(
           "-Wl,--wrap=memmove,--wrap=__asan_memmove,--wrap=__ubsan_handle_out_of_bounds");
@@ -180,7 +187,7 @@ void Compiler::compile(std::span<const Compilation> wanted) {
                                 : run_tool(driver_, arguments);
     if (linked.succeeded) {
       libraries_[compilation] = std::make_shared<Executable>(output(compilation));
-    } else if (compilation != Compilation::kX87) {
+    } else if (compilation != Compilation::kX87 && compilation != Compilation::kDebug) {
       const std::string how = compilation == Compilation::kOptimised ? " with -O2 -DNDEBUG" : "";
       throw InputError(name_,
                        fmt::format("does not compile{}:\n{}", how, first_lines(linked.output)));

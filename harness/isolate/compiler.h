@@ -10,10 +10,14 @@
 
 namespace respawn {
 
-enum class Compilation : std::uint8_t { kSanitised, kOptimised, kX87, kFuzzed };
+enum class Compilation : std::uint8_t { kSanitised, kOptimised, kDebug, kX87, kFuzzed };
 
 inline constexpr auto kCompilations =
-    names_of<Compilation>("sanitised", "optimised", "x87", "fuzzed");
+    names_of<Compilation>("sanitised", "optimised", "debug", "x87", "fuzzed");
+
+constexpr bool counts_lines(Compilation compilation) {
+  return compilation == Compilation::kSanitised || compilation == Compilation::kDebug;
+}
 
 struct UserCode {
   Arguments files;  ///< C and C++ sources, and headers.
@@ -38,7 +42,7 @@ class Compiler {
   const std::string& name() const { return name_; }
 
   /// Makes those that are not made yet. Throws InputError with the compiler's own message, but
-  /// leaves out x87 where the compiler does not offer it.
+  /// leaves out a debug or an x87 library that cannot be made.
   void compile(std::span<const Compilation> wanted);
   /// Null if it was left out. It outlives this.
   std::shared_ptr<const Executable> library(Compilation compilation);
@@ -47,7 +51,7 @@ class Compiler {
   std::unique_ptr<Executable> link_runner(std::string_view source,
                                           const Arguments& libraries) const;
 
-  /// The lines of the user's own files that the sanitised library has not run. Nothing if the
+  /// The lines of the user's own files that no library which counts them has run. Nothing if the
   /// compiler's gcov is missing.
   std::optional<std::vector<SourceLine>> unreached() const;
 

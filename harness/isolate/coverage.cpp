@@ -44,10 +44,13 @@ std::optional<std::vector<SourceLine>> Compiler::unreached() const {
   namespace fs = std::filesystem;
   const std::string tool = gcov();
   Lines lines;
-  for (std::size_t source = 0; source < sources_.size(); ++source) {
-    const Finished listed = run_tool(tool, {"--stdout", output(Compilation::kSanitised, source)});
-    if (!listed.succeeded) return std::nullopt;
-    read_listing(listed.output, lines);
+  for (const auto& [compilation, library] : libraries_) {
+    for (std::size_t source = 0; counts_lines(compilation) && library && source < sources_.size();
+         ++source) {
+      const Finished listed = run_tool(tool, {"--stdout", output(compilation, source)});
+      if (!listed.succeeded) return std::nullopt;
+      read_listing(listed.output, lines);
+    }
   }
   std::vector<SourceLine> never_ran;
   for (const auto& [path, ran_by_line] : lines) {

@@ -54,8 +54,7 @@ bool doubt_edges(SavePoints& points, const VehicleState& vehicle, const World& w
   bool any = false;
   for (std::size_t i = 1; i < points.size(); ++i) {
     const SavePoint ours = points[i];
-    const glm::dvec3 exact = glm::dvec3(vehicle.position) +
-                             glm::dvec3(vehicle.forward) * double{distances_ahead(tuning)[i]};
+    const glm::dvec3 exact = unrounded_point(vehicle, i, tuning);
     for (unsigned corner = 0; corner < 8; ++corner) {
       SavePoint theirs{ours.at};
       for (int axis = 0; axis < 3; ++axis) {

@@ -26,6 +26,13 @@ using SavePoints = std::array<SavePoint, 3>;
 
 SavePoints survey_points(const Moment& moment, const World& world, const Tuning& tuning);
 
+/// As doubles or the x87 unit have it.
+inline glm::dvec3 unrounded_point(const VehicleState& vehicle, std::size_t point,
+                                  const Tuning& tuning) {
+  return glm::dvec3(vehicle.position) +
+         glm::dvec3(vehicle.forward) * double{distances_ahead(tuning)[point]};
+}
+
 /// A subject may round a point ahead to the other side of a wall's or a lake's edge. Gives such
 /// points the benefit of the doubt, and returns whether there were any.
 [[gnu::noinline]] bool doubt_edges(SavePoints& points, const VehicleState& vehicle,

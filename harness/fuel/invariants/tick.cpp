@@ -90,9 +90,13 @@ Tail Tick::tail_at(const Reading& reading, std::size_t point) const {
 TickFault Tick::judge_save(const Reading& reading, std::size_t i, const Tail& tail) const {
   const SavePoint& point = points[i];
   if (tail.newest == nullptr) return TickFault::kNone;
-  // The subject may have measured from the point as we round it, or as it does.
-  if (side_of(entry_for(reading, i), *tail.newest, tuning.spacing) == Side::kUnder &&
-      side_of(point.at, *tail.newest, tuning.spacing) == Side::kUnder) {
+  // The subject may have measured from the point as it rounds it, as we do, or not rounded at all.
+  const auto too_near = [&](vec3 place) {
+    return side_of(place, *tail.newest, tuning.spacing) == Side::kUnder;
+  };
+  if (too_near(entry_for(reading, i)) && too_near(point.at) &&
+      glm::distance(unrounded_point(vehicle, i, tuning), glm::dvec3(*tail.newest)) <
+          tuning.spacing - tolerance_at(tuning.spacing)) {
     return TickFault::kSavedTooNear;
   }
   return point.refused != nullptr ? TickFault::kSavedRefused : TickFault::kNone;

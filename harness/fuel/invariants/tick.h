@@ -41,6 +41,7 @@ struct Tail {
 
 struct Tick {
   const ListMirror& before;
+  const VehicleState& vehicle;
   const SavePoints& points;
   const Tuning& tuning;
   bool near_last_save;

@@ -50,8 +50,10 @@ inline bool may_be_under(Side side) { return side == Side::kUnder || side == Sid
 
 /// The same numbers, taking every NaN as one.
 inline bool same_place(vec3 a, vec3 b) {
-  const auto same = [](float p, float q) { return p == q || (std::isnan(p) && std::isnan(q)); };
-  return same(a.x, b.x) && same(a.y, b.y) && same(a.z, b.z);
+  const auto same = [](float p, float q) {
+    return !std::islessgreater(p, q) && std::isnan(p) == std::isnan(q);
+  };
+  return same_bits(a, b) || (same(a.x, b.x) && same(a.y, b.y) && same(a.z, b.z));
 }
 
 /// How far other roundings may move one coordinate of a point ahead: two float steps.
