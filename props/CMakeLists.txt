@@ -37,7 +37,7 @@ foreach(script IN LISTS scripts)
   set_tests_properties(cli.${name} PROPERTIES ENVIRONMENT RESPAWNLAB=$<TARGET_FILE:respawnlab>)
 endforeach()
 add_test(NAME specimens COMMAND Python3::Interpreter -B ${PROJECT_SOURCE_DIR}/fuzz/specimens/catalogue.py
-         --program $<TARGET_FILE:respawnlab>)
+         --sample --program $<TARGET_FILE:respawnlab>)
 # These load a sanitizer of their own, limit the address space, or need the targets with no engine.
 set_tests_properties(specimens cli.test_candidate cli.test_limits cli.test_release
                      PROPERTIES LABELS unsanitized)

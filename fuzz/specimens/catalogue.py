@@ -1,9 +1,8 @@
 #!/usr/bin/env python3
-"""Has `respawnlab verify` judge every specimen of catalogue.toml, and fails on a wrong verdict."""
+"""Has `respawnlab verify` judge the specimens of catalogue.toml, and fails on a wrong verdict."""
 
 import argparse
 import json
-import os
 import subprocess
 import sys
 import tempfile
@@ -11,22 +10,43 @@ import time
 import tomllib
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 HERE = Path(__file__).parent
 CATALOGUE = tomllib.loads((HERE / "catalogue.toml").read_text())
 SPECIMENS: dict[str, Any] = CATALOGUE["specimen"]
 
 
-def source_of(name: str) -> str:
+class Verified(NamedTuple):
+    code: int
+    broken: dict[str, Any]
+    errors: str
+
+
+def files_of(name: str) -> dict[str, str]:
     specimen = SPECIMENS[name]
+    files = {"fix.c": (HERE / "unfixed.c").read_text()}
+    if "folder" in specimen:
+        files = {path.name: path.read_text() for path in sorted(HERE.glob(f"{specimen['folder']}/*"))}
     edits = [edit for patch in specimen.get("patches", []) for edit in CATALOGUE["patch"][patch]]
-    source = (HERE / "unfixed.c").read_text()
     for old, new in edits + specimen.get("edits", []):
-        if old not in source:
+        if not any(old in text for text in files.values()):
             raise SystemExit(f"{name}: {old!r} is not in the source")
-        source = source.replace(old, new)
-    return source
+        files = {file: text.replace(old, new) for file, text in files.items()}
+    return files
+
+
+def verify(program: str, folder: Path, files: dict[str, str], *options: str) -> Verified:
+    command = [program, "verify", "--json", *options]
+    for file, text in files.items():
+        (folder / file).write_text(text)
+        command += ["--candidate", str(folder / file)]
+    run = subprocess.run(command, capture_output=True, text=True)
+    if run.returncode not in (0, 1):
+        return Verified(run.returncode, {}, run.stderr)
+    invariants = json.loads(run.stdout)["subjects"][0]["invariants"]
+    broken = {key: entry for key, entry in invariants.items() if entry["holds"] is False}
+    return Verified(run.returncode, broken, run.stderr)
 
 
 def fault_in(specimen: dict[str, Any], code: int, broken: dict[str, Any]) -> str | None:
@@ -37,6 +57,8 @@ def fault_in(specimen: dict[str, Any], code: int, broken: dict[str, Any]) -> str
         return f"{specimen['breaks']} was missed: exit code {code}, found {sorted(broken)}"
     elif specimen.get("says", "") not in broken[specimen["breaks"]]["happened"]:
         return f"the report says: {broken[specimen['breaks']]['happened']}"
+    elif specimen.get("build", "sanitised") != broken[specimen["breaks"]]["build"]:
+        return f"the report names the build {broken[specimen['breaks']]['build']}"
     return None
 
 
@@ -48,20 +70,17 @@ def fault_in_proof(invariant: str, command: str) -> str | None:
     return f"the counterexample does not replay: {command}\n{replay.stderr}"
 
 
-def judge(program: str, folder: Path, name: str, seed: int) -> bool:
-    path = folder / f"{name}-{seed}.c"
-    path.write_text(source_of(name))
+def judge(program: str, name: str, seed: int) -> bool:
+    with tempfile.TemporaryDirectory() as folder:
+        return judge_in(Path(folder), program, name, seed)
+
+
+def judge_in(folder: Path, program: str, name: str, seed: int) -> bool:
     start = time.monotonic()
-    command = [program, "verify", "--candidate", str(path), "--seed", str(seed), "--json"]
-    run = subprocess.run(command, capture_output=True, text=True)
+    code, broken, errors = verify(program, folder, files_of(name), "--seed", str(seed))
     seconds = time.monotonic() - start
-    if not run.stdout:
-        print(f"FAIL {name}, seed {seed}: {run.stderr}", flush=True)
-        return False
-    invariants = json.loads(run.stdout)["subjects"][0]["invariants"]
-    broken = {key: entry for key, entry in invariants.items() if entry["holds"] is False}
     specimen = SPECIMENS[name]
-    fault = fault_in(specimen, run.returncode, broken)
+    fault = errors if code > 1 else fault_in(specimen, code, broken)
     verdict = "right"
     if fault is None and "breaks" in specimen:
         found = broken[specimen["breaks"]]
@@ -79,16 +98,20 @@ def main() -> int:
     parser.add_argument("--program", default="build/release/respawnlab")
     parser.add_argument("--seeds", type=int, nargs="+", default=[1])
     parser.add_argument("--print", action="store_true", help="print the sources instead")
+    parser.add_argument("--sample", action="store_true", help="only those marked as a sample")
+    parser.add_argument("--jobs", type=int, default=1, help="each already uses every core")
     options = parser.parse_args()
-    names = options.names or list(SPECIMENS)
+    names = options.names or [
+        name for name, specimen in SPECIMENS.items() if "sample" in specimen or not options.sample
+    ]
     if unknown := set(names) - set(SPECIMENS):
         parser.error(f"no specimen {', '.join(sorted(unknown))}")
     if options.print:
-        print("\n".join(map(source_of, names)))
+        print("\n".join(text for name in names for text in files_of(name).values()))
         return 0
-    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(os.cpu_count()) as pool:
+    with ThreadPoolExecutor(options.jobs) as pool:
         jobs = [
-            pool.submit(judge, options.program, Path(folder), name, seed)
+            pool.submit(judge, options.program, name, seed)
             for seed in options.seeds
             for name in names
         ]

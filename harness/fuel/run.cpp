@@ -16,7 +16,7 @@ constexpr std::size_t kWholeList = UINT32_MAX;
 // From this many saves on, a list of any usual size has been compared whole many times over.
 constexpr std::uint64_t kLongRun = 1U << 17U;
 
-constexpr std::uint64_t kFramesAnAttempt = 100'000;
+constexpr std::uint64_t kFramesAnAttempt = 60'000;
 
 /// Non-finite, or so large that a fix may well take it for that.
 bool is_wild(const VehicleState& vehicle, const Tuning& tuning) {
@@ -111,7 +111,7 @@ void Run::take_steps(FrameResult& frame) {
 // Inlined from end to end, since a long run is millions of these.
 [[gnu::flatten]] const Change* Run::judge_save(const FrameResult& frame) {
   ListMirror& mirror = list_.past.list;
-  const std::span<const Change> changes = mirror.explain(subject_);
+  std::span<const Change> changes = mirror.explain(subject_);
   if (changes.empty()) {
     record(kInBounds, mirror.scrambled(subject_));
     return nullptr;
@@ -125,6 +125,10 @@ void Run::take_steps(FrameResult& frame) {
                   })};
   call.tick = &tick;
   call.reading = tick.read(changes);
+  // What looks like a strange new entry after a clear may be an old one that the clear missed.
+  if (call.reading.fault == TickFault::kForeignPoint &&
+      call.reading.change->dropped == mirror.size())
+    call.reading = tick.read(changes = mirror.explain_by_gaps(subject_));
   const auto saves_flaw = [&](std::size_t i) {
     return call.reading.saves(i) && points[i].flaw() != nullptr;
   };

@@ -65,14 +65,20 @@ void ListMirror::find_odd_changes(const Subject& list, std::size_t count) {
   if (fitting_ > 0 && changes_[0].added < count) return;
   // Any short list could be all new, so that is the last thing to believe of one.
   fitting_ = 0;
+  explain_by_gaps(list);
+}
+
+std::span<const Change> ListMirror::explain_by_gaps(const Subject& list) {
+  const std::size_t count = list.size();
   for (std::size_t added = 0; added <= std::min(count, Change::kMostAdded); ++added) {
     if (!after_removal(list, count - added)) continue;
     std::vector<vec3> tail(added);
     list.read(count - added, tail);
     add_change(tail, count, added);
-    changes_[0].leaves_gap = added < count;
-    return;
+    changes_[fitting_ - 1].leaves_gap = added < count;
+    break;
   }
+  return std::span(changes_).first(fitting_);
 }
 
 Finding ListMirror::scrambled(const Subject& list) const {

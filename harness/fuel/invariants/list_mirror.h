@@ -44,6 +44,9 @@ class ListMirror {
   /// Every change that fits `list`, fewest additions first. Valid until the next call.
   std::span<const Change> explain(const Subject& list);
 
+  /// Those, and one more if it fits: that the tick kept any of the entries that were there.
+  [[gnu::noinline]] std::span<const Change> explain_by_gaps(const Subject& list);
+
   /// What to say when none does.
   [[gnu::noinline]] Finding scrambled(const Subject& list) const;
 
@@ -83,7 +86,7 @@ class ListMirror {
   std::size_t first_ = 0;
   std::size_t size_ = 0;
   std::size_t credit_ = 0;
-  std::array<Change, Change::kMostAdded + 1> changes_;
+  std::array<Change, Change::kMostAdded + 2> changes_;
   std::size_t fitting_ = 0;
 };
 
