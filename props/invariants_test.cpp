@@ -5,6 +5,7 @@
 #include "harness/fuel/directed/directed.h"
 #include "harness/fuel/directed/parked_poses.h"
 #include "harness/fuel/scenario/generator.h"
+#include "harness/fuel/scenario/player.h"
 #include "harness/fuel/system.h"
 #include "props/replayed.h"
 
@@ -77,6 +78,26 @@ TEST(DirectedCases, FollowTheTuningToEachThresholdOfTheList) {
       EXPECT_TRUE(caught(real)) << name << " times " << error;
     }
   }
+}
+
+TEST(DirectedCases, KeepTheirWorldsWhenTheyFollowEachOther) {
+  const std::vector<Scenario> cases{parse_scenario("water from 1 s\npark for 2 s"),
+                                    parse_scenario("restart\nwater until 2 s\npark for 2 s")};
+  const Scenario whole = followed_by(parse_scenario("park for 2 s"), cases);
+  std::string seen;
+  for (const PlayedFrame& frame : all_frames(whole))
+    seen += frame.moment.clears ? 'h' : frame.moment.vehicle.underwater > 0 ? 'w' : '.';
+  EXPECT_EQ(seen, "..h.whhw.");
+}
+
+TEST(DirectedCases, OnAnOldListStillFitAScenarioFile) {
+  std::vector<Scenario> cases;
+  for (const Scripts& scripts :
+       {rule_cases({}), world_cases({}), tremble_cases({}), wild_cases({})})
+    std::ranges::transform(scripts, std::back_inserter(cases), parse_scenario);
+  const Scenario whole =
+      followed_by(parse_scenario(age_cases({}, Horizon(8), 256, false).front()), cases);
+  EXPECT_EQ(parse_scenario(to_text(whole)).regions.size(), whole.regions.size());
 }
 
 TEST(Settings, ListEveryParameterOfAVehicle) {

@@ -51,11 +51,36 @@ TEST(ScenarioText, RefusesWithTheLineAndTheCause) {
            {"park facing 0 0 0 for 1 s", "cannot be 0 0 0"},
            {"hub\nrepeat 2\nhub", "line 2: this 'repeat' has no 'end'"},
            {"water x 9 to 1\nhub", "lower end"},
+           {"water from 9 s until 3 s\nhub", "'until' must be later than 'from'"},
+           {"water from 3 to 9\nhub", "times go 'from 3 s until 9 s'"},
+           {"wall until nan\nhub", "needs a time of 0 s or later"},
+           {"tremble for 9 s", "as in 'by 1 mm'"},
            {"hub\nrepeat 99999\nrepeat 99999\nend\nend",
             "line 2: here the scenario passes the limit"},
            {"# nothing", "no steps"}}) {
     EXPECT_TRUE(refuses([text] { parse_scenario(text); }, words));
   }
+}
+
+TEST(Scenario, ARegionIsThereFromItsStartUntilJustBeforeItsEnd) {
+  const Scenario typed = parse_scenario(
+      "rate 2\nWater until 0.025 min x -1 to 1 FROM 0.5s\nwall from 2 s\npark for 2.5 s");
+  const Scenario scenario = parse_scenario(to_text(typed));
+  std::string seen;
+  for (const auto& [moment, world] : all_frames(scenario)) {
+    EXPECT_EQ(moment.vehicle.underwater > 0, world.is_water(vec3(0)));
+    seen += world.is_water(vec3(0)) ? 'w' : world.is_colliding(vec3(0), vec3(1)) ? 'c' : '.';
+  }
+  EXPECT_EQ(seen, ".ww.c");
+}
+
+TEST(Scenario, ATrembleStaysWithinItsReachOnEveryAxis) {
+  vec3 most(0);
+  for (const VehicleState& state : frames_in(parse_scenario("tremble by 1 mm for 300 s"))) {
+    ASSERT_LE(glm::length(state.position), 0.001f);
+    most = glm::max(most, state.position);
+  }
+  EXPECT_GT(std::min({most.x, most.y, most.z}), 0.0005f);
 }
 
 TEST(Scenario, MovesAsItsStepsSay) {

@@ -1,6 +1,7 @@
 import json
 import os
 import subprocess
+import sys
 import tempfile
 import unittest
 from pathlib import Path
@@ -8,6 +9,11 @@ from pathlib import Path
 PROGRAM = os.environ["RESPAWNLAB"]
 ROOT = Path(__file__).resolve().parents[2]
 CORPUS = ROOT / "corpus"
+
+
+def specimen(name):
+    script = ROOT / "fuzz/specimens/catalogue.py"
+    return subprocess.check_output([sys.executable, script, "--print", name], text=True)
 
 
 class CommandTest(unittest.TestCase):

@@ -1,8 +1,7 @@
 import subprocess
-import sys
 from xml.etree import ElementTree
 
-from support import CORPUS, ROOT, CommandTest
+from support import CORPUS, ROOT, CommandTest, specimen
 
 # Counts the lists of one process that start at a new height, and goes wrong at a heading that only
 # random scenarios have.
@@ -14,11 +13,7 @@ WORN_OUT = """  int i;
   last = self;
   if (lists > 25 && vehicle->forward.z == 0.96f) return;
 """
-
-
-def specimen(name):
-    script = ROOT / "fuzz/specimens/catalogue.py"
-    return subprocess.check_output([sys.executable, script, "--print", name], text=True)
+NEVER = "    list->count = 0;"
 
 
 class Candidate(CommandTest):
@@ -35,8 +30,17 @@ class Candidate(CommandTest):
         self.command("new", "fix.c")
         subprocess.run(["patch", "-s", "fix.c", ROOT / "docs/fix.patch"], cwd=self.folder)
         name = "it's a <fix>.cpp"
-        (self.folder / "fix.c").rename(self.folder / name)
-        self.command("verify", "--candidate", name)
+        untested = f"  int i;\n  if (vehicle->steepness == 77) {{\n{NEVER}\n  }}\n"
+        untested += "  if (vehicle->steepness == 78)\n    return;\n"
+        self.write(name, self.read("fix.c").replace("  int i;\n", untested))
+        (passed,) = self.json("verify", "--candidate", name)["subjects"]
+        builds = ["sanitised", "optimised", "debug", "optimised-down"]
+        self.assertEqual(passed["builds"][:4], builds)
+        self.assertGreater(passed["saves"], 2 << 22)
+        self.assertGreater(min(passed["clears"], passed["respawns"]), 2 << 17)
+        lines = self.read(name).splitlines()
+        unreached = {(each["file"], lines[each["line"] - 1]) for each in passed["unreached"]}
+        self.assertEqual(unreached, {(name, NEVER), (name, "    return;")})
         report = ("--require", "idle-flat", "--junit", "out.xml")
         verdicts = self.json("verify", "--candidate", name, *report, code=1)["subjects"][0]
         failed = ElementTree.parse(self.folder / "out.xml").findall(".//failure/..")
@@ -45,11 +49,28 @@ class Candidate(CommandTest):
         shown = subprocess.run(repeat, shell=True, cwd=self.folder, capture_output=True, text=True)
         self.assertIn("idle-flat is broken", shown.stdout)
 
-    def test_rounding_down_needs_a_larger_epsilon(self):
-        self.write("fix.c", specimen("notes-epsilon").replace("10.02f", "10.008f"))
-        self.command("verify", "--candidate", "fix.c")
-        run = self.command("verify", "--candidate", "fix.c", "--rounding", "down", code=1)
-        self.assertIn("breaks parked-flat.", run.stdout)
+    def test_rounding_down_alone_starts_with_the_sanitizers(self):
+        self.write("fix.c", specimen("epsilon-for-rounding-to-nearest"))
+        report = self.json("verify", "--candidate", "fix.c", "--rounding", "down", code=1)
+        (subject,) = report["subjects"]
+        self.assertEqual((report["rounding"], subject["builds"]), ("down", ["sanitised-down"]))
+        proof = subject["invariants"]["parked-flat"]["counterexample"]
+        self.command("replay", "-", "--candidate", "fix.c", input=proof)
+        self.command("replay", "-", "--candidate", "fix.c", "--rounding=down", input=proof, code=1)
+
+    def test_a_slow_candidate_gets_no_pass(self):
+        slow = specimen("notes-epsilon").replace("  int i;\n", "  int i;\n  usleep(2000);\n")
+        self.write("fix.c", "#include <unistd.h>\n" + slow)
+        run = self.command("verify", "--candidate", "fix.c", "--deadline", 1, code=1)
+        self.assertIn("FAIL: fix.c is too slow to be judged in 1 s", run.stdout)
+        self.assertNotIn("holds", run.stdout)
+
+    def test_the_reason_for_a_verdict_comes_first(self):
+        self.write("fix.c", specimen("full-clears"))
+        text = self.command("verify", "--candidate", "fix.c", code=1).stdout
+        self.assertRegex(text, r"(?s)in-bounds is broken:.*\n  safe-saves: [^\n]+\n  safe-respawn: ")
+        self.assertEqual(text.count("repeat:"), 1)
+        self.assertNotIn("never drops one", text)
 
     def test_what_cannot_be_judged_is_exit_2(self):
         right = specimen("notes-epsilon")
@@ -63,6 +84,8 @@ class Candidate(CommandTest):
             source = "void absent(void);\n" + source
             self.refused(words, "verify", "--candidate", self.write("fix.c", source), "--json")
         self.refused("cannot open", "verify", "--candidate", "gone.c")
+        self.refused("needs a source file", "verify", "--candidate", self.write("fix.h", ""))
+        self.refused("end in .c, .cpp or .h", "verify", "--candidate", self.write("fix.txt", ""))
 
     def test_what_a_crash_kept_from_being_tried_does_not_hold(self):
         self.write("fix.c", specimen("crashes-at-once"))

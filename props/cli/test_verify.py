@@ -1,3 +1,4 @@
+import json
 import subprocess
 from xml.etree import ElementTree
 
@@ -6,7 +7,10 @@ from support import CORPUS, CommandTest
 
 class Verify(CommandTest):
     def test_rule_sets_break_what_their_defects_predict_and_each_proof_replays(self):
-        report = self.json("verify", "--junit", "out.xml", "--html", "out.html")
+        reports = ("--json", "--junit", "out.xml", "--html", "out.html")
+        run = self.command("verify", *reports, "--require", "finite")
+        self.assertIn("warning: --require does nothing without --candidate", run.stderr)
+        report = json.loads(run.stdout)
         broken = {}
         for subject in report["subjects"]:
             found = {key: v for key, v in subject["invariants"].items() if not v["holds"]}
