@@ -40,7 +40,7 @@ target_include_directories(harness_io SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIR})
 # In one unit with the invariants, a tick is inlined from end to end.
 set_source_files_properties(fuel/run.cpp PROPERTIES UNITY_GROUP invariants)
 # A user's library calls these.
-target_link_options(harness_isolate INTERFACE LINKER:--undefined=__wrap_memmove)
+target_link_options(harness_isolate INTERFACE LINKER:--undefined=__wrap_memmove,--undefined=__wrap_time)
 
 # Only what is under test guides the fuzzer.
 foreach(library io warfare fuel_under_test)

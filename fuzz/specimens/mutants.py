@@ -80,7 +80,7 @@ def judge(program: str, mutant: Mutant) -> str:
     elif code == 1:
         fate = "rejected" if set(broken) - OPTIONAL else "rejected by an optional invariant"
     else:
-        fate = "still right" if mutant.name in REASONS[mutant.specimen] else "UNEXPLAINED"
+        fate = "explained" if mutant.name in REASONS[mutant.specimen] else "UNEXPLAINED"
     print(f"{fate}: {mutant.file}:{mutant.line + 1}: {mutant.name}", flush=True)
     return "WRONGLY EXPLAINED" if code and mutant.name in REASONS[mutant.specimen] else fate
 

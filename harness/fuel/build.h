@@ -15,6 +15,18 @@ struct Build {
     return std::string(kCompilations[compilation]) + (rounding == Rounding::kDown ? "-down" : "");
   }
 
+  /// What new memory holds, so that a member which is never set is small, huge, zero and NaN in
+  /// turn.
+  std::uint8_t fill() const {
+    if (compilation == Compilation::kSanitised) return 0xBE;
+    if (compilation == Compilation::kDebug) return 0x00;
+    return rounding == Rounding::kNearest ? 0x7F : compilation == Compilation::kX87 ? 0x01 : 0xFF;
+  }
+
+  bool also_runs_unobserved() const {
+    return compilation == Compilation::kOptimised && rounding == Rounding::kNearest;
+  }
+
   std::string description() const {
     constexpr auto kFlags =
         names_of<Compilation>("ASan and UBSan", "-O2 -DNDEBUG", "-O0", "-O2 -DNDEBUG at 53 bits");

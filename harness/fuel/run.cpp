@@ -44,6 +44,7 @@ void Run::guarded(const auto& calls) {
 }
 
 Run::Run(Subject& subject, RunOptions options) : subject_(subject), options_(std::move(options)) {
+  if (subject_.watch() != nullptr) Watch::game_seconds = 0;
   guarded([&] {
     subject_.open();
     audit(kWholeList);
@@ -66,8 +67,10 @@ std::optional<vec3> Run::play(const Moment& moment, const World& world) {
   ++outcome_.frames;
   time_ = moment.time;
   line_ = moment.line;
+  if (subject_.watch() != nullptr) Watch::game_seconds = time_;
   FrameResult frame{moment, world, std::exchange(restarted_, false), clock_.due(moment.time)};
   guarded([&] { take_steps(frame); });
+  dying_ = nullptr;
   if (faulted() && subject_.saves())
     outcome_.list_size = subject_.size();  // also of the tick that overflows
   frame.list_size = outcome_.list_size;
@@ -82,7 +85,15 @@ Call Run::call_of(Call::Kind kind, const FrameResult& frame) {
   Past& past = list_.past;
   past.lowest = std::min(past.lowest, vehicle.position.y - farthest_ahead(tuning_));
   past.highest = std::max(past.highest, vehicle.position.y + farthest_ahead(tuning_));
-  return {kind, tuning_, vehicle, frame.world, past, past.list, wild, frame.moment.world_changes};
+  return {kind,
+          tuning_,
+          vehicle,
+          frame.world,
+          past,
+          past.list,
+          wild,
+          frame.moment.world_changes,
+          frame.moment.world_version};
 }
 
 void Run::take_steps(FrameResult& frame) {
@@ -104,8 +115,11 @@ void Run::take_steps(FrameResult& frame) {
   if (faulted()) return;
   Call call = call_of(Call::kRespawn, frame);
   call.death = frame.death;
+  dying_ = &frame;
   call.respawn = frame.respawn.emplace(subject_.respawn(vehicle, frame.world)).position;
+  const std::size_t before = call.before.size();
   judge_removal(call, "respawn");
+  if (call.size_after < before) frame.respawn->source = Respawn::Source::kList;
 }
 
 // Inlined from end to end, since a long run is millions of these.
@@ -237,6 +251,12 @@ void Run::audit(std::size_t effort) {
 
 [[gnu::noinline]] void Run::record(std::size_t row, Finding&& finding) {
   if (!open_[row]) return;
+  // A scenario shows a reset, but not what else kills.
+  if (dying_ != nullptr && kTable[row].required && (dying_->death.causes & kReset) == 0) {
+    const bool drowned = dying_->moment.vehicle.underwater > 0;
+    finding.happened += fmt::format(" (the death: {})",
+                                    drowned ? "water" : joined(cause_names(dying_->death.causes)));
+  }
   finding.time = time_;
   finding.line = line_;
   outcome_.rows[row].add(std::move(finding));

@@ -94,6 +94,7 @@ class Run final : public FrameSink {
   std::size_t line_ = 0;
   std::uint64_t earlier_saves_ = subject_.saves().value_or(0);
   std::uint64_t earlier_bytes_moved_ = Watch::bytes_moved;
+  const FrameResult* dying_ = nullptr;
   bool restarted_ = false;
   bool stopped_ = false;
 };

@@ -1,6 +1,7 @@
 #include "harness/fuel/system.h"
 
 #include "harness/fuel/scenario/generator.h"
+#include "harness/fuel/unobserved.h"
 
 namespace respawn::fuel {
 
@@ -13,6 +14,7 @@ FuelSystem FuelSystem::built_as(const Build& other) const {
   system.build = other;
   system.library = built->path();
   system.sandbox = std::make_shared<Sandbox>(system.name, built, sizeof(respawnlab_vec3));
+  system.sandbox->fill = other.fill();
   if (sandbox) system.sandbox->limits = sandbox->limits;
   return system;
 }
@@ -43,6 +45,7 @@ std::vector<Outcome> FuelSystem::judge(std::span<const Scenario> scenarios,
     std::vector<Outcome> each;
     for (const Scenario& scenario : scenarios) {
       each.push_back(run(subject, scenario, {judging, build.rounding}));
+      if (build.also_runs_unobserved()) judge_unobserved(subject, scenario, each.back());
       if (sandbox && each.back().broken().test(kInBounds)) break;  // the rest would only echo it
     }
     return each;

@@ -38,7 +38,7 @@ class Verification {
     // The longest the list got is its capacity, or else the size at which it broke.
     first.capacity = std::clamp<std::size_t>(
         total_.peak_size, 32, std::max<std::size_t>(kLargestCapacity, tuning_.capacity));
-    add_each(first, capacity_cases(tuning_, first.capacity));
+    add_fill_levels(first);
     add_random(first, goes_on() ? 3 * kRandomScenarios : kRandomScenarios);
     run_jobs(0.2);
     if (goes_on()) try_other_builds();
@@ -46,6 +46,8 @@ class Verification {
     if (goes_on() && (first.is_candidate() || core_has(first.rules))) try_old_age();
 
     static_cast<Verdicts&>(total_) = search_.verdicts();
+    for (const std::size_t row : rows_in(builds_.size() > 1 ? total_.broken() : 0))
+      blame_plainest_build(row, total_.rows[row].finding.value());
     for (const FuelSystem& build : builds_) total_.builds.push_back(build.build.name());
     return total_;
   }
@@ -69,8 +71,7 @@ class Verification {
       }
       const FuelSystem& system = builds_.emplace_back(first.built_as(build));
       add_directed(system);
-      if (build.rounding == first.build.rounding)
-        add_each(system, capacity_cases(tuning_, first.capacity));
+      if (build.rounding == first.build.rounding) add_fill_levels(system);
       add_random(system, kRandomScenarios);
     }
     run_jobs(0.4);
@@ -110,6 +111,29 @@ class Verification {
                        return parsed(parked_cases(tuning_, random, system.build.rounding));
                      }});
     jobs_.push_back({&system, [this] { return parsed(speed_cases(tuning_)); }});
+  }
+
+  void add_fill_levels(const FuelSystem& system) {
+    add_each(system, capacity_cases(tuning_, system.capacity));
+    jobs_.push_back({&system, [this, &system] {
+                       return on_a_wrapped_list(worlds_, tuning_, system.capacity);
+                     }});
+  }
+
+  /// Each build has its own random scenarios, so the one that met a fault may not be to blame.
+  void blame_plainest_build(std::size_t row, Finding& finding) const {
+    for (auto system = builds_.begin(); finding.replays && system->build.name() != finding.build;
+         ++system) {
+      const Outcome outcome = system
+                                  ->judge(std::array{FuelSystem::read(finding.counterexample)},
+                                          {InvariantSet().set(row), true})
+                                  .front();
+      if (!outcome.broken()[row]) continue;
+      const std::string counterexample = finding.counterexample;
+      finding = outcome.finding(row);
+      finding.counterexample = counterexample;
+      return;
+    }
   }
 
   /// Each build gets other ones.

@@ -27,6 +27,12 @@ constexpr std::string_view kChecked =
 constexpr std::string_view kDebug = "-O0 --coverage -w";
 constexpr std::string_view kOptimised = "-O2 -DNDEBUG -w";
 
+// See wrappers.cpp and clocks.cpp.
+constexpr std::string_view kWrapped = "memmove __asan_memmove __ubsan_handle_out_of_bounds";
+constexpr std::string_view kClocks =
+    "time clock clock_gettime gettimeofday _ZNSt6chrono3_V212steady_clock3nowEv "
+    "_ZNSt6chrono3_V212system_clock3nowEv";
+
 struct Dialect {
   std::string_view checks;
   std::string_view x87;
@@ -175,11 +181,14 @@ void Compiler::compile(std::span<const Compilation> wanted) {
       arguments.push_back(output(compilation, source));
     if (counts_lines(compilation)) arguments.emplace_back("-Wl,--undefined=__gcov_dump");
     // It may need what an optimiser drops, such as the body of a C `inline` function.
-    if (compilation == Compilation::kDebug)
-      arguments.emplace_back("-Wl,-z,defs,--ignore-unresolved-symbol=__wrap_memmove");
-    if (has_asan())
-      arguments.emplace_back(
-          "-Wl,--wrap=memmove,--wrap=__asan_memmove,--wrap=__ubsan_handle_out_of_bounds");
+    if (compilation == Compilation::kDebug) arguments.emplace_back("-Wl,-z,defs");
+    Arguments wrapped = words_in(has_asan() ? kWrapped : "");
+    if (has_asan() && compilation != Compilation::kFuzzed) add(wrapped, words_in(kClocks));
+    for (const std::string& name : wrapped) {
+      arguments.push_back("-Wl,--wrap=" + name);
+      if (compilation == Compilation::kDebug)
+        arguments.push_back("-Wl,--ignore-unresolved-symbol=__wrap_" + name);
+    }
     add(arguments, code_.flags);
     arguments.emplace_back("-lm");
     const Finished linked = failures.contains(compilation)

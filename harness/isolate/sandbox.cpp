@@ -27,7 +27,7 @@ Sandbox::Sandbox(std::string name, std::shared_ptr<const Executable> library,
 
 std::string Sandbox::run_until_it_returns(const std::function<std::string(Watch&)>& work) {
   constexpr int kMostReruns = 40;
-  Watch::Plan plan;
+  Watch::Plan plan{.fill = fill};
   last_run_hung_ = false;
   for (int rerun = 0; rerun < kMostReruns; ++rerun) {
     plan.check_leaks = !leaks_unchecked();

@@ -27,6 +27,7 @@ class Sandbox {
   void hurry() { limits.cpu_seconds_a_call = limits.wall_seconds_a_call = 0.2; }
 
   ChildLimits limits;
+  std::uint8_t fill = Watch::kAsanFill;
   bool echoes = false;  ///< What the next job prints goes to standard error.
 
  private:

@@ -1,6 +1,7 @@
 #pragma once
 #include <dlfcn.h>
 #include <unistd.h>
+#include <algorithm>
 #include <atomic>
 #include <cstdint>
 #include <stdexcept>
@@ -29,10 +30,13 @@ inline bool has_asan() { return from_runtime<void()>("__asan_init") != nullptr; 
 /// Counts a child's calls into a user's code, in memory that its parent can see.
 class Watch {
  public:
+  static constexpr std::uint8_t kAsanFill = 0xBE;
+
   struct Plan {
     std::uint64_t failing_call = UINT64_MAX;  ///< It and all later ones throw the fault instead.
     SubjectFault fault{""};
     bool check_leaks = false;
+    std::uint8_t fill = kAsanFill;  ///< What memory holds before the code has written to it.
   };
 
   explicit Watch(const Plan& plan) : plan_(plan) {}
@@ -61,7 +65,8 @@ class Watch {
     from_runtime<void(void (*)())>("__sanitizer_set_death_callback")(keep_line_counts);
     install(
         [](const void* block, std::size_t) {
-          if (hooked->inside) hooked->heap_bytes_ += static_cast<std::int64_t>(size_of(block));
+          if (hooked->inside)
+            hooked->allocated(static_cast<std::uint8_t*>(const_cast<void*>(block)), size_of(block));
         },
         [](const void* block) {
           // A bad free is the sanitizer's to report.
@@ -89,6 +94,7 @@ class Watch {
     if (check != nullptr && check() != 0) _exit(1);
   }
 
+  static inline double game_seconds = 0;        ///< What the code's clocks go by.
   static inline std::uint64_t bytes_moved = 0;  ///< By the code's calls of memmove.
 
   std::atomic<std::uint64_t> calls{0};
@@ -97,6 +103,15 @@ class Watch {
   std::atomic<bool> finished{false};
 
  private:
+  void allocated(std::uint8_t* block, std::size_t size) {
+    heap_bytes_ += static_cast<std::int64_t>(size);
+    if (size == 0 || *block != kAsanFill) return;  // calloc's is not filled
+    // Of a large block both ends, where the members beside an array are.
+    const std::size_t end = std::min<std::size_t>(size, 4096);
+    std::fill_n(block, end, plan_.fill);
+    std::fill_n(block + size - end, end, plan_.fill);
+  }
+
   static inline void (*dump_line_counts_)() = nullptr;
 
   const Plan& plan_;

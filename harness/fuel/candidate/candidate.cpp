@@ -86,11 +86,10 @@ class CandidateSubject final : public Subject {
     Surroundings surroundings{world, rules().tuning};
     const respawnlab_vehicle c_vehicle = to_c(vehicle);
     const respawnlab_world c_world = to_c(surroundings);
-    const std::size_t before = size();
     zero_timers();
     const vec3 position =
         from_c(call(watch_, "respawn", api_->respawn, list_, &c_vehicle, &c_world));
-    if (size() < before) return {position, Respawn::Source::kList};
+    // Whoever reads the list can tell whether it came from there.
     return {position, same_bits(position, vehicle.position) ? Respawn::Source::kDeathPosition
                                                             : Respawn::Source::kLastGood};
   }

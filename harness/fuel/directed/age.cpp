@@ -1,4 +1,6 @@
 // Directed cases that make one list old, by every count that a subject might keep.
+#include <numbers>
+
 #include "harness/fuel/directed/script.h"
 #include "harness/fuel/invariants/tolerance.h"
 
@@ -15,6 +17,37 @@ void clear_for_restart(std::vector<Step>& steps) {
     if (step.action == Action::kRestart) step = {.action = Action::kHub, .airborne = true};
     clear_for_restart(step.body);
   }
+}
+
+/// To and fro over the whole map, dying all the way, for whatever a subject keeps by place.
+std::string tour(const Tuning& tuning) {
+  constexpr std::size_t kRows = 200;
+  constexpr std::size_t kLeg = 12;
+  const float extent = tuning.area_extent;
+  const float speed = 2.5f * stride_of(tuning);
+  const auto legs =
+      static_cast<std::size_t>(std::clamp(1.8f * extent / (kLeg * speed), 1.0f, 400.0f));
+  const float turn_seconds = std::ceil(0.9f * extent / kRows * std::numbers::pi_v<float> / speed);
+  const float radius = turn_seconds * speed / std::numbers::pi_v<float>;
+  const auto row = [&](float turn) {
+    return repeated(legs, fmt::format("drive at {} for {} s\nreset airborne\n", speed, kLeg)) +
+           fmt::format("lap radius {} at {} for {} s\n", turn, speed, turn_seconds);
+  };
+  return fmt::format("teleport {} 0 {}\n", -0.7f * extent, -0.95f * extent) +
+         repeated(kRows / 2, row(radius) + row(-radius));
+}
+
+/// Plays `next` from `start` seconds on. Returns when it ends.
+double append(Scenario& whole, double start, Scenario next) {
+  clear_for_restart(next.steps);
+  const double length = frames_in(next.steps, next.rate) / next.rate;
+  for (Region region : next.regions) {
+    region.from += start;
+    region.until = start + std::min(region.until, length);
+    if (region.from < region.until) whole.regions.push_back(region);
+  }
+  std::ranges::move(next.steps, std::back_inserter(whole.steps));
+  return start + length;
 }
 
 }  // namespace
@@ -55,6 +88,8 @@ Scripts age_cases(const Tuning& tuning, const Horizon& horizon, std::size_t capa
                                          drives.fill(capacity + 2) + reset + leap +
                                          drives.fill(capacity + 4) + drives.drain(capacity)));
 
+  scripts.push_back(tour(tuning));
+
   // First what needs the list as it is, since the other directed cases begin by clearing it.
   for (std::string& script : scripts) {
     script += home + drives.fill(std::min<std::size_t>(few, 300)) + "park for 8 s\n" +
@@ -64,23 +99,31 @@ Scripts age_cases(const Tuning& tuning, const Horizon& horizon, std::size_t capa
 }
 
 Scenario followed_by(Scenario first, std::span<const Scenario> others) {
-  double start = frames_in(first.steps, first.rate);
-  for (Scenario next : others) {
-    if (next.rate != first.rate) continue;
+  double start = frames_in(first.steps, 1);
+  for (const Scenario& next : others) {
+    if (next.rate != 1) continue;
     first.steps.push_back(
         {.action = Action::kHub, .position = kOrigin, .facing = kEast, .airborne = true});
-    start += 1;
-    clear_for_restart(next.steps);
-    const double length = frames_in(next.steps, next.rate);
-    for (Region region : next.regions) {
-      region.from += start / first.rate;
-      region.until = start / first.rate + std::min(region.until, length / first.rate);
-      if (region.from < region.until) first.regions.push_back(region);
-    }
-    std::ranges::move(next.steps, std::back_inserter(first.steps));
-    start += length;
+    start = append(first, start + 1, next);
   }
   return first;
+}
+
+std::vector<Scenario> on_a_wrapped_list(std::span<const Scenario> cases, const Tuning& tuning,
+                                        std::size_t capacity) {
+  constexpr std::size_t kMostFrames = 400'000;
+  const Drives drives{tuning};
+  const std::size_t count = std::clamp<std::size_t>(kMostFrames / capacity, 1, cases.size());
+  std::vector<Scenario> scenarios;
+  for (std::size_t i = 0; i < count; ++i) {
+    const std::size_t saves = capacity + 1 + i * 37 % capacity;
+    // Beside the origin: out of reach of a search there, and too near for a clear.
+    Scenario& whole = scenarios.emplace_back(parse_scenario(
+        fmt::format("lap 0 0 {} radius {} at {} for {} s\nteleport 0 0 0 facing 1 0 0",
+                    3 * tuning.search_radius, tuning.clear_distance / 5, drives.speed, saves)));
+    append(whole, static_cast<double>(saves), cases[i * cases.size() / count]);
+  }
+  return scenarios;
 }
 
 }  // namespace respawn::fuel

@@ -46,12 +46,16 @@ struct Horizon {
   std::size_t events;  ///< Each kind of clear and of respawn.
 };
 
-/// Long lives of one list each: driving, parked, clearing, respawning, and filling and emptying.
-/// If `full_is_slow`, the drive clears the list whenever it is half full.
+/// Long lives of one list each: driving, parked, clearing, respawning, filling and emptying, and
+/// touring. If `full_is_slow`, the drive clears the list whenever it is half full.
 Scripts age_cases(const Tuning& tuning, const Horizon& horizon, std::size_t capacity,
                   bool full_is_slow);
 
 /// One scenario on one list. The regions of each of the `others` are there while it plays.
 Scenario followed_by(Scenario first, std::span<const Scenario> others);
+
+/// Each case, or a sample of them, after a drive that overfills a list of that capacity.
+std::vector<Scenario> on_a_wrapped_list(std::span<const Scenario> cases, const Tuning& tuning,
+                                        std::size_t capacity);
 
 }  // namespace respawn::fuel

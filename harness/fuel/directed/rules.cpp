@@ -280,6 +280,19 @@ struct Cases {
     return text;
   }
 
+  /// Every order of four calls, some with no tick between them.
+  std::string between_ticks() const {
+    const std::array<std::string, 4> calls{"hub\n", "reset\n", die(kEast * (0.5f * radius)),
+                                           fmt::format("drive at {} for 1 s\n", 2 * stride)};
+    std::string text = "rate 8\n";
+    for (std::size_t order = 0; order < 256; ++order) {
+      text += fmt::format("restart\ndrive 0 0 0 at {} for 4.125 s\n", 2 * stride);
+      for (std::size_t place = 0; place < 8; place += 2) text += calls.at(order >> place & 3U);
+      text += "reset\npark for 0.25 s\n";
+    }
+    return text;
+  }
+
   std::string nothing_in_reach() const {
     const float away = 3.5f * radius;
     std::string text = fmt::format(
@@ -321,7 +334,7 @@ Scripts rule_cases(const Rules& rules) {
   }
   scripts.insert(scripts.end(),
                  {cases.search_radius(), cases.search_order(), cases.after_respawns(),
-                  cases.nothing_in_reach(), deaths(tuning, rules.params)});
+                  cases.between_ticks(), cases.nothing_in_reach(), deaths(tuning, rules.params)});
   return scripts;
 }
 

@@ -69,6 +69,12 @@ struct Worlds {
     const std::string road = fmt::format("pit depth {} x {} to inf\ndrive 0 0 0 at {} for {} s\n",
                                          tuning.max_height + 10, death, step, kSaves);
     Scripts scripts;
+    // All but the last stretch, which matters to a subject that asks about the wrong entry.
+    for (const float spared : {1.05f, 0.5f, 0.2f}) {
+      scripts.push_back(
+          fmt::format("{0} x -inf to {1} from {2} s\n{0} z 1 to inf from {2} s\n{3}{4}{4}", kind,
+                      death - spared * radius, kSaves, road, die(kEast * death)));
+    }
     for (const auto& [from, to] : {std::pair{0.95f, 1.0f},
                                    {0.7f, 1.0f},
                                    {0.7f, 1.2f},

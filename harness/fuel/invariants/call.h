@@ -28,6 +28,7 @@ struct Call {
   const ListMirror& before = past.list;  ///< The list as the call found it.
   bool wild = false;                     ///< A number of the state is non-finite or huge.
   bool world_changes = false;
+  std::uint32_t world_version = 0;
   std::size_t size_after = 0;
   std::int64_t heap_after = 0;  ///< Bytes, from any start.
 

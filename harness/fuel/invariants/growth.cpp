@@ -20,6 +20,7 @@ enum class Stir : std::uint8_t { kNone, kTrembles, kMoves };
 struct Parked {
   VehicleState vehicle;  ///< At the latest tick.
   SavePoints points;
+  std::uint32_t world_version = 0;
   std::uint64_t still_ticks = 0;
   // Since it came to rest, trembling or not.
   vec3 low{0};
@@ -29,7 +30,8 @@ struct Parked {
   Stir stir_of(const Call& call) const {
     const VehicleState& now = call.vehicle;
     const float spread = sed(glm::min(low, now.position), glm::max(high, now.position));
-    if (still_ticks == 0 || !(spread <= square(2.02f * kTremble)) ||
+    if (still_ticks == 0 || world_version != call.world_version ||
+        !(spread <= square(2.02f * kTremble)) ||
         !std::ranges::equal(points, call.tick->points, &SavePoint::fares_as)) {
       return Stir::kMoves;
     }
@@ -62,6 +64,7 @@ Ruling parked_flat(const Call& call, Memory& memory) {
   parked.high = stays ? glm::max(parked.high, here) : here;
   parked.saves = (stays ? parked.saves : 0) + call.added();
   parked.vehicle = call.vehicle;
+  parked.world_version = call.world_version;
   parked.points = call.tick->points;
 
   const bool settled = parked.still_ticks > kTicksToSettle;

@@ -13,7 +13,10 @@ const char* refused_everywhere(const VehicleState& vehicle, const auto& world,
 }
 
 void survey_place(SavePoint& point, vec3 vehicle, const auto& world, const Tuning& tuning) {
-  if (world.is_colliding(vehicle, point.at)) point.refused = "something is in the way";
+  if (world.is_colliding(vehicle, point.at)) {
+    point.refused = "something is in the way";
+    point.in_wall = world.is_colliding(point.at, point.at);
+  }
   if (out_of_area(point.at, tuning)) point.unsafe = "it is out of area";
   if (world.is_water(point.at)) point.unsafe = "it is in water";
 }

@@ -11,6 +11,7 @@ namespace respawn::fuel {
 struct SavePoint {
   vec3 at{0};
   bool in_void = false;
+  bool in_wall = false;
   bool on_an_edge = false;        ///< Rounding decides whether it has a flaw.
   const char* refused = nullptr;  ///< By lines 3 to 7 of the rules.
   const char* unsafe = nullptr;   ///< In water or out of area.
@@ -18,7 +19,7 @@ struct SavePoint {
   const char* flaw() const { return refused != nullptr ? refused : unsafe; }
   bool fares_as(const SavePoint& other) const {
     return refused == other.refused && unsafe == other.unsafe && in_void == other.in_void &&
-           on_an_edge == other.on_an_edge;
+           in_wall == other.in_wall && on_an_edge == other.on_an_edge;
   }
 };
 

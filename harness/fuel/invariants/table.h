@@ -26,7 +26,7 @@ Check in_bounds, parked_flat, save_rules, clear_rules, search_rules, idle_flat, 
 
 // clang-format off
 inline constexpr auto kTable = std::to_array<Row>({
-  {{"in-bounds", "no crash, and no entry lost or changed", true}, in_bounds, Scope::kAnyInput,
+  {{"in-bounds", "no crash, growing heap or lost entry", true}, in_bounds, Scope::kAnyInput,
    with_any_of<Defect::kSizeOverflow>},
   {{"parked-flat", "a parked vehicle stops saving", true}, parked_flat, Scope::kTameInput,
    with_any_of<Defect::kStationarySave>},

@@ -3,6 +3,7 @@
 #include "harness/fuel/replay/explainer.h"
 #include "harness/fuel/replay/input.h"
 #include "harness/fuel/replay/sketch.h"
+#include "harness/fuel/unobserved.h"
 #include "harness/report/verdicts.h"
 
 namespace respawn::fuel {
@@ -115,6 +116,8 @@ bool replay(const FuelSystem& system, const ReplayOptions& options) {
     Run run(subject, running);
     input.play(run);
     so_far.outcome = run.finish();
+    if (system.build.also_runs_unobserved())
+      judge_unobserved(subject, input.scenario, so_far.outcome);
     for (Spool* spool : {&reasons, &all_respawns}) spool->flush();
     return so_far;
   });

@@ -8,11 +8,12 @@ struct Moment {
   double time = 0;
   float dt = 0;
   VehicleState vehicle;
-  bool clears = false;         ///< A hub, a helipad or a mission.
-  bool spared = false;         ///< The death rules run, but whatever they find does not count.
-  std::size_t line = 0;        ///< Of the step or the row in its file.
-  bool world_changes = false;  ///< At some time, earlier or later.
-  bool open_ground = false;    ///< Its world is an OpenGround.
+  bool clears = false;              ///< A hub, a helipad or a mission.
+  bool spared = false;              ///< The death rules run, but whatever they find does not count.
+  std::size_t line = 0;             ///< Of the step or the row in its file.
+  bool world_changes = false;       ///< At some time, earlier or later.
+  std::uint32_t world_version = 0;  ///< Another once a region has come or gone.
+  bool open_ground = false;         ///< Its world is an OpenGround.
 
   void set_event(Action event) {
     clears = event >= Action::kHub && event <= Action::kMission;

@@ -121,6 +121,7 @@ class Player {
   std::optional<vec3> play_frame(Moment& moment) {
     if (moment.time >= next_change_) narrow_regions(moment.time);
     const auto ground = static_cast<float>(position_.y);
+    moment.world_version = world_version_;
     moment.open_ground = regions_.empty();
     moment.vehicle.underwater = 0;
     if (moment.open_ground) return sink_.play(moment, OpenGround(ground));
@@ -133,6 +134,7 @@ class Player {
   /// them.
   void narrow_regions(double time) {
     regions_ = scenario_.regions;
+    ++world_version_;
     next_change_ = kInfinity;
     for (const Region& region : regions_) {
       for (const double change : {region.from, region.until}) {
@@ -167,6 +169,7 @@ class Player {
   bool world_changes_ = !std::ranges::all_of(scenario_.regions, &Region::is_permanent);
   std::span<const Region> regions_;
   double next_change_ = 0;
+  std::uint32_t world_version_ = 0;
   dvec3 position_{0, 0, 0};
   dvec3 heading_{1, 0, 0};
   std::uint64_t frames_played_ = 0;

@@ -96,10 +96,13 @@ class Swarm {
     if (region.terrain == Terrain::kPit)
       region.depth = tuning_.max_height * (0.8f + 0.6f * share());
     const float size = magnitude(0.05, 2 * std::max(1.0f, tuning_.search_radius));
+    const bool endless = one_in(4);
     for (int axis = 0; axis < 3; ++axis) {
       const float side = one_in(4) ? magnitude(0.05, 100) : size;
       region.low[axis] = centre[axis] - side * (1.4f * share() - 0.2f);  // now and then beside it
       region.high[axis] = region.low[axis] + side;
+      if (endless && one_in(2)) region.low[axis] = -kInfinity;
+      if (endless && one_in(2)) region.high[axis] = kInfinity;
     }
     return region;
   }
@@ -122,9 +125,8 @@ Scenario draw_from_swarm(Dice& dice, const Rules& rules, std::size_t capacity) {
   Scenario scenario =
       draw_scenario(dice, {kSwarmFrames, UINT16_MAX, 0, swarm.some_actions()}, rules);
   swarm.thin_out(scenario);
+  swarm.fill_first(scenario, capacity);
   swarm.add_regions(scenario);
-  if (std::ranges::all_of(scenario.regions, &Region::is_permanent))
-    swarm.fill_first(scenario, capacity);
   return scenario;
 }
 
