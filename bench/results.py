@@ -54,7 +54,8 @@ def measure(program: Path, pattern: str, repetitions: int, seconds: float, out: 
     ]
     run = subprocess.run(command, capture_output=True, text=True)
     if run.returncode != 0:
-        raise RuntimeError(run.stderr.partition("respawnlab-bench: ")[2].strip() or f"{program} failed")
+        cause = run.stderr.partition("respawnlab-bench: ")[2].strip()
+        raise RuntimeError(cause or f"{program} failed")
     return Results(Path(f"{out}.part").replace(out))
 
 

@@ -83,6 +83,14 @@ TEST(Scenario, ATrembleStaysWithinItsReachOnEveryAxis) {
   EXPECT_GT(std::min({most.x, most.y, most.z}), 0.0005f);
 }
 
+TEST(Scenario, AHitchMakesTheNextFrameLate) {
+  const Scenario scenario = parse_scenario("rate 4\nhub\nhitch for 1.5 s\npark for 0.5 s");
+  std::vector<std::pair<double, float>> times;
+  for (const PlayedFrame& frame : all_frames(scenario))
+    times.emplace_back(frame.moment.time, frame.moment.dt);
+  EXPECT_EQ(times, (decltype(times){{0, 0.0f}, {1.75, 1.75f}, {2, 0.25f}}));
+}
+
 TEST(Scenario, MovesAsItsStepsSay) {
   const auto frames =
       frames_in(parse_scenario("drive at 10 for 2 s\nrock by 3 for 2 s\nspin by 90 for 1 s\njump "

@@ -27,7 +27,8 @@ def files_of(name: str) -> dict[str, str]:
     specimen = SPECIMENS[name]
     files = {"fix.c": (HERE / "unfixed.c").read_text()}
     if "folder" in specimen:
-        files = {path.name: path.read_text() for path in sorted(HERE.glob(f"{specimen['folder']}/*"))}
+        paths = sorted((HERE / specimen["folder"]).iterdir())
+        files = {path.name: path.read_text() for path in paths}
     edits = [edit for patch in specimen.get("patches", []) for edit in CATALOGUE["patch"][patch]]
     for old, new in edits + specimen.get("edits", []):
         if not any(old in text for text in files.values()):

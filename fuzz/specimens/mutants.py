@@ -1,6 +1,6 @@
 #!/usr/bin/env python3
 """Changes each comparison, constant, operator and statement of three right fixes, one at a time,
-and has `respawnlab verify` judge every mutant. One that passes needs its reason in survivors.toml."""
+and has `respawnlab verify` judge every mutant. One that passes needs a line in survivors.toml."""
 
 import argparse
 import re

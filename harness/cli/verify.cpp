@@ -12,6 +12,8 @@ namespace {
 using fuel::FuelSystem;
 
 constexpr unsigned kDeadlineSeconds = 180;
+/// A list that never drops an entry gets eight times as long, and so does clearing it.
+constexpr ChildLimits kThoroughLimits{16, 80, 4096};
 
 /// A crash restarts the game, with an empty list.
 NamedCurve parked_for_a_day(const FuelSystem& system) {
@@ -65,7 +67,7 @@ struct Verify {
       for (const std::string_view name : fuel::kRuleSets) systems.push_back(subject.built_in(name));
     } else if (game == "fuel") {
       systems = {subject.candidate_or("fixed", argv)};
-      if (thorough) systems[0].sandbox->limits.memory_mib *= 2;  // for a list that never drops
+      if (thorough) systems[0].sandbox->limits = kThoroughLimits;
     }
     catch_interrupts();
     const Report report =

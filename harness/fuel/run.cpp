@@ -270,7 +270,7 @@ Outcome Run::finish() {
     outcome_.list_size = subject_.size();
   }
   guarded([&] {
-    audit(kWholeList);
+    if (!must_stop()) audit(kWholeList);
     if (!faulted()) subject_.close();
   });
   outcome_.work = outcome_.frames / kFramesAnAttempt;

@@ -5,10 +5,11 @@
 namespace respawn::fuel {
 namespace {
 
-constexpr std::uint64_t kMostFrames = 50'000;
+constexpr std::uint64_t kMostFrames = 200'000;
 
 struct Reappearance {
   vec3 at;
+  double from_death;
   double time;
   std::size_t line;
   bool is_rescue;  ///< To a place of the subject's own choosing.
@@ -34,8 +35,8 @@ class PlainGame final : public FrameSink {
     const std::size_t before = look();
     if (subject_.check_death(moment.vehicle, moment.dt).causes == 0) return std::nullopt;
     const vec3 at = subject_.respawn(moment.vehicle, world).position;
-    respawns.push_back(
-        {at, moment.time, moment.line, look() == before && at != moment.vehicle.position});
+    respawns.push_back({at, distance_between(at, moment.vehicle.position), moment.time, moment.line,
+                        look() == before && at != moment.vehicle.position});
     return at;
   }
 
@@ -53,17 +54,21 @@ class PlainGame final : public FrameSink {
   SaveClock clock_;
 };
 
+std::vector<Reappearance> respawns_of(Subject& subject, const Scenario& scenario, bool looks) {
+  PlainGame game(subject, looks);
+  play(scenario, game);
+  return game.respawns;
+}
+
 std::optional<Finding> first_difference(Subject& subject, const Scenario& scenario) {
-  const auto respawns = [&](bool looks) {
-    PlainGame game(subject, looks);
-    play(scenario, game);
-    return game.respawns;
-  };
-  const std::vector<Reappearance> observed = respawns(true);
-  const std::vector<Reappearance> unobserved = respawns(false);
+  const std::vector<Reappearance> observed = respawns_of(subject, scenario, true);
+  const std::vector<Reappearance> unobserved = respawns_of(subject, scenario, false);
   for (std::size_t i = 0; i < std::min(observed.size(), unobserved.size()); ++i) {
     if (same_place(observed[i].at, unobserved[i].at)) continue;
-    if (observed[i].is_rescue) break;
+    // From a choice that is the subject's own, the two runs rightly part.
+    const bool is_tie =
+        std::abs(observed[i].from_death - unobserved[i].from_death) <= 2 * kTolerance;
+    if (observed[i].is_rescue || is_tie) break;
     return Finding{
         fmt::format("a respawn at {}, as when size() and at() are called after every call",
                     describe(observed[i].at)),
@@ -78,12 +83,14 @@ std::optional<Finding> first_difference(Subject& subject, const Scenario& scenar
 }  // namespace
 
 void judge_unobserved(Subject& subject, const Scenario& scenario, Outcome& outcome) {
-  // A right fix may drop entries at random.
-  const bool comparable =
-      outcome.respawns > 0 && !outcome.dropped_entries && outcome.frames <= kMostFrames;
-  if (!comparable || (outcome.broken() & required_invariants()).any() || must_stop()) return;
+  if (outcome.frames > kMostFrames || (outcome.broken() & required_invariants()).any() ||
+      must_stop())
+    return;
   try {
-    std::optional<Finding> found = first_difference(subject, scenario);
+    // A right fix may drop entries at random, so after a drop only a crash counts.
+    if (outcome.dropped_entries) respawns_of(subject, scenario, false);
+    const bool comparable = outcome.respawns > 0 && !outcome.dropped_entries;
+    std::optional<Finding> found = comparable ? first_difference(subject, scenario) : std::nullopt;
     const std::optional<Finding> again = found ? first_difference(subject, scenario) : found;
     if (again && again->expected == found->expected && again->happened == found->happened) {
       outcome.rows[row_of("search-rules")].add(std::move(*found));

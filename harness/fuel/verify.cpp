@@ -61,7 +61,7 @@ class Verification {
     try {
       first.compiler->compile(compilations);
     } catch (const InputError&) {
-      if (!interrupted()) throw;  // Ctrl-C ends the compiler too
+      if (!must_stop()) throw;  // the compiler was stopped too
       return search_.cut_short();
     }
     for (const Build& build : std::span(options_.builds).subspan(1)) {
@@ -169,6 +169,7 @@ class Verification {
     };
     if (search_.verdicts().complete)
       in_workers(jobs_.size(), judge, take, [&] { on_progress_(share_done_); });
+    if (must_stop()) search_.cut_short();
     jobs_.clear();
   }
 

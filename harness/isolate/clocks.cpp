@@ -7,6 +7,7 @@
 
 #include "harness/isolate/watch.h"
 
+namespace respawn {
 namespace {
 
 using std::chrono::nanoseconds;
@@ -19,8 +20,8 @@ nanoseconds game_clock(std::chrono::seconds start) {
   static double frame = -1;
   static std::chrono::steady_clock::time_point first_reading;
   const auto now = std::chrono::steady_clock::now();
-  if (frame != respawn::Watch::game_seconds) first_reading = now;
-  frame = respawn::Watch::game_seconds;
+  if (frame != Watch::game_seconds) first_reading = now;
+  frame = Watch::game_seconds;
   return start + std::chrono::round<nanoseconds>(std::chrono::duration<double>(frame)) +
          (now - first_reading);
 }
@@ -61,3 +62,5 @@ std::int64_t __wrap__ZNSt6chrono3_V212system_clock3nowEv() {
 }
 }
 #pragma GCC visibility pop
+
+}  // namespace respawn

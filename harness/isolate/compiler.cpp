@@ -4,6 +4,7 @@
 
 #include "harness/io/line_reader.h"
 #include "harness/io/output.h"
+#include "harness/io/progress.h"
 #include "harness/io/text.h"
 #include "harness/isolate/watch.h"
 #include "harness/isolate/workers.h"
@@ -172,7 +173,7 @@ void Compiler::compile(std::span<const Compilation> wanted) {
       },
       [&](std::size_t job, const std::optional<std::string>& failure) {
         if (failure) failures.try_emplace(missing[job / count], *failure);
-        return true;
+        return !must_stop();
       });
   for (const Compilation compilation : missing) {
     Arguments arguments = flags_for(compilation);
@@ -215,6 +216,7 @@ std::unique_ptr<Executable> Compiler::link_runner(std::string_view source,
   // At a fixed address, since newer kernels may put a program where older runtimes keep their heap.
   Arguments arguments{"-fsanitize=address,undefined",
                       "-no-pie",
+                      "-rdynamic",
                       "-Wl,--no-as-needed",
                       "-o",
                       scratch_ / "runner",

@@ -33,7 +33,10 @@ std::filesystem::path own_library() {
 }  // namespace
 
 void restart_in_runner(const UserCode& code, char** argv) {
-  if (std::getenv(kRestarted) != nullptr && has_asan()) {
+  if (std::getenv(kRestarted) != nullptr) {
+    if (!has_asan())
+      throw InputError(joined(code.files, " "),
+                       "its compiler links no AddressSanitizer that can be reached");
     unsetenv(kRestarted);
     prctl(PR_SET_NAME, "respawnlab");
     return;

@@ -41,11 +41,16 @@ ScratchFolder::ScratchFolder()
     : path_(std::filesystem::absolute(std::filesystem::temp_directory_path()) /
             "respawnlab-XXXXXX") {
   if (mkdtemp(path_.data()) == nullptr) throw InputError(path_, std::strerror(errno));
+  // The pipe ends when this process does, however it dies.
+  const std::string clean_up =
+      "trap '' HUP INT TERM; exec >/dev/null 2>&1; read -r _; rm -rf " + shell_word(path_);
+  janitor_ = popen(clean_up.c_str(), "we");
 }
 
 ScratchFolder::~ScratchFolder() {
   std::error_code ignored;
   std::filesystem::remove_all(path_, ignored);
+  if (janitor_ != nullptr) pclose(janitor_);
 }
 
 Executable::Executable(const std::string& file)

@@ -1,5 +1,6 @@
 // Running other programs, and keeping what they make.
 #pragma once
+#include <cstdio>
 #include <string>
 #include <vector>
 
@@ -30,6 +31,7 @@ class ScratchFolder {
 
  private:
   std::string path_;
+  std::FILE* janitor_ = nullptr;
 };
 
 /// A program or a library copied into memory, since the temporary folder may be mounted noexec.

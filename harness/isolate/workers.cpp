@@ -13,10 +13,15 @@
 #include <thread>
 #include <utility>
 
+#include "harness/io/progress.h"
+
 namespace respawn {
 namespace {
 
-constexpr unsigned kMostWorkers = 8;  // each may hold a child with a large heap
+using Clock = std::chrono::steady_clock;
+
+constexpr std::chrono::seconds kGrace{1};  // to hand in what they have
+constexpr unsigned kMostWorkers = 8;       // each may hold a child with a large heap
 
 class Worker {
  public:
@@ -54,7 +59,7 @@ class Worker {
   [[noreturn]] static void be_the_worker(const std::function<std::string()>& work,
                                          int pipe) noexcept {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-    std::signal(SIGINT, SIG_IGN);  // the parent hears it for all
+    std::signal(SIGINT, [](int) {});  // the parent hears it for all; a compiler must still end
     const std::string bytes = work();
     std::FILE* parent = fdopen(pipe, "w");
     std::fwrite(bytes.data(), 1, bytes.size(), parent);
@@ -78,7 +83,8 @@ void run_workers(std::size_t count, const std::function<std::string(std::size_t)
                  const std::function<void()>& while_waiting) {
   const std::ptrdiff_t cores = std::clamp(std::thread::hardware_concurrency(), 1U, kMostWorkers);
   std::deque<Worker> workers;  // of the jobs from `taken` on
-  for (std::size_t taken = 0; taken < count;) {
+  auto give_up = Clock::time_point::max();
+  for (std::size_t taken = 0; taken < count && Clock::now() < give_up;) {
     while (taken + workers.size() < count &&
            std::ranges::count(workers, false, &Worker::done) < cores) {
       workers.emplace_back([&, job = taken + workers.size()] { return work(job); });
@@ -95,6 +101,7 @@ void run_workers(std::size_t count, const std::function<std::string(std::size_t)
       if (pipes[i].revents != 0) workers[i].read_some();
     }
     while_waiting();
+    if (must_stop()) give_up = std::min(give_up, Clock::now() + kGrace);
   }
 }
 

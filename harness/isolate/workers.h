@@ -44,7 +44,8 @@ void run_workers(std::size_t count, const std::function<std::string(std::size_t)
                  const std::function<bool(std::size_t, const std::string&)>& take,
                  const std::function<void()>& while_waiting);
 
-/// Calls `take(i, job(i))` here for each i in order, until it returns false.
+/// Calls `take(i, job(i))` here for each i in order, until it returns false. Soon after
+/// must_stop(), the jobs that are left are given up.
 template <class Job, class Take>
 void in_workers(
     std::size_t count, const Job& job, const Take& take,

@@ -6,6 +6,7 @@
 
 #include "harness/isolate/watch.h"
 
+namespace respawn {
 namespace {
 
 using Move = void*(void*, const void*, std::size_t);
@@ -37,14 +38,13 @@ bool is_negative(std::uintptr_t value, const TypeDescriptor& type) {
 /// ASan's memmove copies a byte at a time, which makes code that shifts a large array take minutes.
 /// This makes the same check, and then calls the C library's.
 extern "C" void* __wrap_memmove(void* to, const void* from, std::size_t size) {
-  using respawn::from_runtime;
   constexpr std::size_t kLargestBlock = std::size_t{1} << 30U;
   static auto* const plain =
       reinterpret_cast<Move*>(dlsym(dlopen("libc.so.6", RTLD_LAZY), "memmove"));
   static auto* const reporting = from_runtime<Move>("__asan_memmove");
   static auto* const poison =
       from_runtime<void*(const void*, std::size_t)>("__asan_region_is_poisoned");
-  respawn::Watch::bytes_moved += size;
+  Watch::bytes_moved += size;
   const bool clean =
       size <= kLargestBlock && poison(to, size) == nullptr && poison(from, size) == nullptr;
   return (clean ? plain : reporting)(to, from, size);
@@ -59,8 +59,10 @@ extern "C" void __wrap___ubsan_handle_out_of_bounds(const OutOfBounds* data, std
   const bool flexible = bracket != std::string_view::npos &&
                         (type.substr(bracket, 3) == "[1]" || type.substr(bracket, 3) == "[0]");
   if (flexible && !is_negative(index, *data->index)) return;
-  respawn::from_runtime<void(const OutOfBounds*, std::uintptr_t)>(
-      "__ubsan_handle_out_of_bounds_abort")(data, index);
+  from_runtime<void(const OutOfBounds*, std::uintptr_t)>("__ubsan_handle_out_of_bounds_abort")(
+      data, index);
 }
 
 #pragma GCC visibility pop
+
+}  // namespace respawn

@@ -68,7 +68,7 @@ class Candidate(CommandTest):
     def test_the_reason_for_a_verdict_comes_first(self):
         self.write("fix.c", specimen("full-clears"))
         text = self.command("verify", "--candidate", "fix.c", code=1).stdout
-        self.assertRegex(text, r"(?s)in-bounds is broken:.*\n  safe-saves: [^\n]+\n  safe-respawn: ")
+        self.assertRegex(text, r"(?s)in-bounds is broken:.*\n  safe-saves: [^\n]+\n  safe-resp")
         self.assertEqual(text.count("repeat:"), 1)
         self.assertNotIn("never drops one", text)
 

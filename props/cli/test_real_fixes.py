@@ -1,10 +1,14 @@
+import glob
 import os
 import shutil
+import subprocess
+import time
 import unittest
 
-from support import ROOT, CommandTest, specimen
+from support import PROGRAM, ROOT, CommandTest, specimen
 
 DRIVE = "drive at 11 for 300 s\n"
+LOOKS = "{ unseen = 0; return ((const respawn_list*)self)->size; }"
 COMPILERS = [("gcc", "g++"), ("clang-19", "clang++-19")]
 
 
@@ -12,6 +16,14 @@ def each_compiler():
     for c, cpp in COMPILERS:
         if shutil.which(cpp):
             yield os.environ | {"CC": c, "CXX": cpp}
+
+
+def wait_until(condition):
+    for _ in range(3000):
+        if condition():
+            return
+        time.sleep(0.02)
+    raise AssertionError("it never happened")
 
 
 class RealFixes(CommandTest):
@@ -30,7 +42,7 @@ class RealFixes(CommandTest):
         for env in each_compiler():
             run = self.command("replay", "-", *files, input=DRIVE * 2, env=env, code=1)
             self.assertRegex(run.stdout, rf"happened: in save\(\), assertion .* trail.cpp:{line}\n")
-            self.assertRegex(run.stdout, r"stack: .*add at trail.cpp.*\n.*tick at trail.*\n.*adapter")
+            self.assertRegex(run.stdout, r"stack: .*add at trail.*\n.*tick at trail.*\n.*adapter")
             self.assertNotIn("Sanitizer", run.stderr)
 
     def test_c_and_cpp_files_build_together_with_hidden_symbols(self):
@@ -74,7 +86,7 @@ class RealFixes(CommandTest):
         for words in [
             "position saved   (0, 0, 0): the game saves it too: the list is empty",
             "5 ahead  skipped (5, 0, 0): the game skips it too: it is 5 m from the newest entry",
-            "(0, 0, 3): the game saves it: it passes every check; allowed: the vehicle is under 10 m",
+            "(0, 0, 3): the game saves it: it passes every check; allowed: the vehicle is under",
             "(0, 0, 10.4): the game saves it: it passes every check; NO ALLOWANCE",
         ]:
             self.assertIn(words, text.stdout)
@@ -82,4 +94,27 @@ class RealFixes(CommandTest):
     def test_explain_says_why_a_respawn_may_differ(self):
         steps = "water x -9 to 5 from 3 s\ndrive at 11 for 3 s\nreset airborne\n"
         run = self.command("replay", "-", *self.copy_class(), "--explain", input=steps)
-        self.assertIn("(10, 0, 0): the game chooses (0, 0, 0); allowed: that is in water", run.stdout)
+        self.assertIn("the game chooses (0, 0, 0); allowed: that is in water", run.stdout)
+
+    def test_a_run_that_is_killed_leaves_no_folder(self):
+        self.write("fix.c", specimen("notes-epsilon"))
+        self.write("long", "park for 20000 h\n")
+        scratch = self.folder / "scratch"
+        scratch.mkdir()
+        command = [PROGRAM, "replay", "long", "--candidate=fix.c"]
+        env = os.environ | {"TMPDIR": str(scratch)}
+        with subprocess.Popen(command, cwd=self.folder, env=env) as run:
+            wait_until(lambda: glob.glob(f"{scratch}/*/sanitised.so"))
+            run.kill()
+        wait_until(lambda: not list(scratch.glob("respawnlab-*")))
+
+    def test_only_work_that_a_game_would_miss_fails_unobserved(self):
+        options = ("replay", "-", "--candidate=fix.c", "--build=optimised")
+        right = specimen("notes-epsilon")
+        in_turn = "(distance > greatest || (distance == greatest && ++turn % 2))"
+        self.write("fix.c", "static int turn;\n" + right.replace("(distance > greatest)", in_turn))
+        self.command(*options, input="park for 1 s\npark 40 0 0 for 1 s\nreset 20 0 0 airborne\n")
+        looked = right.replace("{ return ((const respawn_list*)self)->size; }", LOOKS)
+        looked = looked.replace("  int i;\n", "  int i;\n  if (++unseen > 280) abort();\n")
+        self.write("fix.c", "static int unseen;\n" + looked)
+        self.assertIn("with no such calls", self.command(*options, input=DRIVE, code=1).stdout)

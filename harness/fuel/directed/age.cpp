@@ -37,6 +37,30 @@ std::string tour(const Tuning& tuning) {
          repeated(kRows / 2, row(radius) + row(-radius));
 }
 
+/// Each reason to refuse a point, for that many seconds.
+std::string refusals(const Tuning& tuning, std::size_t seconds) {
+  const Drives drives{tuning};
+  const std::string lap =
+      fmt::format("lap radius {} at {} for {} s", 20 * drives.stride, 3 * drives.stride, seconds);
+  std::string regions;
+  std::string steps;
+  std::size_t start = 0;
+  for (const std::string& kind :
+       {std::string("wall"), std::string("void"),
+        fmt::format("pit depth {}", 2 * tuning.max_height), std::string("water")}) {
+    regions += fmt::format("{} from {} s until {} s\n", kind, start + 100, start + seconds);
+    steps += lap + "\n";
+    start += seconds;
+  }
+  // The points ahead are in a lake that is too high to drive into.
+  regions += fmt::format("water y 1 to inf from {} s until {} s\n", start, start + seconds);
+  steps += fmt::format("rock 0 0 0 facing {} by {} for {} s\nteleport 0 0 0 facing 1 0 0\n",
+                       to_text(pitched(0.8f * tuning.max_forward_y)), 3 * drives.stride, seconds);
+  for (const char* state : {"airborne", "wheel-up", "steepness 0"})
+    steps += fmt::format("{} {}\n", lap, state);
+  return regions + steps;
+}
+
 /// Plays `next` from `start` seconds on. Returns when it ends.
 double append(Scenario& whole, double start, Scenario next) {
   clear_for_restart(next.steps);
@@ -66,14 +90,15 @@ Scripts age_cases(const Tuning& tuning, const Horizon& horizon, std::size_t capa
   const std::string home = "teleport 0 0 0\n";
   const std::string outside = die(kEast * (1.1f * tuning.area_extent));
 
+  // The long drive stays within reach, so that its search passes the whole list.
   // Every cycle saves, parks and respawns, since a count may mislead only while it is negative.
   Scripts scripts{
       full_is_slow
           ? repeated(horizon.ticks / (capacity / 2) + 1, drives.fill(capacity / 2) + "hub\n")
-          : drives.fill(horizon.ticks),
-      fast +
-          fmt::format("park for {0} s\n{1}tremble by {2} for {3} s\n{1}park for {3} s airborne\n",
-                      horizon.ticks, fast, kTremble, events),
+          : fmt::format("lap radius {} at {} for {} s\nreset\n", 4 * drives.stride, drives.speed,
+                        horizon.ticks),
+      fast + fmt::format("park for {0} s\n{1}tremble by {2} for {3} s\n", horizon.ticks, fast,
+                         kTremble, events),
       drives.fill(few) + repeated(events, fast + rest + reset + "hub\n") +
           repeated(events, "hub airborne\n"),
       drives.fill(few) + repeated(events, leap + trembling + fast + reset),
@@ -83,12 +108,14 @@ Scripts age_cases(const Tuning& tuning, const Horizon& horizon, std::size_t capa
 
   // Each way of emptying it, from a little past full, so that a ring's start comes to lie
   // everywhere.
-  const std::size_t cycles = std::clamp<std::size_t>(horizon.ticks / (16 * capacity), 1, 1100);
+  const std::size_t cycles =
+      std::clamp<std::size_t>(horizon.ticks / (16 * capacity), 1, events / 120);
   scripts.push_back(repeated(cycles, home + drives.fill(capacity + 1) + rest + "hub airborne\n" +
                                          drives.fill(capacity + 2) + reset + leap +
                                          drives.fill(capacity + 4) + drives.drain(capacity)));
 
   scripts.push_back(tour(tuning));
+  scripts.push_back(refusals(tuning, events));
 
   // First what needs the list as it is, since the other directed cases begin by clearing it.
   for (std::string& script : scripts) {

@@ -34,7 +34,7 @@ Scripts world_cases(const Tuning& tuning);
 /// Parked on a physics engine.
 Scripts tremble_cases(const Tuning& tuning);
 
-/// Speeds of every order of magnitude, each held for long.
+/// Speeds of every order of magnitude, each held for long, and time that does not run evenly.
 Scripts speed_cases(const Tuning& tuning);
 
 /// How old a list is made, with a margin in which a count that has wrapped can do its harm.

@@ -46,6 +46,13 @@ Scripts speed_cases(const Tuning& tuning) {
         "lap radius {0} at {1} for 500 s velocity 0 0 0\nreset",
         radius, speed));
   }
+  // A late tick leaves the next one early, and a pause may last for hours.
+  for (const double seconds : {0.35, 0.6, 0.95, 1.95, 70.0, 40'000.0}) {
+    scripts.push_back(
+        fmt::format("rate 20\nrepeat 3\ndrive at {0} for 3 s\nhitch for {1} s\ndrive at {0} for 2 "
+                    "s\npark for 4 s\nhitch for {1} s\npark for 3 s\nreset\nend",
+                    30 * drives.stride, seconds));
+  }
   return scripts;
 }
 

@@ -327,7 +327,7 @@ Scripts rule_cases(const Rules& rules) {
   Scripts scripts = cases.known_defects();
   scripts.insert(scripts.end(), {cases.speeds(), cases.spacings(), cases.states(),
                                  cases.area_edges(), cases.clears()});
-  for (const char* kind : {"water", "water depth 1e-6", "wall", "void"})
+  for (const char* kind : {"water", "water depth 1e-6", "water depth -0.5", "wall", "void"})
     scripts.push_back(cases.terrain(kind));
   for (const float deeper : {0.0f, 0.01f, -0.1f, -3.0f, 3.0f, -2.2f * tuning.max_height}) {
     scripts.push_back(cases.terrain(fmt::format("pit depth {}", tuning.max_height + deeper)));

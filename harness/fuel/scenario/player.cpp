@@ -92,6 +92,10 @@ class Player {
  private:
   void play_frames(const Step& step) {
     const auto frames = static_cast<std::uint64_t>(frames_of(step, scenario_.rate));
+    if (step.action == Action::kHitch) {
+      frame_number_ += frames;
+      return;
+    }
     double radians = 0;
     double stride = step.speed * dt_;
     if (step.action == Action::kSpin) radians = glm::radians(double{step.amount}) * dt_;
@@ -159,8 +163,10 @@ class Player {
     moment.vehicle.position = position;
     moment.vehicle.forward = heading_;
     moment.vehicle.velocity = step.velocity.value_or(vec3(velocity));
-    moment.time = static_cast<double>(frames_played_) / scenario_.rate;
-    moment.dt = frames_played_++ == 0 ? 0 : static_cast<float>(dt_);
+    const std::uint64_t since = frame_number_ - last_played_.value_or(frame_number_);
+    moment.time = static_cast<double>(frame_number_) / scenario_.rate;
+    moment.dt = static_cast<float>(static_cast<double>(since) * dt_);
+    last_played_ = frame_number_++;
   }
 
   const Scenario& scenario_;
@@ -172,7 +178,8 @@ class Player {
   std::uint32_t world_version_ = 0;
   dvec3 position_{0, 0, 0};
   dvec3 heading_{1, 0, 0};
-  std::uint64_t frames_played_ = 0;
+  std::uint64_t frame_number_ = 0;  // counts those that a hitch leaves out
+  std::optional<std::uint64_t> last_played_;
 };
 
 }  // namespace

@@ -13,15 +13,15 @@ namespace respawn::fuel {
 
 // clang-format off
 enum class Action : std::uint8_t {
-  kPark, kDrive, kLap, kRock, kTremble, kSpin, kJump, kRoll,  // holds: they last a while
-  kHub, kHelipad, kMission, kReset, kSwitch, kDestroy,        // events: one frame
-  kTeleport, kRestart, kRepeat,                               // no frame of their own
+  kPark, kDrive, kLap, kRock, kTremble, kSpin, kJump, kHitch, kRoll,  // holds: they last a while
+  kHub, kHelipad, kMission, kReset, kSwitch, kDestroy,                // events: one frame
+  kTeleport, kRestart, kRepeat,                                       // no frame of their own
 };
 // clang-format on
 
 inline constexpr auto kActions = names_of<Action>(
-    "park", "drive", "lap", "rock", "tremble", "spin", "jump", "roll", "hub", "helipad", "mission",
-    "reset", "switch", "destroy", "teleport", "restart", "repeat");
+    "park", "drive", "lap", "rock", "tremble", "spin", "jump", "hitch", "roll", "hub", "helipad",
+    "mission", "reset", "switch", "destroy", "teleport", "restart", "repeat");
 
 constexpr bool is_hold(Action action) { return action <= Action::kRoll; }
 constexpr bool has_frames(Action action) { return action < Action::kTeleport; }

@@ -95,6 +95,9 @@ class Swarm {
     Region region{.terrain = static_cast<Terrain>(random_.below(4))};
     if (region.terrain == Terrain::kPit)
       region.depth = tuning_.max_height * (0.8f + 0.6f * share());
+    // Dry land may report how far it is above the water.
+    if (region.terrain == Terrain::kWater)
+      region.depth = magnitude(1e-3, 100) * (one_in(4) ? -1.0f : 1.0f);
     const float size = magnitude(0.05, 2 * std::max(1.0f, tuning_.search_radius));
     const bool endless = one_in(4);
     for (int axis = 0; axis < 3; ++axis) {
