@@ -1,5 +1,7 @@
 #include "harness/fuel/unobserved.h"
 
+#include <bit>
+
 #include "harness/fuel/scenario/player.h"
 
 namespace respawn::fuel {
@@ -9,10 +11,10 @@ constexpr std::uint64_t kMostFrames = 200'000;
 
 struct Reappearance {
   vec3 at;
-  double from_death;
   double time;
   std::size_t line;
-  bool is_rescue;  ///< To a place of the subject's own choosing.
+
+  bool operator==(const Reappearance& other) const { return same_place(at, other.at); }
 };
 
 class PlainGame final : public FrameSink {
@@ -32,21 +34,20 @@ class PlainGame final : public FrameSink {
     if (moment.clears) subject_.clear();
     look();
     if (clock_.due(moment.time)) subject_.save(moment.vehicle, world);
-    const std::size_t before = look();
+    look();
     if (subject_.check_death(moment.vehicle, moment.dt).causes == 0) return std::nullopt;
-    const vec3 at = subject_.respawn(moment.vehicle, world).position;
-    respawns.push_back({at, distance_between(at, moment.vehicle.position), moment.time, moment.line,
-                        look() == before && at != moment.vehicle.position});
-    return at;
+    respawns.push_back(
+        {subject_.respawn(moment.vehicle, world).position, moment.time, moment.line});
+    look();
+    return respawns.back().at;
   }
 
   std::vector<Reappearance> respawns;
 
  private:
-  std::size_t look() const {
+  void look() const {
     const std::size_t size = looks_ ? subject_.size() : 0;
     if (size > 0) subject_.at(size - 1);
-    return size;
   }
 
   Subject& subject_;
@@ -61,23 +62,24 @@ std::vector<Reappearance> respawns_of(Subject& subject, const Scenario& scenario
 }
 
 std::optional<Finding> first_difference(Subject& subject, const Scenario& scenario) {
-  const std::vector<Reappearance> observed = respawns_of(subject, scenario, true);
+  constexpr unsigned kRepeats = 24;
   const std::vector<Reappearance> unobserved = respawns_of(subject, scenario, false);
-  for (std::size_t i = 0; i < std::min(observed.size(), unobserved.size()); ++i) {
-    if (same_place(observed[i].at, unobserved[i].at)) continue;
-    // From a choice that is the subject's own, the two runs rightly part.
-    const bool is_tie =
-        std::abs(observed[i].from_death - unobserved[i].from_death) <= 2 * kTolerance;
-    if (observed[i].is_rescue || is_tie) break;
-    return Finding{
-        fmt::format("a respawn at {}, as when size() and at() are called after every call",
-                    describe(observed[i].at)),
-        "with no such calls, as in the game, the respawn is at " + describe(unobserved[i].at),
-        {},
-        observed[i].time,
-        observed[i].line};
+  if (unobserved.empty()) return std::nullopt;
+  const std::vector<Reappearance> observed = respawns_of(subject, scenario, true);
+  const auto [seen, unseen] = std::ranges::mismatch(observed, unobserved);
+  if (seen == observed.end() || unseen == unobserved.end()) return std::nullopt;
+  // A right fix may choose at random or in turn. That cannot follow an order with no period.
+  for (unsigned repeat = 0; repeat < kRepeats; ++repeat) {
+    const bool looks = std::popcount(repeat) % 2 == 0;
+    if (respawns_of(subject, scenario, looks) != (looks ? observed : unobserved))
+      return std::nullopt;
   }
-  return std::nullopt;
+  return Finding{fmt::format("a respawn at {}, as when size() and at() are called after every call",
+                             describe(seen->at)),
+                 "with no such calls, as in the game, the respawn is at " + describe(unseen->at),
+                 {},
+                 seen->time,
+                 seen->line};
 }
 
 }  // namespace
@@ -87,14 +89,8 @@ void judge_unobserved(Subject& subject, const Scenario& scenario, Outcome& outco
       must_stop())
     return;
   try {
-    // A right fix may drop entries at random, so after a drop only a crash counts.
-    if (outcome.dropped_entries) respawns_of(subject, scenario, false);
-    const bool comparable = outcome.respawns > 0 && !outcome.dropped_entries;
-    std::optional<Finding> found = comparable ? first_difference(subject, scenario) : std::nullopt;
-    const std::optional<Finding> again = found ? first_difference(subject, scenario) : found;
-    if (again && again->expected == found->expected && again->happened == found->happened) {
+    if (std::optional<Finding> found = first_difference(subject, scenario))
       outcome.rows[row_of("search-rules")].add(std::move(*found));
-    }
     subject.close();
   } catch (const SubjectFault& fault) {
     outcome.rows[kInBounds].add(

@@ -56,9 +56,11 @@ std::string refusals(const Tuning& tuning, std::size_t seconds) {
   regions += fmt::format("water y 1 to inf from {} s until {} s\n", start, start + seconds);
   steps += fmt::format("rock 0 0 0 facing {} by {} for {} s\nteleport 0 0 0 facing 1 0 0\n",
                        to_text(pitched(0.8f * tuning.max_forward_y)), 3 * drives.stride, seconds);
-  for (const char* state : {"airborne", "wheel-up", "steepness 0"})
+  for (const char* state :
+       {"airborne", "wheel-up", "steepness 0", "up 0 -1 0", "velocity 0 -1e4 0"})
     steps += fmt::format("{} {}\n", lap, state);
-  return regions + steps;
+  return regions + steps +
+         fmt::format("park facing 0 1 0 for {} s\nteleport 0 0 0 facing 1 0 0\n", seconds);
 }
 
 /// Plays `next` from `start` seconds on. Returns when it ends.
@@ -116,6 +118,8 @@ Scripts age_cases(const Tuning& tuning, const Horizon& horizon, std::size_t capa
 
   scripts.push_back(tour(tuning));
   scripts.push_back(refusals(tuning, events));
+  scripts.push_back(
+      fmt::format("park for {0} s velocity inf 0 0\npark nan 0 0 for {0} s\n", events));
 
   // First what needs the list as it is, since the other directed cases begin by clearing it.
   for (std::string& script : scripts) {

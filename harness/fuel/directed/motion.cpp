@@ -8,6 +8,9 @@ Scripts tremble_cases(const Tuning& tuning) {
   const Drives drives{tuning};
   const float extent = tuning.area_extent;
   Scripts scripts{fmt::format("tremble by {} for 1000 s", kTremble)};
+  // From one end of its reach to the other, along the way ahead.
+  for (const float sign : {1.0f, -1.0f})
+    scripts.push_back(fmt::format("rock by {} for 20 s", sign * 2 * kTremble));
   // On whole numbers a tremble crosses the lines of any grid. Far out, only the height has room for
   // one.
   for (const vec3 place :

@@ -110,6 +110,11 @@ Scripts capacity_cases(const Tuning& tuning, std::size_t capacity) {
   searches +=
       fmt::format("restart\nteleport 0 0 0\nlap radius {} at {} for {} s\n{}", drives.wide / 3,
                   drives.speed, capacity / 2 + 1, drives.long_search(capacity - margin));
+  // And with every entry unsafe by then.
+  for (const char* kind : {"water", "wall", "void"}) {
+    scripts.push_back(
+        fmt::format("{} from {} s\n{}", kind, capacity, drives.long_search(capacity - 1)));
+  }
   return scripts;
 }
 
