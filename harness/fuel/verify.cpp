@@ -57,7 +57,7 @@ class Verification {
     if (options_.builds.size() < 2) return;
     const FuelSystem& first = builds_.front();
     std::vector<Compilation> compilations;
-    for (const Build& build : options_.builds) compilations.push_back(build.compilation);
+    std::ranges::transform(options_.builds, std::back_inserter(compilations), &Build::compilation);
     try {
       first.compiler->compile(compilations);
     } catch (const InputError&) {

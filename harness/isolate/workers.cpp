@@ -95,6 +95,7 @@ void run_workers(std::size_t count, const std::function<std::string(std::size_t)
       continue;
     }
     std::vector<pollfd> pipes;
+    pipes.reserve(workers.size());
     for (const Worker& worker : workers) pipes.push_back({worker.pipe, POLLIN, 0});
     poll(pipes.data(), pipes.size(), 100);
     for (std::size_t i = 0; i < pipes.size(); ++i) {

@@ -49,10 +49,10 @@ struct Tick {
   /// The reading that is kindest to the subject, if the tick made one of `changes`.
   Reading read(std::span<const Change> changes) const;
 
-  /// What `point` found, by that reading.
+  /// What the point of that number found, by that reading.
   Tail tail_at(const Reading& reading, std::size_t point) const;
-  Allowance allowance(std::size_t point, const Tail& tail) const;
-  TickFault judge_save(const Reading& reading, std::size_t point, const Tail& tail) const;
+  Allowance allowance(std::size_t i, const Tail& tail) const;
+  TickFault judge_save(const Reading& reading, std::size_t i, const Tail& tail) const;
 
  private:
   Reading read(const Change& change, Side clear) const;
