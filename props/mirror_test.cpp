@@ -58,6 +58,25 @@ RC_GTEST_PROP(Mirror, FollowsAListThatDropsAnyOldEntries, ()) {
   RC_ASSERT(breaks(run(list, scenario, {{named("save-rules,clear-rules,search-rules")}})) == "");
 }
 
+// Someone who listens to the calls is spared none.
+RC_GTEST_PROP(Standstill, IsCountedAsIfEachTickWereJudged, ()) {
+  Scenario scenario = *scenarios({});
+  scenario.regions.clear();
+  const Step rest = parse_scenario("park for 30 s").steps.front();
+  scenario.steps.insert(
+      scenario.steps.begin() + *rc::gen::inRange<std::ptrdiff_t>(0, std::ssize(scenario.steps)),
+      rest);
+  scenario.steps.push_back(rest);
+  const Rules rules = rules_named(*rc::gen::element("original", "epsilon", "fixed"));
+  const auto counts = [&](std::function<void(const Call&)> listener) {
+    const Outcome outcome = run(*make_subject(rules), scenario, {.on_call = std::move(listener)});
+    std::string text = breaks(outcome);
+    for (const Verdict& row : outcome.rows) text += fmt::format(" {}", row.checks);
+    return text;
+  };
+  RC_ASSERT(counts({}) == counts([](const Call&) {}));
+}
+
 TEST(Mirror, SeesTheSixtyFourthNewestEntryGo) {
   Thinner list(100, 63, 1);
   EXPECT_EQ(

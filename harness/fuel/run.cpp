@@ -13,7 +13,8 @@ constexpr std::size_t kTickEffort = 8;
 constexpr std::size_t kLongRunEffort = 1;
 constexpr std::size_t kRespawnEffort = 64;
 constexpr std::size_t kWholeList = UINT32_MAX;
-// From this many saves on, a list of any usual size has been compared whole many times over.
+// From this many saves or still ticks on, a list of any usual size has been compared whole many
+// times over.
 constexpr std::uint64_t kLongRun = 1U << 17U;
 
 constexpr std::uint64_t kFramesAnAttempt = 60'000;
@@ -82,9 +83,7 @@ std::optional<vec3> Run::play(const Moment& moment, const World& world) {
 Call Run::call_of(Call::Kind kind, const FrameResult& frame) {
   const VehicleState& vehicle = frame.moment.vehicle;
   const bool wild = kind != Call::kClear && is_wild(vehicle, tuning_);  // a clear is told nothing
-  Past& past = list_.past;
-  past.lowest = std::min(past.lowest, vehicle.position.y - farthest_ahead(tuning_));
-  past.highest = std::max(past.highest, vehicle.position.y + farthest_ahead(tuning_));
+  const Past& past = list_.past;
   return {kind,
           tuning_,
           vehicle,
@@ -106,7 +105,7 @@ void Run::take_steps(FrameResult& frame) {
   }
   if (frame.ticked && !faulted()) {
     subject_.save(vehicle, frame.world);
-    frame.change = judge_save(frame);
+    frame.change = follow_save(frame);
   }
   if (faulted()) return;
   frame.death = subject_.check_death(vehicle, frame.moment.dt);
@@ -123,13 +122,39 @@ void Run::take_steps(FrameResult& frame) {
 }
 
 // Inlined from end to end, since a long run is millions of these.
-[[gnu::flatten]] const Change* Run::judge_save(const FrameResult& frame) {
+[[gnu::flatten]] const Change* Run::follow_save(const FrameResult& frame) {
   ListMirror& mirror = list_.past.list;
-  std::span<const Change> changes = mirror.explain(subject_);
+  ++list_.past.ticks;
+  const std::span<const Change> changes = mirror.explain(subject_);
+  const Change* change = changes.data();
   if (changes.empty()) {
     record(kInBounds, mirror.scrambled(subject_));
-    return nullptr;
+  } else if (stands_still(frame, changes)) {
+    for (std::size_t row = 0; row < kTable.size(); ++row)
+      outcome_.rows[row].checks += held_[row] ? 1U : 0U;
+  } else {
+    change = judge_save(frame, changes);
   }
+  audit(std::max(outcome_.saves, list_.standstill.ticks) < kLongRun ? kTickEffort : kLongRunEffort);
+  return faulted() ? nullptr : change;
+}
+
+bool Run::stands_still(const FrameResult& frame, std::span<const Change> changes) {
+  Standstill& still = list_.standstill;
+  if (changes.size() > 1 || changes[0].added + changes[0].dropped > 0 ||
+      !frame.moment.open_ground || options_.on_call) {
+    still.ticks = 0;
+    return false;
+  }
+  const VehicleState& vehicle = frame.moment.vehicle;
+  const float ground = frame.world.ground_y(vehicle.position);
+  if (!(still.vehicle == vehicle) || still.ground != ground || still.heap != heap_bytes())
+    still = {vehicle, ground, heap_bytes()};
+  return ++still.ticks > kTicksToStandstill;
+}
+
+const Change* Run::judge_save(const FrameResult& frame, std::span<const Change> changes) {
+  ListMirror& mirror = list_.past.list;
   Call call = call_of(Call::kSave, frame);
   const vec3& here = call.vehicle.position;
   SavePoints points = survey_points(frame.moment, call.world, tuning_);
@@ -167,9 +192,12 @@ void Run::take_steps(FrameResult& frame) {
     note_save(here, false);
   }
   if (call.in_good_place) list_.past.last_good = here;
+  for (const SavePoint& point : points) {
+    list_.past.lowest = std::min(list_.past.lowest, point.at.y);
+    list_.past.highest = std::max(list_.past.highest, point.at.y);
+  }
   mirror.apply(change, subject_, call.world);
-  audit(outcome_.saves < kLongRun ? kTickEffort : kLongRunEffort);
-  return faulted() ? nullptr : &change;
+  return &change;
 }
 
 void Run::note_save(vec3 from, bool certain) {
@@ -193,6 +221,7 @@ void Run::note_save(vec3 from, bool certain) {
 
 void Run::judge_removal(Call& call, std::string_view name) {
   ListMirror& mirror = list_.past.list;
+  list_.standstill.ticks = 0;
   call.size_after = subject_.size();
   call.dropped_only_newest =
       call.size_after <= mirror.size() && mirror.starts_with(subject_, call.size_after);
@@ -219,14 +248,17 @@ void Run::judge_row(const Call& call, bool tame) {
   constexpr Check* kCheck = kTable[kRow].check;
   Ruling ruling = kCheck(call, list_.memories[kRow]);
   if (const Unbroken* unbroken = std::get_if<Unbroken>(&ruling)) {
-    outcome_.rows[kRow].checks += *unbroken == kHolds ? 1U : 0U;
+    if (*unbroken != kHolds) return;
+    ++outcome_.rows[kRow].checks;
+    held_.set(kRow);
   } else {
     record(kRow, std::get<Finding>(std::move(ruling)));
   }
 }
 
 void Run::judge(Call& call) {
-  if (const Watch* watch = subject_.watch()) call.heap_after = watch->heap_bytes();
+  call.heap_after = heap_bytes();
+  held_.reset();
   if (options_.on_call) options_.on_call(call);
   judge_row<kInBounds>(call, true);
   if (faulted()) return;
@@ -241,6 +273,10 @@ void Run::judge(Call& call) {
   outcome_.clears += call.kind != Call::kRespawn && call.empties() ? 1U : 0U;
   outcome_.list_size = call.size_after;
   outcome_.peak_size = std::max(outcome_.peak_size, call.size_after);
+}
+
+std::int64_t Run::heap_bytes() const {
+  return subject_.watch() != nullptr ? subject_.watch()->heap_bytes() : 0;
 }
 
 void Run::audit(std::size_t effort) {

@@ -59,12 +59,21 @@ class Run final : public FrameSink {
   Outcome finish();
 
  private:
+  /// The latest ticks, if they were all alike and changed nothing.
+  struct Standstill {
+    VehicleState vehicle;
+    float ground = 0;
+    std::int64_t heap = 0;
+    std::uint64_t ticks = 0;
+  };
+
   /// What is known of the subject's current list.
   struct List {
     Past past;
     std::array<Memory, kTable.size()> memories;
     /// Where it last saved from. A list that repeats itself leaves more than one possibility.
     std::vector<vec3> saved_from;
+    Standstill standstill;
     bool saw_wild = false;
   };
 
@@ -72,7 +81,9 @@ class Run final : public FrameSink {
   void guarded(const auto& calls);
   void take_steps(FrameResult& frame);
   Call call_of(Call::Kind kind, const FrameResult& frame);
-  const Change* judge_save(const FrameResult& frame);
+  const Change* follow_save(const FrameResult& frame);
+  bool stands_still(const FrameResult& frame, std::span<const Change> changes);
+  const Change* judge_save(const FrameResult& frame, std::span<const Change> changes);
   void note_save(vec3 from, bool certain);
   void tick_once_more(const FrameResult& frame);
   void judge_removal(Call& call, std::string_view name);
@@ -81,12 +92,14 @@ class Run final : public FrameSink {
   void judge_row(const Call& call, bool tame);
   void audit(std::size_t effort);
   void record(std::size_t row, Finding&& finding);
+  std::int64_t heap_bytes() const;
   bool faulted() const { return open_.none(); }
 
   Subject& subject_;
   const Tuning& tuning_ = subject_.rules().tuning;
   RunOptions options_;
   InvariantSet open_ = options_.judging.invariants.set(kInBounds);
+  InvariantSet held_;  // at the latest call
   Outcome outcome_{{std::vector<Verdict>(kTable.size())}};
   List list_ = new_list();
   SaveClock clock_;

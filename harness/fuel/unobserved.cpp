@@ -13,9 +13,14 @@ struct Reappearance {
   vec3 at;
   double time;
   std::size_t line;
+  bool may_be_rescue;  // so the place is the subject's to choose
 
   bool operator==(const Reappearance& other) const { return same_place(at, other.at); }
 };
+
+bool is_on_the_map(vec3 at, const Tuning& tuning) {
+  return is_finite(at) && !out_of_area(at, tuning) && at.y >= kLowest && at.y <= kHighest;
+}
 
 class PlainGame final : public FrameSink {
  public:
@@ -36,8 +41,12 @@ class PlainGame final : public FrameSink {
     if (clock_.due(moment.time)) subject_.save(moment.vehicle, world);
     look();
     if (subject_.check_death(moment.vehicle, moment.dt).causes == 0) return std::nullopt;
-    respawns.push_back(
-        {subject_.respawn(moment.vehicle, world).position, moment.time, moment.line});
+    const std::size_t before = looks_ ? subject_.size() : 0;
+    const vec3 at = subject_.respawn(moment.vehicle, world).position;
+    const Tuning& tuning = subject_.rules().tuning;
+    respawns.push_back({at, moment.time, moment.line,
+                        hazard_at(moment.vehicle.position, world, tuning) != nullptr &&
+                            is_on_the_map(at, tuning) && (!looks_ || subject_.size() == before)});
     look();
     return respawns.back().at;
   }
@@ -68,6 +77,7 @@ std::optional<Finding> first_difference(Subject& subject, const Scenario& scenar
   const std::vector<Reappearance> observed = respawns_of(subject, scenario, true);
   const auto [seen, unseen] = std::ranges::mismatch(observed, unobserved);
   if (seen == observed.end() || unseen == unobserved.end()) return std::nullopt;
+  if (seen->may_be_rescue && unseen->may_be_rescue) return std::nullopt;
   // A right fix may choose at random or in turn. That cannot follow an order with no period.
   for (unsigned repeat = 0; repeat < kRepeats; ++repeat) {
     const bool looks = std::popcount(repeat) % 2 == 0;

@@ -38,7 +38,7 @@ class Verification {
     // The longest the list got is its capacity, or else the size at which it broke.
     first.capacity = std::clamp<std::size_t>(
         total_.peak_size, 32, std::max<std::size_t>(kLargestCapacity, tuning_.capacity));
-    add_fill_levels(first);
+    add_sizes(first);
     add_random(first, goes_on() ? 3 * kRandomScenarios : kRandomScenarios);
     run_jobs(0.2);
     if (goes_on()) try_other_builds();
@@ -71,7 +71,7 @@ class Verification {
       }
       const FuelSystem& system = builds_.emplace_back(first.built_as(build));
       add_directed(system);
-      if (build.rounding == first.build.rounding) add_fill_levels(system);
+      if (build.rounding == first.build.rounding) add_sizes(system);
       add_random(system, kRandomScenarios);
     }
     run_jobs(0.4);
@@ -113,7 +113,9 @@ class Verification {
     jobs_.push_back({&system, [this] { return parsed(speed_cases(tuning_)); }});
   }
 
-  void add_fill_levels(const FuelSystem& system) {
+  /// What the arithmetic has no part in.
+  void add_sizes(const FuelSystem& system) {
+    jobs_.push_back({&system, [this] { return parsed(magnitude_cases(tuning_)); }});
     add_each(system, capacity_cases(tuning_, system.capacity));
     jobs_.push_back({&system, [this, &system] {
                        return on_a_wrapped_list(worlds_, tuning_, system.capacity);

@@ -11,6 +11,22 @@ namespace {
 
 using Move = void*(void*, const void*, std::size_t);
 
+// Looked up at the start: in a call of the user's code, dlopen's memory would count as its own.
+auto* const plain_move = reinterpret_cast<Move*>(dlsym(dlopen("libc.so.6", RTLD_LAZY), "memmove"));
+auto* const reporting_move = from_runtime<Move>("__asan_memmove");
+auto* const first_poison =
+    from_runtime<void*(const void*, std::size_t)>("__asan_region_is_poisoned");
+
+bool is_clean_move(const void* to, const void* from, std::size_t size) {
+  constexpr std::size_t kLargestBlock = std::size_t{1} << 30U;
+  if (size > kLargestBlock) return false;
+  const auto [low, high] = std::minmax(to, from, std::less());
+  const std::size_t apart =
+      reinterpret_cast<std::uintptr_t>(high) - reinterpret_cast<std::uintptr_t>(low);
+  if (apart <= size) return first_poison(low, apart + size) == nullptr;
+  return first_poison(low, size) == nullptr && first_poison(high, size) == nullptr;
+}
+
 // As UBSan lays them out.
 struct TypeDescriptor {
   std::uint16_t kind;
@@ -38,16 +54,8 @@ bool is_negative(std::uintptr_t value, const TypeDescriptor& type) {
 /// ASan's memmove copies a byte at a time, which makes code that shifts a large array take minutes.
 /// This makes the same check, and then calls the C library's.
 extern "C" void* __wrap_memmove(void* to, const void* from, std::size_t size) {
-  constexpr std::size_t kLargestBlock = std::size_t{1} << 30U;
-  static auto* const plain =
-      reinterpret_cast<Move*>(dlsym(dlopen("libc.so.6", RTLD_LAZY), "memmove"));
-  static auto* const reporting = from_runtime<Move>("__asan_memmove");
-  static auto* const poison =
-      from_runtime<void*(const void*, std::size_t)>("__asan_region_is_poisoned");
   Watch::bytes_moved += size;
-  const bool clean =
-      size <= kLargestBlock && poison(to, size) == nullptr && poison(from, size) == nullptr;
-  return (clean ? plain : reporting)(to, from, size);
+  return (is_clean_move(to, from, size) ? plain_move : reporting_move)(to, from, size);
 }
 
 extern "C" [[gnu::alias("__wrap_memmove")]] Move __wrap___asan_memmove;

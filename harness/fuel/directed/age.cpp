@@ -63,6 +63,20 @@ std::string refusals(const Tuning& tuning, std::size_t seconds) {
          fmt::format("park facing 0 1 0 for {} s\nteleport 0 0 0 facing 1 0 0\n", seconds);
 }
 
+/// Deaths among a few entries that are no longer safe, in each way.
+std::string deaths_in_hazards(const Tuning& tuning, std::size_t deaths) {
+  constexpr std::size_t kSaves = 4;
+  std::string regions;
+  std::string steps;
+  std::size_t start = kSaves + 1;
+  for (const char* kind : {"wall", "void", "water"}) {
+    regions += fmt::format("{} from {} s until {} s\n", kind, start, start + deaths);
+    steps += "hub airborne\n" + Drives{tuning}.fill(kSaves) + repeated(deaths, "reset airborne\n");
+    start += deaths + kSaves + 1;
+  }
+  return regions + steps;
+}
+
 /// Plays `next` from `start` seconds on. Returns when it ends.
 double append(Scenario& whole, double start, Scenario next) {
   clear_for_restart(next.steps);
@@ -116,8 +130,9 @@ Scripts age_cases(const Tuning& tuning, const Horizon& horizon, std::size_t capa
                                          drives.fill(capacity + 2) + reset + leap +
                                          drives.fill(capacity + 4) + drives.drain(capacity)));
 
-  scripts.push_back(tour(tuning));
   scripts.push_back(refusals(tuning, events));
+  scripts.push_back(tour(tuning));
+  scripts.push_back(deaths_in_hazards(tuning, events));
   scripts.push_back(
       fmt::format("park for {0} s velocity inf 0 0\npark nan 0 0 for {0} s\n", events));
 

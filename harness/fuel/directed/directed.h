@@ -34,6 +34,9 @@ Scripts world_cases(const Tuning& tuning);
 /// Parked on a physics engine.
 Scripts tremble_cases(const Tuning& tuning);
 
+/// Depths, heights above the ground, velocities and distances of every size.
+Scripts magnitude_cases(const Tuning& tuning);
+
 /// Speeds of every order of magnitude, each held for long, and time that does not run evenly.
 Scripts speed_cases(const Tuning& tuning);
 

@@ -49,6 +49,16 @@ Scripts speed_cases(const Tuning& tuning) {
         "lap radius {0} at {1} for 500 s velocity 0 0 0\nreset",
         radius, speed));
   }
+  // Two calls may be a frame apart, however short that is.
+  for (const double rate : {30, 1000}) {
+    std::string& text = scripts.emplace_back(fmt::format("rate {}\n", rate));
+    for (const char* first : {"reset", "hub", "destroy"}) {
+      for (const char* second : {"reset", "hub"}) {
+        text +=
+            fmt::format("drive at {} for 3.5 s\n{}\n{}\nreset\n", 9 * drives.stride, first, second);
+      }
+    }
+  }
   // A late tick leaves the next one early, and a pause may last for hours.
   for (const double seconds : {0.35, 0.6, 0.95, 1.95, 70.0, 40'000.0}) {
     scripts.push_back(

@@ -3,6 +3,7 @@
 
 #include "harness/fuel/directed/parked_poses.h"
 #include "harness/fuel/directed/script.h"
+#include "harness/fuel/invariants/tolerance.h"
 
 namespace respawn::fuel {
 namespace {
@@ -39,6 +40,18 @@ Scripts parked_cases(const Tuning& tuning, Random& random, Rounding rounding) {
   Scripts scripts(1);
   for (const Pose& pose : most_stretched(corners, stretches(corners, tuning, rounding), 20))
     scripts[0] += hub + park(pose, 6);
+
+  // A tremble adds to the rounding, wherever floats are fine enough to show one.
+  scripts.emplace_back();
+  for (int power = 7; power < 15 && std::exp2(power + 1) <= extent; ++power) {
+    const float inner = std::ldexp(1.0f, power);
+    const std::vector<Pose> poses = random_poses(for_corners, 2000, inner, 2 * inner, tuning);
+    for (const Pose& pose : most_stretched(poses, stretches(poses, tuning, rounding), 50)) {
+      scripts.back() +=
+          hub + fmt::format("rock {} facing {} by {} for 10 s\n", to_text(pose.position),
+                            to_text(pose.forward), -1.9f * kTremble);
+    }
+  }
 
   const float coarsest = std::exp2(std::floor(std::log2(extent)));
   for (const auto& [inner, outer] : {std::pair{0.0f, 100.0f},

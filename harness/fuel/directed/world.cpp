@@ -61,6 +61,20 @@ struct Worlds {
     return scripts;
   }
 
+  /// From the edges of the map, a rescue that only moves the vehicle a little leaves it.
+  std::string at_the_limits() const {
+    const float extent = tuning.area_extent;
+    std::string text =
+        fmt::format("{0} y -inf to {1}\n{0} y {2} to inf\n", kind, kLowest / 2, kHighest / 2);
+    for (const float y : {kHighest, kLowest}) {
+      for (const float across : {0.0f, extent, -extent, 1.1f * extent}) {
+        text +=
+            "hub airborne\n" + die({across, y, across}) + fresh(kOrigin) + die({across, y, across});
+      }
+    }
+    return text;
+  }
+
   /// It covers some of a road between the saves and the death, or did until then.
   Scripts over_the_entries() const {
     constexpr int kSaves = 16;
@@ -105,8 +119,8 @@ Scripts world_cases(const Tuning& tuning) {
   for (const std::string& kind : {std::string("wall"), std::string("water"), std::string("void"),
                                   fmt::format("pit depth {}", tuning.max_height + 10)}) {
     const Worlds worlds{tuning, kind};
-    for (const Scripts& more :
-         {worlds.while_parked(), worlds.over_the_entries(), Scripts{worlds.small_boxes()}}) {
+    for (const Scripts& more : {worlds.while_parked(), worlds.over_the_entries(),
+                                Scripts{worlds.small_boxes(), worlds.at_the_limits()}}) {
       scripts.insert(scripts.end(), more.begin(), more.end());
     }
   }

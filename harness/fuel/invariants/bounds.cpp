@@ -10,7 +10,6 @@ constexpr std::int64_t kSpareBytes = std::int64_t{1} << 20U;
 constexpr std::int64_t kBytesAnEntry = 64;
 
 struct Heap {
-  std::uint64_t ticks = 0;
   std::int64_t when_warm = 0;
   std::size_t peak_size = 0;
 };
@@ -38,8 +37,7 @@ Ruling in_bounds(const Call& call, Memory& memory) {
   if (call.reading.fault == TickFault::kLostEntries && !(call.wild && call.empties()))
     return lost_entries(call);
   auto& heap = memory.as<Heap>();
-  if (call.kind == Call::kSave) ++heap.ticks;
-  if (heap.ticks <= kTicksToWarmUp) heap.when_warm = call.heap_after;
+  if (call.past.ticks <= kTicksToWarmUp) heap.when_warm = call.heap_after;
   heap.peak_size = std::max(heap.peak_size, call.size_after);
   const std::int64_t risen = call.heap_after - heap.when_warm;
   if (risen <= kSpareBytes + kBytesAnEntry * static_cast<std::int64_t>(heap.peak_size))

@@ -12,7 +12,8 @@ namespace respawn::fuel {
 struct Past {
   ListMirror list;
   std::optional<vec3> last_good;
-  /// The heights that the vehicle has had, and those for which the invariants make claims.
+  std::uint64_t ticks = 0;  ///< With the one that is being judged.
+  /// The heights for which the invariants make claims, and those of the ticks' points.
   float lowest = kLowest;
   float highest = kHighest;
 };
@@ -49,6 +50,10 @@ struct Call {
   }
   std::size_t added() const { return kind == kSave ? reading.change->added : 0; }
 };
+
+/// A vehicle that has stood for this many ticks, and saved nothing, has shown an invariant all that
+/// there is. Until anything changes, the run counts the same rulings and does not ask again.
+inline constexpr std::uint64_t kTicksToStandstill = 8;
 
 /// What one invariant remembers from call to call. A new list starts it afresh.
 class Memory {

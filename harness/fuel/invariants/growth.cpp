@@ -7,6 +7,7 @@ namespace respawn::fuel {
 namespace {
 
 constexpr std::uint64_t kTicksToSettle = 3;
+static_assert(kTicksToSettle < kTicksToStandstill);
 constexpr float kTremblingSpeed = 0.25f;
 constexpr float kMostIdleRadius = 2;
 constexpr std::size_t kIdleSaves = 4;
@@ -21,7 +22,7 @@ struct Parked {
   VehicleState vehicle;  ///< At the latest tick.
   SavePoints points;
   std::uint32_t world_version = 0;
-  std::uint64_t still_ticks = 0;
+  std::optional<std::uint64_t> still_since;  ///< A tick.
   // Since it came to rest, trembling or not.
   vec3 low{0};
   vec3 high{0};
@@ -30,7 +31,7 @@ struct Parked {
   Stir stir_of(const Call& call) const {
     const VehicleState& now = call.vehicle;
     const float spread = sed(glm::min(low, now.position), glm::max(high, now.position));
-    if (still_ticks == 0 || world_version != call.world_version ||
+    if (!still_since || world_version != call.world_version ||
         !(spread <= square(2.02f * kTremble)) ||
         !std::ranges::equal(points, call.tick->points, &SavePoint::fares_as)) {
       return Stir::kMoves;
@@ -54,12 +55,14 @@ struct Stay {
 
 Ruling parked_flat(const Call& call, Memory& memory) {
   auto& parked = memory.as<Parked>();
-  if (restarts(call)) parked.still_ticks = 0;
+  if (restarts(call)) parked.still_since.reset();
   if (call.kind != Call::kSave) return kNotExercised;
   const vec3 here = call.vehicle.position;
   const Stir stir = parked.stir_of(call);
   const bool stays = stir != Stir::kMoves;
-  parked.still_ticks = stir == Stir::kNone ? parked.still_ticks + 1 : 1;
+  const std::uint64_t since =
+      stir == Stir::kNone ? parked.still_since.value_or(0) : call.past.ticks;
+  parked.still_since = since;
   parked.low = stays ? glm::min(parked.low, here) : here;
   parked.high = stays ? glm::max(parked.high, here) : here;
   parked.saves = (stays ? parked.saves : 0) + call.added();
@@ -67,11 +70,12 @@ Ruling parked_flat(const Call& call, Memory& memory) {
   parked.world_version = call.world_version;
   parked.points = call.tick->points;
 
-  const bool settled = parked.still_ticks > kTicksToSettle;
+  const std::uint64_t still_ticks = call.past.ticks - since + 1;
+  const bool settled = still_ticks > kTicksToSettle;
   const bool trembled = parked.low != parked.high;
   if (call.added() > 0 && settled) {
     return Finding{"no new entry after the third tick of standing still",
-                   fmt::format("parked tick {} still saves {}", with_commas(parked.still_ticks),
+                   fmt::format("parked tick {} still saves {}", with_commas(still_ticks),
                                entries(call.added()))};
   }
   if (call.added() > 0 && trembled && parked.saves > kIdleSaves) {

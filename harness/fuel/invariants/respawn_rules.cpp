@@ -27,8 +27,8 @@ bool could_choose(const Call& call, std::size_t chosen) {
 }
 
 Ruling judge_rescue(const Call& call) {
-  const float lowest = call.past.lowest;
-  const float highest = call.past.highest;
+  const float lowest = call.past.lowest - rounding_slack(call.past.lowest, call.tuning);
+  const float highest = call.past.highest + rounding_slack(call.past.highest, call.tuning);
   const vec3 at = call.respawn;
   if (is_finite(at) && !out_of_area(at, call.tuning) && at.y >= lowest && at.y <= highest)
     return kHolds;
