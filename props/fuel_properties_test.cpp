@@ -40,12 +40,13 @@ RC_GTEST_PROP(AnyTuning, NoMixOfDefectsBreaksTheGamesOwnRules, ()) {
 
 RC_GTEST_PROP(AnyTuning, CorePassesAnyDirectedCaseForThatTuning, ()) {
   const Rules rules = *tunings();
-  const auto others = *rc::gen::element(&wild_cases, &world_cases, &tremble_cases);
-  const Scripts scripts = *rc::gen::arbitrary<bool>() ? others(rules.tuning) : rule_cases(rules);
-  const std::size_t chosen =
-      *rc::gen::resize(rc::kNominalSize, rc::gen::inRange<std::size_t>(0, scripts.size()));
-  RC_ASSERT(breaks(run(*make_subject(rules), parse_scenario(scripts[chosen]),
-                       {{the_games_own_rules()}})) == "");
+  // By number, since RapidCheck cannot print a function.
+  const auto others =
+      std::array{&wild_cases, &world_cases, &tremble_cases}.at(*rc::gen::element(0U, 1U, 2U));
+  const std::string script =
+      *rc::gen::elementOf(*rc::gen::arbitrary<bool>() ? others(rules.tuning) : rule_cases(rules));
+  RC_ASSERT(breaks(run(*make_subject(rules), parse_scenario(script), {{the_games_own_rules()}})) ==
+            "");
 }
 
 class EachInvariant : public testing::TestWithParam<std::size_t> {};

@@ -23,8 +23,9 @@ struct Worlds {
     std::string regions;
     std::string steps;
     vec3 site{radius / 3, 300, 0};  // no coordinate is 0, or like another
-    for (const vec3 forward : {kEast, vec3(-0.6f, 0, 0.8f), pitched(0.8f * tuning.max_forward_y),
-                               pitched(0.8f * tuning.min_forward_y)}) {
+    const auto within = [](float limit) { return pitched(0.8f * std::clamp(limit, -1.0f, 1.0f)); };
+    for (const vec3 forward : {kEast, vec3(-0.6f, 0, 0.8f), within(tuning.max_forward_y),
+                               within(tuning.min_forward_y)}) {
       for (const float ahead : {0.0f, near / 2, near, (near + far) / 2, far}) {
         for (const float over : {0.0f, 1.0f, -1.0f}) {
           site.z += 4 * stride;
@@ -51,9 +52,9 @@ struct Worlds {
         for (const float behind : {far + 2 * stride, 1.2f * stride}) {
           for (const std::string& between :
                {std::string(), die(kSouth * 2.0f * radius), std::string("reset\n")}) {
-            scripts.push_back(
-                fmt::format("{} x {} to {} {}\n{}park 0 0 0 for 2 s\n{}park 0 0 0 for 6 s\nreset\n",
-                            kind, start, far + 1, when, tick(kWest * behind), between));
+            scripts.push_back(fmt::format(
+                "{} x {} to {} {}\n{}park 0 0 0 for 2 s\n{}park 0 0 0 for 6 s\nreset\n", kind,
+                start, std::max(near, far) + 1, when, tick(kWest * behind), between));
           }
         }
       }

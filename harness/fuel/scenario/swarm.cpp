@@ -37,12 +37,11 @@ class Swarm {
     if (!one_in(std::max<std::size_t>(3, capacity * scenario.rate / 100))) return;
     const float stride = std::max({tuning_.spacing, tuning_.travel_gate, 1.0f});
     const std::size_t saves = capacity - capacity / 8 + random_.below(capacity);
-    const Step lap{
-        .action = Action::kLap,
-        .position = scenario.steps.front().position,
-        .speed = 1.2f * stride,
-        .amount = stride * magnitude(2, 40),
-        .seconds = static_cast<double>(saves)};
+    const Step lap{.action = Action::kLap,
+                   .position = scenario.steps.front().position,
+                   .speed = 1.2f * stride,
+                   .amount = stride * magnitude(2, 40),
+                   .seconds = static_cast<double>(saves)};
     scenario.steps.insert(scenario.steps.begin(), lap);
   }
 

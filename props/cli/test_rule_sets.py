@@ -1,0 +1,39 @@
+import json
+from xml.etree import ElementTree
+
+from support import CommandTest
+
+
+class RuleSets(CommandTest):
+    def test_each_breaks_what_its_defects_predict_and_each_proof_replays(self):
+        reports = ("--json", "--junit", "out.xml", "--html", "out.html")
+        run = self.command("verify", *reports, "--require", "finite")
+        self.assertIn("warning: --require does nothing without --candidate", run.stderr)
+        report = json.loads(run.stdout)
+        broken = {}
+        for subject in report["subjects"]:
+            found = {key: v for key, v in subject["invariants"].items() if not v["holds"]}
+            broken[subject["name"]] = set(found)
+            for invariant, verdict in found.items():
+                self.assertLessEqual(len(verdict["counterexample"].splitlines()), 5)
+                replay = self.json(
+                    *("replay", "-", "--rules", subject["name"], "--require", invariant),
+                    input=verdict["counterexample"],
+                    code=1,
+                )
+                self.assertIn(invariant, [v["invariant"] for v in replay["violations"]])
+        optional = {"idle-flat", "safe-saves", "safe-respawn", "finite", "one-death"}
+        original = optional | {"in-bounds", "parked-flat"}
+        known = original | {"save-rules", "clear-rules", "search-rules"}
+        self.assertEqual([each & known for each in broken.values()], [original, optional, set()])
+        self.assertEqual(list(broken), ["original", "epsilon", "fixed"])
+        for subject in report["subjects"]:
+            self.assertLessEqual(known, set(subject["invariants"]))
+        overflow = report["subjects"][0]["invariants"]["in-bounds"]
+        least = "scenario 1\npark 0 0 0 facing 1 0 0 for 32768 s\n"
+        self.assertEqual(overflow["counterexample"], least)
+        self.assertIn("entry -1", overflow["happened"])
+        suite = ElementTree.parse(self.folder / "out.xml").find("testsuite")
+        tests = sum(len(subject["invariants"]) for subject in report["subjects"])
+        self.assertEqual((suite.get("tests"), suite.get("failures")), (str(tests), "0"))
+        self.assertEqual(self.read("out.html").count('class="map"'), sum(map(len, broken.values())))
