@@ -52,15 +52,19 @@ std::string refusals(const Tuning& tuning, std::size_t seconds) {
     steps += lap + "\n";
     start += seconds;
   }
-  // The points ahead are in a lake that is too high to drive into.
-  regions += fmt::format("water y 1 to inf from {} s until {} s\n", start, start + seconds);
-  steps += fmt::format("rock 0 0 0 facing {} by {} for {} s\nteleport 0 0 0 facing 1 0 0\n",
-                       to_text(pitched(0.8f * tuning.max_forward_y)), 3 * drives.stride, seconds);
   for (const char* state :
-       {"airborne", "wheel-up", "steepness 0", "up 0 -1 0", "velocity 0 -1e4 0"})
+       {"airborne", "wheel-up", "steepness 0", "up 0 -1 0", "velocity 0 -1e4 0"}) {
     steps += fmt::format("{} {}\n", lap, state);
+    start += seconds;
+  }
+  steps += fmt::format("park facing 0 1 0 for {} s\n", seconds);
+  start += seconds;
+  // The points ahead are in a lake that is too high to drive into. This crowds the list, so it
+  // follows the states that kill.
+  regions += fmt::format("water y 1 to inf from {} s until {} s\n", start, start + seconds);
   return regions + steps +
-         fmt::format("park facing 0 1 0 for {} s\nteleport 0 0 0 facing 1 0 0\n", seconds);
+         fmt::format("rock 0 0 0 facing {} by {} for {} s\nteleport 0 0 0 facing 1 0 0\n",
+                     to_text(pitched(0.8f * tuning.max_forward_y)), 3 * drives.stride, seconds);
 }
 
 /// Deaths among a few entries that are no longer safe, in each way.
@@ -106,41 +110,50 @@ Scripts age_cases(const Tuning& tuning, const Horizon& horizon, std::size_t capa
   const std::string home = "teleport 0 0 0\n";
   const std::string outside = die(kEast * (1.1f * tuning.area_extent));
 
+  // Each ends with what needs the list as it is, since the other directed cases begin by clearing.
+  Scripts scripts;
+  const std::size_t latest = std::min<std::size_t>(few, 300);
+  const auto add = [&](const std::string& life, std::size_t drained) {
+    scripts.push_back(life + home + drives.fill(latest) + "park for 8 s\n" + drives.creep(40, 1) +
+                      trembling + drives.drain(drained));
+  };
+  // Where all of a large list is in reach, each respawn passes it whole and takes back little.
+  const std::size_t of_a_crowd = capacity > few ? latest : few;
+
   // The long drive stays within reach, so that its search passes the whole list.
-  // Every cycle saves, parks and respawns, since a count may mislead only while it is negative.
-  Scripts scripts{
-      full_is_slow
-          ? repeated(horizon.ticks / (capacity / 2) + 1, drives.fill(capacity / 2) + "hub\n")
-          : fmt::format("lap radius {} at {} for {} s\nreset\n", 4 * drives.stride, drives.speed,
-                        horizon.ticks),
-      fast + fmt::format("park for {0} s\n{1}tremble by {2} for {3} s\n", horizon.ticks, fast,
+  if (full_is_slow) {
+    add(repeated(horizon.ticks / (capacity / 2) + 1, drives.fill(capacity / 2) + "hub\n"), few);
+  } else {
+    add(fmt::format("lap radius {} at {} for {} s\nreset\n", 4 * drives.stride, drives.speed,
+                    horizon.ticks),
+        of_a_crowd);
+  }
+  add(fast + fmt::format("park for {0} s\n{1}tremble by {2} for {3} s\n", horizon.ticks, fast,
                          kTremble, events),
-      drives.fill(few) + repeated(events, fast + rest + reset + "hub\n") +
+      few);
+  // Every cycle saves, parks and respawns, since a count may mislead only while it is negative.
+  add(drives.fill(few) + repeated(events, fast + rest + reset + "hub\n") +
           repeated(events, "hub airborne\n"),
-      drives.fill(few) + repeated(events, leap + trembling + fast + reset),
-      repeated(events, drives.lap(3 * drives.stride, full_is_slow ? 3 : 5) + rest + reset) +
+      few);
+  add(drives.fill(few) + repeated(events, leap + trembling + fast + reset), few);
+  add(repeated(events, drives.lap(3 * drives.stride, full_is_slow ? 3 : 5) + rest + reset) +
           repeated(events, drives.lap(1.5f * tuning.search_radius, 1) + reset) +
-          repeated(events, outside) + home};
+          repeated(events, outside) + home,
+      few);
 
   // Each way of emptying it, from a little past full, so that a ring's start comes to lie
   // everywhere.
   const std::size_t cycles =
       std::clamp<std::size_t>(horizon.ticks / (16 * capacity), 1, events / 120);
-  scripts.push_back(repeated(cycles, home + drives.fill(capacity + 1) + rest + "hub airborne\n" +
-                                         drives.fill(capacity + 2) + reset + leap +
-                                         drives.fill(capacity + 4) + drives.drain(capacity)));
+  add(repeated(cycles, home + drives.fill(capacity + 1) + rest + "hub airborne\n" +
+                           drives.fill(capacity + 2) + reset + leap + drives.fill(capacity + 4) +
+                           drives.drain(capacity)),
+      few);
 
-  scripts.push_back(refusals(tuning, events));
-  scripts.push_back(tour(tuning));
-  scripts.push_back(deaths_in_hazards(tuning, events));
-  scripts.push_back(
-      fmt::format("park for {0} s velocity inf 0 0\npark nan 0 0 for {0} s\n", events));
-
-  // First what needs the list as it is, since the other directed cases begin by clearing it.
-  for (std::string& script : scripts) {
-    script += home + drives.fill(std::min<std::size_t>(few, 300)) + "park for 8 s\n" +
-              drives.creep(40, 1) + trembling + drives.drain(few);
-  }
+  add(refusals(tuning, events), of_a_crowd);
+  add(tour(tuning), few);
+  add(deaths_in_hazards(tuning, events), few);
+  add(fmt::format("park for {0} s velocity inf 0 0\npark nan 0 0 for {0} s\n", events), few);
   return scripts;
 }
 
