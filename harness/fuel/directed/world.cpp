@@ -32,8 +32,10 @@ struct Worlds {
           const vec3 centre = site + forward * ahead + kUp * (over * (stride + 4 * kHalf));
           const vec3 half{kHalf, over == 0 ? kHalf : stride, kHalf};
           regions += box(kind, centre - half, centre + half);
-          for (const float behind : {far + 2 * stride, far - near + 1.2f * stride, 1.2f * stride,
-                                     2 * tuning.clear_distance}) {
+          // Each point's turn to be saved, whether or not the first tick saved its far point.
+          for (const float behind :
+               {far + 2 * stride, far - near + 1.2f * stride, 1.2f * stride, 1.2f * stride - near,
+                1.2f * stride - far, 2 * tuning.clear_distance}) {
             steps += fresh(site - forward * behind, forward) + tick(site) +
                      die(centre - kEast * (radius - 3 * stride));
           }
