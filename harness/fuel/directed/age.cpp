@@ -52,6 +52,9 @@ std::string refusals(const Tuning& tuning, std::size_t seconds) {
     steps += lap + "\n";
     start += seconds;
   }
+  constexpr std::size_t kSaves = 4;  // drowning has emptied the list
+  steps += drives.fill(kSaves);
+  start += kSaves;
   for (const char* state :
        {"airborne", "wheel-up", "steepness 0", "up 0 -1 0", "velocity 0 -1e4 0"}) {
     steps += fmt::format("{} {}\n", lap, state);
