@@ -15,7 +15,8 @@ target_compile_options(baseline_native PRIVATE -O3 -march=native -ffp-contract=f
 target_compile_options(baseline_native PRIVATE
   "$<$<CXX_COMPILER_ID:Clang>:-Wno-unknown-warning-option;-Wno-nan-infinity-disabled>")
 
-add_executable(respawnlab-bench main.cpp search.cpp death.cpp save.cpp costs.cpp tools.cpp)
+add_executable(respawnlab-bench main.cpp frame.cpp race.cpp search.cpp death.cpp save.cpp costs.cpp
+               tools.cpp)
 respawnlab_settings(respawnlab-bench)
 # With sanitizers it is built only for its warnings.
 target_compile_options(respawnlab-bench PRIVATE $<$<CONFIG:Sanitized>:-O0>)

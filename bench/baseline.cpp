@@ -33,7 +33,7 @@ std::ptrdiff_t search(const RespawnList& list, const vec3& death) {
   return farthest;
 }
 
-unsigned causes_on_ground(const VehicleState& state, const Mortal& mortal, float upright) {
+[[gnu::always_inline]] inline unsigned causes_on_ground(const VehicleState& state, const Mortal& mortal, float upright) {
   const fuel::VehicleParams& params = mortal.params;
   const vec3 right = glm::cross(state.up, state.forward);
   unsigned causes = 0;
@@ -49,7 +49,7 @@ unsigned causes_on_ground(const VehicleState& state, const Mortal& mortal, float
   return causes;
 }
 
-unsigned causes_of_death(const VehicleState& state, Mortal& mortal, float dt) {
+[[gnu::always_inline]] inline unsigned causes_of_death(const VehicleState& state, Mortal& mortal, float dt) {
   unsigned causes = 0;
   const float upright = glm::dot(state.up, state.normal);
   if (sed(state.up, state.normal) >= 0.25f) {
@@ -98,27 +98,27 @@ void append(RespawnList& list, vec3 point) {
   if (list.count <= list.mask) ++list.count;
 }
 
-void try_ahead(RespawnList& list, vec3 point, bool blocked, float ground_y) {
-  if (far_enough(list, point) && !blocked && !(point.y - ground_y > 50) && !out_of_area(point))
-    append(list, point);
-}
-
-unsigned tick(const TickInput& input, RespawnList& list) {
-  const auto& [state, survey] = input;
+/// `free_here()` and `free_ahead(point, far)` are the world's part, and asked last.
+unsigned tick(const VehicleState& state, RespawnList& list, auto free_here, auto free_ahead) {
   const vec3 here = state.position;
   if (!is_finite(state)) return 0;
   if (list.count > 0 && sed(here, list.newest) > 1000 * 1000) list.count = 0;
   if (in_bad_state(state)) return 0;
-  if (!survey.here_blocked) {
+  const bool free = free_here();
+  if (free) {
     list.last_good = here;
     list.has_last_good = true;
   }
   if (list.count > 0 && list.gated && sed(here, list.last_saved_from) < 5 * 5) return 0;
 
   const unsigned before = list.end;
-  if (!survey.here_blocked && far_enough(list, here)) append(list, here);
-  try_ahead(list, here + state.forward * 5.0f, survey.near_blocked, survey.near_ground_y);
-  try_ahead(list, here + state.forward * 10.0f, survey.far_blocked, survey.far_ground_y);
+  const auto try_ahead = [&](vec3 point, bool far) {
+    if (far_enough(list, point) && !out_of_area(point) && free_ahead(point, far))
+      append(list, point);
+  };
+  if (free && far_enough(list, here)) append(list, here);
+  try_ahead(here + state.forward * 5.0f, false);
+  try_ahead(here + state.forward * 10.0f, true);
   if (list.end != before) {
     list.last_saved_from = here;
     list.gated = true;
@@ -128,12 +128,73 @@ unsigned tick(const TickInput& input, RespawnList& list) {
 
 std::size_t save(std::span<const TickInput> inputs, std::span<RespawnList> lists) {
   std::size_t saves = 0;
-  for (std::size_t i = 0; i < inputs.size(); ++i) saves += tick(inputs[i], lists[i]);
+  for (std::size_t i = 0; i < inputs.size(); ++i) {
+    const Survey& survey = inputs[i].survey;
+    saves += tick(
+        inputs[i].state, lists[i], [&] { return !survey.here_blocked; },
+        [&](vec3 point, bool far) {
+          return !(far ? survey.far_blocked : survey.near_blocked) &&
+                 !(point.y - (far ? survey.far_ground_y : survey.near_ground_y) > 50);
+        });
+  }
   return saves;
+}
+
+// The rare paths stay out of line, which keeps the frame's loop lean.
+[[gnu::noinline]] void save_asking(std::span<const VehicleState> states, RespawnList* lists,
+                                   const fuel::World& world) {
+  for (const VehicleState& state : states) {
+    const vec3 here = state.position;
+    bool exists = false;
+    tick(
+        state, *lists++,
+        [&] {
+          exists = world.exists(here);
+          return exists && !world.is_colliding(here, here);
+        },
+        [&](vec3 point, bool /*far*/) {
+          return exists && !world.is_water(point) && !world.is_colliding(here, point) &&
+                 !(point.y - world.ground_y(point) > 50);
+        });
+  }
+}
+
+[[gnu::noinline]] fuel::Respawn respawn(const VehicleState& state, Mortal& mortal,
+                                        RespawnList& list) {
+  using Source = fuel::Respawn::Source;
+  mortal.side_time = mortal.close_time = mortal.air_time = 0;
+  list.gated = false;
+  if (const std::ptrdiff_t index = search(list, state.position); index >= 0) {
+    list.end -= list.count - static_cast<unsigned>(index);
+    list.count = static_cast<unsigned>(index);
+    list.newest = list.entries[(list.end - 1) & list.mask];
+    return {list.entries[list.end & list.mask], Source::kList};
+  }
+  if (list.has_last_good && (state.underwater > 0 || out_of_area(state.position)))
+    return {list.last_good, Source::kLastGood};
+  return {state.position, Source::kDeathPosition};
+}
+
+std::span<const fuel::Fleet::Death> update(Game& game, double time,
+                                           std::span<const VehicleState> states,
+                                           const fuel::World& world) {
+  const auto dt = static_cast<float>(time - game.previous_time);
+  game.previous_time = time;
+  if (time >= game.next_tick) {
+    game.next_tick = std::floor(time) + 1;
+    save_asking(states, game.lists, world);
+  }
+  Mortal* mortals = game.mortals;
+  fuel::Fleet::Death* deaths = game.deaths;
+  for (std::size_t i = 0; i < states.size(); ++i) {
+    if (const auto causes = static_cast<fuel::Causes>(causes_of_death(states[i], mortals[i], dt)))
+      *deaths++ = {i, causes, respawn(states[i], mortals[i], game.lists[i])};
+  }
+  return {game.deaths, deaths};
 }
 
 }  // namespace
 
-const Baseline kBaseline{search, check_deaths, save};
+const Baseline kBaseline{update, search, check_deaths, save};
 
 }  // namespace respawn::bench::BASELINE

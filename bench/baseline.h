@@ -3,8 +3,7 @@
 #include <cstddef>
 #include <span>
 
-#include "respawn/fuel/tuning.h"
-#include "respawn/fuel/vehicle.h"
+#include "respawn/fuel/fleet.h"
 
 namespace respawn::bench {
 
@@ -42,12 +41,36 @@ struct RespawnList {
   bool has_last_good = false;
 };
 
+/// What a game keeps for its whole frame.
+struct Game {
+  Mortal* mortals = nullptr;
+  RespawnList* lists = nullptr;
+  fuel::Fleet::Death* deaths = nullptr;
+  double previous_time = 0;
+  double next_tick = 0;
+};
+
 struct Baseline {
+  std::span<const fuel::Fleet::Death> (*update)(Game& game, double time,
+                                                std::span<const fuel::VehicleState> states,
+                                                const fuel::World& world);
   /// The index from the oldest entry, or -1.
   std::ptrdiff_t (*search)(const RespawnList& list, const glm::vec3& death);
   void (*check_deaths)(std::span<const fuel::VehicleState> states, std::span<Mortal> mortals,
                        float dt, std::span<fuel::Causes> causes);
   std::size_t (*save)(std::span<const TickInput> inputs, std::span<RespawnList> lists);
+};
+
+/// Empty lists with their storage.
+struct RespawnLists {
+  RespawnLists(std::size_t count, std::uint32_t capacity) : storage(count * (capacity + 5)) {
+    // Spaced as in core, so that lists share no cache sets.
+    for (std::size_t i = 0; i < count; ++i)
+      lists.push_back({&storage[i * (capacity + 5)], capacity - 1});
+  }
+
+  std::vector<glm::vec3> storage;
+  std::vector<RespawnList> lists;
 };
 
 namespace scalar {

@@ -103,17 +103,6 @@ Body on_baseline(const Workload& work, const Baseline& baseline, bool exact) {
   });
 }
 
-/// Core for a game that keeps structs: it pays for Frame::set() on every vehicle, every frame.
-Body on_core_from_structs(const Workload& work) {
-  const auto fleet = std::make_shared<fuel::Fleet>(work.params.size(), fuel::Tuning{.capacity = 1});
-  const auto frame = std::make_shared<fuel::Frame>(fleet->size());
-  for (std::size_t v = 0; v < fleet->size(); ++v) fleet->set_params(v, work.params[v]);
-  return timed(work, true, [&work, fleet, frame](std::size_t number) {
-    for (std::size_t v = 0; v < frame->size(); ++v) frame->set(v, work.frames[number][v]);
-    return fleet->check_deaths(*frame, kDt);
-  });
-}
-
 }  // namespace
 
 void add_death() {
@@ -126,8 +115,6 @@ void add_death() {
         {[=](std::string_view simd) { return on_core(work(), simd); },
          [=](const Baseline& baseline, bool exact) { return on_baseline(work(), baseline, exact); },
          [=] { return as_stream(vehicles, kBytes); }});
-    if (vehicles == 1024)
-      add("death", "core-with-set", "1024", [=] { return on_core_from_structs(work()); });
   }
 }
 

@@ -44,6 +44,7 @@ int main(int argc, char** argv) try {
   if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
   benchmark::AddCustomContext("simd", std::string(respawn::fuel::instruction_sets().front()));
   benchmark::AddCustomContext("compiler", __VERSION__);
+  add_frame();
   add_search();
   add_death();
   add_save();

@@ -53,6 +53,7 @@ inline constexpr std::array<std::size_t, 3> kFleetSizes{1024, 16384, 1048576};
 /// Of a large fleet, this many vehicles are checked against the model.
 inline constexpr std::size_t kCheckedVehicles = 2048;
 
+void add_frame();
 void add_search();
 void add_death();
 void add_save();

@@ -100,18 +100,14 @@ Body on_core(const Workload& work, std::string_view simd) {
 }
 
 Body on_baseline(const Workload& work, const Baseline& baseline, bool exact) {
-  const std::size_t stride = work.capacity + 5;  // as in core, so that lists share no cache sets
-  const auto storage = std::make_shared<std::vector<vec3>>(work.vehicles() * stride);
-  const auto lists = std::make_shared<std::vector<RespawnList>>();
-  for (std::size_t v = 0; v < work.vehicles(); ++v)
-    lists->push_back({&(*storage)[v * stride], work.capacity - 1});
+  const auto own = std::make_shared<RespawnLists>(work.vehicles(), work.capacity);
   return timed(
       work, exact,
-      [&work, &baseline, storage, lists](std::size_t tick) {
-        baseline.save(work.ticks[tick], *lists);
+      [&work, &baseline, own](std::size_t tick) {
+        baseline.save(work.ticks[tick], own->lists);
       },
       [&](std::size_t v) {
-        const RespawnList& list = (*lists)[v];
+        const RespawnList& list = own->lists[v];
         std::vector<vec3> entries;
         for (unsigned i = list.end - list.count; i != list.end; ++i)
           entries.push_back(list.entries[i & list.mask]);

@@ -132,17 +132,14 @@ Body on_core(const Workload& work, std::string_view simd) {
 }
 
 Body on_baseline(const Workload& work, const Baseline& baseline, bool exact) {
-  const std::size_t stride = work.capacity + 5;  // as in core, so that lists share no cache sets
-  const auto entries = std::make_shared<std::vector<vec3>>(work.saves.size() * stride);
-  const auto lists = std::make_shared<std::vector<RespawnList>>();
-  for (const std::vector<vec3>& saves : work.saves) {
-    RespawnList list{&(*entries)[lists->size() * stride], work.capacity - 1};
-    for (const vec3 save : saves) list.entries[list.end++ & list.mask] = save;
+  const auto own = std::make_shared<RespawnLists>(work.saves.size(), work.capacity);
+  for (std::size_t i = 0; i < work.saves.size(); ++i) {
+    RespawnList& list = own->lists[i];
+    for (const vec3 save : work.saves[i]) list.entries[list.end++ & list.mask] = save;
     list.count = std::min(list.end, work.capacity);
-    lists->push_back(list);
   }
-  return timed(work, exact, [entries, lists, search = baseline.search](const Query& query) {
-    return search((*lists)[query.list], query.death);
+  return timed(work, exact, [own, search = baseline.search](const Query& query) {
+    return search(own->lists[query.list], query.death);
   });
 }
 
@@ -166,7 +163,7 @@ void add_search() {
     const auto work =
         lazily([=] { return entries == 0 ? lists_left_by_driving() : full_lists(entries); });
     add_ways(
-        "search", entries == 0 ? "roads" : std::to_string(entries), entries == 1024,
+        "search", entries == 0 ? "roads" : std::to_string(entries), entries == 0 || entries == 1024,
         {[=](std::string_view simd) { return on_core(work(), simd); },
          [=](const Baseline& baseline, bool exact) { return on_baseline(work(), baseline, exact); },
          [=] { return as_stream(work()); }});

@@ -1,6 +1,7 @@
 #pragma once
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 namespace respawn::bench {
@@ -15,6 +16,12 @@ inline std::vector<Line> lines_for(std::size_t bytes) {
 }
 
 std::uint64_t stream_read(const Line* lines, std::size_t count);
+/// The lines that lie wholly within `bytes`, of which there are 64 at least.
+inline std::uint64_t stream_read(std::span<const std::byte> bytes) {
+  const std::size_t skipped = -reinterpret_cast<std::uintptr_t>(bytes.data()) % sizeof(Line);
+  return stream_read(reinterpret_cast<const Line*>(bytes.data() + skipped),
+                     (bytes.size() - skipped) / sizeof(Line));
+}
 void stream_update(Line* lines, std::size_t count);
 
 }  // namespace respawn::bench

@@ -1,119 +1,100 @@
-// The death rules, a vector of vehicles at a time. Included once per instruction set.
+// The death rules, a vector of vehicles at a time.
 
-HWY_INLINE Ints with_cause(Ints causes, Cause cause, Mask applies) {
-  return select(applies, hn::Or(causes, all_int(cause)), causes);
+struct Timers {
+  Floats side, close, air;
+};
+
+HWY_INLINE Timers load(const Mortals& group, std::size_t lane) {
+  return {load(group.side_time[lane]), load(group.close_time[lane]), load(group.air_time[lane])};
+}
+HWY_INLINE void store(Mortals& group, std::size_t lane, const Timers& timers) {
+  store(group.side_time[lane], timers.side);
+  store(group.close_time[lane], timers.close);
+  store(group.air_time[lane], timers.air);
 }
 
-HWY_INLINE Floats advance_timer(Rows<float> state, StateColumn timer, Mask running, Floats dt) {
-  const Floats time = hn::IfThenElseZero(running, hn::Add(state[timer], dt));
-  state.store(timer, time);
-  return time;
+HWY_INLINE Timers advanced(const Timers& timers, const auto& input, Floats dt,
+                           const Tuning& tuning) {
+  const Floats lean = sed(vec3(input, Frame::kUpX), vec3(input, Frame::kNormalX));
+  return {only(lean >= all(tuning.side_sed), timers.side + dt),
+          only(input.has(Frame::kTooClose), timers.close + dt),
+          only(!input.has(Frame::kOnGround), timers.air + dt)};
 }
 
-HWY_INLINE Mask too_long_on_side(Floats side_time, const Vec3s& velocity, const Tuning& tuning) {
-  const Floats speed_squared = dot(velocity, velocity);
+HWY_INLINE Floats uprightness(const auto& input) {
+  return dot(vec3(input, Frame::kUpX), vec3(input, Frame::kNormalX));
+}
+HWY_INLINE Vec3s right_of(const auto& input) {
+  return cross(vec3(input, Frame::kUpX), vec3(input, Frame::kForwardX));
+}
+HWY_INLINE Floats sideways_speed(const auto& input) {
+  return abs(dot(vec3(input, Frame::kVelocityX), right_of(input)));
+}
+
+/// Whether a rule may apply. It is true of every death, and of few other frames.
+HWY_INLINE Mask is_suspect(const auto& input, const Mortals& group, std::size_t lane,
+                           const Timers& after, const FleetState& fleet) {
+  const Tuning& tuning = fleet.tuning;
+  const Floats upright = uprightness(input);
+  return after.side > all(fleet.least_side_time) || upright < all(tuning.flipped_dot) ||
+         (input.has(Frame::kOnGround) &&
+          (upright < load(group.min_uprightness[lane]) ||
+           sideways_speed(input) > load(group.max_sideways_speed[lane]) ||
+           load(group.air_time[lane]) > all(fleet.least_landing_air_time))) ||
+         out_of_area(input[Frame::kPositionX], input[Frame::kPositionZ], tuning) ||
+         input[Frame::kDamage] >= all(1) || input[Frame::kUnderwater] > all(0) ||
+         input.has(Frame::kTooClose | Frame::kDestroy | Frame::kReset | Frame::kSwitching);
+}
+
+HWY_INLINE Ints cause(Cause which, Mask applies) { return only(applies, all_int(which)); }
+
+HWY_INLINE Ints causes_of(const auto& input, std::size_t row, const Timers& after,
+                          const FleetState& fleet) {
+  const Tuning& tuning = fleet.tuning;
+  const Mortals& group = fleet.mortals[group_of(row)];
+  const RareLimits& limits = fleet.limits[group_of(row)];
+  const std::size_t lane = lane_of(row);
+  const Floats speed = dot(vec3(input, Frame::kVelocityX), vec3(input, Frame::kVelocityX));
   const Floats slow = all(tuning.slow_speed * tuning.slow_speed);
-  return hn::Or(
-      hn::And(hn::Gt(side_time, all(tuning.side_time_slow)), hn::Lt(speed_squared, slow)),
-      hn::And(hn::Gt(side_time, all(tuning.side_time_fast)), hn::Ge(speed_squared, slow)));
-}
+  const Floats upright = uprightness(input);
+  const Mask on_ground = input.has(Frame::kOnGround);
 
-HWY_INLINE Ints everyday_causes(Rows<const float> input, Ints flags, Rows<float> state, Floats dt,
-                                const Tuning& tuning) {
-  const Vec3s forward = input.vec3(Frame::kForwardX);
-  const Vec3s up = input.vec3(Frame::kUpX);
-  const Vec3s velocity = input.vec3(Frame::kVelocityX);
-  const Vec3s normal = input.vec3(Frame::kNormalX);
-  const Vec3s right = cross(up, forward);
-  const Floats upright = dot(up, normal);
-  const Mask on_ground = has(flags, Frame::kOnGround);
+  Ints causes =
+      cause(kOnSide, (after.side > all(tuning.side_time_slow) && speed < slow) ||
+                         (after.side > all(tuning.side_time_fast) && speed >= slow)) |
+      cause(kForced, unless(input.has(Frame::kImmune), input.has(Frame::kDestroy))) |
+      cause(kDamage, input[Frame::kDamage] >= all(1) ||
+                         input[Frame::kUnderwater] > load(limits.max_underwater[lane])) |
+      cause(kFlipped, upright < all(tuning.flipped_dot)) |
+      cause(kSideways, on_ground && sideways_speed(input) > load(group.max_sideways_speed[lane])) |
+      cause(kTilted, on_ground && upright < load(group.min_uprightness[lane])) |
+      cause(kProximity, after.close > all(tuning.close_time)) |
+      cause(kOutOfArea, out_of_area(input[Frame::kPositionX], input[Frame::kPositionZ], tuning)) |
+      cause(kReset, input.has(Frame::kReset));
 
-  advance_timer(state, kAirTime, hn::Not(on_ground), dt);
-  const Floats side_time =
-      advance_timer(state, kSideTime, hn::Ge(sed(up, normal), all(tuning.side_sed)), dt);
-  const Floats close_time = advance_timer(state, kCloseTime, has(flags, Frame::kTooClose), dt);
-
-  const Mask swims = has(flags, kDrivesOnWater);
-
-  Ints causes = hn::Zero(kInt);
-  causes = with_cause(causes, kOnSide, too_long_on_side(side_time, velocity, tuning));
-  causes = with_cause(causes, kForced,
-                      hn::AndNot(has(flags, Frame::kImmune), has(flags, Frame::kDestroy)));
-  causes = with_cause(causes, kDamage,
-                      hn::Or(hn::Ge(input[Frame::kDamage], all(1)),
-                             hn::AndNot(swims, hn::Gt(input[Frame::kUnderwater], all(0)))));
-  causes = with_cause(causes, kFlipped, hn::Lt(upright, all(tuning.flipped_dot)));
-  const Floats sideways = hn::Abs(dot(velocity, right));
-  causes =
-      with_cause(causes, kSideways, hn::And(on_ground, hn::Gt(sideways, state[kMaxSidewaysSpeed])));
-  causes = with_cause(causes, kTilted, hn::And(on_ground, hn::Lt(upright, state[kMinUprightness])));
-  causes = with_cause(causes, kProximity, hn::Gt(close_time, all(tuning.close_time)));
-  causes = with_cause(causes, kOutOfArea,
-                      out_of_area(input[Frame::kPositionX], input[Frame::kPositionZ], tuning));
-  causes = with_cause(causes, kReset, has(flags, Frame::kReset));
-
-  return causes;
-}
-
-/// `air_time` is the timer before this frame.
-HWY_INLINE Ints with_landing_and_switch(Ints causes, Rows<const float> input, Ints flags,
-                                        Rows<float> state, Floats air_time, const Tuning& tuning) {
-  const Vec3s forward = input.vec3(Frame::kForwardX);
-  const Vec3s normal = input.vec3(Frame::kNormalX);
-  const Floats pitch = hn::Abs(dot(forward, normal));
-  const Floats roll = hn::Abs(dot(cross(input.vec3(Frame::kUpX), forward), normal));
-  const Mask landing =
-      hn::And(has(flags, Frame::kOnGround), hn::Gt(air_time, state[kLandingAirTime]));
-  causes =
-      with_cause(causes, kLandingPitch, hn::And(landing, hn::Gt(pitch, state[kMaxLandingPitch])));
-  causes = with_cause(causes, kLandingRoll, hn::And(landing, hn::Gt(roll, state[kMaxLandingRoll])));
-
-  const Mask switching = has(flags, Frame::kSwitching);
+  const Mask landing = on_ground && load(group.air_time[lane]) > load(limits.landing_air_time[lane]);
+  if (HWY_UNLIKELY(any(landing))) {
+    const Vec3s normal = vec3(input, Frame::kNormalX);
+    const Floats pitch = abs(dot(vec3(input, Frame::kForwardX), normal));
+    const Floats roll = abs(dot(right_of(input), normal));
+    causes = causes | cause(kLandingPitch, landing && pitch > load(limits.max_landing_pitch[lane])) |
+             cause(kLandingRoll, landing && roll > load(limits.max_landing_roll[lane]));
+  }
+  const Mask switching = input.has(Frame::kSwitching);
   if (HWY_LIKELY(!any(switching))) return causes;
-  const Mask alive = hn::RebindMask(kFloat, hn::Eq(causes, hn::Zero(kInt)));
-  return with_cause(causes, kSwitch,
-                    hn::And(hn::And(switching, alive), in_bad_state(input, flags, tuning)));
+  return causes | cause(kSwitch, switching && is_zero(causes) && in_bad_state(input, tuning));
 }
 
-// Landings and switches are rare. A branch on them would stall the stream of loads at every miss,
-// so the first pass only notes the vectors that have one, and a second pass finishes those.
 inline void check_deaths(FleetState& fleet, const Frame& frame, float dt) {
-  constexpr std::size_t kVectorsABatch = 128;
-  struct Unfinished {
-    std::array<std::size_t, kVectorsABatch> row;
-    alignas(kCacheLine) std::array<float, kVectorsABatch * kLanes> air_time;
-  } unfinished;
-
-  // Local copies: the compiler must assume that a vector store may change anything else.
-  const Tuning tuning = fleet.tuning;
-  const Floats least_air_time = all(fleet.least_landing_air_time);
-  const Rows<const float> input = rows_of(frame);
-  const Rows<float> state = rows_of(fleet.numbers);
-  const std::uint16_t* frame_flags = frame.flags().data();
-  const std::uint16_t* traits = fleet.bits[kTraits];
-  Causes* out = fleet.bits[kCauses];
-
-  for (std::size_t row = 0; row < fleet.vehicles;) {
-    std::size_t count = 0;
-    for (const std::size_t end = std::min(row + kVectorsABatch * kLanes, fleet.vehicles); row < end;
-         row += kLanes) {
-      const Ints flags =
-          hn::Or(load_flags(frame_flags + row), hn::ShiftLeft<16>(load_flags(traits + row)));
-      const Floats air_time = state.at(row)[kAirTime];
-      const Ints causes = everyday_causes(input.at(row), flags, state.at(row), all(dt), tuning);
-      hn::Store(hn::DemoteTo(kShort, causes), kShort, out + row);
-
-      unfinished.row[count] = row;
-      hn::Store(air_time, kFloat, &unfinished.air_time[count * kLanes]);
-      const Mask landing = hn::And(has(flags, Frame::kOnGround), hn::Gt(air_time, least_air_time));
-      count += any(hn::Or(landing, has(flags, Frame::kSwitching))) ? 1U : 0U;
-    }
-    for (std::size_t i = 0; i < count; ++i) {
-      const std::size_t at = unfinished.row[i];
-      const Ints causes = with_landing_and_switch(
-          load_flags(out + at), input.at(at), load_flags(frame_flags + at), state.at(at),
-          hn::Load(kFloat, &unfinished.air_time[i * kLanes]), tuning);
-      hn::Store(hn::DemoteTo(kShort, causes), kShort, out + at);
-    }
+  const FromColumns columns = columns_of(frame);
+  Mortals* mortals = fleet.mortals.data();
+  Causes* causes = fleet.causes[0];
+  for (std::size_t row = 0, rows = fleet.vehicles; row < rows; row += kLanes) {
+    const FromColumns input = columns.at(row);
+    Mortals& group = mortals[group_of(row)];
+    const Timers after = advanced(load(group, lane_of(row)), input, all(dt), fleet.tuning);
+    const bool calm = !any(is_suspect(input, group, lane_of(row), after, fleet));
+    store(causes[row], calm ? all_int(0) : causes_of(input, row, after, fleet));
+    store(group, lane_of(row), after);
   }
 }

@@ -11,6 +11,16 @@ constexpr unsigned kSurveyFlags = Frame::kHereBlocked | Frame::kNearBlocked | Fr
 
 unsigned flag_if(bool condition, unsigned flag) { return condition ? flag : 0U; }
 
+glm::vec3 get_vec3(const detail::Columns<float>& columns, std::size_t x, std::size_t row) {
+  return {columns[x][row], columns[x + 1][row], columns[x + 2][row]};
+}
+
+void set_vec3(detail::Columns<float>& columns, std::size_t x, std::size_t row, glm::vec3 value) {
+  columns[x][row] = value.x;
+  columns[x + 1][row] = value.y;
+  columns[x + 2][row] = value.z;
+}
+
 }  // namespace
 
 // The padding past the last vehicle keeps its zero flags: with no wheels down, it never saves.
@@ -23,11 +33,11 @@ Frame::Frame(std::size_t vehicles)
 
 void Frame::set(std::size_t vehicle, const VehicleState& state) {
   assert(vehicle < size_);
-  detail::set_vec3(numbers_, kPositionX, vehicle, state.position);
-  detail::set_vec3(numbers_, kForwardX, vehicle, state.forward);
-  detail::set_vec3(numbers_, kUpX, vehicle, state.up);
-  detail::set_vec3(numbers_, kVelocityX, vehicle, state.velocity);
-  detail::set_vec3(numbers_, kNormalX, vehicle, state.normal);
+  set_vec3(numbers_, kPositionX, vehicle, state.position);
+  set_vec3(numbers_, kForwardX, vehicle, state.forward);
+  set_vec3(numbers_, kUpX, vehicle, state.up);
+  set_vec3(numbers_, kVelocityX, vehicle, state.velocity);
+  set_vec3(numbers_, kNormalX, vehicle, state.normal);
   numbers_[kSteepness][vehicle] = state.steepness;
   numbers_[kUnderwater][vehicle] = state.underwater;
   numbers_[kDamage][vehicle] = state.damage;
@@ -42,8 +52,8 @@ void Frame::set(std::size_t vehicle, const VehicleState& state) {
 
 void Frame::survey(std::size_t vehicle, const World& world, const Tuning& tuning) {
   assert(vehicle < size_);
-  const glm::vec3 here = detail::get_vec3(numbers_, kPositionX, vehicle);
-  const glm::vec3 forward = detail::get_vec3(numbers_, kForwardX, vehicle);
+  const glm::vec3 here = get_vec3(numbers_, kPositionX, vehicle);
+  const glm::vec3 forward = get_vec3(numbers_, kForwardX, vehicle);
   const bool missing = !world.exists(here);
   const auto blocked_ahead = [&](float distance, Column ground_y) {
     const glm::vec3 point = here + forward * distance;

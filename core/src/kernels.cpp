@@ -3,6 +3,7 @@
 #include <array>
 #include <bit>
 #include <cctype>
+#include <cstring>
 #include <string>
 
 #include "respawn/fuel/fleet.h"
@@ -20,13 +21,22 @@
 HWY_BEFORE_NAMESPACE();
 namespace respawn::fuel::detail::HWY_NAMESPACE {
 
-#include "lanes.inl"
+constexpr std::size_t kStateWords = sizeof(VehicleState) / sizeof(float);
 
+// clang-format off
+#if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128
+#include "one_lane.inl"
+#else
+#include "lanes.inl"
+#endif
+#include "inputs.inl"
 #include "death.inl"
 #include "save.inl"
 #include "search.inl"
+#include "update.inl"
+// clang-format on
 
-void get_kernels(Kernels& kernels) { kernels = {search, save, check_deaths}; }
+void get_kernels(Kernels& kernels) { kernels = {update, search, save, check_deaths}; }
 
 }  // namespace respawn::fuel::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

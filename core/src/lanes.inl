@@ -1,28 +1,38 @@
-// Vector types and the checks that the kernels share. Included once per instruction set.
+// The kernels' words in Highway's vectors, a vehicle to a lane. one_lane.inl has the same words.
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-using FloatTag = hn::CappedTag<float, kMaxLanes>;
-using IntTag = hn::RebindToSigned<FloatTag>;
-using ShortTag = hn::Rebind<std::uint16_t, FloatTag>;
-using Floats = hn::Vec<FloatTag>;
-using Ints = hn::Vec<IntTag>;
-using Mask = hn::Mask<FloatTag>;
-
-constexpr FloatTag kFloat;
-constexpr IntTag kInt;
-constexpr ShortTag kShort;
+constexpr hn::CappedTag<float, kMaxLanes> kFloat;
+constexpr hn::RebindToSigned<decltype(kFloat)> kInt;
+constexpr hn::Rebind<std::uint16_t, decltype(kFloat)> kShort;
 constexpr std::size_t kLanes = hn::MaxLanes(kFloat);
 
-struct Vec3s {
-  Floats x, y, z;
-};
+using Floats = hn::Vec<decltype(kFloat)>;
+using Ints = hn::Vec<decltype(kInt)>;
+using Mask = hn::Mask<decltype(kFloat)>;
 
 HWY_INLINE Floats all(float value) { return hn::Set(kFloat, value); }
 HWY_INLINE Ints all_int(std::size_t value) {
   return hn::Set(kInt, static_cast<std::int32_t>(value));
 }
+
+HWY_INLINE Floats load(const float& first) { return hn::Load(kFloat, &first); }
+HWY_INLINE Ints load(const std::int32_t& first) { return hn::Load(kInt, &first); }
+HWY_INLINE Ints load(const std::uint16_t& first) {
+  return hn::PromoteTo(kInt, hn::Load(kShort, &first));
+}
+HWY_INLINE void store(float& first, Floats values) { hn::Store(values, kFloat, &first); }
+HWY_INLINE void store(std::int32_t& first, Ints values) { hn::Store(values, kInt, &first); }
+HWY_INLINE void store(std::uint16_t& first, Ints values) {
+  hn::Store(hn::DemoteTo(kShort, values), kShort, &first);
+}
+
+HWY_INLINE Mask operator&&(Mask a, Mask b) { return hn::And(a, b); }
+HWY_INLINE Mask operator||(Mask a, Mask b) { return hn::Or(a, b); }
+HWY_INLINE Mask operator!(Mask mask) { return hn::Not(mask); }
+HWY_INLINE Mask unless(Mask no, Mask yes) { return hn::AndNot(no, yes); }
 HWY_INLINE bool any(Mask mask) { return !hn::AllFalse(kFloat, mask); }
+HWY_INLINE Mask first_lanes(std::size_t count) { return hn::FirstN(kFloat, count); }
 
 /// Bit 0 is the first lane.
 HWY_INLINE std::uint64_t bits_of(Mask mask) {
@@ -30,77 +40,72 @@ HWY_INLINE std::uint64_t bits_of(Mask mask) {
   hn::StoreMaskBits(kFloat, mask, bytes.data());
   return bytes[0] | std::uint64_t{bytes[1]} << 8U;
 }
+HWY_INLINE Mask mask_of(std::uint64_t bits) {
+  return hn::LoadMaskBits(kFloat, std::bit_cast<std::array<std::uint8_t, 8>>(bits).data());
+}
 
+HWY_INLINE Floats select(Mask mask, Floats yes, Floats no) { return hn::IfThenElse(mask, yes, no); }
 HWY_INLINE Ints select(Mask mask, Ints yes, Ints no) {
   return hn::IfThenElse(hn::RebindMask(kInt, mask), yes, no);
 }
-HWY_INLINE Vec3s select(Mask mask, const Vec3s& yes, const Vec3s& no) {
-  return {hn::IfThenElse(mask, yes.x, no.x), hn::IfThenElse(mask, yes.y, no.y),
-          hn::IfThenElse(mask, yes.z, no.z)};
+HWY_INLINE Floats only(Mask mask, Floats values) { return hn::IfThenElseZero(mask, values); }
+HWY_INLINE Ints only(Mask mask, Ints values) {
+  return hn::IfThenElseZero(hn::RebindMask(kInt, mask), values);
 }
 
-// The model's order of operations, and no MulAdd, so that both round alike.
-HWY_INLINE Floats dot(const Vec3s& a, const Vec3s& b) {
-  return hn::Add(hn::Add(hn::Mul(a.x, b.x), hn::Mul(a.y, b.y)), hn::Mul(a.z, b.z));
+HWY_INLINE Floats abs(Floats values) { return hn::Abs(values); }
+HWY_INLINE Floats max(Floats a, Floats b) { return hn::Max(a, b); }
+HWY_INLINE Ints min(Ints a, Ints b) { return hn::Min(a, b); }
+HWY_INLINE Mask is_zero(Ints values) { return hn::RebindMask(kFloat, values == hn::Zero(kInt)); }
+HWY_INLINE Mask any_bit(Ints values, std::size_t bits) {
+  return hn::RebindMask(kFloat, (values & all_int(bits)) > hn::Zero(kInt));
 }
-HWY_INLINE Floats sed(const Vec3s& a, const Vec3s& b) {
-  const Vec3s apart{hn::Sub(a.x, b.x), hn::Sub(a.y, b.y), hn::Sub(a.z, b.z)};
-  return dot(apart, apart);
+HWY_INLINE Ints as_ints(Floats bits) { return hn::BitCast(kInt, bits); }
+template <int kBits>
+HWY_INLINE Ints shifted(Ints values) {
+  return hn::ShiftLeft<kBits>(values);
 }
-HWY_INLINE Vec3s cross(const Vec3s& a, const Vec3s& b) {
-  return {hn::Sub(hn::Mul(a.y, b.z), hn::Mul(b.y, a.z)),
-          hn::Sub(hn::Mul(a.z, b.x), hn::Mul(b.z, a.x)),
-          hn::Sub(hn::Mul(a.x, b.y), hn::Mul(b.x, a.y))};
+/// NaN exactly when `sum` is or `value` is not finite, fused or not.
+HWY_INLINE Floats poisoned(Floats sum, Floats value) { return hn::MulAdd(value, all(0), sum); }
+
+/// Four words each of the structs `at`, `at + 4` and so on, one struct to a 128-bit block.
+template <class D>
+HWY_INLINE hn::Vec<D> quads(D tag, const float* word, std::size_t at, std::size_t last) {
+  if constexpr (hn::MaxLanes(D{}) == 4) {
+    return hn::LoadU(tag, word + std::min(at, last) * kStateWords);
+  } else {
+    const hn::Half<D> half;
+    return hn::Combine(tag, quads(half, word, at + hn::MaxLanes(half), last),
+                       quads(half, word, at, last));
+  }
 }
 
-/// One vector of rows from a set of columns. T is float or const float.
-template <class T>
-struct Rows {
-  T* first;
-  std::size_t stride;
+/// Four words from `word` on, of a vector of structs. Lanes past `last` repeat that one.
+HWY_INLINE std::array<Floats, 4> transposed(const float* word, std::size_t last) {
+  const hn::Repartition<std::uint64_t, decltype(kFloat)> pairs;
+  const Ints a = as_ints(quads(kFloat, word, 0, last)), b = as_ints(quads(kFloat, word, 1, last));
+  const Ints c = as_ints(quads(kFloat, word, 2, last)), d = as_ints(quads(kFloat, word, 3, last));
+  const auto ab01 = hn::BitCast(pairs, hn::InterleaveLower(kInt, a, b));
+  const auto cd01 = hn::BitCast(pairs, hn::InterleaveLower(kInt, c, d));
+  const auto ab23 = hn::BitCast(pairs, hn::InterleaveUpper(kInt, a, b));
+  const auto cd23 = hn::BitCast(pairs, hn::InterleaveUpper(kInt, c, d));
+  return {hn::BitCast(kFloat, hn::InterleaveLower(pairs, ab01, cd01)),
+          hn::BitCast(kFloat, hn::InterleaveUpper(pairs, ab01, cd01)),
+          hn::BitCast(kFloat, hn::InterleaveLower(pairs, ab23, cd23)),
+          hn::BitCast(kFloat, hn::InterleaveUpper(pairs, ab23, cd23))};
+}
 
-  [[nodiscard]] HWY_INLINE Rows at(std::size_t row) const { return {first + row, stride}; }
-  HWY_INLINE Floats operator[](std::size_t column) const {
-    return hn::Load(kFloat, first + column * stride);
-  }
-  [[nodiscard]] HWY_INLINE Vec3s vec3(std::size_t x) const {
-    return {(*this)[x], (*this)[x + 1], (*this)[x + 2]};
-  }
-  HWY_INLINE void store(std::size_t column, Floats value) const {
-    hn::Store(value, kFloat, first + column * stride);
-  }
-  HWY_INLINE void store(std::size_t x, const Vec3s& value) const {
-    store(x, value.x);
-    store(x + 1, value.y);
-    store(x + 2, value.z);
-  }
+/// The words of a vector of VehicleStates. The compiler drops those that nothing reads.
+class StateWords {
+ public:
+  HWY_INLINE StateWords(const VehicleState* states, std::size_t last)
+      : StateWords(reinterpret_cast<const float*>(states), last) {}
+  HWY_INLINE Floats operator[](std::size_t word) const { return quads_[word / 4][word % 4]; }
+
+ private:
+  HWY_INLINE StateWords(const float* word, std::size_t last)
+      : quads_{transposed(word, last), transposed(word + 4, last), transposed(word + 8, last),
+               transposed(word + 12, last), transposed(word + 16, last)} {}
+
+  std::array<std::array<Floats, 4>, kStateWords / 4> quads_;
 };
-
-HWY_INLINE Rows<float> rows_of(Columns<float>& columns) { return {columns[0], columns.stride()}; }
-HWY_INLINE Rows<const float> rows_of(const Frame& frame) {
-  const float* first = frame.column(Frame::kPositionX).data();
-  return {first, static_cast<std::size_t>(frame.column(Frame::kPositionY).data() - first)};
-}
-
-HWY_INLINE Ints load_flags(const std::uint16_t* flags) {
-  return hn::PromoteTo(kInt, hn::Load(kShort, flags));
-}
-HWY_INLINE Mask has(Ints flags, std::size_t flag) {
-  return hn::RebindMask(kFloat, hn::TestBit(flags, all_int(flag)));
-}
-
-HWY_INLINE Mask out_of_area(Floats x, Floats z, const Tuning& tuning) {
-  const Floats extent = all(tuning.area_extent);
-  return hn::Or(hn::Gt(hn::Abs(x), extent), hn::Gt(hn::Abs(z), extent));
-}
-
-HWY_INLINE Mask in_bad_state(Rows<const float> input, Ints flags, const Tuning& tuning) {
-  Mask bad = out_of_area(input[Frame::kPositionX], input[Frame::kPositionZ], tuning);
-  bad = hn::Or(bad, hn::Lt(input[Frame::kUpY], all(0)));
-  bad = hn::Or(bad, hn::Not(has(flags, Frame::kAllWheelsDown)));
-  bad = hn::Or(bad, hn::Lt(input[Frame::kVelocityY], all(tuning.min_velocity_y)));
-  bad = hn::Or(bad, hn::Lt(input[Frame::kSteepness], all(tuning.min_steepness)));
-  bad = hn::Or(bad, hn::Gt(input[Frame::kForwardY], all(tuning.max_forward_y)));
-  bad = hn::Or(bad, hn::Lt(input[Frame::kForwardY], all(tuning.min_forward_y)));
-  return hn::Or(bad, hn::Gt(input[Frame::kUnderwater], all(0)));
-}

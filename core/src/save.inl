@@ -1,149 +1,194 @@
-// The save tick, a vector of vehicles at a time. Included once per instruction set.
+// The save tick, a vector of vehicles at a time.
 
-constexpr std::size_t kBatch = 64;  // vehicles
+/// The world's answers, as a Frame's survey left them.
+struct Surveyed {
+  FromColumns input;
+
+  [[nodiscard]] HWY_INLINE Mask free_here(Mask asking, const Vec3s& /*here*/) const {
+    return unless(input.has(Frame::kHereBlocked), asking);
+  }
+  /// `ahead` is 0 for the near point and 1 for the far one.
+  HWY_INLINE Mask free_ahead(Mask asking, std::size_t ahead, const Vec3s& /*point*/,
+                             Floats& ground_y) const {
+    ground_y = input[Frame::kNearGroundY + ahead];
+    return unless(input.has(unsigned{Frame::kNearBlocked} << ahead), asking);
+  }
+};
+
+/// The same from the World itself, which is asked only what can still change the outcome.
+class Asked {
+ public:
+  explicit Asked(const World& world) : world_(world) {}
+
+  HWY_INLINE Mask free_here(Mask asking, const Vec3s& here) {
+    store(here_, 0, here);
+    std::uint64_t free = 0;
+    for (std::uint64_t left = bits_of(asking); left != 0; left &= left - 1) {
+      const auto lane = static_cast<std::size_t>(std::countr_zero(left));
+      const glm::vec3 at = here_.get(lane);
+      if (!world_.exists(at)) continue;
+      exists_ |= std::uint64_t{1} << lane;
+      free |= std::uint64_t{!world_.is_colliding(at, at)} << lane;
+    }
+    return mask_of(free);
+  }
+
+  HWY_INLINE Mask free_ahead(Mask asking, std::size_t /*ahead*/, const Vec3s& point,
+                             Floats& ground_y) {
+    Places points;
+    store(points, 0, point);
+    std::uint64_t free = 0;
+    for (std::uint64_t left = bits_of(asking) & exists_; left != 0; left &= left - 1) {
+      const auto lane = static_cast<std::size_t>(std::countr_zero(left));
+      const glm::vec3 at = points.get(lane);
+      if (world_.is_water(at) || world_.is_colliding(here_.get(lane), at)) continue;
+      free |= std::uint64_t{1} << lane;
+      points.y[lane] = world_.ground_y(at);
+    }
+    ground_y = load(points.y[0]);
+    return mask_of(free);
+  }
+
+ private:
+  Places here_;
+  const World& world_;
+  std::uint64_t exists_ = 0;
+};
+
+constexpr std::size_t kBatch = kLanes == 1 ? 1 : 64;  // vehicles
 
 /// What a batch saves at one of the tick's three points. Writing it to the rings afterwards takes
 /// no branch per vehicle.
 struct PendingSaves {
-  alignas(kCacheLine) std::array<float, kBatch> x, y, z;
-  alignas(kCacheLine) std::array<std::int32_t, kBatch> slot;
+  alignas(sizeof(Floats)) std::array<float, kBatch> x, y, z;
+  alignas(sizeof(Floats)) std::array<std::int32_t, kBatch> slot;
   std::uint64_t vehicles = 0;  // a bit each
 };
 
 using PendingTick = std::array<PendingSaves, 3>;
 
-/// The ends of a vector of lists while a tick works on them.
-struct ListEnds {
-  Vec3s newest;
-  Ints head;
-  Ints count;
-};
-
-HWY_INLINE Mask is_finite(Rows<const float> input) {
-  // 0 * x is NaN exactly when x is not finite, fused or not.
-  Floats poison = hn::Mul(input[Frame::kSteepness], all(0));
-  poison = hn::MulAdd(input[Frame::kUnderwater], all(0), poison);
-  for (std::size_t column = Frame::kPositionX; column <= Frame::kVelocityZ; ++column) {
-    poison = hn::MulAdd(input[column], all(0), poison);
-  }
-  return hn::Eq(poison, all(0));
-}
-
-struct PointAhead {
-  Vec3s at;
-  Mask unsafe;
-};
-
-HWY_INLINE PointAhead look_ahead(Rows<const float> input, float distance, Floats ground_y,
-                                 Mask blocked, const Tuning& tuning) {
-  const Vec3s here = input.vec3(Frame::kPositionX);
-  const Vec3s forward = input.vec3(Frame::kForwardX);
-  const Vec3s point{hn::Add(here.x, hn::Mul(forward.x, all(distance))),
-                    hn::Add(here.y, hn::Mul(forward.y, all(distance))),
-                    hn::Add(here.z, hn::Mul(forward.z, all(distance)))};
-  const Mask too_high = hn::And(hn::Gt(hn::Sub(point.y, ground_y), all(tuning.max_height)),
-                                hn::Gt(sed(point, here), all(tuning.own_spot * tuning.own_spot)));
-  return {point, hn::Or(hn::Or(blocked, too_high), out_of_area(point.x, point.z, tuning))};
+HWY_INLINE Mask is_finite(const auto& input) {
+  const auto of = [&](std::size_t x) HWY_ATTR {
+    return poisoned(poisoned(input[x] * all(0), input[x + 1]), input[x + 2]);
+  };
+  const Floats vectors = (of(Frame::kPositionX) + of(Frame::kForwardX)) +
+                         (of(Frame::kUpX) + of(Frame::kVelocityX));
+  return poisoned(poisoned(vectors, input[Frame::kSteepness]), input[Frame::kUnderwater]) == all(0);
 }
 
 class SaveTick {
  public:
-  SaveTick(FleetState& fleet, const Frame& frame)
+  explicit SaveTick(FleetState& fleet)
       : tuning_(fleet.tuning),
         least_spacing_squared_(fleet.least_spacing_squared),
-        input_(rows_of(frame)),
-        state_(rows_of(fleet.numbers)),
-        flags_(frame.flags().data()),
-        heads_(fleet.cursors[kHead]),
-        counts_(fleet.cursors[kCount]) {}
+        ends_(fleet.ends.data()) {}
 
-  /// For one vector of vehicles.
-  HWY_INLINE void decide(std::size_t row, PendingTick& pending) const {
-    const Rows<const float> input = input_.at(row);
-    const Rows<float> state = state_.at(row);
-    const Ints flags = load_flags(flags_ + row);
-    const Vec3s here = input.vec3(Frame::kPositionX);
-    ListEnds list{state.vec3(kNewestX), hn::Load(kInt, heads_ + row),
-                  hn::Load(kInt, counts_ + row)};
-    Vec3s last_saved = state.vec3(kLastSavedX);
-
-    const Mask finite = is_finite(input);
+  /// For the vector of vehicles from `row` on, of which those that are `present` take part.
+  HWY_INLINE void decide(const auto& input, auto&& world, std::size_t row, Mask present,
+                         PendingTick& pending) const {
+    ListEnds& ends = ends_[group_of(row)];
+    const std::size_t lane = lane_of(row);
+    const Vec3s here = vec3(input, Frame::kPositionX);
+    const Mask finite = present && is_finite(input);
     const Floats clear_squared = all(tuning_.clear_distance * tuning_.clear_distance);
-    const Mask cleared = hn::And(finite, hn::Gt(sed(here, list.newest), clear_squared));
+    const Mask cleared = finite && sed(here, load(ends.newest, lane)) > clear_squared;
     if (HWY_UNLIKELY(any(cleared))) {
       const Vec3s nowhere{all(kNowhere), all(kNowhere), all(kNowhere)};
-      list.count = select(cleared, hn::Zero(kInt), list.count);
-      list.newest = select(cleared, nowhere, list.newest);
-      last_saved = select(cleared, nowhere, last_saved);
+      store(ends.count[lane], only(!cleared, load(ends.count[lane])));
+      store(ends.newest, lane, select(cleared, nowhere, load(ends.newest, lane)));
+      store(ends.last_saved, lane, select(cleared, nowhere, load(ends.last_saved, lane)));
     }
 
-    const Mask good = hn::AndNot(in_bad_state(input, flags, tuning_), finite);
-    const Mask here_blocked = has(flags, Frame::kHereBlocked);
-    state.store(kLastGoodX, select(hn::AndNot(here_blocked, good), here, state.vec3(kLastGoodX)));
-
+    const Mask good = unless(in_bad_state(input, tuning_), finite);
+    if (!any(good)) return;
+    const Mask free_here = world.free_here(good, here);
+    store(ends.last_good, lane, select(free_here, here, load(ends.last_good, lane)));
     const Floats gate_squared = all(tuning_.travel_gate * tuning_.travel_gate);
-    const Mask trying = hn::AndNot(hn::Lt(sed(here, last_saved), gate_squared), good);
-    const PointAhead near = look_ahead(input, tuning_.near_ahead, input[Frame::kNearGroundY],
-                                       has(flags, Frame::kNearBlocked), tuning_);
-    const PointAhead far = look_ahead(input, tuning_.far_ahead, input[Frame::kFarGroundY],
-                                      has(flags, Frame::kFarBlocked), tuning_);
-    const std::size_t lane = row % kBatch;
-    Mask saved = attempt(here, hn::AndNot(here_blocked, trying), list, pending[0], lane);
-    saved =
-        hn::Or(saved, attempt(near.at, hn::AndNot(near.unsafe, trying), list, pending[1], lane));
-    saved = hn::Or(saved, attempt(far.at, hn::AndNot(far.unsafe, trying), list, pending[2], lane));
+    const Mask trying = unless(sed(here, load(ends.last_saved, lane)) < gate_squared, good);
+    if (!any(trying)) return;
 
-    state.store(kLastSavedX, select(saved, here, last_saved));
-    state.store(kNewestX, list.newest);
-    hn::Store(list.head, kInt, heads_ + row);
-    hn::Store(hn::Min(list.count, all_int(tuning_.capacity)), kInt, counts_ + row);
+    List list{load(ends.newest, lane), load(ends.head[lane]), load(ends.count[lane])};
+    const Mask at_here = spaced(here, list, trying && free_here);
+    append(here, at_here, list, pending[0], row % kBatch);
+    const Mask at_near = try_ahead(input, world, 0, trying, list, pending[1], row % kBatch);
+    const Mask at_far = try_ahead(input, world, 1, trying, list, pending[2], row % kBatch);
+
+    store(ends.last_saved, lane,
+          select(at_here || at_near || at_far, here, load(ends.last_saved, lane)));
+    store(ends.newest, lane, list.newest);
+    store(ends.head[lane], list.head);
+    store(ends.count[lane], min(list.count, all_int(tuning_.capacity)));
   }
 
  private:
-  HWY_INLINE Mask attempt(const Vec3s& point, Mask allowed, ListEnds& list, PendingSaves& pending,
-                          std::size_t lane) const {
-    const Mask saving =
-        hn::AndNot(hn::Lt(sed(point, list.newest), all(least_spacing_squared_)), allowed);
-    const Ints above =
-        hn::IfThenElse(hn::Eq(list.head, hn::Zero(kInt)), all_int(tuning_.capacity), list.head);
-    list.head = select(saving, hn::Sub(above, all_int(1)), list.head);
-    list.count = select(saving, hn::Add(list.count, all_int(1)), list.count);
-    list.newest = select(saving, point, list.newest);
+  struct List {
+    Vec3s newest;
+    Ints head, count;
+  };
 
-    hn::Store(point.x, kFloat, &pending.x[lane]);
-    hn::Store(point.y, kFloat, &pending.y[lane]);
-    hn::Store(point.z, kFloat, &pending.z[lane]);
-    hn::Store(list.head, kInt, &pending.slot[lane]);
-    pending.vehicles |= bits_of(saving) << lane;
+  [[nodiscard]] HWY_INLINE Mask spaced(const Vec3s& point, const List& list, Mask trying) const {
+    return unless(sed(point, list.newest) < all(least_spacing_squared_), trying);
+  }
+
+  HWY_INLINE Mask try_ahead(const auto& input, auto& world, std::size_t ahead, Mask trying,
+                            List& list, PendingSaves& pending, std::size_t place) const {
+    const Vec3s here = vec3(input, Frame::kPositionX);
+    const Vec3s forward = vec3(input, Frame::kForwardX);
+    const Floats distance = all(ahead == 0 ? tuning_.near_ahead : tuning_.far_ahead);
+    const Vec3s point{here.x + forward.x * distance, here.y + forward.y * distance,
+                      here.z + forward.z * distance};
+    const Mask wanted = spaced(point, list, trying);
+    if (kLanes == 1 && !any(wanted)) return wanted;
+    Floats ground_y;
+    const Mask free = world.free_ahead(unless(out_of_area(point.x, point.z, tuning_), wanted),
+                                       ahead, point, ground_y);
+    const Mask too_high = point.y - ground_y > all(tuning_.max_height) &&
+                          sed(point, here) > all(tuning_.own_spot * tuning_.own_spot);
+    const Mask saving = unless(too_high, free);
+    append(point, saving, list, pending, place);
     return saving;
   }
 
-  Tuning tuning_;
+  HWY_INLINE void append(const Vec3s& point, Mask saving, List& list, PendingSaves& pending,
+                         std::size_t place) const {
+    if (kLanes == 1 && !any(saving)) return;
+    const Ints above = select(is_zero(list.head), all_int(tuning_.capacity), list.head);
+    list.head = select(saving, above - all_int(1), list.head);
+    list.count = list.count + only(saving, all_int(1));
+    list.newest = select(saving, point, list.newest);
+    store(pending.x[place], point.x);
+    store(pending.y[place], point.y);
+    store(pending.z[place], point.z);
+    store(pending.slot[place], list.head);
+    pending.vehicles |= bits_of(saving) << place;
+  }
+
+  Tuning tuning_;  // a copy: the compiler must assume that a vector store may change the fleet's
   float least_spacing_squared_;
-  Rows<const float> input_;
-  Rows<float> state_;
-  const std::uint16_t* flags_;
-  std::int32_t* heads_;
-  std::int32_t* counts_;
+  ListEnds* ends_;
 };
 
-HWY_INLINE std::size_t append(const PendingSaves& pending, float* rings, std::size_t ring_stride,
-                              std::size_t capacity) {
-  for (std::uint64_t left = pending.vehicles; left != 0; left &= left - 1) {
-    const auto i = static_cast<std::size_t>(std::countr_zero(left));
-    float* x = rings + i * ring_stride + pending.slot[i];
-    x[0] = pending.x[i];
-    x[capacity] = pending.y[i];
-    x[2 * capacity] = pending.z[i];
+HWY_INLINE std::size_t write_rings(FleetState& fleet, std::size_t first, const PendingTick& tick) {
+  const std::size_t capacity = fleet.tuning.capacity, stride = fleet.ring_stride;
+  float* rings = fleet.ring(first);
+  std::size_t saves = 0;
+  for (const PendingSaves& pending : tick) {
+    for (std::uint64_t left = pending.vehicles; left != 0; left &= left - 1, ++saves) {
+      const auto i = kBatch == 1 ? 0 : static_cast<std::size_t>(std::countr_zero(left));
+      float* x = rings + i * stride + pending.slot[i];
+      x[0] = pending.x[i];
+      x[capacity] = pending.y[i];
+      x[2 * capacity] = pending.z[i];
+    }
   }
-  return static_cast<std::size_t>(std::popcount(pending.vehicles));
+  return saves;
 }
 
 /// Stores that miss the cache wait in line, but prefetches overlap.
 HWY_INLINE void prefetch_heads(const FleetState& fleet, std::size_t first, std::size_t end) {
   const std::size_t capacity = fleet.tuning.capacity;
   for (std::size_t vehicle = first; vehicle < end; ++vehicle) {
-    const float* x = fleet.ring(vehicle) + std::max(fleet.cursors[kHead][vehicle] - 1, 0);
+    const float* x = fleet.ring(vehicle) + std::max<std::size_t>(fleet.head(vehicle), 1) - 1;
     hwy::Prefetch(x);
     hwy::Prefetch(x + capacity);
     hwy::Prefetch(x + 2 * capacity);
@@ -151,18 +196,17 @@ HWY_INLINE void prefetch_heads(const FleetState& fleet, std::size_t first, std::
 }
 
 inline std::size_t save(FleetState& fleet, const Frame& frame) {
-  const SaveTick tick(fleet, frame);
+  const SaveTick tick(fleet);
+  const FromColumns columns = columns_of(frame);
   std::size_t saves = 0;
   for (std::size_t first = 0; first < fleet.vehicles; first += kBatch) {
     PendingTick pending;
     const std::size_t end = std::min(first + kBatch, fleet.vehicles);
     for (std::size_t row = first; row < end; row += kLanes) {
       prefetch_heads(fleet, row, std::min(row + kLanes, end));
-      tick.decide(row, pending);
+      tick.decide(columns.at(row), Surveyed{columns.at(row)}, row, first_lanes(kLanes), pending);
     }
-    for (const PendingSaves& point : pending) {
-      saves += append(point, fleet.ring(first), fleet.ring_stride, fleet.tuning.capacity);
-    }
+    saves += write_rings(fleet, first, pending);
   }
   return saves;
 }

@@ -1,6 +1,29 @@
 // The backward farthest-within-the-radius search. Included once per instruction set.
 // An entry's age is 0 for the newest, 1 for the one before, and so on.
 
+#if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128
+
+inline std::ptrdiff_t search(const FleetState& fleet, std::size_t vehicle, const glm::vec3& death) {
+  const std::size_t capacity = fleet.tuning.capacity;
+  const float* x = fleet.ring(vehicle);
+  std::ptrdiff_t farthest = -1;
+  float greatest = -1;
+  std::size_t slot = fleet.head(vehicle);
+  for (std::size_t index = fleet.count(vehicle); index-- > 0;) {
+    const float distance =
+        sed({x[slot], x[capacity + slot], x[2 * capacity + slot]}, {death.x, death.y, death.z});
+    if (!(distance < fleet.search_radius_squared)) break;
+    if (distance > greatest) {
+      greatest = distance;
+      farthest = static_cast<std::ptrdiff_t>(index);
+    }
+    if (++slot == capacity) slot = 0;
+  }
+  return farthest;
+}
+
+#else
+
 /// One list, seen from a death position.
 struct Distances {
   const float* ring;
@@ -32,8 +55,8 @@ HWY_INLINE Distances distances(const FleetState& fleet, std::size_t vehicle,
                                const glm::vec3& death) {
   return {fleet.ring(vehicle),
           fleet.tuning.capacity,
-          static_cast<std::size_t>(fleet.cursors[kHead][vehicle]),
-          static_cast<std::size_t>(fleet.cursors[kCount][vehicle]),
+          fleet.head(vehicle),
+          fleet.count(vehicle),
           {all(death.x), all(death.y), all(death.z)},
           all(fleet.search_radius_squared)};
 }
@@ -87,8 +110,8 @@ HWY_NOINLINE inline std::ptrdiff_t search_long(const FleetState& fleet, std::siz
   std::size_t age = 0;
   while (age < list.count) {
     // A partial vector: up to an aligned slot, the ring's seam, the oldest entry or the stop.
-    const std::size_t lanes =
-        std::min(std::min(kLanes - slot % kLanes, list.capacity - slot), list.count - age);
+    const std::size_t to_aligned = kLanes - (vehicle * fleet.ring_stride + slot) % kLanes;
+    const std::size_t lanes = std::min(std::min(to_aligned, list.capacity - slot), list.count - age);
     const Floats partial = list.from_slot(slot);
     const std::size_t passed = list.passed(partial, lanes);
     farthest.offer(hn::IfThenElse(hn::FirstN(kFloat, passed), partial, all(-1)), age);
@@ -128,3 +151,5 @@ inline std::ptrdiff_t search(const FleetState& fleet, std::size_t vehicle, const
       hn::FindKnownFirstTrue(kFloat, hn::Eq(in_reach, hn::MaxOfLanes(kFloat, in_reach)));
   return passed == 0 ? -1 : static_cast<std::ptrdiff_t>(list.count - 1 - age);
 }
+
+#endif

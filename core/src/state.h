@@ -1,18 +1,18 @@
 // What a Fleet stores, and the kernels that work on it.
 #pragma once
-#include <cstddef>
-#include <cstdint>
+#include <array>
 #include <limits>
 #include <stdexcept>
-#include <string_view>
 
-#include "respawn/fuel/frame.h"
+#include "respawn/fuel/fleet.h"
+#include "respawn/fuel/save_clock.h"
 
 namespace respawn::fuel::detail {
 
-struct FleetState;
+using Deaths = std::span<const Fleet::Death>;
 
 struct Kernels {
+  Deaths (*update)(FleetState&, double time, std::span<const VehicleState>, const World&);
   std::ptrdiff_t (*search)(const FleetState&, std::size_t vehicle, const glm::vec3& death);
   std::size_t (*save)(FleetState&, const Frame&);
   void (*check_deaths)(FleetState&, const Frame&, float dt);
@@ -26,33 +26,51 @@ struct InstructionSet {
 /// The best one if `name` is empty.
 InstructionSet find_instruction_set(std::string_view name);
 
+inline constexpr float kInfinity = std::numeric_limits<float>::infinity();
+
 /// Stands for a place that a vehicle does not have. No distance to it is under or over anything,
 /// which is just what the rules want of an empty list or a forgotten place.
 inline constexpr float kNowhere = std::numeric_limits<float>::quiet_NaN();
 
-// clang-format off
-enum StateColumn : std::uint8_t {
-  kSideTime, kCloseTime, kAirTime,
-  kMaxSidewaysSpeed, kMinUprightness, kLandingAirTime, kMaxLandingPitch, kMaxLandingRoll,
-  
-  kNewestX, kNewestY, kNewestZ,  // a copy of the newest entry, so that a tick reads no list
-  kLastSavedX, kLastSavedY, kLastSavedZ,
-  kLastGoodX, kLastGoodY, kLastGoodZ,
-  kStateColumns,
+/// Vehicles are stored in groups of kMaxLanes, so that one value of a group is one cache line.
+template <class T>
+struct alignas(kCacheLine) Lanes : std::array<T, kMaxLanes> {};
+
+constexpr std::size_t group_of(std::size_t vehicle) { return vehicle / kMaxLanes; }
+constexpr std::size_t lane_of(std::size_t vehicle) { return vehicle % kMaxLanes; }
+
+struct Places {
+  Lanes<float> x, y, z;
+
+  [[nodiscard]] glm::vec3 get(std::size_t lane) const { return {x[lane], y[lane], z[lane]}; }
+  void set(std::size_t lane, glm::vec3 place) {
+    x[lane] = place.x;
+    y[lane] = place.y;
+    z[lane] = place.z;
+  }
 };
-// clang-format on
 
-enum BitsColumn : std::uint8_t { kCauses, kTraits, kBitsColumns };
+/// What every frame reads.
+struct Mortals {
+  Lanes<float> side_time, close_time, air_time;
+  Lanes<float> max_sideways_speed, min_uprightness;
+};
 
-/// A trait is 1 for a vehicle that drives on water. The death kernel puts it above the frame's
-/// flags.
-inline constexpr std::size_t kDrivesOnWater = 1U << 16U;
+/// What only a suspect's frame reads.
+struct RareLimits {
+  Lanes<float> landing_air_time, max_landing_pitch, max_landing_roll, max_underwater;
+};
 
-enum RingColumn : std::uint8_t { kHead, kCount, kRingColumns };
+/// What a tick reads.
+struct ListEnds {
+  Places newest;  // a copy of that entry, so that a tick reads no ring
+  Places last_saved, last_good;
+  Lanes<std::int32_t> head, count;
+};
 
 /// Each list is a ring of `capacity` x, then as many y and z. It grows downwards: the newest entry
-/// is at kHead, so the backward search reads upwards and the first lane is the newest. A vector of
-/// padding follows each ring, which lets the search load a whole vector from any slot.
+/// is at `head`, so the backward search reads upwards and the first lane is the newest. Padding
+/// after the last ring lets the search load kMaxLanes from any slot.
 struct FleetState {
   FleetState(std::size_t size, const Tuning& thresholds, std::string_view simd_name);
 
@@ -60,19 +78,33 @@ struct FleetState {
   [[nodiscard]] const float* ring(std::size_t vehicle) const {
     return rings[0] + vehicle * ring_stride;
   }
+  [[nodiscard]] std::size_t head(std::size_t vehicle) const {
+    return static_cast<std::size_t>(ends[group_of(vehicle)].head[lane_of(vehicle)]);
+  }
+  [[nodiscard]] std::size_t count(std::size_t vehicle) const {
+    return static_cast<std::size_t>(ends[group_of(vehicle)].count[lane_of(vehicle)]);
+  }
+  [[nodiscard]] glm::vec3 entry(std::size_t vehicle, std::size_t index) const;
+
+  void zero_timers(std::size_t vehicle);
+  Respawn respawn(std::size_t vehicle, const VehicleState& state);
 
   InstructionSet simd;
+  FrameClock clock;
   Tuning tuning;
   std::size_t vehicles;
   std::size_t ring_stride;
   float search_radius_squared;
   float least_spacing_squared;
+  float least_side_time;
   /// Of any vehicle so far: no shorter jump needs the landing rules.
   float least_landing_air_time = VehicleParams{}.landing_air_time;
   Columns<float> rings;
-  Columns<std::int32_t> cursors;
-  Columns<float> numbers;
-  Columns<std::uint16_t> bits;
+  std::vector<Mortals> mortals;
+  std::vector<RareLimits> limits;
+  std::vector<ListEnds> ends;
+  Columns<Causes> causes;
+  std::vector<Fleet::Death> deaths;
 };
 
 inline std::size_t checked_fleet_size(std::size_t vehicles) {
@@ -80,14 +112,7 @@ inline std::size_t checked_fleet_size(std::size_t vehicles) {
   return vehicles;
 }
 
-inline glm::vec3 get_vec3(const Columns<float>& columns, std::size_t x, std::size_t row) {
-  return {columns[x][row], columns[x + 1][row], columns[x + 2][row]};
-}
-
-inline void set_vec3(Columns<float>& columns, std::size_t x, std::size_t row, glm::vec3 value) {
-  columns[x][row] = value.x;
-  columns[x + 1][row] = value.y;
-  columns[x + 2][row] = value.z;
-}
+/// A step that is not a time would stay in a timer for as long as that runs.
+inline float usable_step(float dt) { return dt >= 0 && dt < kInfinity ? dt : 0; }
 
 }  // namespace respawn::fuel::detail

@@ -5,6 +5,7 @@
 #include "harness/fuel/scenario/scenario_text.h"
 #include "harness/fuel/subject.h"
 #include "harness/io/text.h"
+#include "harness/isolate/guarded_array.h"
 #include "respawn/fuel/respawner.h"
 
 namespace respawn::fuel {
@@ -14,24 +15,30 @@ struct Difference : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-bool same(const Respawn& a, const Respawn& b) {
-  return a.source == b.source && same_bits(a.position, b.position);
+bool same(const Fleet::Death& a, const Fleet::Death& b) {
+  return a.vehicle == b.vehicle && a.causes == b.causes && a.respawn.source == b.respawn.source &&
+         same_bits(a.respawn.position, b.respawn.position);
 }
 
-/// One model a vehicle and one fleet an instruction set, in lockstep.
+/// One model a vehicle, in lockstep with two fleets an instruction set: one that takes a frame's
+/// steps from columns, and one that takes it whole from structs.
 class Lockstep {
  public:
   Lockstep(const FleetTrial& trial, std::span<const PlayedFrame> frames,
            const std::function<void(Rules&)>& mislead)
       : frames_(frames),
         tuning_(trial.tuning),
+        states_(trial.vehicles),
         frame_(trial.vehicles),
         single_(trial.params.front(), tuning_) {
-    for (const std::string_view simd : instruction_sets())
-      fleets_.emplace_back(trial.vehicles, tuning_, simd);
+    for (const std::string_view simd : instruction_sets()) {
+      stepped_.emplace_back(trial.vehicles, tuning_, simd);
+      whole_.emplace_back(trial.vehicles, tuning_, simd);
+    }
     for (std::size_t v = 0; v < trial.vehicles; ++v) {
       Rules rules{.tuning = tuning_, .params = trial.params[v % trial.params.size()]};
-      for (Fleet& fleet : fleets_) fleet.set_params(v, rules.params);
+      for (Fleet& fleet : stepped_) fleet.set_params(v, rules.params);
+      for (Fleet& fleet : whole_) fleet.set_params(v, rules.params);
       if (mislead) mislead(rules);
       models_.emplace_back(rules);
     }
@@ -39,33 +46,43 @@ class Lockstep {
 
   void run() {
     for (now_ = 0; now_ < frames_.size(); ++now_) {
-      const Moment& lead = frames_[now_].moment;
-      const bool tick = clock_.due(lead.time);
+      const double time = frames_[now_].moment.time;
+      const float dt = now_ == 0 ? 0 : static_cast<float>(time - frames_[now_ - 1].moment.time);
+      const bool tick = clock_.due(time);
       for (std::size_t v = 0; v < frame_.size(); ++v) prepare(v, tick);
       if (tick) save();
-      die(now_ == 0 ? 0 : static_cast<float>(lead.time - frames_[now_ - 1].moment.time));
+      const std::vector<Fleet::Death> deaths = deaths_in_the_model(dt);
+      for (Fleet& fleet : stepped_) compare(deaths_by_steps(fleet, dt), deaths, fleet);
+      for (Fleet& fleet : whole_) compare(fleet.update(time, states_, world()), deaths, fleet);
+      compare_single(time, deaths);
+      if (tick) compare_lists(2);
+      for (const Fleet::Death& death : deaths) compare_list(death.vehicle, 2);
     }
-    for (std::size_t v = 0; v < frame_.size(); ++v) compare_lists(v, SIZE_MAX);
+    compare_lists(SIZE_MAX);
   }
 
  private:
-  const PlayedFrame& input(std::size_t vehicle) const {
-    return frames_[(now_ + 7 * vehicle) % frames_.size()];
-  }
+  const World& world() const { return frames_[now_].world; }
 
-  void expect(bool equal, std::string_view simd, std::size_t vehicle, std::string_view what) const {
+  void expect(bool equal, const Fleet* fleet, std::size_t vehicle, std::string_view what) const {
     if (equal) return;
-    throw Difference(fmt::format("{} differs from the model in {} at frame {}, vehicle {} of {}",
-                                 simd, what, now_, vehicle, frame_.size()));
+    const bool whole = std::ranges::any_of(whole_, [&](const Fleet& f) { return &f == fleet; });
+    throw Difference(fmt::format("{}{} differs from the model in {} at frame {}, vehicle {} of {}",
+                                 fleet != nullptr ? fleet->instruction_set() : "Respawner",
+                                 whole ? "'s update" : "", what, now_, vehicle, frame_.size()));
   }
 
   void prepare(std::size_t v, bool tick) {
-    const auto& [moment, world] = input(v);
-    frame_.set(v, moment.vehicle);
-    if (tick) frame_.survey(v, world, tuning_);
+    const Moment& moment = frames_[(now_ + 7 * v) % frames_.size()].moment;
+    VehicleState& state = states_[v] = moment.vehicle;
+    // The state is from another time, and must agree with the world of this one.
+    if (state.underwater <= 0 && world().is_water(state.position)) state.underwater = 1;
+    frame_.set(v, state);
+    if (tick) frame_.survey(v, world(), tuning_);
     if (!moment.clears) return;
     models_[v].clear();
-    for (Fleet& fleet : fleets_) fleet.clear(v);
+    for (Fleet& fleet : stepped_) fleet.clear(v);
+    for (Fleet& fleet : whole_) fleet.clear(v);
     if (v == 0) single_.clear();
   }
 
@@ -73,54 +90,69 @@ class Lockstep {
     std::uint64_t added = 0;
     for (std::size_t v = 0; v < frame_.size(); ++v) {
       const std::uint64_t before = models_[v].saves().value_or(0);
-      models_[v].save(input(v).moment.vehicle, input(v).world);
+      models_[v].save(states_[v], world());
       added += models_[v].saves().value_or(0) - before;
     }
-    for (Fleet& fleet : fleets_)
-      expect(fleet.save(frame_) == added, fleet.instruction_set(), 0, "the fleet's saves");
-    for (std::size_t v = 0; v < frame_.size(); ++v) compare_lists(v, 2);
+    for (Fleet& fleet : stepped_) expect(fleet.save(frame_) == added, &fleet, 0, "the fleet's saves");
   }
 
-  void die(float dt) {
-    causes_.clear();
-    for (Fleet& fleet : fleets_) causes_.push_back(fleet.check_deaths(frame_, dt));
-    for (std::size_t v = 0; v < frame_.size(); ++v) {
-      const auto& [moment, world] = input(v);
-      const Causes causes = models_[v].check_death(moment.vehicle, dt).causes;
-      const Respawn respawn = causes != 0 ? models_[v].respawn(moment.vehicle, world) : Respawn{};
-      for (std::size_t i = 0; i < fleets_.size(); ++i) {
-        const std::string_view simd = fleets_[i].instruction_set();
-        expect(causes_[i][v] == causes, simd, v, "the causes of death");
-        if (causes == 0) continue;
-        expect(same(fleets_[i].respawn(v, moment.vehicle), respawn), simd, v, "the respawn");
-      }
-      if (causes != 0) compare_lists(v, 2);
-      if (v > 0) continue;
-      const auto death =
-          single_.update(moment.time, moment.vehicle, world).value_or(Respawner::Death{});
-      expect(death.causes == causes && same(death.respawn, respawn), "Respawner", v, "the death");
+  std::vector<Fleet::Death> deaths_in_the_model(float dt) {
+    std::vector<Fleet::Death> deaths;
+    for (std::size_t v = 0; v < models_.size(); ++v) {
+      if (const Causes causes = models_[v].check_death(states_[v], dt).causes)
+        deaths.push_back({v, causes, models_[v].respawn(states_[v], world())});
     }
+    return deaths;
   }
 
-  void compare_lists(std::size_t v, std::size_t newest) const {
+  std::vector<Fleet::Death> deaths_by_steps(Fleet& fleet, float dt) const {
+    std::vector<Fleet::Death> deaths;
+    const std::span<const Causes> causes = fleet.check_deaths(frame_, dt);
+    for (std::size_t v = 0; v < causes.size(); ++v) {
+      if (causes[v] != 0) deaths.push_back({v, causes[v], fleet.respawn(v, states_[v])});
+    }
+    return deaths;
+  }
+
+  void compare(std::span<const Fleet::Death> found, std::span<const Fleet::Death> expected,
+               const Fleet& fleet) const {
+    const auto [a, b] = std::ranges::mismatch(found, expected, same);
+    const std::size_t vehicle = std::min(a != found.end() ? a->vehicle : SIZE_MAX,
+                                         b != expected.end() ? b->vehicle : SIZE_MAX);
+    expect(a == found.end() && b == expected.end(), &fleet, vehicle, "a death");
+  }
+
+  void compare_single(double time, std::span<const Fleet::Death> deaths) {
+    const auto found = single_.update(time, states_[0], world()).value_or(Respawner::Death{});
+    const Fleet::Death expected =
+        !deaths.empty() && deaths[0].vehicle == 0 ? deaths[0] : Fleet::Death{};
+    expect(same({0, found.causes, found.respawn}, expected), nullptr, 0, "a death");
+  }
+
+  void compare_list(std::size_t v, std::size_t newest) const {
     const std::size_t count = models_[v].size();
-    for (const Fleet& fleet : fleets_) {
-      expect(fleet.entry_count(v) == count, fleet.instruction_set(), v, "the list's size");
-      for (std::size_t i = count - std::min(count, newest); i < count; ++i) {
-        expect(same_bits(fleet.entry(v, i), models_[v].at(i)), fleet.instruction_set(), v,
-               "an entry");
+    for (const std::vector<Fleet>* fleets : {&stepped_, &whole_}) {
+      for (const Fleet& fleet : *fleets) {
+        expect(fleet.entry_count(v) == count, &fleet, v, "the list's size");
+        for (std::size_t i = count - std::min(count, newest); i < count; ++i)
+          expect(same_bits(fleet.entry(v, i), models_[v].at(i)), &fleet, v, "an entry");
       }
     }
+  }
+
+  void compare_lists(std::size_t newest) const {
+    for (std::size_t v = 0; v < models_.size(); ++v) compare_list(v, newest);
   }
 
   std::span<const PlayedFrame> frames_;
   Tuning tuning_;
+  GuardedArray<VehicleState> states_;
   Frame frame_;
   SaveClock clock_;
   Respawner single_;
-  std::vector<Fleet> fleets_;
+  std::vector<Fleet> stepped_;
+  std::vector<Fleet> whole_;
   std::vector<ModelSubject> models_;
-  std::vector<std::span<const Causes>> causes_;
   std::size_t now_ = 0;
 };
 

@@ -20,16 +20,24 @@ struct FleetState;
 /// The instruction sets that this build can run on this machine, best first. The last is "scalar".
 [[nodiscard]] std::vector<std::string_view> instruction_sets();
 
-/// The respawn lists and death timers of many vehicles. A frame goes: clear() for those that
-/// entered a hub, save() if a tick is due, check_deaths(), then respawn() for those that died.
+/// The respawn lists and death timers of many vehicles. A frame is one call of update(). A game
+/// that keeps columns can take its steps instead: save() if a tick is due, check_deaths(), then
+/// respawn() for those that died.
 ///
 /// Only the constructor allocates or throws. `vehicle` must be below size(), and a Frame must have
 /// that size. Every instruction set gives the same bits. Separate fleets share nothing.
 class Fleet {
  public:
+  struct Death {
+    std::size_t vehicle = 0;
+    Causes causes = 0;
+    Respawn respawn;
+  };
+
   /// `simd` is one of instruction_sets(), or empty for the best.
   /// Throws std::invalid_argument for another name or an impossible tuning.
   explicit Fleet(std::size_t vehicles, const Tuning& tuning = {}, std::string_view simd = {});
+  /// Leaves `other` empty, with no vehicles and no instruction set.
   Fleet(Fleet&& other) noexcept;
   Fleet& operator=(Fleet&& other) noexcept;
   ~Fleet();
@@ -37,17 +45,27 @@ class Fleet {
   [[nodiscard]] std::size_t size() const;
   [[nodiscard]] std::string_view instruction_set() const;
 
+  /// A whole frame: the save tick if one is due, the death rules and the respawns. Returns the
+  /// deaths in the order of their vehicles, valid until the next call; the game moves each vehicle.
+  /// `states` has at most size() elements, and vehicles past its end are left alone.
+  /// `time` is in seconds. If it is not finite or goes back, no time passes; see SaveClock.
+  std::span<const Death> update(double time, std::span<const VehicleState> states,
+                                const World& world);
+
   void set_params(std::size_t vehicle, const VehicleParams& params);
 
   /// A hub, a helipad or a mission: empties the list and forgets the last good position.
   void clear(std::size_t vehicle);
 
+  /// For a new vehicle in this slot: no entries, no running timers, and the default params.
+  void reset(std::size_t vehicle);
+
   /// The once-a-second tick for every vehicle: the distance clear and three save attempts.
   /// A vehicle with a non-finite number in its state is left alone. Returns the entries added.
   std::size_t save(const Frame& frame);
 
-  /// Advances every vehicle's timers by `dt` and applies the death rules.
-  /// Returns one element a vehicle, valid until the next call.
+  /// Advances every vehicle's timers by `dt`, or by 0 if that is negative or not finite, and
+  /// applies the death rules. Returns one element a vehicle, valid until the next call.
   std::span<const Causes> check_deaths(const Frame& frame, float dt);
 
   /// Walks from newest to oldest, stops at the first entry not within the search radius of `death`,

@@ -6,7 +6,7 @@
 
 namespace respawn::fuel {
 
-/// All the rules for one vehicle, in one call a frame: a Fleet of one with its Frame and clock.
+/// All the rules for one vehicle, in one call a frame: a Fleet of one.
 class Respawner {
  public:
   struct Death {
@@ -15,12 +15,18 @@ class Respawner {
   };
 
   /// Throws std::invalid_argument for an impossible tuning.
-  explicit Respawner(const VehicleParams& params = {}, const Tuning& tuning = {});
+  explicit Respawner(const VehicleParams& params = {}, const Tuning& tuning = {})
+      : fleet_(1, tuning) {
+    set_params(params);
+  }
 
-  /// Saves if a tick is due, then applies the death rules. `time` is in seconds, finite, and never
-  /// decreases. On a death, the game moves the vehicle to the position returned. Does not allocate.
+  /// As Fleet::update(). On a death, the game moves the vehicle to the position returned.
   [[nodiscard]] std::optional<Death> update(double time, const VehicleState& state,
-                                            const World& world);
+                                            const World& world) {
+    const std::span<const Fleet::Death> deaths = fleet_.update(time, {&state, 1}, world);
+    if (deaths.empty()) return std::nullopt;
+    return Death{deaths[0].causes, deaths[0].respawn};
+  }
 
   /// A hub, a helipad or a mission. Call it before that frame's update().
   void clear() { fleet_.clear(0); }
@@ -29,11 +35,7 @@ class Respawner {
   void set_params(const VehicleParams& params) { fleet_.set_params(0, params); }
 
  private:
-  Tuning tuning_;
   Fleet fleet_;
-  Frame frame_{1};
-  SaveClock clock_;
-  std::optional<double> previous_time_;
 };
 
 }  // namespace respawn::fuel

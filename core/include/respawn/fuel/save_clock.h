@@ -1,25 +1,60 @@
 #pragma once
+#include <bit>
 #include <cmath>
+#include <cstdint>
+#include <limits>
 
 namespace respawn::fuel {
+
+namespace detail {
+
+/// Turns the game's time into each frame's step and tick.
+class FrameClock {
+ public:
+  struct Step {
+    float dt;
+    bool tick;
+  };
+
+  Step advance(double time) {
+    if (time >= previous_ && time < next_tick_) [[likely]] {
+      return {step_to(time), false};
+    }
+    if (!is_finite(time)) return {0, false};
+    if (time < previous_) start_ = previous_ = time;
+    const double second = std::floor(time - start_) + 1;
+    // The subtraction can round to just below a second that has been reached.
+    next_tick_ = start_ + (time >= start_ + second ? second + 1 : second);
+    return {step_to(time), true};
+  }
+
+ private:
+  // By its bits, since a game's -ffast-math would remove std::isfinite from this header.
+  static bool is_finite(double time) { return (~std::bit_cast<std::uint64_t>(time) << 1U) >> 53U; }
+
+  float step_to(double time) {
+    const auto dt = static_cast<float>(time - previous_);
+    previous_ = time;
+    return dt;
+  }
+
+  double previous_ = std::numeric_limits<double>::max();  // so the first frame is a restart
+  double next_tick_ = 0;
+  double start_ = 0;
+};
+
+}  // namespace detail
 
 /// A save tick is due on the first frame, then on the first frame at or after each further whole
 /// second since that one. Missed ticks are not made up.
 class SaveClock {
  public:
-  /// Call once a frame, with a time in seconds that is finite and never decreases.
-  [[nodiscard]] bool due(double time) {
-    if (next_second_ == 0) start_ = time;
-    if (time < start_ + next_second_) return false;
-    next_second_ = std::floor(time - start_) + 1;
-    // The subtraction can round to just below a second that has been reached.
-    if (time >= start_ + next_second_) next_second_ += 1;
-    return true;
-  }
+  /// Call once a frame, with the time in seconds. A time that is not finite is passed over, and one
+  /// that is earlier than the last counts as a first frame.
+  [[nodiscard]] bool due(double time) { return clock_.advance(time).tick; }
 
  private:
-  double start_ = 0;
-  double next_second_ = 0;
+  detail::FrameClock clock_;
 };
 
 }  // namespace respawn::fuel

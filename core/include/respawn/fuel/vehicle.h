@@ -25,7 +25,7 @@ struct VehicleState {
   bool operator==(const VehicleState&) const = default;
 };
 
-/// What the game knows about its world. Asked about three points a vehicle on each save tick.
+/// What the game knows about its world. Asked on save ticks only, about up to three points a vehicle.
 /// Water at the vehicle itself is taken from VehicleState::underwater.
 class World {
  public:

@@ -1,0 +1,82 @@
+// A vector of vehicles as the rules see it, from a Frame's columns or from the game's structs.
+
+struct Vec3s {
+  Floats x, y, z;
+};
+
+HWY_INLINE Vec3s load(const Places& places, std::size_t lane) {
+  return {load(places.x[lane]), load(places.y[lane]), load(places.z[lane])};
+}
+HWY_INLINE void store(Places& places, std::size_t lane, const Vec3s& values) {
+  store(places.x[lane], values.x);
+  store(places.y[lane], values.y);
+  store(places.z[lane], values.z);
+}
+HWY_INLINE Vec3s select(Mask mask, const Vec3s& yes, const Vec3s& no) {
+  return {select(mask, yes.x, no.x), select(mask, yes.y, no.y), select(mask, yes.z, no.z)};
+}
+
+// The model's order of operations, and nothing fused, so that both round alike.
+HWY_INLINE Floats dot(const Vec3s& a, const Vec3s& b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+HWY_INLINE Floats sed(const Vec3s& a, const Vec3s& b) {
+  const Vec3s apart{a.x - b.x, a.y - b.y, a.z - b.z};
+  return dot(apart, apart);
+}
+HWY_INLINE Vec3s cross(const Vec3s& a, const Vec3s& b) {
+  return {a.y * b.z - b.y * a.z, a.z * b.x - b.z * a.x, a.x * b.y - b.x * a.y};
+}
+
+struct FromColumns {
+  const float* first;
+  std::size_t stride;
+  const std::uint16_t* flags;
+
+  [[nodiscard]] HWY_INLINE FromColumns at(std::size_t row) const {
+    return {first + row, stride, flags + row};
+  }
+  HWY_INLINE Floats operator[](std::size_t column) const { return load(first[column * stride]); }
+  /// Any of these Frame::Flags.
+  [[nodiscard]] HWY_INLINE Mask has(unsigned which) const { return any_bit(load(*flags), which); }
+};
+
+HWY_INLINE FromColumns columns_of(const Frame& frame) {
+  const float* first = frame.column(Frame::kPositionX).data();
+  return {first, static_cast<std::size_t>(frame.column(Frame::kPositionY).data() - first),
+          frame.flags().data()};
+}
+
+/// A VehicleState's words are a Frame's first columns, then two of booleans.
+struct FromStructs : StateWords {
+  HWY_INLINE FromStructs(const VehicleState* states, std::size_t last) : StateWords(states, last) {}
+
+  [[nodiscard]] HWY_INLINE Mask has(unsigned which) const {
+    // The shift loses the padding byte, and puts the last three booleans between the first four.
+    const Ints booleans = as_ints((*this)[kBooleans]) | shifted<9>(as_ints((*this)[kBooleans + 1]));
+    const unsigned first_four = (which & 15U) * 0x204081U & 0x1010101U;  // bit i to byte i
+    const unsigned last_three = (which >> 4U) * 0x204081U & 0x10101U;
+    return any_bit(booleans, first_four | last_three << 9U);
+  }
+
+ private:
+  static constexpr std::size_t kBooleans = Frame::kDamage + 1;
+  static_assert(offsetof(VehicleState, on_ground) == kBooleans * sizeof(float) &&
+                offsetof(VehicleState, switching) == kBooleans * sizeof(float) + 6 &&
+                std::endian::native == std::endian::little);
+};
+
+HWY_INLINE Vec3s vec3(const auto& input, std::size_t x) {
+  return {input[x], input[x + 1], input[x + 2]};
+}
+
+HWY_INLINE Mask out_of_area(Floats x, Floats z, const Tuning& tuning) {
+  return abs(x) > all(tuning.area_extent) || abs(z) > all(tuning.area_extent);
+}
+
+HWY_INLINE Mask in_bad_state(const auto& input, const Tuning& tuning) {
+  return !input.has(Frame::kAllWheelsDown) || input[Frame::kUnderwater] > all(0) ||
+         input[Frame::kUpY] < all(0) || input[Frame::kVelocityY] < all(tuning.min_velocity_y) ||
+         input[Frame::kSteepness] < all(tuning.min_steepness) ||
+         input[Frame::kForwardY] > all(tuning.max_forward_y) ||
+         input[Frame::kForwardY] < all(tuning.min_forward_y) ||
+         out_of_area(input[Frame::kPositionX], input[Frame::kPositionZ], tuning);
+}

@@ -1,0 +1,56 @@
+// The words of lanes.inl for one vehicle at a time. In these, every && and || is an early exit.
+
+constexpr std::size_t kLanes = 1;
+
+using Floats = float;
+using Ints = std::int32_t;
+using Mask = bool;
+
+using std::abs, std::min, std::max;
+
+inline Floats all(float value) { return value; }
+inline Ints all_int(std::size_t value) { return static_cast<Ints>(value); }
+
+inline Floats load(float value) { return value; }
+inline Ints load(Ints value) { return value; }
+template <class T, class Value>
+void store(T& place, Value value) {
+  place = static_cast<T>(value);
+}
+
+inline Mask unless(Mask no, Mask yes) { return yes && !no; }
+inline bool any(Mask mask) { return mask; }
+inline Mask first_lanes(std::size_t count) { return count > 0; }
+inline std::uint64_t bits_of(Mask mask) { return mask ? 1 : 0; }
+inline Mask mask_of(std::uint64_t bits) { return bits != 0; }
+
+template <class T>
+T select(Mask mask, T yes, T no) {
+  return mask ? yes : no;
+}
+template <class T>
+T only(Mask mask, T value) {
+  return mask ? value : 0;
+}
+
+inline Mask is_zero(Ints value) { return value == 0; }
+inline Mask any_bit(Ints value, std::size_t bits) { return (value & all_int(bits)) != 0; }
+inline Ints as_ints(Floats bits) { return std::bit_cast<Ints>(bits); }
+template <int kBits>
+Ints shifted(Ints value) {
+  return value << kBits;
+}
+inline Floats poisoned(Floats sum, Floats value) { return value * 0 + sum; }
+
+class StateWords {
+ public:
+  StateWords(const VehicleState* state, std::size_t /*last*/) : state_(state) {}
+  Floats operator[](std::size_t word) const {
+    float value = 0;
+    std::memcpy(&value, reinterpret_cast<const char*>(state_) + word * sizeof value, sizeof value);
+    return value;
+  }
+
+ private:
+  const VehicleState* state_;
+};

@@ -1,0 +1,109 @@
+#include "state.h"
+
+#include <algorithm>
+#include <cmath>
+#include <string>
+
+namespace respawn::fuel::detail {
+namespace {
+
+constexpr std::uint32_t kMaxCapacity = 1U << 20U;
+
+// Half a cache line between rings, or the heads of all lists would share a few of the cache's sets.
+constexpr std::size_t kRingGap = kMaxLanes / 2;
+
+const Tuning& checked(const Tuning& t) {
+  if (t.capacity < 1 || t.capacity > kMaxCapacity) {
+    throw std::invalid_argument("Tuning::capacity must be from 1 to 1048576");
+  }
+  using Field = std::pair<std::string, float>;
+  // clang-format off
+  for (const auto& [name, distance] : {
+           Field{"travel_gate", t.travel_gate}, {"epsilon", t.epsilon}, {"spacing", t.spacing},
+           {"near_ahead", t.near_ahead}, {"far_ahead", t.far_ahead}, {"own_spot", t.own_spot},
+           {"clear_distance", t.clear_distance}, {"search_radius", t.search_radius},
+           {"area_extent", t.area_extent}}) {
+    if (std::isfinite(distance) && distance >= 0) continue;
+    throw std::invalid_argument("Tuning::" + name + " must be finite and not negative");
+  }
+  for (const auto& [name, limit] : {
+           Field{"max_height", t.max_height}, {"min_velocity_y", t.min_velocity_y},
+           {"min_steepness", t.min_steepness}, {"max_forward_y", t.max_forward_y},
+           {"min_forward_y", t.min_forward_y}, {"side_sed", t.side_sed},
+           {"slow_speed", t.slow_speed}, {"side_time_slow", t.side_time_slow},
+           {"side_time_fast", t.side_time_fast}, {"flipped_dot", t.flipped_dot},
+           {"close_time", t.close_time}}) {
+    if (std::isnan(limit)) throw std::invalid_argument("Tuning::" + name + " must not be NaN");
+  }
+  // clang-format on
+  return t;
+}
+
+// "More than x" is "at least the next float", so one comparison serves with and without an epsilon.
+float squared_spacing(const Tuning& tuning) {
+  const float spacing = tuning.spacing + tuning.epsilon;
+  return tuning.epsilon > 0 ? std::nextafter(spacing * spacing, kInfinity) : spacing * spacing;
+}
+
+bool is_unsafe(const VehicleState& state, float extent) {
+  const glm::vec3 at = state.position;
+  const bool in_area = std::abs(at.x) <= extent && std::abs(at.z) <= extent && !std::isnan(at.y);
+  return !in_area || state.underwater > 0;
+}
+
+}  // namespace
+
+FleetState::FleetState(std::size_t size, const Tuning& thresholds, std::string_view simd_name)
+    : simd(find_instruction_set(simd_name)),
+      tuning(checked(thresholds)),
+      vehicles(checked_fleet_size(size)),
+      ring_stride(3 * std::size_t{tuning.capacity} + kRingGap),
+      search_radius_squared(tuning.search_radius * tuning.search_radius),
+      least_spacing_squared(squared_spacing(tuning)),
+      least_side_time(std::min(tuning.side_time_slow, tuning.side_time_fast)),
+      rings(1, vehicles * ring_stride + kMaxLanes),
+      mortals(group_of(vehicles + kMaxLanes - 1)),
+      limits(mortals.size()),
+      ends(mortals.size()),
+      causes(1, vehicles),
+      deaths(vehicles) {
+  // So few would leave most of a vector empty.
+  if (vehicles <= 2) simd.kernels.update = find_instruction_set("scalar").kernels.update;
+}
+
+glm::vec3 FleetState::entry(std::size_t vehicle, std::size_t index) const {
+  const std::size_t capacity = tuning.capacity;
+  const std::size_t slot = head(vehicle) + count(vehicle) - 1 - index;
+  const float* x = ring(vehicle) + (slot < capacity ? slot : slot - capacity);
+  return {x[0], x[capacity], x[2 * capacity]};
+}
+
+void FleetState::zero_timers(std::size_t vehicle) {
+  Mortals& group = mortals[group_of(vehicle)];
+  const std::size_t lane = lane_of(vehicle);
+  group.side_time[lane] = group.close_time[lane] = group.air_time[lane] = 0;
+}
+
+Respawn FleetState::respawn(std::size_t vehicle, const VehicleState& state) {
+  ListEnds& list = ends[group_of(vehicle)];
+  const std::size_t lane = lane_of(vehicle);
+  zero_timers(vehicle);
+  list.last_saved.set(lane, glm::vec3{kNowhere});
+
+  if (const std::ptrdiff_t found = simd.kernels.search(*this, vehicle, state.position); found >= 0) {
+    const auto kept = static_cast<std::size_t>(found);
+    const glm::vec3 position = entry(vehicle, kept);
+    list.newest.set(lane, kept > 0 ? entry(vehicle, kept - 1) : glm::vec3{kNowhere});
+    list.head[lane] =
+        static_cast<std::int32_t>((head(vehicle) + count(vehicle) - kept) % tuning.capacity);
+    list.count[lane] = static_cast<std::int32_t>(kept);
+    return {position, Respawn::Source::kList};
+  }
+  const glm::vec3 last_good = list.last_good.get(lane);
+  if (is_unsafe(state, tuning.area_extent) && !std::isnan(last_good.x)) {
+    return {last_good, Respawn::Source::kLastGood};
+  }
+  return {state.position, Respawn::Source::kDeathPosition};
+}
+
+}  // namespace respawn::fuel::detail
