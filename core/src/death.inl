@@ -18,7 +18,7 @@ HWY_INLINE Timers advanced(const Timers& timers, const auto& input, Floats dt,
   const Floats lean = sed(vec3(input, Frame::kUpX), vec3(input, Frame::kNormalX));
   return {only(lean >= all(tuning.side_sed), timers.side + dt),
           only(input.has(Frame::kTooClose), timers.close + dt),
-          only(!input.has(Frame::kOnGround), timers.air + dt)};
+          only(input.lacks(Frame::kOnGround), timers.air + dt)};
 }
 
 HWY_INLINE Floats uprightness(const auto& input) {
@@ -34,16 +34,14 @@ HWY_INLINE Floats sideways_speed(const auto& input) {
 /// Whether a rule may apply. It is true of every death, and of few other frames.
 HWY_INLINE Mask is_suspect(const auto& input, const Mortals& group, std::size_t lane,
                            const Timers& after, const FleetState& fleet) {
-  const Tuning& tuning = fleet.tuning;
-  const Floats upright = uprightness(input);
-  return after.side > all(fleet.least_side_time) || upright < all(tuning.flipped_dot) ||
-         (input.has(Frame::kOnGround) &&
-          (upright < load(group.min_uprightness[lane]) ||
-           sideways_speed(input) > load(group.max_sideways_speed[lane]) ||
-           load(group.air_time[lane]) > all(fleet.least_landing_air_time))) ||
-         out_of_area(input[Frame::kPositionX], input[Frame::kPositionZ], tuning) ||
-         input[Frame::kDamage] >= all(1) || input[Frame::kUnderwater] > all(0) ||
-         input.has(Frame::kTooClose | Frame::kDestroy | Frame::kReset | Frame::kSwitching);
+  return (input.has(Frame::kTooClose | Frame::kDestroy | Frame::kReset | Frame::kSwitching) ||
+          input[Frame::kDamage] >= all(1) || input[Frame::kUnderwater] > all(0) ||
+          out_of_area(input[Frame::kPositionX], input[Frame::kPositionZ], fleet.tuning) ||
+          unless(input.lacks(Frame::kOnGround),
+                 load(group.air_time[lane]) > all(fleet.least_landing_air_time))) ||
+         uprightness(input) < load(group.safe_uprightness[lane]) ||
+         after.side > all(fleet.least_side_time) ||
+         sideways_speed(input) > load(group.max_sideways_speed[lane]);
 }
 
 HWY_INLINE Ints cause(Cause which, Mask applies) { return only(applies, all_int(which)); }
@@ -67,7 +65,7 @@ HWY_INLINE Ints causes_of(const auto& input, std::size_t row, const Timers& afte
                          input[Frame::kUnderwater] > load(limits.max_underwater[lane])) |
       cause(kFlipped, upright < all(tuning.flipped_dot)) |
       cause(kSideways, on_ground && sideways_speed(input) > load(group.max_sideways_speed[lane])) |
-      cause(kTilted, on_ground && upright < load(group.min_uprightness[lane])) |
+      cause(kTilted, on_ground && upright < load(limits.min_uprightness[lane])) |
       cause(kProximity, after.close > all(tuning.close_time)) |
       cause(kOutOfArea, out_of_area(input[Frame::kPositionX], input[Frame::kPositionZ], tuning)) |
       cause(kReset, input.has(Frame::kReset));

@@ -35,7 +35,8 @@ void Fleet::set_params(std::size_t vehicle, const VehicleParams& params) {
   RareLimits& limits = state_->limits[group_of(vehicle)];
   const std::size_t lane = lane_of(vehicle);
   mortals.max_sideways_speed[lane] = params.max_sideways_speed;
-  mortals.min_uprightness[lane] = params.min_uprightness;
+  mortals.safe_uprightness[lane] = std::max(state_->tuning.flipped_dot, params.min_uprightness);
+  limits.min_uprightness[lane] = params.min_uprightness;
   // A vehicle that was never in the air does not land.
   const float air_time = std::max(params.landing_air_time, 0.0f);
   limits.landing_air_time[lane] = air_time;

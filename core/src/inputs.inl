@@ -36,7 +36,8 @@ struct FromColumns {
   }
   HWY_INLINE Floats operator[](std::size_t column) const { return load(first[column * stride]); }
   /// Any of these Frame::Flags.
-  [[nodiscard]] HWY_INLINE Mask has(unsigned which) const { return any_bit(load(*flags), which); }
+  [[nodiscard]] HWY_INLINE Mask has(unsigned which) const { return is_positive(load(*flags) & all_int(which)); }
+  [[nodiscard]] HWY_INLINE Mask lacks(unsigned which) const { return is_zero(load(*flags) & all_int(which)); }
 };
 
 HWY_INLINE FromColumns columns_of(const Frame& frame) {
@@ -50,14 +51,17 @@ struct FromStructs : StateWords {
   HWY_INLINE FromStructs(const VehicleState* states, std::size_t last) : StateWords(states, last) {}
 
   [[nodiscard]] HWY_INLINE Mask has(unsigned which) const {
-    // The shift loses the padding byte, and puts the last three booleans between the first four.
-    const Ints booleans = as_ints((*this)[kBooleans]) | shifted<9>(as_ints((*this)[kBooleans + 1]));
-    const unsigned first_four = (which & 15U) * 0x204081U & 0x1010101U;  // bit i to byte i
-    const unsigned last_three = (which >> 4U) * 0x204081U & 0x10101U;
-    return any_bit(booleans, first_four | last_three << 9U);
+    return is_positive(booleans(which));
   }
+  [[nodiscard]] HWY_INLINE Mask lacks(unsigned which) const { return is_zero(booleans(which)); }
 
  private:
+  [[nodiscard]] HWY_INLINE Ints booleans(unsigned which) const {
+    const auto bit_to_byte = [](unsigned bits) { return (bits & 15U) * 0x204081U & 0x1010101U; };
+    return (as_ints((*this)[kBooleans]) & all_int(bit_to_byte(which))) |
+           (as_ints((*this)[kBooleans + 1]) & all_int(bit_to_byte(which >> 4U)));
+  }
+
   static constexpr std::size_t kBooleans = Frame::kDamage + 1;
   static_assert(offsetof(VehicleState, on_ground) == kBooleans * sizeof(float) &&
                 offsetof(VehicleState, switching) == kBooleans * sizeof(float) + 6 &&
@@ -73,7 +77,7 @@ HWY_INLINE Mask out_of_area(Floats x, Floats z, const Tuning& tuning) {
 }
 
 HWY_INLINE Mask in_bad_state(const auto& input, const Tuning& tuning) {
-  return !input.has(Frame::kAllWheelsDown) || input[Frame::kUnderwater] > all(0) ||
+  return input.lacks(Frame::kAllWheelsDown) || input[Frame::kUnderwater] > all(0) ||
          input[Frame::kUpY] < all(0) || input[Frame::kVelocityY] < all(tuning.min_velocity_y) ||
          input[Frame::kSteepness] < all(tuning.min_steepness) ||
          input[Frame::kForwardY] > all(tuning.max_forward_y) ||

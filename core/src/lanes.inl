@@ -54,17 +54,12 @@ HWY_INLINE Ints only(Mask mask, Ints values) {
 }
 
 HWY_INLINE Floats abs(Floats values) { return hn::Abs(values); }
-HWY_INLINE Floats max(Floats a, Floats b) { return hn::Max(a, b); }
 HWY_INLINE Ints min(Ints a, Ints b) { return hn::Min(a, b); }
 HWY_INLINE Mask is_zero(Ints values) { return hn::RebindMask(kFloat, values == hn::Zero(kInt)); }
-HWY_INLINE Mask any_bit(Ints values, std::size_t bits) {
-  return hn::RebindMask(kFloat, (values & all_int(bits)) > hn::Zero(kInt));
+HWY_INLINE Mask is_positive(Ints values) {
+  return hn::RebindMask(kFloat, values > hn::Zero(kInt));
 }
 HWY_INLINE Ints as_ints(Floats bits) { return hn::BitCast(kInt, bits); }
-template <int kBits>
-HWY_INLINE Ints shifted(Ints values) {
-  return hn::ShiftLeft<kBits>(values);
-}
 /// NaN exactly when `sum` is or `value` is not finite, fused or not.
 HWY_INLINE Floats poisoned(Floats sum, Floats value) { return hn::MulAdd(value, all(0), sum); }
 

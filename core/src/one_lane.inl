@@ -6,7 +6,7 @@ using Floats = float;
 using Ints = std::int32_t;
 using Mask = bool;
 
-using std::abs, std::min, std::max;
+using std::abs, std::min;
 
 inline Floats all(float value) { return value; }
 inline Ints all_int(std::size_t value) { return static_cast<Ints>(value); }
@@ -34,12 +34,8 @@ T only(Mask mask, T value) {
 }
 
 inline Mask is_zero(Ints value) { return value == 0; }
-inline Mask any_bit(Ints value, std::size_t bits) { return (value & all_int(bits)) != 0; }
+inline Mask is_positive(Ints value) { return value > 0; }
 inline Ints as_ints(Floats bits) { return std::bit_cast<Ints>(bits); }
-template <int kBits>
-Ints shifted(Ints value) {
-  return value << kBits;
-}
 inline Floats poisoned(Floats sum, Floats value) { return value * 0 + sum; }
 
 class StateWords {

@@ -53,12 +53,12 @@ struct Places {
 /// What every frame reads.
 struct Mortals {
   Lanes<float> side_time, close_time, air_time;
-  Lanes<float> max_sideways_speed, min_uprightness;
+  Lanes<float> max_sideways_speed, safe_uprightness;
 };
 
 /// What only a suspect's frame reads.
 struct RareLimits {
-  Lanes<float> landing_air_time, max_landing_pitch, max_landing_roll, max_underwater;
+  Lanes<float> min_uprightness, landing_air_time, max_landing_pitch, max_landing_roll, max_underwater;
 };
 
 /// What a tick reads.
@@ -105,6 +105,7 @@ struct FleetState {
   std::vector<ListEnds> ends;
   Columns<Causes> causes;
   std::vector<Fleet::Death> deaths;
+  std::size_t dead = 0;
 };
 
 inline std::size_t checked_fleet_size(std::size_t vehicles) {
