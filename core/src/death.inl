@@ -14,46 +14,62 @@ HWY_INLINE Ints too_long_on_side(const auto& input, Floats side_time, const Tuni
                             (side_time > all(tuning.side_time_fast) && speed >= slow));
 }
 
-/// Advances the timers of the `count` vehicles from `row` on. If any is a suspect, it calls `found`
-/// with the causes of them all.
-HWY_INLINE void judge(FleetState& fleet, const auto& input, std::size_t row, std::size_t count,
-                      Floats dt, const auto& found) {
+HWY_INLINE Ints bad_landing(const auto& input, Floats air_time, const RareLimits& limits,
+                            std::size_t lane) {
+  const Vec3s normal = vec3(input, Frame::kNormalX);
+  const Floats pitch = abs(dot(vec3(input, Frame::kForwardX), normal));
+  const Floats roll = abs(dot(right_of(input), normal));
+  return only(input.has(Frame::kOnGround) && air_time > load(limits.landing_air_time[lane]),
+              cause(kLandingPitch, pitch > load(limits.max_landing_pitch[lane])) |
+                  cause(kLandingRoll, roll > load(limits.max_landing_roll[lane])));
+}
+
+HWY_INLINE Ints with_events(Ints causes, const auto& input, Floats close_time,
+                            Floats max_underwater, const Tuning& tuning) {
+  causes = causes | cause(kForced, input.has(Frame::kDestroy) && input.lacks(Frame::kImmune)) |
+           cause(kDamage, input[Frame::kDamage] >= all(1) ||
+                              input[Frame::kUnderwater] > max_underwater) |
+           cause(kProximity, close_time > all(tuning.close_time)) |
+           cause(kOutOfArea, out_of_area(vec3(input, Frame::kPositionX), tuning)) |
+           cause(kReset, input.has(Frame::kReset));
+  const Mask switching = input.has(Frame::kSwitching);
+  if (HWY_LIKELY(!any(switching))) return causes;
+  return causes | cause(kSwitch, switching && is_zero(causes) && in_bad_state(input, tuning));
+}
+
+/// Advances the timers of the `count` vehicles from `row` on, and returns their causes of death.
+HWY_INLINE Ints judge(FleetState& fleet, const auto& input, std::size_t row, std::size_t count,
+                      Floats dt) {
   const Tuning& tuning = fleet.tuning;
   Mortals& group = fleet.mortals[group_of(row)];
   const auto limits = [&]() -> const RareLimits& { return fleet.limits[group_of(row)]; };
   const std::size_t lane = lane_of(row);
+  const Mask on_ground = input.has(Frame::kOnGround);
   Ints causes = all_int(0);
 
-  const Mask airborne = input.lacks(Frame::kOnGround);
   const Vec3s up = vec3(input, Frame::kUpX), normal = vec3(input, Frame::kNormalX);
   const Floats upright = dot(up, normal);
-  const Floats side_time = only(sed(up, normal) >= all(tuning.side_sed), load(group.side_time[lane]) + dt);
-  const Floats air_time = load(group.air_time[lane]);
-  const Mask sliding = unless(airborne, abs(dot(vec3(input, Frame::kVelocityX), right_of(input))) > load(group.max_sideways_speed[lane]));
-  if (HWY_UNLIKELY(any(sliding || side_time > all(fleet.least_side_time) || upright < load(group.safe_uprightness[lane])))) {
-    causes = too_long_on_side(input, side_time, tuning) | cause(kSideways, sliding) |
+  const Floats side_time =
+      only(rarely(sed(up, normal) >= all(tuning.side_sed)), load(group.side_time[lane]) + dt);
+  if (any(rarely(upright < load(group.safe_uprightness[lane])) || rarely(side_time > all(fleet.least_side_time)))) {
+    causes = too_long_on_side(input, side_time, tuning) |
              cause(kFlipped, upright < all(tuning.flipped_dot)) |
-             cause(kTilted, unless(airborne, upright < load(limits().min_uprightness[lane])));
+             cause(kTilted, on_ground && upright < load(limits().min_uprightness[lane]));
   }
-  if (HWY_UNLIKELY(any(unless(airborne, air_time > all(fleet.least_landing_air_time))))) {
-    const Mask landing = unless(airborne, air_time > load(limits().landing_air_time[lane]));
-    const Floats pitch = abs(dot(vec3(input, Frame::kForwardX), normal));
-    const Floats roll = abs(dot(right_of(input), normal));
-    causes = causes | cause(kLandingPitch, landing && pitch > load(limits().max_landing_pitch[lane])) |
-             cause(kLandingRoll, landing && roll > load(limits().max_landing_roll[lane]));
+
+  const Mask sliding = on_ground && abs(dot(vec3(input, Frame::kVelocityX), right_of(input))) >
+                                        load(group.max_sideways_speed[lane]);
+  const Floats air_time = load(group.air_time[lane]);
+  if (any(rarely(sliding) || rarely(on_ground && air_time > all(fleet.least_landing_air_time)))) {
+    causes = causes | cause(kSideways, sliding) | bad_landing(input, air_time, limits(), lane);
   }
+
   Floats close_time = all(0);
-  const Mask lost = out_of_area(input[Frame::kPositionX], input[Frame::kPositionZ], tuning);
-  const Mask wrecked = input[Frame::kDamage] >= all(1);
-  if (HWY_UNLIKELY(any(lost || wrecked || input[Frame::kUnderwater] > all(0) ||
-         input.has(Frame::kTooClose | Frame::kDestroy | Frame::kReset | Frame::kSwitching)))) {
+  if (any(rarely(input.has(Frame::kTooClose | Frame::kDestroy | Frame::kReset | Frame::kSwitching)) ||
+      rarely(input[Frame::kDamage] >= all(1)) || rarely(input[Frame::kUnderwater] > all(0)) ||
+      rarely(out_of_area(vec3(input, Frame::kPositionX), tuning)))) {
     close_time = only(input.has(Frame::kTooClose), load(group.close_time[lane]) + dt);
-    causes = causes | cause(kOutOfArea, lost) | cause(kReset, input.has(Frame::kReset)) |
-      cause(kForced, input.has(Frame::kDestroy) && input.lacks(Frame::kImmune)) |
-      cause(kDamage, wrecked || input[Frame::kUnderwater] > load(limits().max_underwater[lane])) |
-      cause(kProximity, close_time > all(tuning.close_time));
-    if (any(input.has(Frame::kSwitching)))
-    causes = causes | cause(kSwitch, input.has(Frame::kSwitching) && is_zero(causes) && in_bad_state(input, tuning));
+    causes = with_events(causes, input, close_time, load(limits().max_underwater[lane]), tuning);
   }
 
   const auto keep = [&](float& timer, Floats time) HWY_ATTR {
@@ -61,14 +77,14 @@ HWY_INLINE void judge(FleetState& fleet, const auto& input, std::size_t row, std
   };
   keep(group.side_time[lane], side_time);
   keep(group.close_time[lane], close_time);
-  keep(group.air_time[lane], only(airborne, air_time + dt));
-  found(count == kLanes ? causes : only(first_lanes(count), causes));
+  keep(group.air_time[lane], select(on_ground, all(0), air_time + dt));
+  return count == kLanes ? causes : only(first_lanes(count), causes);
 }
 
 inline void check_deaths(FleetState& fleet, const Frame& frame, float dt) {
   const FromColumns columns = columns_of(frame);
-  Causes* out = fleet.causes[0];
+  Causes* causes = fleet.causes[0];
   for (std::size_t row = 0, rows = fleet.vehicles; row < rows; row += kLanes) {
-    judge(fleet, columns.at(row), row, kLanes, all(dt), [&](Ints causes) HWY_ATTR { store(out[row], causes); });
+    store(causes[row], judge(fleet, columns.at(row), row, kLanes, all(dt)));
   }
 }

@@ -72,8 +72,8 @@ HWY_INLINE Vec3s vec3(const auto& input, std::size_t x) {
   return {input[x], input[x + 1], input[x + 2]};
 }
 
-HWY_INLINE Mask out_of_area(Floats x, Floats z, const Tuning& tuning) {
-  return abs(x) > all(tuning.area_extent) || abs(z) > all(tuning.area_extent);
+HWY_INLINE Mask out_of_area(const Vec3s& at, const Tuning& tuning) {
+  return rarely(abs(at.x) > all(tuning.area_extent)) || rarely(abs(at.z) > all(tuning.area_extent));
 }
 
 HWY_INLINE Mask in_bad_state(const auto& input, const Tuning& tuning) {
@@ -82,5 +82,5 @@ HWY_INLINE Mask in_bad_state(const auto& input, const Tuning& tuning) {
          input[Frame::kSteepness] < all(tuning.min_steepness) ||
          input[Frame::kForwardY] > all(tuning.max_forward_y) ||
          input[Frame::kForwardY] < all(tuning.min_forward_y) ||
-         out_of_area(input[Frame::kPositionX], input[Frame::kPositionZ], tuning);
+         out_of_area(vec3(input, Frame::kPositionX), tuning);
 }

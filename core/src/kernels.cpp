@@ -36,7 +36,7 @@ constexpr std::size_t kStateWords = sizeof(VehicleState) / sizeof(float);
 #include "update.inl"
 // clang-format on
 
-void get_kernels(Kernels& kernels) { kernels = {update, search, save, check_deaths}; }
+void get_kernels(Kernels& kernels) { kernels = {update, update_one, search, save, check_deaths}; }
 
 }  // namespace respawn::fuel::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -31,6 +31,7 @@ HWY_INLINE Mask operator&&(Mask a, Mask b) { return hn::And(a, b); }
 HWY_INLINE Mask operator||(Mask a, Mask b) { return hn::Or(a, b); }
 HWY_INLINE Mask operator!(Mask mask) { return hn::Not(mask); }
 HWY_INLINE Mask unless(Mask no, Mask yes) { return hn::AndNot(no, yes); }
+HWY_INLINE Mask rarely(Mask mask) { return mask; }
 HWY_INLINE bool any(Mask mask) { return !hn::AllFalse(kFloat, mask); }
 HWY_INLINE Mask first_lanes(std::size_t count) { return hn::FirstN(kFloat, count); }
 

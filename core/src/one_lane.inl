@@ -19,6 +19,7 @@ void store(T& place, Value value) {
 }
 
 inline Mask unless(Mask no, Mask yes) { return yes && !no; }
+HWY_INLINE Mask rarely(Mask mask) { return HWY_UNLIKELY(mask); }
 inline bool any(Mask mask) { return mask; }
 inline Mask first_lanes(std::size_t count) { return count > 0; }
 inline std::uint64_t bits_of(Mask mask) { return mask ? 1 : 0; }

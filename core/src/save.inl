@@ -140,7 +140,7 @@ class SaveTick {
     const Mask wanted = spaced(point, list, trying);
     if (kLanes == 1 && !any(wanted)) return wanted;
     Floats ground_y;
-    const Mask free = world.free_ahead(unless(out_of_area(point.x, point.z, tuning_), wanted),
+    const Mask free = world.free_ahead(unless(out_of_area(point, tuning_), wanted),
                                        ahead, point, ground_y);
     const Mask too_high = point.y - ground_y > all(tuning_.max_height) &&
                           sed(point, here) > all(tuning_.own_spot * tuning_.own_spot);

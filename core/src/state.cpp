@@ -69,6 +69,7 @@ FleetState::FleetState(std::size_t size, const Tuning& thresholds, std::string_v
       deaths(vehicles) {
   // So few would leave most of a vector empty.
   if (vehicles <= 2) simd.kernels.update = find_instruction_set("scalar").kernels.update;
+  if (vehicles == 1) simd.kernels.update = find_instruction_set("scalar").kernels.update_one;
 }
 
 glm::vec3 FleetState::entry(std::size_t vehicle, std::size_t index) const {

@@ -13,6 +13,7 @@ using Deaths = std::span<const Fleet::Death>;
 
 struct Kernels {
   Deaths (*update)(FleetState&, double time, std::span<const VehicleState>, const World&);
+  decltype(update) update_one;
   std::ptrdiff_t (*search)(const FleetState&, std::size_t vehicle, const glm::vec3& death);
   std::size_t (*save)(FleetState&, const Frame&);
   void (*check_deaths)(FleetState&, const Frame&, float dt);
@@ -112,8 +113,5 @@ inline std::size_t checked_fleet_size(std::size_t vehicles) {
   if (vehicles > (std::size_t{1} << 31U)) throw std::length_error("more than 2^31 vehicles");
   return vehicles;
 }
-
-/// A step that is not a time would stay in a timer for as long as that runs.
-inline float usable_step(float dt) { return dt >= 0 && dt < kInfinity ? dt : 0; }
 
 }  // namespace respawn::fuel::detail

@@ -14,7 +14,7 @@ HWY_NOINLINE inline void save_asking(FleetState& fleet, std::span<const VehicleS
 }
 
 /// Respawns the vehicles from `row` on that have a cause, and adds them to the frame's deaths.
-HWY_NOINLINE inline void respawn_dead(FleetState& fleet, const VehicleState* states,
+HWY_NOINLINE inline Deaths respawn_dead(FleetState& fleet, const VehicleState* states,
                                       std::size_t row, Ints causes) {
   Lanes<std::int32_t> each;
   store(each[0], causes);
@@ -23,15 +23,16 @@ HWY_NOINLINE inline void respawn_dead(FleetState& fleet, const VehicleState* sta
     fleet.deaths[fleet.dead++] = {row + lane, static_cast<Causes>(each[lane]),
                                   fleet.respawn(row + lane, states[lane])};
   }
+  return {fleet.deaths.data(), fleet.dead};
 }
 
 HWY_INLINE void update_vector(FleetState& fleet, const VehicleState* states, std::size_t row,
                       std::size_t count, float dt) {
-  judge(fleet, FromStructs(states, count - 1), row, count, all(dt), [&](Ints causes) HWY_ATTR {
-  if (HWY_UNLIKELY(any(is_positive(causes)))) respawn_dead(fleet, states, row, causes); });
+  const Ints causes = judge(fleet, FromStructs(states, count - 1), row, count, all(dt));
+  if (HWY_UNLIKELY(any(is_positive(causes)))) respawn_dead(fleet, states, row, causes);
 }
 
-inline Deaths update(FleetState& fleet, double time, std::span<const VehicleState> states,
+HWY_NOINLINE inline Deaths update(FleetState& fleet, double time, std::span<const VehicleState> states,
                      const World& world) {
   const auto [dt, tick] = fleet.clock.advance(time);
   if (HWY_UNLIKELY(tick)) save_asking(fleet, states, world);
@@ -47,4 +48,14 @@ inline Deaths update(FleetState& fleet, double time, std::span<const VehicleStat
   }
   if (kLanes > 1 && row < states.size()) update_vector(fleet, &states[row], row, states.size() - row, dt);
   return {fleet.deaths.data(), fleet.dead};
+}
+
+/// One vehicle's frame between two ticks needs no loop, no call and no stack.
+inline Deaths update_one(FleetState& fleet, double time, std::span<const VehicleState> states,
+                         const World& world) {
+  if (HWY_UNLIKELY(!fleet.clock.is_between_ticks(time) || states.empty())) return update(fleet, time, states, world);
+  const Ints causes = judge(fleet, FromStructs(states.data(), 0), 0, 1, all(fleet.clock.advance(time).dt));
+  if (HWY_LIKELY(!any(is_positive(causes)))) return {};
+  fleet.dead = 0;
+  return respawn_dead(fleet, states.data(), 0, causes);
 }

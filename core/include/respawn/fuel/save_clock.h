@@ -8,6 +8,11 @@ namespace respawn::fuel {
 
 namespace detail {
 
+/// A step that is not a time would stay in a timer for as long as that runs.
+inline float usable_step(float dt) {
+  return dt >= 0 && dt <= std::numeric_limits<float>::max() ? dt : 0;
+}
+
 /// Turns the game's time into each frame's step and tick.
 class FrameClock {
  public:
@@ -16,8 +21,12 @@ class FrameClock {
     bool tick;
   };
 
+  [[nodiscard]] bool is_between_ticks(double time) const {
+    return time >= previous_ && time < next_tick_;
+  }
+
   Step advance(double time) {
-    if (time >= previous_ && time < next_tick_) [[likely]] {
+    if (is_between_ticks(time)) [[likely]] {
       return {step_to(time), false};
     }
     if (!is_finite(time)) return {0, false};
@@ -25,7 +34,7 @@ class FrameClock {
     const double second = std::floor(time - start_) + 1;
     // The subtraction can round to just below a second that has been reached.
     next_tick_ = start_ + (time >= start_ + second ? second + 1 : second);
-    return {step_to(time), true};
+    return {usable_step(step_to(time)), true};
   }
 
  private:
