@@ -185,10 +185,12 @@ HWY_INLINE std::size_t write_rings(FleetState& fleet, std::size_t first, const P
 }
 
 /// Stores that miss the cache wait in line, but prefetches overlap.
-HWY_INLINE void prefetch_heads(const FleetState& fleet, std::size_t first, std::size_t end) {
+HWY_INLINE void prefetch_heads(const FleetState& fleet, std::size_t row) {
   const std::size_t capacity = fleet.tuning.capacity;
-  for (std::size_t vehicle = first; vehicle < end; ++vehicle) {
-    const float* x = fleet.ring(vehicle) + std::max<std::size_t>(fleet.head(vehicle), 1) - 1;
+  const std::int32_t* heads = &fleet.ends[group_of(row)].head[lane_of(row)];
+  const float* ring = fleet.ring(row);
+  for (std::size_t lane = 0; lane < kLanes; ++lane, ring += fleet.ring_stride) {
+    const float* x = ring + heads[lane] - 1;
     hwy::Prefetch(x);
     hwy::Prefetch(x + capacity);
     hwy::Prefetch(x + 2 * capacity);
@@ -203,7 +205,7 @@ inline std::size_t save(FleetState& fleet, const Frame& frame) {
     PendingTick pending;
     const std::size_t end = std::min(first + kBatch, fleet.vehicles);
     for (std::size_t row = first; row < end; row += kLanes) {
-      prefetch_heads(fleet, row, std::min(row + kLanes, end));
+      if (kLanes > 1) prefetch_heads(fleet, row);
       tick.decide(columns.at(row), Surveyed{columns.at(row)}, row, first_lanes(kLanes), pending);
     }
     saves += write_rings(fleet, first, pending);
