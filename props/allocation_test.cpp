@@ -49,6 +49,8 @@ TEST(Memory, Is12BytesAnEntryAndAtMost256MoreAVehicle) {
 TEST(Memory, IsNotAllocatedAfterConstruction) {
   Fleet fleet(100);
   Frame frame(100);
+  Fleet whole(100);
+  std::vector<VehicleState> states(100);
   Respawner single;
   const RecordedWorld world;
   const std::size_t before = allocations;
@@ -62,10 +64,13 @@ TEST(Memory, IsNotAllocatedAfterConstruction) {
     fleet.save(frame);
     if (fleet.check_deaths(frame, 1)[7] != 0) fleet.respawn(7, state);
     if (second == 900) fleet.clear(3);
+    if (second == 900) whole.reset(3);
+    std::ranges::fill(states, state);
+    deaths += whole.update(second, states, world).size();
     deaths += single.update(second, state, world) ? 1U : 0U;
   }
   EXPECT_EQ(allocations, before);
-  EXPECT_EQ(deaths, 2U);
+  EXPECT_EQ(deaths, 202U);
 }
 
 }  // namespace

@@ -14,7 +14,7 @@ RC_GTEST_PROP(AnyTuning, EveryInstructionSetGivesTheModelsBits, ()) {
     const Rules rules = *tunings();
     const FleetTrial fleet{*scenarios(rules, Values::kWild),
                            rules.tuning,
-                           *rc::gen::inRange<std::size_t>(1, 20),
+                           *rc::gen::element<std::size_t>(1, 2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 33),
                            {rules.params, kRoadBike},
                            *roundings()};
     RC_ASSERT(first_difference(fleet).value_or("") == "");

@@ -30,7 +30,7 @@ class FrameClock {
       return {step_to(time), false};
     }
     if (!is_finite(time)) return {0, false};
-    if (time < previous_) start_ = previous_ = time;
+    if (time < previous_ || time - start_ > kMostSeconds) start_ = previous_ = time;
     const double second = std::floor(time - start_) + 1;
     // The subtraction can round to just below a second that has been reached.
     next_tick_ = start_ + (time >= start_ + second ? second + 1 : second);
@@ -38,6 +38,8 @@ class FrameClock {
   }
 
  private:
+  static constexpr double kMostSeconds = 0x1p50;  // beyond these a double cannot count them
+
   // By its bits, since a game's -ffast-math would remove std::isfinite from this header.
   static bool is_finite(double time) { return (~std::bit_cast<std::uint64_t>(time) << 1U) >> 53U; }
 
