@@ -49,7 +49,7 @@ void Fleet::set_params(std::size_t vehicle, const VehicleParams& params) {
 void Fleet::clear(std::size_t vehicle) {
   assert(vehicle < size());
   ListEnds& list = state_->ends[group_of(vehicle)];
-  list.count[lane_of(vehicle)] = 0;
+  state_->cursors[kCount][vehicle] = 0;
   for (Places* places : {&list.newest, &list.last_saved, &list.last_good}) {
     places->set(lane_of(vehicle), glm::vec3{kNowhere});
   }

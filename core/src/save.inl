@@ -81,7 +81,9 @@ class SaveTick {
   explicit SaveTick(FleetState& fleet)
       : tuning_(fleet.tuning),
         least_spacing_squared_(fleet.least_spacing_squared),
-        ends_(fleet.ends.data()) {}
+        ends_(fleet.ends.data()),
+        heads_(fleet.cursors[kHead]),
+        counts_(fleet.cursors[kCount]) {}
 
   /// For the vector of vehicles from `row` on, of which those that are `present` take part.
   HWY_INLINE void decide(const auto& input, auto&& world, std::size_t row, Mask present,
@@ -94,7 +96,7 @@ class SaveTick {
     const Mask cleared = finite && sed(here, load(ends.newest, lane)) > clear_squared;
     if (HWY_UNLIKELY(any(cleared))) {
       const Vec3s nowhere{all(kNowhere), all(kNowhere), all(kNowhere)};
-      store(ends.count[lane], only(!cleared, load(ends.count[lane])));
+      store(counts_[row], only(!cleared, load(counts_[row])));
       store(ends.newest, lane, select(cleared, nowhere, load(ends.newest, lane)));
       store(ends.last_saved, lane, select(cleared, nowhere, load(ends.last_saved, lane)));
     }
@@ -107,7 +109,7 @@ class SaveTick {
     const Mask trying = unless(sed(here, load(ends.last_saved, lane)) < gate_squared, good);
     if (!any(trying)) return;
 
-    List list{load(ends.newest, lane), load(ends.head[lane]), load(ends.count[lane])};
+    List list{load(ends.newest, lane), load(heads_[row]), load(counts_[row])};
     const Mask at_here = spaced(here, list, trying && free_here);
     append(here, at_here, list, pending[0], row % kBatch);
     const Mask at_near = try_ahead(input, world, 0, trying, list, pending[1], row % kBatch);
@@ -116,8 +118,8 @@ class SaveTick {
     store(ends.last_saved, lane,
           select(at_here || at_near || at_far, here, load(ends.last_saved, lane)));
     store(ends.newest, lane, list.newest);
-    store(ends.head[lane], list.head);
-    store(ends.count[lane], min(list.count, all_int(tuning_.capacity)));
+    store(heads_[row], list.head);
+    store(counts_[row], min(list.count, all_int(tuning_.capacity)));
   }
 
  private:
@@ -166,6 +168,8 @@ class SaveTick {
   Tuning tuning_;  // a copy: the compiler must assume that a vector store may change the fleet's
   float least_spacing_squared_;
   ListEnds* ends_;
+  std::int32_t* heads_;
+  std::int32_t* counts_;
 };
 
 HWY_INLINE std::size_t write_rings(FleetState& fleet, std::size_t first, const PendingTick& tick) {
@@ -187,7 +191,7 @@ HWY_INLINE std::size_t write_rings(FleetState& fleet, std::size_t first, const P
 /// Stores that miss the cache wait in line, but prefetches overlap.
 HWY_INLINE void prefetch_heads(const FleetState& fleet, std::size_t row) {
   const std::size_t capacity = fleet.tuning.capacity;
-  const std::int32_t* heads = &fleet.ends[group_of(row)].head[lane_of(row)];
+  const std::int32_t* heads = fleet.cursors[kHead] + row;
   const float* ring = fleet.ring(row);
   for (std::size_t lane = 0; lane < kLanes; ++lane, ring += fleet.ring_stride) {
     const float* x = ring + heads[lane] - 1;

@@ -62,6 +62,7 @@ FleetState::FleetState(std::size_t size, const Tuning& thresholds, std::string_v
       least_spacing_squared(squared_spacing(tuning)),
       least_side_time(std::min(tuning.side_time_slow, tuning.side_time_fast)),
       rings(1, vehicles * ring_stride + kMaxLanes),
+      cursors(kCursors, vehicles),
       mortals(group_of(vehicles + kMaxLanes - 1)),
       limits(mortals.size()),
       ends(mortals.size()),
@@ -95,9 +96,9 @@ Respawn FleetState::respawn(std::size_t vehicle, const VehicleState& state) {
     const auto kept = static_cast<std::size_t>(found);
     const glm::vec3 position = entry(vehicle, kept);
     list.newest.set(lane, kept > 0 ? entry(vehicle, kept - 1) : glm::vec3{kNowhere});
-    list.head[lane] =
+    cursors[kHead][vehicle] =
         static_cast<std::int32_t>((head(vehicle) + count(vehicle) - kept) % tuning.capacity);
-    list.count[lane] = static_cast<std::int32_t>(kept);
+    cursors[kCount][vehicle] = static_cast<std::int32_t>(kept);
     return {position, Respawn::Source::kList};
   }
   const glm::vec3 last_good = list.last_good.get(lane);

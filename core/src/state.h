@@ -66,8 +66,9 @@ struct RareLimits {
 struct ListEnds {
   Places newest;  // a copy of that entry, so that a tick reads no ring
   Places last_saved, last_good;
-  Lanes<std::int32_t> head, count;
 };
+
+enum Cursor : std::uint8_t { kHead, kCount, kCursors };
 
 /// Each list is a ring of `capacity` x, then as many y and z. It grows downwards: the newest entry
 /// is at `head`, so the backward search reads upwards and the first lane is the newest. Padding
@@ -80,10 +81,10 @@ struct FleetState {
     return rings[0] + vehicle * ring_stride;
   }
   [[nodiscard]] std::size_t head(std::size_t vehicle) const {
-    return static_cast<std::size_t>(ends[group_of(vehicle)].head[lane_of(vehicle)]);
+    return static_cast<std::size_t>(cursors[kHead][vehicle]);
   }
   [[nodiscard]] std::size_t count(std::size_t vehicle) const {
-    return static_cast<std::size_t>(ends[group_of(vehicle)].count[lane_of(vehicle)]);
+    return static_cast<std::size_t>(cursors[kCount][vehicle]);
   }
   [[nodiscard]] glm::vec3 entry(std::size_t vehicle, std::size_t index) const;
 
@@ -101,6 +102,7 @@ struct FleetState {
   /// Of any vehicle so far: no shorter jump needs the landing rules.
   float least_landing_air_time = VehicleParams{}.landing_air_time;
   Columns<float> rings;
+  Columns<std::int32_t> cursors;
   std::vector<Mortals> mortals;
   std::vector<RareLimits> limits;
   std::vector<ListEnds> ends;
