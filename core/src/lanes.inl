@@ -61,8 +61,6 @@ HWY_INLINE Mask is_positive(Ints values) {
   return hn::RebindMask(kFloat, values > hn::Zero(kInt));
 }
 HWY_INLINE Ints as_ints(Floats bits) { return hn::BitCast(kInt, bits); }
-/// NaN exactly when `sum` is or `value` is not finite, fused or not.
-HWY_INLINE Floats poisoned(Floats sum, Floats value) { return hn::MulAdd(value, all(0), sum); }
 
 /// Four words each of the structs `at`, `at + 4` and so on, one struct to a 128-bit block.
 template <class D>

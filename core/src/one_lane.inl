@@ -37,7 +37,6 @@ T only(Mask mask, T value) {
 inline Mask is_zero(Ints value) { return value == 0; }
 inline Mask is_positive(Ints value) { return value > 0; }
 inline Ints as_ints(Floats bits) { return std::bit_cast<Ints>(bits); }
-inline Floats poisoned(Floats sum, Floats value) { return value * 0 + sum; }
 
 class StateWords {
  public:

@@ -67,13 +67,14 @@ struct PendingSaves {
 
 using PendingTick = std::array<PendingSaves, 3>;
 
+/// Zero times anything stays zero, unless that is not finite.
 HWY_INLINE Mask is_finite(const auto& input) {
-  const auto of = [&](std::size_t x) HWY_ATTR {
-    return poisoned(poisoned(input[x] * all(0), input[x + 1]), input[x + 2]);
+  const auto times = [&](Floats zero, std::size_t x) HWY_ATTR {
+    return zero * input[x] * input[x + 1] * input[x + 2];
   };
-  const Floats vectors = (of(Frame::kPositionX) + of(Frame::kForwardX)) +
-                         (of(Frame::kUpX) + of(Frame::kVelocityX));
-  return poisoned(poisoned(vectors, input[Frame::kSteepness]), input[Frame::kUnderwater]) == all(0);
+  const Floats a = times(all(0), Frame::kPositionX), b = times(all(0), Frame::kForwardX);
+  return times(a, Frame::kUpX) * input[Frame::kSteepness] ==
+         times(b, Frame::kVelocityX) * input[Frame::kUnderwater];
 }
 
 class SaveTick {
