@@ -55,7 +55,7 @@ class Asked {
   std::uint64_t exists_ = 0;
 };
 
-constexpr std::size_t kBatch = kLanes == 1 ? 1 : 64;  // vehicles
+constexpr std::size_t kBatch = 64;  // vehicles
 
 /// What a batch saves at one of the tick's three points. Writing it to the rings afterwards takes
 /// no branch per vehicle.
@@ -94,9 +94,11 @@ class SaveTick {
     const Vec3s here = vec3(input, Frame::kPositionX);
     const Mask finite = present && is_finite(input);
     const Floats clear_squared = all(tuning_.clear_distance * tuning_.clear_distance);
-    const Mask cleared = finite && sed(here, load(ends.newest, lane)) > clear_squared;
+    Floats from_newest = sed(here, load(ends.newest, lane));
+    const Mask cleared = finite && from_newest > clear_squared;
     if (HWY_UNLIKELY(any(cleared))) {
       const Vec3s nowhere{all(kNowhere), all(kNowhere), all(kNowhere)};
+      from_newest = select(cleared, all(kNowhere), from_newest);
       store(counts_[row], only(!cleared, load(counts_[row])));
       store(ends.newest, lane, select(cleared, nowhere, load(ends.newest, lane)));
       store(ends.last_saved, lane, select(cleared, nowhere, load(ends.last_saved, lane)));
@@ -110,46 +112,47 @@ class SaveTick {
     const Mask trying = unless(sed(here, load(ends.last_saved, lane)) < gate_squared, good);
     if (!any(trying)) return;
 
-    List list{load(ends.newest, lane), load(heads_[row]), load(counts_[row])};
-    const Mask at_here = spaced(here, list, trying && free_here);
-    append(here, at_here, list, pending[0], row % kBatch);
-    const Mask at_near = try_ahead(input, world, 0, trying, list, pending[1], row % kBatch);
-    const Mask at_far = try_ahead(input, world, 1, trying, list, pending[2], row % kBatch);
+    // Each distance is taken to every point that could be the newest by then, so none waits.
+    const Vec3s newest = load(ends.newest, lane), forward = vec3(input, Frame::kForwardX);
+    const Vec3s near = along(here, forward, tuning_.near_ahead);
+    const Vec3s far = along(here, forward, tuning_.far_ahead);
+    const Mask at_here = spaced(from_newest, trying && free_here);
+    const Mask at_near = allowed(world, 0, near, here, spaced(select(at_here, sed(near, here), sed(near, newest)), trying));
+    const Mask at_far = allowed(world, 1, far, here, spaced(select(at_near, sed(far, near), select(at_here, sed(far, here), sed(far, newest))), trying));
 
+    List list{load(heads_[row]), load(counts_[row])};
+    append(here, at_here, list, pending[0], row % kBatch);
+    append(near, at_near, list, pending[1], row % kBatch);
+    append(far, at_far, list, pending[2], row % kBatch);
     store(ends.last_saved, lane,
           select(at_here || at_near || at_far, here, load(ends.last_saved, lane)));
-    store(ends.newest, lane, list.newest);
+    store(ends.newest, lane, select(at_far, far, select(at_near, near, select(at_here, here, newest))));
     store(heads_[row], list.head);
     store(counts_[row], min(list.count, all_int(tuning_.capacity)));
   }
 
  private:
   struct List {
-    Vec3s newest;
     Ints head, count;
   };
-
-  [[nodiscard]] HWY_INLINE Mask spaced(const Vec3s& point, const List& list, Mask trying) const {
-    return unless(sed(point, list.newest) < all(least_spacing_squared_), trying);
+  static HWY_INLINE Vec3s along(const Vec3s& here, const Vec3s& forward, float by) {
+    const Floats distance = all(by);
+    return {here.x + forward.x * distance, here.y + forward.y * distance,
+                      here.z + forward.z * distance};
   }
 
-  HWY_INLINE Mask try_ahead(const auto& input, auto& world, std::size_t ahead, Mask trying,
-                            List& list, PendingSaves& pending, std::size_t place) const {
-    const Vec3s here = vec3(input, Frame::kPositionX);
-    const Vec3s forward = vec3(input, Frame::kForwardX);
-    const Floats distance = all(ahead == 0 ? tuning_.near_ahead : tuning_.far_ahead);
-    const Vec3s point{here.x + forward.x * distance, here.y + forward.y * distance,
-                      here.z + forward.z * distance};
-    const Mask wanted = spaced(point, list, trying);
+  [[nodiscard]] HWY_INLINE Mask spaced(Floats distance, Mask trying) const {
+    return unless(distance < all(least_spacing_squared_), trying);
+  }
+
+  HWY_INLINE Mask allowed(auto& world, std::size_t ahead, const Vec3s& point, const Vec3s& here, Mask wanted) const {
     if (kLanes == 1 && !any(wanted)) return wanted;
     Floats ground_y;
     const Mask free = world.free_ahead(unless(out_of_area(point, tuning_), wanted),
                                        ahead, point, ground_y);
     const Mask too_high = point.y - ground_y > all(tuning_.max_height) &&
                           sed(point, here) > all(tuning_.own_spot * tuning_.own_spot);
-    const Mask saving = unless(too_high, free);
-    append(point, saving, list, pending, place);
-    return saving;
+    return unless(too_high, free);
   }
 
   HWY_INLINE void append(const Vec3s& point, Mask saving, List& list, PendingSaves& pending,
@@ -158,7 +161,6 @@ class SaveTick {
     const Ints above = select(is_zero(list.head), all_int(tuning_.capacity), list.head);
     list.head = select(saving, above - all_int(1), list.head);
     list.count = list.count + only(saving, all_int(1));
-    list.newest = select(saving, point, list.newest);
     store(pending.x[place], point.x);
     store(pending.y[place], point.y);
     store(pending.z[place], point.z);
@@ -179,7 +181,7 @@ HWY_INLINE std::size_t write_rings(FleetState& fleet, std::size_t first, const P
   std::size_t saves = 0;
   for (const PendingSaves& pending : tick) {
     for (std::uint64_t left = pending.vehicles; left != 0; left &= left - 1, ++saves) {
-      const auto i = kBatch == 1 ? 0 : static_cast<std::size_t>(std::countr_zero(left));
+      const auto i = static_cast<std::size_t>(std::countr_zero(left));
       float* x = rings + i * stride + pending.slot[i];
       x[0] = pending.x[i];
       x[capacity] = pending.y[i];
@@ -195,7 +197,7 @@ HWY_INLINE void prefetch_heads(const FleetState& fleet, std::size_t row) {
   const std::int32_t* heads = fleet.cursors[kHead] + row;
   const float* ring = fleet.ring(row);
   for (std::size_t lane = 0; lane < kLanes; ++lane, ring += fleet.ring_stride) {
-    const float* x = ring + heads[lane] - 1;
+    const float* x = ring + heads[lane];
     hwy::Prefetch(x);
     hwy::Prefetch(x + capacity);
     hwy::Prefetch(x + 2 * capacity);
@@ -210,7 +212,6 @@ inline std::size_t save(FleetState& fleet, const Frame& frame) {
     PendingTick pending;
     const std::size_t end = std::min(first + kBatch, fleet.vehicles);
     for (std::size_t row = first; row < end; row += kLanes) {
-      if (kLanes > 1) prefetch_heads(fleet, row);
       tick.decide(columns.at(row), Surveyed{columns.at(row)}, row, first_lanes(kLanes), pending);
     }
     saves += write_rings(fleet, first, pending);
