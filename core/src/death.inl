@@ -9,7 +9,7 @@ HWY_INLINE Vec3s right_of(const auto& input) {
 
 HWY_INLINE Ints too_long_on_side(const auto& input, Floats side_time, const Tuning& tuning) {
   const Floats speed = dot(vec3(input, Frame::kVelocityX), vec3(input, Frame::kVelocityX));
-  const Floats slow = all(tuning.slow_speed * tuning.slow_speed);
+  const Floats slow = squared(tuning.slow_speed);
   return cause(kOnSide, (side_time > all(tuning.side_time_slow) && speed < slow) ||
                             (side_time > all(tuning.side_time_fast) && speed >= slow));
 }

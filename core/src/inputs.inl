@@ -16,6 +16,12 @@ HWY_INLINE Vec3s select(Mask mask, const Vec3s& yes, const Vec3s& no) {
   return {select(mask, yes.x, no.x), select(mask, yes.y, no.y), select(mask, yes.z, no.z)};
 }
 
+HWY_INLINE void store_where(Mask mask, Places& places, std::size_t lane, const Vec3s& values) {
+  if (kLanes > 1 || any(mask)) store(places, lane, select(mask, values, load(places, lane)));
+}
+
+HWY_INLINE Floats squared(float distance) { return all(distance * distance); }
+
 // The model's order of operations, and nothing fused, so that both round alike.
 HWY_INLINE Floats dot(const Vec3s& a, const Vec3s& b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
 HWY_INLINE Floats sed(const Vec3s& a, const Vec3s& b) {

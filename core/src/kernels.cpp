@@ -18,25 +18,31 @@
 #include <hwy/foreach_target.h>  // must precede highway.h
 #include <hwy/highway.h>
 
+#define RESPAWN_ONE_LANE (HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128)
+
 HWY_BEFORE_NAMESPACE();
 namespace respawn::fuel::detail::HWY_NAMESPACE {
 
 constexpr std::size_t kStateWords = sizeof(VehicleState) / sizeof(float);
 
 // clang-format off
-#if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128
+#if RESPAWN_ONE_LANE
 #include "one_lane.inl"
 #else
 #include "lanes.inl"
 #endif
 #include "inputs.inl"
 #include "death.inl"
+#include "world.inl"
+#include "appends.inl"
 #include "save.inl"
 #include "search.inl"
 #include "update.inl"
 // clang-format on
 
-void get_kernels(Kernels& kernels) { kernels = {update, update_one, search, save, check_deaths}; }
+void get_kernels(Kernels& kernels, std::size_t vehicles) {
+  kernels = {kLanes, kLanes == 1 && vehicles == 1 ? update_one : update, search, save, check_deaths};
+}
 
 }  // namespace respawn::fuel::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -63,17 +69,33 @@ const std::vector<std::int64_t>& targets() {
   return supported;
 }
 
+Kernels kernels_for(std::int64_t target, std::size_t vehicles) {
+  hwy::ChosenTarget chosen;  // our own, so that the game's use of Highway is not affected
+  chosen.Update(target);
+  Kernels kernels{};
+  HWY_DISPATCH_TABLE(get_kernels)[chosen.GetIndex()](kernels, vehicles);
+  return kernels;
+}
+
+// Empty lanes cost as much to transpose as full ones. Two vehicles are fastest one by one.
+Kernels narrowed(Kernels kernels, std::size_t vehicles) {
+  std::size_t lanes = kernels.lanes;
+  for (const std::int64_t target : targets()) {
+    const Kernels other = kernels_for(target, vehicles);
+    if (other.lanes >= lanes || vehicles > std::max<std::size_t>(other.lanes, 2)) continue;
+    lanes = other.lanes;
+    kernels.update = other.update;
+  }
+  return kernels;
+}
+
 }  // namespace
 
-InstructionSet find_instruction_set(std::string_view name) {
+InstructionSet find_instruction_set(std::string_view name, std::size_t vehicles) {
   std::string known;
   for (const std::int64_t target : targets()) {
     if (name.empty() || same_letters(name, name_of(target))) {
-      hwy::ChosenTarget chosen;  // our own, so that the game's use of Highway is not affected
-      chosen.Update(target);
-      InstructionSet found{name_of(target), {}};
-      HWY_DISPATCH_TABLE(get_kernels)[chosen.GetIndex()](found.kernels);
-      return found;
+      return {name_of(target), narrowed(kernels_for(target, vehicles), vehicles)};
     }
     known.append(" ").append(name_of(target));
   }

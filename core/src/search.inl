@@ -1,7 +1,7 @@
 // The backward farthest-within-the-radius search. Included once per instruction set.
 // An entry's age is 0 for the newest, 1 for the one before, and so on.
 
-#if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128
+#if RESPAWN_ONE_LANE
 
 inline std::ptrdiff_t search(const FleetState& fleet, std::size_t vehicle, const glm::vec3& death) {
   const std::size_t capacity = fleet.tuning.capacity;

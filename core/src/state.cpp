@@ -54,24 +54,20 @@ bool is_unsafe(const VehicleState& state, float extent) {
 }  // namespace
 
 FleetState::FleetState(std::size_t size, const Tuning& thresholds, std::string_view simd_name)
-    : simd(find_instruction_set(simd_name)),
+    : simd(find_instruction_set(simd_name, size)),
       tuning(checked(thresholds)),
       vehicles(checked_fleet_size(size)),
       ring_stride(3 * std::size_t{tuning.capacity} + kRingGap),
       search_radius_squared(tuning.search_radius * tuning.search_radius),
       least_spacing_squared(squared_spacing(tuning)),
       least_side_time(std::min(tuning.side_time_slow, tuning.side_time_fast)),
-      rings(1, vehicles * ring_stride + kMaxLanes),
+      rings(1, vehicles * ring_stride + 2 * kMaxLanes),
       cursors(kCursors, vehicles),
       mortals(group_of(vehicles + kMaxLanes - 1)),
       limits(mortals.size()),
       ends(mortals.size()),
       causes(1, vehicles),
-      deaths(vehicles) {
-  // So few would leave most of a vector empty.
-  if (vehicles <= 2) simd.kernels.update = find_instruction_set("scalar").kernels.update;
-  if (vehicles == 1) simd.kernels.update = find_instruction_set("scalar").kernels.update_one;
-}
+      deaths(vehicles) {}
 
 glm::vec3 FleetState::entry(std::size_t vehicle, std::size_t index) const {
   const std::size_t capacity = tuning.capacity;

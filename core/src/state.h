@@ -12,8 +12,8 @@ namespace respawn::fuel::detail {
 using Deaths = std::span<const Fleet::Death>;
 
 struct Kernels {
+  std::size_t lanes;
   Deaths (*update)(FleetState&, double time, std::span<const VehicleState>, const World&);
-  decltype(update) update_one;
   std::ptrdiff_t (*search)(const FleetState&, std::size_t vehicle, const glm::vec3& death);
   std::size_t (*save)(FleetState&, const Frame&);
   void (*check_deaths)(FleetState&, const Frame&, float dt);
@@ -24,8 +24,8 @@ struct InstructionSet {
   Kernels kernels;
 };
 
-/// The best one if `name` is empty.
-InstructionSet find_instruction_set(std::string_view name);
+/// The best one if `name` is empty. A small fleet's `update` may come from a narrower one.
+InstructionSet find_instruction_set(std::string_view name, std::size_t vehicles);
 
 inline constexpr float kInfinity = std::numeric_limits<float>::infinity();
 
@@ -71,14 +71,14 @@ struct ListEnds {
 enum Cursor : std::uint8_t { kHead, kCount, kCursors };
 
 /// Each list is a ring of `capacity` x, then as many y and z. It grows downwards: the newest entry
-/// is at `head`, so the backward search reads upwards and the first lane is the newest. Padding
-/// after the last ring lets the search load kMaxLanes from any slot.
+/// is at kHead, so the backward search reads upwards and the first lane is the newest. Padding at
+/// both ends lets the kernels reach kMaxLanes from any slot.
 struct FleetState {
   FleetState(std::size_t size, const Tuning& thresholds, std::string_view simd_name);
 
-  [[nodiscard]] float* ring(std::size_t vehicle) { return rings[0] + vehicle * ring_stride; }
+  [[nodiscard]] float* ring(std::size_t vehicle) { return rings[0] + kMaxLanes + vehicle * ring_stride; }
   [[nodiscard]] const float* ring(std::size_t vehicle) const {
-    return rings[0] + vehicle * ring_stride;
+    return rings[0] + kMaxLanes + vehicle * ring_stride;
   }
   [[nodiscard]] std::size_t head(std::size_t vehicle) const {
     return static_cast<std::size_t>(cursors[kHead][vehicle]);

@@ -6,10 +6,10 @@ HWY_NOINLINE inline void save_asking(FleetState& fleet, std::span<const VehicleS
   const SaveTick tick(fleet);
   for (std::size_t row = 0; row < states.size(); row += kLanes) {
     const std::size_t count = std::min(kLanes, states.size() - row);
-    PendingTick pending;
+    Appends appends(fleet);
     tick.decide(FromStructs(&states[row], count - 1), Asked(world), row, first_lanes(count),
-                pending);
-    write_rings(fleet, row - row % kBatch, pending);
+                appends);
+    appends.finish(row);
   }
 }
 
@@ -32,6 +32,13 @@ HWY_INLINE void update_vector(FleetState& fleet, const VehicleState* states, std
   if (HWY_UNLIKELY(any(is_positive(causes)))) respawn_dead(fleet, states, row, causes);
 }
 
+constexpr std::size_t kPrefetchedAhead = 64;  // vehicles
+
+HWY_INLINE void prefetch_vector(const VehicleState* states) {
+  for (std::size_t byte = 0; byte < kLanes * sizeof(VehicleState); byte += kCacheLine)
+    hwy::Prefetch(reinterpret_cast<const char*>(states) + byte);
+}
+
 HWY_NOINLINE inline Deaths update(FleetState& fleet, double time, std::span<const VehicleState> states,
                      const World& world) {
   const auto [dt, tick] = fleet.clock.advance(time);
@@ -40,10 +47,8 @@ HWY_NOINLINE inline Deaths update(FleetState& fleet, double time, std::span<cons
   fleet.dead = 0;
   std::size_t row = 0;
   for (; row + kLanes <= states.size(); row += kLanes) {
-    if (kLanes > 1 && row + 64 + kLanes <= states.size()) {
-      for (std::size_t at = 0; at < kLanes * sizeof(VehicleState); at += kCacheLine)
-        hwy::Prefetch(reinterpret_cast<const char*>(&states[row + 64]) + at);
-    }
+    if (kLanes > 1 && row + kPrefetchedAhead + kLanes <= states.size())
+      prefetch_vector(&states[row + kPrefetchedAhead]);
     update_vector(fleet, &states[row], row, kLanes, dt);
   }
   if (kLanes > 1 && row < states.size()) update_vector(fleet, &states[row], row, states.size() - row, dt);
