@@ -33,7 +33,8 @@ std::ptrdiff_t search(const RespawnList& list, const vec3& death) {
   return farthest;
 }
 
-[[gnu::always_inline]] inline unsigned causes_on_ground(const VehicleState& state, const Mortal& mortal, float upright) {
+[[gnu::always_inline]] inline unsigned causes_on_ground(const VehicleState& state,
+                                                        const Mortal& mortal, float upright) {
   const fuel::VehicleParams& params = mortal.params;
   const vec3 right = glm::cross(state.up, state.forward);
   unsigned causes = 0;
@@ -49,7 +50,8 @@ std::ptrdiff_t search(const RespawnList& list, const vec3& death) {
   return causes;
 }
 
-[[gnu::always_inline]] inline unsigned causes_of_death(const VehicleState& state, Mortal& mortal, float dt) {
+[[gnu::always_inline]] inline unsigned causes_of_death(const VehicleState& state, Mortal& mortal,
+                                                       float dt) {
   unsigned causes = 0;
   const float upright = glm::dot(state.up, state.normal);
   if (sed(state.up, state.normal) >= 0.25f) {

@@ -150,24 +150,24 @@ Race all_suspects(Race race) {
 
 void add_case(const std::string& size, bool each_simd, const std::function<Workload()>& make) {
   const auto work = lazily(make);
-  add_ways("frame", size, each_simd,
-           {[=](std::string_view simd) { return on_core(work(), simd); },
-            [=](const Baseline& baseline, bool exact) { return on_baseline(work(), baseline, exact); },
-            [=] { return as_stream(work()); }});
+  add_ways(
+      "frame", size, each_simd,
+      {[=](std::string_view simd) { return on_core(work(), simd); },
+       [=](const Baseline& baseline, bool exact) { return on_baseline(work(), baseline, exact); },
+       [=] { return as_stream(work()); }});
   if (size == "1") add("frame", "core-Respawner", size, [=] { return on_respawner(work()); });
 }
 
 }  // namespace
 
 void add_frame() {
-  for (const std::size_t vehicles : {1U, 2U,3U, 4U, 8U, 12U, 16U, 20U, 1024U, 16384U}) {
-    add_case(std::to_string(vehicles), vehicles <= 1024,
+  for (const std::size_t vehicles : {1U, 4U, 16U, 1024U, 16384U}) {
+    add_case(std::to_string(vehicles), vehicles == 16 || vehicles == 1024,
              [=] { return Workload(record_race(vehicles), 1); });
   }
   add_case("1024-suspects", true, [] { return Workload(all_suspects(record_race(1024)), 1); });
   // In a game the physics has just written the states, so they are in the cache.
-  add_case("1024-cached", true, [] { return Workload(record_race(1024), 20); });
-  add_case("1024-cached-suspects", true, [] { return Workload(all_suspects(record_race(1024)), 20); });
+  add_case("1024-cached", false, [] { return Workload(record_race(1024), 20); });
 }
 
 }  // namespace respawn::bench

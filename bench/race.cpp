@@ -12,7 +12,9 @@ using namespace fuel;
 namespace {
 
 struct Ridges final : World {
-  static int along(float coordinate, int period) { return static_cast<int>(coordinate) & (period - 1); }
+  static int along(float coordinate, int period) {
+    return static_cast<int>(coordinate) & (period - 1);
+  }
 
   bool exists(vec3 at) const override { return at.y > -100; }
   bool is_water(vec3 at) const override { return at.y < -0.1f; }

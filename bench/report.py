@@ -49,7 +49,7 @@ def tables(results: Results) -> str:
 
 def chart(results: Results) -> str:
     bars = {k.replace("/core/", "/"): v for k, v in speedups(results).items() if "/core/" in k}
-    scale = 480 / max([1.0, *(ratio.high for ratio in bars.values())])
+    scale = 450 / max([1.0, *(ratio.high for ratio in bars.values())])
     height = 62 + 26 * len(bars)
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 700 {height}" width="700" '
@@ -60,15 +60,15 @@ def chart(results: Results) -> str:
     ]
     for row, (case, ratio) in enumerate(bars.items()):
         y = 38 + 26 * row
-        low, high = 130 + ratio.low * scale, 130 + ratio.high * scale
+        low, high = 160 + ratio.low * scale, 160 + ratio.high * scale
         parts += [
-            f'<text x="122" y="{y + 14}" text-anchor="end">{escape(case)}</text>',
-            f'<rect x="130" y="{y}" width="{ratio.median * scale:.1f}" height="19" fill="#7ae"/>',
+            f'<text x="152" y="{y + 14}" text-anchor="end">{escape(case)}</text>',
+            f'<rect x="160" y="{y}" width="{ratio.median * scale:.1f}" height="19" fill="#7ae"/>',
             f'<path d="M{low:.1f} {y + 9.5}H{high:.1f}" stroke="#1d2330" stroke-width="2"/>',
             f'<text x="{high + 8:.1f}" y="{y + 14}">{ratio.median:.1f}x</text>',
         ]
     parts += [
-        f'<path d="M{130 + scale:.1f} 34V{height - 24}" stroke="#1d2330" stroke-dasharray="3 3"/>',
-        f'<text x="{130 + scale:.1f}" y="{height - 9}" text-anchor="middle">1x</text></svg>\n',
+        f'<path d="M{160 + scale:.1f} 34V{height - 24}" stroke="#1d2330" stroke-dasharray="3 3"/>',
+        f'<text x="{160 + scale:.1f}" y="{height - 9}" text-anchor="middle">1x</text></svg>\n',
     ]
     return "\n".join(parts)

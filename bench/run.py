@@ -13,7 +13,7 @@ from results import measure
 ROOT = Path(__file__).resolve().parents[1]
 PROGRAM = ROOT / "build/release/respawnlab-bench"
 # The million-vehicle cases time the memory more than the code, and take minutes to set up.
-IN_CACHE = "/core/(roads|[0-9]{1,5})$"
+IN_CACHE = "/core/(roads|[0-9]{1,5}(-[a-z]+)?)$"
 
 
 def run(options: argparse.Namespace) -> int:

@@ -103,9 +103,7 @@ Body on_baseline(const Workload& work, const Baseline& baseline, bool exact) {
   const auto own = std::make_shared<RespawnLists>(work.vehicles(), work.capacity);
   return timed(
       work, exact,
-      [&work, &baseline, own](std::size_t tick) {
-        baseline.save(work.ticks[tick], own->lists);
-      },
+      [&work, &baseline, own](std::size_t tick) { baseline.save(work.ticks[tick], own->lists); },
       [&](std::size_t v) {
         const RespawnList& list = own->lists[v];
         std::vector<vec3> entries;

@@ -66,9 +66,7 @@ TEST_P(GameLoop, ATimeThatIsNotFiniteNeitherStopsNorHastensATimer) {
   }
 }
 
-TEST_P(GameLoop, AFrameWithNoTimeStillKills) {
-  EXPECT_EQ(causes_at(NAN, {.damage = 1}), kDamage);
-}
+TEST_P(GameLoop, AFrameWithNoTimeStillKills) { EXPECT_EQ(causes_at(NAN, {.damage = 1}), kDamage); }
 
 TEST_P(GameLoop, TimersRunOnAcrossARestart) {
   update(9000, {});

@@ -27,8 +27,8 @@ HWY_INLINE Ints bad_landing(const auto& input, Floats air_time, const RareLimits
 HWY_INLINE Ints with_events(Ints causes, const auto& input, Floats close_time,
                             Floats max_underwater, const Tuning& tuning) {
   causes = causes | cause(kForced, input.has(Frame::kDestroy) && input.lacks(Frame::kImmune)) |
-           cause(kDamage, input[Frame::kDamage] >= all(1) ||
-                              input[Frame::kUnderwater] > max_underwater) |
+           cause(kDamage,
+                 input[Frame::kDamage] >= all(1) || input[Frame::kUnderwater] > max_underwater) |
            cause(kProximity, close_time > all(tuning.close_time)) |
            cause(kOutOfArea, out_of_area(vec3(input, Frame::kPositionX), tuning)) |
            cause(kReset, input.has(Frame::kReset));
@@ -51,7 +51,8 @@ HWY_INLINE Ints judge(FleetState& fleet, const auto& input, std::size_t row, std
   const Floats upright = dot(up, normal);
   const Floats side_time =
       only(rarely(sed(up, normal) >= all(tuning.side_sed)), load(group.side_time[lane]) + dt);
-  if (any(rarely(upright < load(group.safe_uprightness[lane])) || rarely(side_time > all(fleet.least_side_time)))) {
+  if (any(rarely(upright < load(group.safe_uprightness[lane])) ||
+          rarely(side_time > all(fleet.least_side_time)))) {
     causes = too_long_on_side(input, side_time, tuning) |
              cause(kFlipped, upright < all(tuning.flipped_dot)) |
              cause(kTilted, on_ground && upright < load(limits().min_uprightness[lane]));
@@ -65,9 +66,10 @@ HWY_INLINE Ints judge(FleetState& fleet, const auto& input, std::size_t row, std
   }
 
   Floats close_time = all(0);
-  if (any(rarely(input.has(Frame::kTooClose | Frame::kDestroy | Frame::kReset | Frame::kSwitching)) ||
-      rarely(input[Frame::kDamage] >= all(1)) || rarely(input[Frame::kUnderwater] > all(0)) ||
-      rarely(out_of_area(vec3(input, Frame::kPositionX), tuning)))) {
+  if (any(rarely(
+              input.has(Frame::kTooClose | Frame::kDestroy | Frame::kReset | Frame::kSwitching)) ||
+          rarely(input[Frame::kDamage] >= all(1)) || rarely(input[Frame::kUnderwater] > all(0)) ||
+          rarely(out_of_area(vec3(input, Frame::kPositionX), tuning)))) {
     close_time = only(input.has(Frame::kTooClose), load(group.close_time[lane]) + dt);
     causes = with_events(causes, input, close_time, load(limits().max_underwater[lane]), tuning);
   }

@@ -25,8 +25,8 @@ std::string_view Fleet::instruction_set() const { return state_ ? state_->simd.n
 Deaths Fleet::update(double time, std::span<const VehicleState> states, const World& world) {
   assert(states.size() <= size());
   if (!state_) return {};
-  return state_->simd.kernels.update(*state_, time,
-                                     states.first(std::min(states.size(), state_->vehicles)), world);
+  return state_->simd.kernels.update(
+      *state_, time, states.first(std::min(states.size(), state_->vehicles)), world);
 }
 
 void Fleet::set_params(std::size_t vehicle, const VehicleParams& params) {

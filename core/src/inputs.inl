@@ -42,8 +42,12 @@ struct FromColumns {
   }
   HWY_INLINE Floats operator[](std::size_t column) const { return load(first[column * stride]); }
   /// Any of these Frame::Flags.
-  [[nodiscard]] HWY_INLINE Mask has(unsigned which) const { return is_positive(load(*flags) & all_int(which)); }
-  [[nodiscard]] HWY_INLINE Mask lacks(unsigned which) const { return is_zero(load(*flags) & all_int(which)); }
+  [[nodiscard]] HWY_INLINE Mask has(unsigned which) const {
+    return is_positive(load(*flags) & all_int(which));
+  }
+  [[nodiscard]] HWY_INLINE Mask lacks(unsigned which) const {
+    return is_zero(load(*flags) & all_int(which));
+  }
 };
 
 HWY_INLINE FromColumns columns_of(const Frame& frame) {
@@ -56,9 +60,7 @@ HWY_INLINE FromColumns columns_of(const Frame& frame) {
 struct FromStructs : StateWords {
   HWY_INLINE FromStructs(const VehicleState* states, std::size_t last) : StateWords(states, last) {}
 
-  [[nodiscard]] HWY_INLINE Mask has(unsigned which) const {
-    return is_positive(booleans(which));
-  }
+  [[nodiscard]] HWY_INLINE Mask has(unsigned which) const { return is_positive(booleans(which)); }
   [[nodiscard]] HWY_INLINE Mask lacks(unsigned which) const { return is_zero(booleans(which)); }
 
  private:

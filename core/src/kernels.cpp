@@ -41,7 +41,8 @@ constexpr std::size_t kStateWords = sizeof(VehicleState) / sizeof(float);
 // clang-format on
 
 void get_kernels(Kernels& kernels, std::size_t vehicles) {
-  kernels = {kLanes, kLanes == 1 && vehicles == 1 ? update_one : update, search, save, check_deaths};
+  kernels = {kLanes, kLanes == 1 && vehicles == 1 ? update_one : update, search, save,
+             check_deaths};
 }
 
 }  // namespace respawn::fuel::detail::HWY_NAMESPACE

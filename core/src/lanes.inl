@@ -57,9 +57,7 @@ HWY_INLINE Ints only(Mask mask, Ints values) {
 HWY_INLINE Floats abs(Floats values) { return hn::Abs(values); }
 HWY_INLINE Ints min(Ints a, Ints b) { return hn::Min(a, b); }
 HWY_INLINE Mask is_zero(Ints values) { return hn::RebindMask(kFloat, values == hn::Zero(kInt)); }
-HWY_INLINE Mask is_positive(Ints values) {
-  return hn::RebindMask(kFloat, values > hn::Zero(kInt));
-}
+HWY_INLINE Mask is_positive(Ints values) { return hn::RebindMask(kFloat, values > hn::Zero(kInt)); }
 HWY_INLINE Ints as_ints(Floats bits) { return hn::BitCast(kInt, bits); }
 
 /// Four words each of the structs `at`, `at + 4` and so on, one struct to a 128-bit block.

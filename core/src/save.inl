@@ -2,9 +2,8 @@
 
 /// Zero times anything stays zero, unless that is not finite.
 HWY_INLINE Mask is_finite(const auto& input) {
-  const auto times = [&](Floats zero, std::size_t x) HWY_ATTR {
-    return zero * input[x] * input[x + 1] * input[x + 2];
-  };
+  const auto times = [&](Floats zero, std::size_t x)
+                         HWY_ATTR { return zero * input[x] * input[x + 1] * input[x + 2]; };
   const Floats a = times(all(0), Frame::kPositionX), b = times(all(0), Frame::kForwardX);
   return times(a, Frame::kUpX) * input[Frame::kSteepness] ==
          times(b, Frame::kVelocityX) * input[Frame::kUnderwater];

@@ -111,7 +111,8 @@ HWY_NOINLINE inline std::ptrdiff_t search_long(const FleetState& fleet, std::siz
   while (age < list.count) {
     // A partial vector: up to an aligned slot, the ring's seam, the oldest entry or the stop.
     const std::size_t to_aligned = kLanes - (vehicle * fleet.ring_stride + slot) % kLanes;
-    const std::size_t lanes = std::min(std::min(to_aligned, list.capacity - slot), list.count - age);
+    const std::size_t lanes =
+        std::min(std::min(to_aligned, list.capacity - slot), list.count - age);
     const Floats partial = list.from_slot(slot);
     const std::size_t passed = list.passed(partial, lanes);
     farthest.offer(hn::IfThenElse(hn::FirstN(kFloat, passed), partial, all(-1)), age);

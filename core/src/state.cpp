@@ -88,7 +88,8 @@ Respawn FleetState::respawn(std::size_t vehicle, const VehicleState& state) {
   zero_timers(vehicle);
   list.last_saved.set(lane, glm::vec3{kNowhere});
 
-  if (const std::ptrdiff_t found = simd.kernels.search(*this, vehicle, state.position); found >= 0) {
+  if (const std::ptrdiff_t found = simd.kernels.search(*this, vehicle, state.position);
+      found >= 0) {
     const auto kept = static_cast<std::size_t>(found);
     const glm::vec3 position = entry(vehicle, kept);
     list.newest.set(lane, kept > 0 ? entry(vehicle, kept - 1) : glm::vec3{kNowhere});

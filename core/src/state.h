@@ -59,7 +59,8 @@ struct Mortals {
 
 /// What only a suspect's frame reads.
 struct RareLimits {
-  Lanes<float> min_uprightness, landing_air_time, max_landing_pitch, max_landing_roll, max_underwater;
+  Lanes<float> min_uprightness, landing_air_time, max_landing_pitch, max_landing_roll,
+      max_underwater;
 };
 
 /// What a tick reads.
@@ -76,7 +77,9 @@ enum Cursor : std::uint8_t { kHead, kCount, kCursors };
 struct FleetState {
   FleetState(std::size_t size, const Tuning& thresholds, std::string_view simd_name);
 
-  [[nodiscard]] float* ring(std::size_t vehicle) { return rings[0] + kMaxLanes + vehicle * ring_stride; }
+  [[nodiscard]] float* ring(std::size_t vehicle) {
+    return rings[0] + kMaxLanes + vehicle * ring_stride;
+  }
   [[nodiscard]] const float* ring(std::size_t vehicle) const {
     return rings[0] + kMaxLanes + vehicle * ring_stride;
   }

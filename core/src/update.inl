@@ -15,7 +15,7 @@ HWY_NOINLINE inline void save_asking(FleetState& fleet, std::span<const VehicleS
 
 /// Respawns the vehicles from `row` on that have a cause, and adds them to the frame's deaths.
 HWY_NOINLINE inline Deaths respawn_dead(FleetState& fleet, const VehicleState* states,
-                                      std::size_t row, Ints causes) {
+                                        std::size_t row, Ints causes) {
   Lanes<std::int32_t> each;
   store(each[0], causes);
   for (std::uint64_t left = bits_of(is_positive(causes)); left != 0; left &= left - 1) {
@@ -27,7 +27,7 @@ HWY_NOINLINE inline Deaths respawn_dead(FleetState& fleet, const VehicleState* s
 }
 
 HWY_INLINE void update_vector(FleetState& fleet, const VehicleState* states, std::size_t row,
-                      std::size_t count, float dt) {
+                              std::size_t count, float dt) {
   const Ints causes = judge(fleet, FromStructs(states, count - 1), row, count, all(dt));
   if (HWY_UNLIKELY(any(is_positive(causes)))) respawn_dead(fleet, states, row, causes);
 }
@@ -39,8 +39,8 @@ HWY_INLINE void prefetch_vector(const VehicleState* states) {
     hwy::Prefetch(reinterpret_cast<const char*>(states) + byte);
 }
 
-HWY_NOINLINE inline Deaths update(FleetState& fleet, double time, std::span<const VehicleState> states,
-                     const World& world) {
+HWY_NOINLINE inline Deaths update(FleetState& fleet, double time,
+                                  std::span<const VehicleState> states, const World& world) {
   const auto [dt, tick] = fleet.clock.advance(time);
   if (HWY_UNLIKELY(tick)) save_asking(fleet, states, world);
 
@@ -51,15 +51,18 @@ HWY_NOINLINE inline Deaths update(FleetState& fleet, double time, std::span<cons
       prefetch_vector(&states[row + kPrefetchedAhead]);
     update_vector(fleet, &states[row], row, kLanes, dt);
   }
-  if (kLanes > 1 && row < states.size()) update_vector(fleet, &states[row], row, states.size() - row, dt);
+  if (kLanes > 1 && row < states.size())
+    update_vector(fleet, &states[row], row, states.size() - row, dt);
   return {fleet.deaths.data(), fleet.dead};
 }
 
 /// One vehicle's frame between two ticks needs no loop, no call and no stack.
 inline Deaths update_one(FleetState& fleet, double time, std::span<const VehicleState> states,
                          const World& world) {
-  if (HWY_UNLIKELY(!fleet.clock.is_between_ticks(time) || states.empty())) return update(fleet, time, states, world);
-  const Ints causes = judge(fleet, FromStructs(states.data(), 0), 0, 1, all(fleet.clock.advance(time).dt));
+  if (HWY_UNLIKELY(!fleet.clock.is_between_ticks(time) || states.empty()))
+    return update(fleet, time, states, world);
+  const Ints causes =
+      judge(fleet, FromStructs(states.data(), 0), 0, 1, all(fleet.clock.advance(time).dt));
   if (HWY_LIKELY(!any(is_positive(causes)))) return {};
   fleet.dead = 0;
   return respawn_dead(fleet, states.data(), 0, causes);

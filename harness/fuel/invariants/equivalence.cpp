@@ -93,7 +93,8 @@ class Lockstep {
       models_[v].save(states_[v], world());
       added += models_[v].saves().value_or(0) - before;
     }
-    for (Fleet& fleet : stepped_) expect(fleet.save(frame_) == added, &fleet, 0, "the fleet's saves");
+    for (Fleet& fleet : stepped_)
+      expect(fleet.save(frame_) == added, &fleet, 0, "the fleet's saves");
   }
 
   std::vector<Fleet::Death> deaths_in_the_model(float dt) {

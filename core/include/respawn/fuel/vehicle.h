@@ -25,8 +25,8 @@ struct VehicleState {
   bool operator==(const VehicleState&) const = default;
 };
 
-/// What the game knows about its world. Asked on save ticks only, about up to three points a vehicle.
-/// Water at the vehicle itself is taken from VehicleState::underwater.
+/// What the game knows about its world. Asked on save ticks only, about up to three points a
+/// vehicle. Water at the vehicle itself is taken from VehicleState::underwater.
 class World {
  public:
   virtual ~World() = default;
