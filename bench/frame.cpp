@@ -142,9 +142,17 @@ Body as_stream(const Workload& work) {
   });
 }
 
-/// Core must give each the full rules, to find that nothing kills it. A plain loop pays one test.
+/// Core's worst case: no cheap test clears any vector, and yet few die.
+/// Every vehicle is told to die but immune, and by turns tumbles in the air and lands.
 Race all_suspects(Race race) {
-  for (VehicleState& state : race.states) state.destroy = state.immune = true;
+  std::ranges::fill(race.params, VehicleParams{.min_uprightness = -0.2f, .landing_air_time = 0});
+  for (std::size_t i = 0; i < race.states.size(); ++i) {
+    VehicleState& state = race.states[i];
+    state.destroy = state.immune = true;
+    state.on_ground = (i / race.vehicles() + i) % 2 == 0;
+    if (state.on_ground) continue;
+    state.up = glm::cross(state.normal, state.forward) * 0.968f - state.normal * 0.25f;
+  }
   return race;
 }
 
