@@ -1,6 +1,7 @@
-#include <respawn/fuel/respawner.h>
+#include <respawn/fuel/fleet.h>
 
 #include <cstdio>
+#include <vector>
 
 namespace fuel = respawn::fuel;
 
@@ -14,15 +15,18 @@ struct Coast final : fuel::World {
 
 int main() {
   const Coast world;
-  fuel::Respawner respawner;
-  fuel::VehicleState car{.velocity = {20, 0, 0}};
+  std::vector<fuel::VehicleState> cars{{.velocity = {10, 0, 0}}, {.velocity = {20, 0, 0}}};
+  fuel::Fleet fleet(cars.size());
 
   for (int frame = 0; frame < 12 * 64; ++frame) {
-    car.underwater = world.is_water(car.position) ? 1 : 0;
-    if (const auto death = respawner.update(frame / 64.0, car, world)) {
-      car.position = death->respawn.position;
-      std::printf("The car drowns, and respawns at x = %g\n", car.position.x);
+    for (const fuel::Fleet::Death& death : fleet.update(frame / 64.0, cars, world)) {
+      cars[death.vehicle].position = death.respawn.position;
+      std::printf("Car %zu drowns, and respawns at x = %g\n", death.vehicle,
+                  death.respawn.position.x);
     }
-    car.position += car.velocity / 64.0f;
+    for (fuel::VehicleState& car : cars) {
+      car.position += car.velocity / 64.0f;
+      car.underwater = world.is_water(car.position) ? 1 : 0;
+    }
   }
 }
