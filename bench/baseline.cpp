@@ -177,9 +177,12 @@ std::size_t save(std::span<const TickInput> inputs, std::span<RespawnList> lists
   return {state.position, Source::kDeathPosition};
 }
 
+/// A game with one vehicle knows so when it is compiled, and has no loop.
+template <std::size_t kVehicles>
 std::span<const fuel::Fleet::Death> update(Game& game, double time,
-                                           std::span<const VehicleState> states,
+                                           std::span<const VehicleState> given,
                                            const fuel::World& world) {
+  const std::span<const VehicleState, kVehicles> states(given);
   const auto dt = static_cast<float>(time - game.previous_time);
   game.previous_time = time;
   if (time >= game.next_tick) {
@@ -197,6 +200,6 @@ std::span<const fuel::Fleet::Death> update(Game& game, double time,
 
 }  // namespace
 
-const Baseline kBaseline{update, search, check_deaths, save};
+const Baseline kBaseline{update<std::dynamic_extent>, update<1>, search, check_deaths, save};
 
 }  // namespace respawn::bench::BASELINE

@@ -54,6 +54,7 @@ struct Baseline {
   std::span<const fuel::Fleet::Death> (*update)(Game& game, double time,
                                                 std::span<const fuel::VehicleState> states,
                                                 const fuel::World& world);
+  decltype(update) update_one;
   /// The index from the oldest entry, or -1.
   std::ptrdiff_t (*search)(const RespawnList& list, const glm::vec3& death);
   void (*check_deaths)(std::span<const fuel::VehicleState> states, std::span<Mortal> mortals,

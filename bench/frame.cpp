@@ -126,10 +126,10 @@ Body on_baseline(const Workload& work, const Baseline& baseline, bool exact) {
   const auto own = std::make_shared<Own>(Own{{work.race.vehicles(), Tuning{}.capacity}});
   for (const VehicleParams& params : work.race.params) own->mortals.push_back({params});
   own->game = {own->mortals.data(), own->lists.lists.data(), own->deaths.data()};
-  return timed(work, exact,
-               [own, update = baseline.update, &world = race_world()](double time, auto states) {
-                 return update(own->game, time, states, world);
-               });
+  const auto update = work.race.vehicles() == 1 ? baseline.update_one : baseline.update;
+  return timed(work, exact, [own, update, &world = race_world()](double time, auto states) {
+    return update(own->game, time, states, world);
+  });
 }
 
 /// The race's own states, two limits and three timers. It has no ticks and no deaths.
@@ -142,7 +142,7 @@ Body as_stream(const Workload& work) {
   });
 }
 
-/// Core's worst case: no cheap test clears any vector, and yet few die.
+/// A bad case for core: no cheap test clears any vector, and yet few die.
 /// Every vehicle is told to die but immune, and by turns tumbles in the air and lands.
 Race all_suspects(Race race) {
   std::ranges::fill(race.params, VehicleParams{.min_uprightness = -0.2f, .landing_air_time = 0});
@@ -175,7 +175,7 @@ void add_frame() {
   }
   add_case("1024-suspects", true, [] { return Workload(all_suspects(record_race(1024)), 1); });
   // In a game the physics has just written the states, so they are in the cache.
-  add_case("1024-cached", false, [] { return Workload(record_race(1024), 20); });
+  add_case("1024-cached", true, [] { return Workload(record_race(1024), 20); });
 }
 
 }  // namespace respawn::bench

@@ -5,6 +5,7 @@
 
 #include "harness/fuel/scenario/generator.h"
 #include "harness/fuel/scenario/scenario_text.h"
+#include "respawn/fuel/fleet.h"
 
 namespace respawn::fuel {
 namespace {
@@ -54,6 +55,24 @@ TEST_P(EachSetting, ChangedInTheModelAloneShowsAsADifference) {
     return;
   }
   FAIL() << "no scenario shows it";
+}
+
+/// A cheap test that clears a vector must not assume that a threshold is sensible.
+TEST_P(EachSetting, GivesTheModelsBitsAtEveryOddValueThatCoreAccepts) {
+  std::vector<float> values{1};
+  if (GetParam().name != "capacity") values = {0, -1, 1e30f, INFINITY, -INFINITY, NAN};
+  for (const float value : values) {
+    Rules rules{.params = kRoadBike};
+    GetParam().set(rules, value);
+    try {
+      const Fleet accepted(1, rules.tuning);
+    } catch (const std::invalid_argument&) {
+      ASSERT_NE(value, 0);
+      continue;
+    }
+    const FleetTrial trial{parse_scenario(kEventful), rules.tuning, 17, {rules.params, {}}};
+    EXPECT_EQ(first_difference(trial).value_or(""), "") << value;
+  }
 }
 
 INSTANTIATE_TEST_SUITE_P(Equivalence, EachSetting, testing::ValuesIn(kSettings),

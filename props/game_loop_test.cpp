@@ -12,7 +12,7 @@ namespace {
 constexpr VehicleState kGrazing{.too_close = true};  // dies after more than a second
 constexpr std::array kNotFinite{double{NAN}, double{INFINITY}, -double{INFINITY}};
 
-/// Fleets of one and of two have kernels of their own, and 19 ends in part of a vector.
+/// Each small size gets its own width of vector, and 19 ends in part of one.
 class GameLoop : public testing::TestWithParam<std::tuple<std::string_view, std::size_t>> {
  protected:
   std::span<const Fleet::Death> update(double time, const VehicleState& state) {
@@ -47,7 +47,11 @@ TEST_P(GameLoop, ATimeThatIsNotFiniteCostsNoSave) {
 }
 
 TEST_P(GameLoop, AClockThatRestartsSavesAtOnceAndThenEachSecond) {
-  EXPECT_EQ(saves_at({9000, 9000.5, 0.25, 1, 1.25, 1.5, 1.375, 2.25, 2.375}), "ynynynyny");
+  EXPECT_EQ(saves_at({9000, 9000.5, 0.25, 1, 1.25, 1.5, 0.5, 1.25, 1.5}), "ynynynyny");
+}
+
+TEST_P(GameLoop, ASmallStepBackNeitherBringsATickNorDelaysOne) {
+  EXPECT_EQ(saves_at({5, 5.5, 5.25, 5.625, 5.75, 5.625, 6.5, 6.625}), "ynnnynny");
 }
 
 TEST_P(GameLoop, OneAbsurdTimeIsOverInTheNextFrame) {
@@ -163,7 +167,7 @@ TEST_P(GameLoop, AMoveTakesTheListsAndTheClockAndLeavesAnEmptyFleet) {
 
 INSTANTIATE_TEST_SUITE_P(Core, GameLoop,
                          testing::Combine(testing::ValuesIn(instruction_sets()),
-                                          testing::Values(1U, 2U, 5U, 19U)));
+                                          testing::Values(1U, 2U, 3U, 5U, 19U)));
 
 TEST(SaveClock, PassesOverATimeThatIsNotFiniteAndStartsAgainAtAnEarlierOne) {
   SaveClock clock;

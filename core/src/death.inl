@@ -24,6 +24,14 @@ HWY_INLINE Ints bad_landing(const auto& input, Floats air_time, const RareLimits
                   cause(kLandingRoll, roll > load(limits.max_landing_roll[lane])));
 }
 
+HWY_INLINE Mask may_have_event(const auto& input, const FleetState& fleet) {
+  const Mask unharmed = input[Frame::kDamage] < all(fleet.safe_damage);
+  return rarely(
+             input.has(Frame::kTooClose | Frame::kDestroy | Frame::kReset | Frame::kSwitching)) ||
+         rarely(!unharmed) || rarely(input[Frame::kUnderwater] > all(0)) ||
+         rarely(out_of_area(vec3(input, Frame::kPositionX), fleet.tuning));
+}
+
 HWY_INLINE Ints with_events(Ints causes, const auto& input, Floats close_time,
                             Floats max_underwater, const Tuning& tuning) {
   causes = causes | cause(kForced, input.has(Frame::kDestroy) && input.lacks(Frame::kImmune)) |
@@ -66,10 +74,7 @@ HWY_INLINE Ints judge(FleetState& fleet, const auto& input, std::size_t row, std
   }
 
   Floats close_time = all(0);
-  if (any(rarely(
-              input.has(Frame::kTooClose | Frame::kDestroy | Frame::kReset | Frame::kSwitching)) ||
-          rarely(input[Frame::kDamage] >= all(1)) || rarely(input[Frame::kUnderwater] > all(0)) ||
-          rarely(out_of_area(vec3(input, Frame::kPositionX), tuning)))) {
+  if (any(may_have_event(input, fleet))) {
     close_time = only(input.has(Frame::kTooClose), load(group.close_time[lane]) + dt);
     causes = with_events(causes, input, close_time, load(limits().max_underwater[lane]), tuning);
   }

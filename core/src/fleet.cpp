@@ -69,7 +69,8 @@ std::size_t Fleet::save(const Frame& frame) {
 std::span<const Causes> Fleet::check_deaths(const Frame& frame, float dt) {
   assert(frame.size() == size());
   if (!state_) return {};
-  state_->simd.kernels.check_deaths(*state_, frame, usable_step(dt));
+  // A step that is not a time would stay in a timer for as long as that runs.
+  state_->simd.kernels.check_deaths(*state_, frame, dt >= 0 && dt < kInfinity ? dt : 0);
   return {state_->causes[0], state_->vehicles};
 }
 

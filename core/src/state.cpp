@@ -61,6 +61,7 @@ FleetState::FleetState(std::size_t size, const Tuning& thresholds, std::string_v
       search_radius_squared(tuning.search_radius * tuning.search_radius),
       least_spacing_squared(squared_spacing(tuning)),
       least_side_time(std::min(tuning.side_time_slow, tuning.side_time_fast)),
+      safe_damage(tuning.close_time < 0 ? -kInfinity : 1),
       rings(1, vehicles * ring_stride + 2 * kMaxLanes),
       cursors(kCursors, vehicles),
       mortals(group_of(vehicles + kMaxLanes - 1)),

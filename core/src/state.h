@@ -102,6 +102,8 @@ struct FleetState {
   float search_radius_squared;
   float least_spacing_squared;
   float least_side_time;
+  /// 1, or -infinity if a negative close_time kills even a vehicle that nothing has happened to.
+  float safe_damage;
   /// Of any vehicle so far: no shorter jump needs the landing rules.
   float least_landing_air_time = VehicleParams{}.landing_air_time;
   Columns<float> rings;

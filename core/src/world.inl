@@ -15,7 +15,7 @@ struct Surveyed {
   }
 };
 
-/// From the World itself, which is asked only what can still change the outcome.
+/// From the World itself, which is not asked about a point that is already ruled out.
 class Asked {
  public:
   explicit Asked(const World& world) : world_(world) {}
