@@ -34,9 +34,11 @@ HWY_INLINE void update_vector(FleetState& fleet, const VehicleState* states, std
 
 constexpr std::size_t kPrefetchedAhead = 64;  // vehicles
 
+/// Only into L2, which can wait for many more lines at once than L1.
 HWY_INLINE void prefetch_vector(const VehicleState* states) {
+  constexpr int kForReading = 0, kIntoL2 = 2;
   for (std::size_t byte = 0; byte < kLanes * sizeof(VehicleState); byte += kCacheLine)
-    hwy::Prefetch(reinterpret_cast<const char*>(states) + byte);
+    __builtin_prefetch(reinterpret_cast<const char*>(states) + byte, kForReading, kIntoL2);
 }
 
 HWY_NOINLINE inline Deaths update(FleetState& fleet, double time,
