@@ -71,21 +71,13 @@ class Appends {
 
 #endif
 
-/// On Intel's cores, stores that miss the cache wait in line while prefetches overlap. On AMD's the
-/// prefetches only cost.
-inline bool prefetching_rings_pays() {
-#if HWY_ARCH_X86
-  if (__builtin_cpu_is("amd")) return false;
-#endif
-  return kLanes > 1;
-}
-
+/// Stores that miss the cache wait in line, while prefetches overlap.
 HWY_INLINE void prefetch_next_slots(const FleetState& fleet, std::size_t row) {
   const std::size_t capacity = fleet.tuning.capacity;
   for (std::size_t vehicle = row; vehicle < row + kLanes; ++vehicle) {
     const float* x = fleet.ring(vehicle) + fleet.head(vehicle) - 1;
-    hwy::Prefetch(x);
-    hwy::Prefetch(x + capacity);
-    hwy::Prefetch(x + 2 * capacity);
+    prefetch(x);
+    prefetch(x + capacity);
+    prefetch(x + 2 * capacity);
   }
 }

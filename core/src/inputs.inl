@@ -32,6 +32,15 @@ HWY_INLINE Vec3s cross(const Vec3s& a, const Vec3s& b) {
   return {a.y * b.z - b.y * a.z, a.z * b.x - b.z * a.x, a.x * b.y - b.x * a.y};
 }
 
+/// Only into L2, which can wait for many more lines at once than L1.
+HWY_INLINE void prefetch(const void* first, std::size_t bytes = 1) {
+  constexpr int kForReading = 0, kIntoL2 = 2;
+  for (std::size_t byte = 0; byte < bytes; byte += kCacheLine)
+    __builtin_prefetch(static_cast<const char*>(first) + byte, kForReading, kIntoL2);
+}
+
+constexpr std::size_t kPrefetchedAhead = 64;  // vehicles
+
 struct FromColumns {
   const float* first;
   std::size_t stride;

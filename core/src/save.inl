@@ -111,13 +111,12 @@ class SaveTick {
 inline std::size_t save(FleetState& fleet, const Frame& frame) {
   const SaveTick tick(fleet);
   const FromColumns columns = columns_of(frame);
-  const bool prefetching = prefetching_rings_pays();
   std::size_t saves = 0;
   for (std::size_t first = 0; first < fleet.vehicles; first += kBatch) {
     Appends appends(fleet);
     const std::size_t end = std::min(first + kBatch, fleet.vehicles);
     for (std::size_t row = first; row < end; row += kLanes) {
-      if (prefetching && row + kLanes <= end) prefetch_next_slots(fleet, row);
+      if (kLanes > 1 && row + kLanes <= end) prefetch_next_slots(fleet, row);
       tick.decide(columns.at(row), Surveyed{columns.at(row)}, row, first_lanes(kLanes), appends);
     }
     saves += appends.finish(first);

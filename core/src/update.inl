@@ -32,15 +32,6 @@ HWY_INLINE void update_vector(FleetState& fleet, const VehicleState* states, std
   if (HWY_UNLIKELY(any(is_positive(causes)))) respawn_dead(fleet, states, row, causes);
 }
 
-constexpr std::size_t kPrefetchedAhead = 64;  // vehicles
-
-/// Only into L2, which can wait for many more lines at once than L1.
-HWY_INLINE void prefetch_vector(const VehicleState* states) {
-  constexpr int kForReading = 0, kIntoL2 = 2;
-  for (std::size_t byte = 0; byte < kLanes * sizeof(VehicleState); byte += kCacheLine)
-    __builtin_prefetch(reinterpret_cast<const char*>(states) + byte, kForReading, kIntoL2);
-}
-
 HWY_NOINLINE inline Deaths update(FleetState& fleet, double time,
                                   std::span<const VehicleState> states, const World& world) {
   const auto [dt, tick] = fleet.clock.advance(time);
@@ -50,7 +41,7 @@ HWY_NOINLINE inline Deaths update(FleetState& fleet, double time,
   std::size_t row = 0;
   for (; row + kLanes <= states.size(); row += kLanes) {
     if (kLanes > 1 && row + kPrefetchedAhead + kLanes <= states.size())
-      prefetch_vector(&states[row + kPrefetchedAhead]);
+      prefetch(&states[row + kPrefetchedAhead], kLanes * sizeof(VehicleState));
     update_vector(fleet, &states[row], row, kLanes, dt);
   }
   if (kLanes > 1 && row < states.size())
