@@ -89,9 +89,15 @@ HWY_INLINE Ints judge(FleetState& fleet, const auto& input, std::size_t row, std
 }
 
 inline void check_deaths(FleetState& fleet, const Frame& frame, float dt) {
+  constexpr std::size_t kCachedVehicles = 32768;  // beyond these, the rules wait for memory
   const FromColumns columns = columns_of(frame);
   Causes* causes = fleet.causes[0];
   for (std::size_t row = 0, rows = fleet.vehicles; row < rows; row += kLanes) {
+    if (HWY_UNLIKELY(row + kCachedVehicles < rows) && lane_of(row) == 0) {
+      const std::size_t ahead = group_of(row + kPrefetchedAhead);
+      prefetch(&fleet.mortals[ahead], sizeof(Mortals));
+      prefetch(&fleet.limits[ahead], sizeof(RareLimits));
+    }
     store(causes[row], judge(fleet, columns.at(row), row, kLanes, all(dt)));
   }
 }
