@@ -22,8 +22,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace respawn::fuel::detail::HWY_NAMESPACE {
 
-constexpr std::size_t kStateWords = sizeof(VehicleState) / sizeof(float);
-
 // clang-format off
 #if RESPAWN_ONE_LANE
 #include "one_lane.inl"

@@ -6,6 +6,7 @@ constexpr hn::CappedTag<float, kMaxLanes> kFloat;
 constexpr hn::RebindToSigned<decltype(kFloat)> kInt;
 constexpr hn::Rebind<std::uint16_t, decltype(kFloat)> kShort;
 constexpr std::size_t kLanes = hn::MaxLanes(kFloat);
+constexpr std::size_t kStateWords = sizeof(VehicleState) / sizeof(float);
 
 using Floats = hn::Vec<decltype(kFloat)>;
 using Ints = hn::Vec<decltype(kInt)>;
