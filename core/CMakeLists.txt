@@ -9,6 +9,10 @@ set_target_properties(respawnlab_core PROPERTIES EXPORT_NAME core POSITION_INDEP
                       UNITY_BUILD OFF)
 # A game's own -ffast-math must not reach the rules: they rely on NaN and on the order of sums.
 target_compile_options(respawnlab_core PRIVATE -fno-fast-math -ffp-contract=off)
+# Highway includes the vector kernels from this header, which would hide them from warnings, lint
+# and coverage.
+target_compile_options(respawnlab_core PRIVATE
+  $<$<CXX_COMPILER_ID:Clang>:--no-system-header-prefix=hwy/foreach_target.h>)
 target_include_directories(respawnlab_core
   PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
          $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>

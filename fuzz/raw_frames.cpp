@@ -2,6 +2,7 @@
 #include <stdexcept>
 
 #include "fuzz/support.h"
+#include "harness/fuel/scenario/moment.h"
 #include "respawn/fuel/fleet.h"
 
 namespace respawn::fuzz {
@@ -12,21 +13,53 @@ float any_float(Dice& dice) {
   return static_cast<float>(dice.below(256)) / 4;
 }
 
-void scribble(fuel::Frame& frame, Dice& dice) {
+/// Returns the vehicle that it changed.
+std::size_t scribble(fuel::Frame& frame, Dice& dice) {
   const std::size_t vehicle = dice.below(static_cast<std::uint32_t>(frame.size()));
   const auto column = static_cast<fuel::Frame::Column>(dice.below(fuel::Frame::kFarGroundY + 1));
   frame.column(column)[vehicle] = any_float(dice);
   if (dice.one_in(4)) frame.flags()[vehicle] = static_cast<std::uint16_t>(dice.below(1U << 16U));
+  return vehicle;
 }
 
-void run_fleet(fuel::Fleet fleet, std::size_t capacity, Dice& dice) {
+fuel::VehicleState state_of(const fuel::Frame& frame, std::size_t vehicle) {
+  constexpr std::size_t kNumbers = fuel::Frame::kDamage + 1;
+  struct {
+    std::array<float, kNumbers> numbers;
+    std::array<bool, 8> flags;
+  } raw{};
+  for (std::size_t i = 0; i < kNumbers; ++i)
+    raw.numbers[i] = frame.column(static_cast<fuel::Frame::Column>(i))[vehicle];
+  for (std::size_t i = 0; i < raw.flags.size(); ++i)
+    raw.flags[i] = (unsigned{frame.flags()[vehicle]} >> i & 1U) != 0;
+  return std::bit_cast<fuel::VehicleState>(raw);
+}
+
+/// The first `used` slots through `update`. It draws nothing, so stored inputs keep their meaning.
+void update_some(fuel::Fleet& fleet, const fuel::Frame& frame, std::size_t used, double time) {
+  constexpr unsigned kNewVehicle = 1U << 15U;  // no Frame::Flag
+  if ((frame.flags()[used - 1] & kNewVehicle) != 0) fleet.reset(used - 1);
+  std::vector<fuel::VehicleState> states(used);
+  for (std::size_t vehicle = 0; vehicle < used; ++vehicle)
+    states[vehicle] = state_of(frame, vehicle);
+  std::size_t next = 0;
+  for (const fuel::Fleet::Death& death : fleet.update(time, states, fuel::RecordedWorld{})) {
+    require(death.vehicle >= next && death.vehicle < used, "a death is out of order or of range");
+    next = death.vehicle + 1;
+  }
+}
+
+void run_fleet(fuel::Fleet fleet, fuel::Fleet whole, std::size_t capacity, Dice& dice) {
   fuel::Frame frame(fleet.size());
   while (!dice.exhausted()) {
-    scribble(frame, dice);
+    const std::size_t changed = scribble(frame, dice);
+    const float seconds = any_float(dice);
+    update_some(whole, frame, changed + 1, seconds);
     fleet.save(frame);
-    const std::span<const fuel::Causes> causes = fleet.check_deaths(frame, any_float(dice));
+    const std::span<const fuel::Causes> causes = fleet.check_deaths(frame, seconds);
     for (std::size_t vehicle = 0; vehicle < fleet.size(); ++vehicle) {
-      require(fleet.entry_count(vehicle) <= capacity, "a list is longer than its capacity");
+      require(std::max(fleet.entry_count(vehicle), whole.entry_count(vehicle)) <= capacity,
+              "a list is longer than its capacity");
       if (causes[vehicle] == 0) continue;
       const glm::vec3 death{any_float(dice), 0, 0};
       const std::optional<std::size_t> index = fleet.find_respawn(vehicle, death);
@@ -35,6 +68,14 @@ void run_fleet(fuel::Fleet fleet, std::size_t capacity, Dice& dice) {
       fleet.respawn(vehicle, {.position = death});
     }
   }
+}
+
+void require_empty(fuel::Fleet& moved_from) {
+  const fuel::Frame none(0);
+  require(moved_from.size() == 0 && moved_from.instruction_set().empty() &&
+              moved_from.save(none) == 0 && moved_from.check_deaths(none, 1).empty() &&
+              moved_from.update(0, {}, fuel::RecordedWorld{}).empty(),
+          "a moved-from fleet is not empty");
 }
 
 }  // namespace
@@ -58,7 +99,8 @@ void run_raw_frames(Dice& dice) {
   } catch (const std::logic_error&) {
     return;
   }
-  run_fleet(std::move(*fleet), tuning.capacity, dice);
+  run_fleet(std::move(*fleet), fuel::Fleet(vehicles, tuning, simd), tuning.capacity, dice);
+  require_empty(*fleet);
 }
 
 }  // namespace respawn::fuzz
