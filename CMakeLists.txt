@@ -5,7 +5,10 @@ project(respawnlab VERSION 0.1.0 LANGUAGES CXX
 # A game that fetches this project gets core alone.
 option(RESPAWNLAB_TOOL "Build the respawnlab command" ${PROJECT_IS_TOP_LEVEL})
 option(RESPAWNLAB_TESTS "Build the tests" OFF)
-option(RESPAWNLAB_BENCH "Build the benchmarks" OFF)
+if(RESPAWNLAB_TOOL)
+  find_package(benchmark CONFIG QUIET)
+endif()
+option(RESPAWNLAB_BENCH "Build the benchmarks, which `respawnlab bench` runs" ${benchmark_FOUND})
 option(RESPAWNLAB_WERROR "Treat warnings as errors" OFF)
 set(RESPAWNLAB_FUZZ_ENGINE "" CACHE STRING "Link flags of a fuzzing engine; builds the fuzz targets")
 set(RESPAWNLAB_FUZZ_COVERAGE "" CACHE STRING "Compile flags for the code that guides the fuzzer")
@@ -16,6 +19,7 @@ endif()
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 include(GNUInstallDirs)
+set(private_dir ${CMAKE_INSTALL_LIBDIR}/respawnlab)  # the command's parts
 
 function(respawnlab_settings target)
   target_compile_features(${target} PUBLIC cxx_std_20)
@@ -58,5 +62,6 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
   # The compilers build candidates, and the headers are for games that link core.
   set(CPACK_DEBIAN_PACKAGE_DEPENDS "gcc, g++, libglm-dev, libhwy-dev")
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "clang-19, libclang-rt-19-dev")  # for `respawnlab fuzz`
   include(CPack)
 endif()

@@ -16,12 +16,17 @@ target_compile_options(baseline_native PRIVATE
   "$<$<CXX_COMPILER_ID:Clang>:-Wno-unknown-warning-option;-Wno-nan-infinity-disabled>")
 
 add_executable(respawnlab-bench main.cpp frame.cpp race.cpp search.cpp death.cpp save.cpp costs.cpp
-               tools.cpp)
+               candidate.cpp tools.cpp)
 respawnlab_settings(respawnlab-bench)
 # With sanitizers it is built only for its warnings.
 target_compile_options(respawnlab-bench PRIVATE $<$<CONFIG:Sanitized>:-O0>)
 target_link_libraries(respawnlab-bench PRIVATE baseline_scalar baseline_native harness_fuel
                       harness_warfare benchmark::benchmark)
+
+if(RESPAWNLAB_TOOL)
+  add_dependencies(respawnlab respawnlab-bench)
+  install(TARGETS respawnlab-bench RUNTIME DESTINATION ${private_dir})
+endif()
 
 if(RESPAWNLAB_TESTS)
   # Each benchmark checks its answers before it is timed. Only that check is tested here.

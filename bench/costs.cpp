@@ -1,9 +1,7 @@
-// What the bugs cost, and what a user's fix costs beside the original.
-#include <cstdlib>
-
+// What the bugs cost.
 #include "bench/registry.h"
-#include "harness/fuel/candidate/candidate.h"
-#include "harness/fuel/soak/journey.h"
+#include "harness/fuel/model/list_model.h"
+#include "harness/fuel/scenario/moment.h"
 
 namespace respawn::bench {
 
@@ -38,40 +36,6 @@ Body search_after_parking(int hours, const Rules& rules) {
   };
 }
 
-/// Kept, since the loader would take a later one with the same path for the same library.
-std::vector<std::shared_ptr<const Executable>> built_libraries;
-
-/// Ten minutes of ticks from an empty list, then one respawn.
-Body ten_minutes(const Arguments& files, bool driving) {
-  const char* flags = std::getenv("CANDIDATE_FLAGS");
-  Compiler compiler(candidate_code(files, flags != nullptr ? flags : ""));
-  const auto library = compiler.library(Compilation::kOptimised);
-  load_candidate(library->path(), compiler.name());  // a bad one is refused before the timing
-  built_libraries.push_back(library);
-  const RoadMap map(built_in_roads());
-  Journey journey(map, 1);
-  std::vector<VehicleState> states(600);
-  for (VehicleState& state : states) {
-    for (int frame = 0; frame < Journey::kFramesASecond; ++frame) journey.advance();
-    if (driving) state = journey.moment().vehicle;
-  }
-  return [states, path = library->path()](benchmark::State& state) {
-    const auto candidate = make_candidate({}, path, path);
-    Subject& subject = *candidate;
-    RecordedWorld world;
-    world.ground = 1e4;
-    subject.open();
-    for (auto _ : state) {
-      subject.clear();
-      for (const VehicleState& vehicle : states) subject.save(vehicle, world);
-      Respawn respawn = subject.respawn(states.back(), world);
-      benchmark::DoNotOptimize(respawn);
-    }
-    state.counters["entries"] = static_cast<double>(subject.size());
-    subject.close();
-  };
-}
-
 }  // namespace
 
 void add_costs() {
@@ -80,14 +44,6 @@ void add_costs() {
       add("parked", name, std::to_string(hours),
           [=] { return search_after_parking(hours, rules_named(name)); });
     }
-  }
-  // Each names a candidate's files, one a line.
-  for (const auto& [way, variable] : {std::pair{"original", "RESPAWNLAB_BENCH_ORIGINAL"},
-                                      std::pair{"candidate", "RESPAWNLAB_BENCH_CANDIDATE"}}) {
-    const char* files = std::getenv(variable);
-    if (files == nullptr) continue;
-    add("ten-minutes", way, "driving", [=] { return ten_minutes(words_in(files, '\n'), true); });
-    add("ten-minutes", way, "parked", [=] { return ten_minutes(words_in(files, '\n'), false); });
   }
 }
 

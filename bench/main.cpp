@@ -49,6 +49,7 @@ int main(int argc, char** argv) try {
   add_death();
   add_save();
   add_costs();
+  add_candidate();
   add_tools();
   return benchmark::RunSpecifiedBenchmarks() > 0 ? 0 : 2;
 } catch (const std::exception& error) {

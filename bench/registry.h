@@ -58,6 +58,7 @@ void add_search();
 void add_death();
 void add_save();
 void add_costs();
+void add_candidate();
 void add_tools();
 
 }  // namespace respawn::bench

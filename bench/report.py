@@ -40,9 +40,6 @@ def tables(results: Results) -> str:
     for name, runs in results.runs.items():
         if name not in shown:
             also = [COUNTERS[k].format(results.median(name, k)) for k in COUNTERS if k in runs[0]]
-            if "/candidate/" in name:
-                original = name.replace("/candidate/", "/original/")
-                also.append(f"{results.ratio(name, original)} the original's time")
             others.append([name, duration(results.median(name)), ", ".join(also)])
     return "\n\n".join(table(rows) for rows in (ratios, others) if len(rows) > 1)
 

@@ -16,6 +16,15 @@ PROGRAM = ROOT / "build/release/respawnlab-bench"
 IN_CACHE = "/core/(roads|[0-9]{1,5}(-[a-z]+)?)$"
 
 
+def time_candidate(options: argparse.Namespace) -> int:
+    command = [str(PROGRAM.with_name("respawnlab")), "bench"]
+    command += [f"--candidate={file}" for file in options.candidate]
+    command += [f"--repetitions={options.repetitions}", f"--out={options.out / 'candidate.json'}"]
+    for name, value in (("cflags", os.environ.get("CANDIDATE_FLAGS")), ("filter", options.filter)):
+        command += [f"--{name}={value}"] if value else []
+    return subprocess.run(command).returncode
+
+
 def run(options: argparse.Namespace) -> int:
     out: Path = options.out
     out.mkdir(parents=True, exist_ok=True)
@@ -23,16 +32,13 @@ def run(options: argparse.Namespace) -> int:
         old = regression.build_revision(ROOT, options.against)
         return 1 if regression.compare(old, PROGRAM, options.filter or IN_CACHE, out) else 0
     if options.candidate:
-        os.environ["RESPAWNLAB_BENCH_ORIGINAL"] = str(ROOT / "fuzz/specimens/unfixed.c")
-        os.environ["RESPAWNLAB_BENCH_CANDIDATE"] = "\n".join(options.candidate)
+        return time_candidate(options)
 
-    pattern = options.filter or ("^ten-minutes/" if options.candidate else ".")
-    stem = "candidate" if options.candidate else "bench"
     print("ci/bench: measuring", file=sys.stderr)
-    results = measure(PROGRAM, pattern, options.repetitions, 0.05, out / f"{stem}.json")
+    results = measure(PROGRAM, options.filter or ".", options.repetitions, 0.05, out / "bench.json")
     print(report.tables(results))
     print(f"\n{results.context['simd']}, compiler {results.context['compiler']}")
-    print(f"Wrote {out / stem}.json")
+    print(f"Wrote {out / 'bench.json'}")
     if report.speedups(results):
         (out / "bench.svg").write_text(report.chart(results))
         print(f"Wrote {out / 'bench.svg'}")

@@ -1,11 +1,26 @@
 # With an engine, each fuzz_NAME.cpp is a fuzz target. Without one it gets a main() that replays
 # files, so that the corpus is an ordinary test under any compiler.
-add_library(fuzz_support STATIC support.cpp raw_frames.cpp)
-respawnlab_settings(fuzz_support)
-target_link_libraries(fuzz_support PUBLIC harness_fuel harness_warfare)
+set(stepping fuzz_overflow fuzz_bounds fuzz_invariants fuzz_simd)
 
+add_library(fuzz_support STATIC support.cpp raw_frames.cpp)
+add_library(fuzz_steps OBJECT steps.cpp)
 add_library(replay_main OBJECT replay_main.cpp)
-respawnlab_settings(replay_main)
+foreach(library fuzz_support fuzz_steps replay_main)
+  respawnlab_settings(${library})
+endforeach()
+target_link_libraries(fuzz_support PUBLIC harness_fuel harness_warfare)
+target_link_libraries(fuzz_steps PUBLIC fuzz_support)
+
+# The stepping targets read scenarios too, but must not be guided by that. So the readers' targets
+# link an instrumented copy of that code, which hides the one in the harness's archives.
+if(RESPAWNLAB_FUZZ_COVERAGE)
+  file(GLOB io_sources ${PROJECT_SOURCE_DIR}/harness/io/*.cpp)
+  add_library(fuzzed_readers OBJECT ${io_sources} ${PROJECT_SOURCE_DIR}/harness/fuel/scenario/scenario_reader.cpp)
+  respawnlab_settings(fuzzed_readers)
+  respawnlab_fuzzed(fuzzed_readers)
+  target_link_libraries(fuzzed_readers PRIVATE harness_fuel)
+  target_include_directories(fuzzed_readers SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIR})
+endif()
 
 add_custom_target(fuzzers)
 separate_arguments(engine UNIX_COMMAND "${RESPAWNLAB_FUZZ_ENGINE}")
@@ -15,6 +30,11 @@ foreach(source IN LISTS sources)
   add_executable(${name} ${source})
   respawnlab_settings(${name})
   target_link_libraries(${name} PRIVATE fuzz_support)
+  if(name IN_LIST stepping)
+    target_link_libraries(${name} PRIVATE fuzz_steps)
+  elseif(TARGET fuzzed_readers AND NOT name STREQUAL fuzz_lifecycle)
+    target_link_libraries(${name} PRIVATE fuzzed_readers)
+  endif()
   add_dependencies(fuzzers ${name})
   if(engine)
     target_link_libraries(${name} PRIVATE ${engine})

@@ -1,15 +1,36 @@
 // Claim: no position, non-finite number or fleet size makes a read or write leave its array.
-#include "fuzz/support.h"
+#include "fuzz/steps.h"
+
+using namespace respawn;
+
+extern "C" [[gnu::weak]] std::size_t LLVMFuzzerMutate(std::uint8_t*, std::size_t, std::size_t);
+
+const fuel::ScenarioMix kMix{.frames = 40'000, .long_odds = 256, .wild_odds = 8};
+const fuel::Diet fuzz::kDiet{.frames = 70, .long_frames = 0, .wild_odds = 2};
+
+/// Raw frames start with an odd byte, and have no steps: libFuzzer's own mutations suit them.
+std::string fuzz::mutate(Bytes input, Bytes other) {
+  const bool is_raw = !input.empty() && input[0] % 2 == 1 && written_in(input) == nullptr;
+  if (!subject_is_core() || is_raw == (random().below(8) == 0))
+    return to_text(mutate_steps(input, other, kMix));
+  const std::size_t most = random().below(32) == 0 ? 1024 : 64;
+  std::vector<std::uint8_t> bytes =
+      is_raw ? std::vector(input.begin(), input.end()) : random().bytes(most);
+  const std::size_t kept = std::min(bytes.size(), most);
+  bytes.resize(most);
+  bytes.resize(std::max<std::size_t>(1, LLVMFuzzerMutate(bytes.data(), kept, most)));
+  bytes[0] |= 1U;
+  return {bytes.begin(), bytes.end()};
+}
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  using namespace respawn;
-  using namespace fuel;
   Dice dice({data, size});
-  if (dice.one_in(2) && fuzz::subject_is_core()) {
+  if (const fuel::Scenario* written = fuzz::written_in({data, size})) {
+    fuzz::judge(*written, "in-bounds,finite");
+  } else if (dice.one_in(2) && fuzz::subject_is_core()) {
     fuzz::run_raw_frames(dice);
   } else {
-    fuzz::judge(draw_scenario(dice, {.frames = 40'000, .long_odds = 256, .wild_odds = 8}, {}),
-                "in-bounds,finite");
+    fuzz::judge(draw_scenario(dice, kMix, {}), "in-bounds,finite");
   }
   return 0;
 }

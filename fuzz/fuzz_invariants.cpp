@@ -1,10 +1,15 @@
 // Claim: no scenario breaks an invariant.
-#include "fuzz/support.h"
+#include "fuzz/steps.h"
+
+using namespace respawn;
+
+const fuel::Diet fuzz::kDiet{.frames = 70, .long_frames = 0, .wild_odds = 16};
+
+std::string fuzz::mutate(Bytes input, Bytes other) {
+  return to_text(mutate_steps(input, other, fuel::kReleasedMix));
+}
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  using namespace respawn;
-  using namespace fuel;
-  Dice dice({data, size});
-  fuzz::judge(draw_scenario(dice, {.frames = 40'000, .long_odds = 256, .wild_odds = 32}, {}));
+  fuzz::judge(fuzz::scenario_in({data, size}, fuel::kReleasedMix));
   return 0;
 }

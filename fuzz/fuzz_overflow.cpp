@@ -1,11 +1,17 @@
 // Claim: no run, however long, overflows the list.
-#include "fuzz/support.h"
+#include "fuzz/steps.h"
+
+using namespace respawn;
+
+const fuel::ScenarioMix kMix{.frames = 140'000, .long_odds = 2, .wild_odds = 0};
+const fuel::Diet fuzz::kDiet{.frames = 40, .long_frames = 2000, .wild_odds = 0};
+
+std::string fuzz::mutate(Bytes input, Bytes other) {
+  return to_text(mutate_steps(input, other, kMix));
+}
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  using namespace respawn;
-  using namespace fuel;
-  Dice dice({data, size});
-  fuzz::judge(draw_scenario(dice, {.frames = 140'000, .long_odds = 2, .wild_odds = 0}, {}),
-              "in-bounds");
+  const fuel::Scenario scenario = fuzz::scenario_in({data, size}, kMix);
+  fuzz::observe(scenario, fuzz::judge(scenario, "in-bounds"));
   return 0;
 }

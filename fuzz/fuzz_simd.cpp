@@ -1,20 +1,75 @@
 // Claim: core gives the model's bits on every instruction set.
-#include "fuzz/support.h"
+// A scenario's first line may end in "# trial N", which draws the fleet and the long search.
+#include <charconv>
+
+#include "fuzz/steps.h"
 #include "harness/fuel/invariants/equivalence.h"
-#include "harness/fuel/scenario/scenario_text.h"
 
-extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  using namespace respawn;
-  using namespace fuel;
-  Dice dice({data, size});
-  const FleetTrial trial = draw_trial(dice);
-  fuzz::show([&] { return to_text(trial.scenario); });
-  if (const auto difference = first_difference(trial)) fuzz::fail("bits\n" + *difference);
+using namespace respawn;
+using namespace fuel;
 
-  Dice again({data, size});
+namespace {
+
+constexpr std::string_view kTrial = "scenario 1 # trial ";
+
+struct Trials {
+  FleetTrial fleet;
+  std::optional<SearchTrial> search;
+};
+
+Trials drawn_from(Bytes choices) {
+  Dice dice(choices);
+  Dice again(choices);
   SearchTrial search{1 + again.below(1200), 1 + again.below(1500)};
   search.first_searched = search.saves - 1;
   search.seed = again.below(256);
-  if (const auto difference = first_difference(search)) fuzz::fail(*difference);
+  return {draw_trial(dice), search};
+}
+
+std::uint32_t number_in(Bytes input) {
+  const std::string_view text = fuzz::as_text(input);
+  std::uint32_t number = 0;
+  if (text.starts_with(kTrial))
+    std::from_chars(text.data() + kTrial.size(), text.data() + text.size(), number);
+  return number;
+}
+
+Trials numbered(std::uint32_t number) {
+  Trials trials = drawn_from(Random(number).bytes(8));
+  if (number % 16 != 1) trials.search.reset();
+  return trials;
+}
+
+/// In frames of one vehicle.
+double cost_of_setting_up(const Trials& trials) {
+  const std::size_t slots = trials.fleet.vehicles * (100 + trials.fleet.tuning.capacity);
+  return static_cast<double>(slots / 400 + (trials.search ? trials.search->saves / 3 : 0));
+}
+
+}  // namespace
+
+const Diet fuzz::kDiet{.frames = 24, .long_frames = 0, .wild_odds = 8};
+
+std::string fuzz::mutate(Bytes input, Bytes other) {
+  const auto another = [] { return static_cast<std::uint32_t>(random().below(UINT32_MAX)); };
+  std::uint32_t number = random().below(4) == 0 ? another() : number_in(input);
+  Trials trials = numbered(number);
+  while (mutator().is_in_debt() && cost_of_setting_up(trials) > 2)
+    trials = numbered(number = another());
+  const double weight = 1 + static_cast<double>(trials.fleet.vehicles) / 4;
+  const std::string text = to_text(mutate_steps(input, other, {500, 64, 32}, weight));
+  mutator().pay(cost_of_setting_up(trials));
+  return fmt::format("{}{}{}", kTrial, number, text.substr(text.find('\n')));
+}
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  const Bytes input(data, size);
+  const Scenario* written = fuzz::written_in(input);
+  Trials trials = written != nullptr ? numbered(number_in(input)) : drawn_from(input);
+  if (written != nullptr) trials.fleet.scenario = *written;
+  fuzz::show([&] { return to_text(trials.fleet.scenario); });
+  if (const auto difference = first_difference(trials.fleet)) fuzz::fail("bits\n" + *difference);
+  if (const auto difference = trials.search ? first_difference(*trials.search) : std::nullopt)
+    fuzz::fail(*difference);
   return 0;
 }

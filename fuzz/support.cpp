@@ -29,18 +29,11 @@ std::string variable(const char* name) {
 
 struct Setup {
   FuelSystem system;
-  std::shared_ptr<const Executable> library;
   std::optional<InvariantSet> judged;
   bool show = !variable("RESPAWNLAB_SHOW").empty();
 
   Setup() try {
-    if (const Arguments files = words_in(variable("RESPAWNLAB_CANDIDATE"), '\n'); !files.empty()) {
-      Compiler compiler(candidate_code(files, variable("CANDIDATE_FLAGS")));
-      library = compiler.library(Compilation::kFuzzed);
-      system.name = compiler.name();
-      system.library = library->path();
-      load_candidate(system.library, system.name);
-    } else if (const std::string name = variable("RESPAWNLAB_SUBJECT"); name.ends_with(".so")) {
+    if (const std::string name = variable("RESPAWNLAB_SUBJECT"); name.ends_with(".so")) {
       system.name = system.library = name;
       load_candidate(name, name);
     } else if (!name.empty() && name != "core") {
@@ -80,7 +73,7 @@ void fail(std::string_view invariant, const Finding& finding) {
 
 bool subject_is_core() { return !setup().system.is_candidate() && core_has(setup().system.rules); }
 
-void judge(const Scenario& scenario, std::string_view names) {
+Outcome judge(const Scenario& scenario, std::string_view names) {
   const FuelSystem& system = setup().system;
   InvariantSet judged =
       names.empty() ? system.judged() : parse_invariants(names, invariants(), "a fuzz target");
@@ -88,7 +81,7 @@ void judge(const Scenario& scenario, std::string_view names) {
   judged = setup().judged.value_or(judged);
   show([&] { return to_text(scenario); });
   running = &scenario;
-  const Outcome outcome = system.judge({&scenario, 1}, {judged, true}).front();
+  Outcome outcome = system.judge({&scenario, 1}, {judged, true}).front();
   running = nullptr;
   for (const std::size_t row : rows_in(outcome.broken() & judged)) {
     Finding finding = outcome.finding(row);
@@ -97,11 +90,12 @@ void judge(const Scenario& scenario, std::string_view names) {
     const bool shrinks = !system.is_candidate() && outcome.frames <= kMostFramesToShrink;
     fail(kTable[row].name, shrinks ? shrink(system, scenario, outcome, row) : finding);
   }
+  return outcome;
 }
 
 void read_or_refuse(Bytes bytes, const std::function<void(LineReader&)>& read) {
   try {
-    LineReader lines = LineReader::from_text(std::string(bytes.begin(), bytes.end()), "input");
+    LineReader lines = LineReader::from_text(as_text(bytes), "input");
     read(lines);
   } catch (const InputError& error) {
     require(std::string_view(error.what()).size() > std::string_view("input: ").size(),

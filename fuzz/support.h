@@ -1,6 +1,5 @@
 // What the fuzz targets share.
 //   RESPAWNLAB_SUBJECT     core (the default), a rule set, a defect, or a candidate's .so file
-//   RESPAWNLAB_CANDIDATE   instead, a candidate's files, one a line, to build with CANDIDATE_FLAGS
 //   RESPAWNLAB_INVARIANTS  a,b: what counts as a finding
 //   RESPAWNLAB_SHOW        if set, print each decoded input before it runs
 #pragma once
@@ -9,7 +8,7 @@
 #include <string>
 
 #include "harness/engine/dice.h"
-#include "harness/fuel/scenario/generator.h"
+#include "harness/fuel/run.h"
 #include "harness/io/line_reader.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size);
@@ -23,6 +22,10 @@ inline void require(bool holds, const std::string& finding) {
   if (!holds) fail(finding);
 }
 
+inline std::string_view as_text(Bytes bytes) {
+  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
+
 /// Prints a decoded input if RESPAWNLAB_SHOW is set.
 void show(const std::function<std::string()>& text);
 
@@ -30,7 +33,7 @@ bool subject_is_core();
 
 /// Fails, printing a scenario that `respawnlab replay` runs, if the subject breaks one of the named
 /// invariants. With no names, all count.
-void judge(const fuel::Scenario& scenario, std::string_view names = {});
+fuel::Outcome judge(const fuel::Scenario& scenario, std::string_view names = {});
 
 /// A reader may refuse any bytes, but only by InputError.
 void read_or_refuse(Bytes bytes, const std::function<void(LineReader&)>& read);

@@ -29,23 +29,32 @@ harness_library(io io/*.cpp fmt::fmt FastFloat::fast_float nlohmann_json::nlohma
 harness_library(engine engine/*.cpp harness_io)
 harness_library(report report/*.cpp harness_engine pugixml::pugixml)
 harness_library(isolate isolate/*.cpp harness_io cereal::cereal ${CMAKE_DL_LIBS})
-harness_library(warfare warfare/*.cpp harness_report)
-harness_library(fuel_under_test
-                "fuel/model/*.cpp;fuel/scenario/*.cpp;fuel/trace/*.cpp;fuel/soak/road*.cpp;fuel/soak/journey.cpp"
+set(checks warfare/generator.cpp warfare/invariants.cpp warfare/system.cpp)
+file(GLOB rules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} warfare/*.cpp)
+list(REMOVE_ITEM rules ${checks})
+harness_library(warfare_under_test "${rules}" harness_report)
+harness_library(warfare "${checks}" harness_warfare_under_test)
+harness_library(fuel_under_test "fuel/model/*.cpp;fuel/trace/*.cpp;fuel/soak/road*.cpp"
                 harness_report harness_isolate respawnlab::core)
-harness_library(fuel "fuel/*.cpp;fuel/candidate/*.cpp;fuel/directed/*.cpp;fuel/invariants/*.cpp;fuel/replay/*.cpp;fuel/soak/soak*.cpp"
-                harness_fuel_under_test Threads::Threads)
+set(patterns *.cpp candidate/*.cpp directed/*.cpp fuzz/*.cpp invariants/*.cpp replay/*.cpp scenario/*.cpp
+             soak/soak*.cpp soak/journey.cpp)
+list(TRANSFORM patterns PREPEND fuel/)
+harness_library(fuel "${patterns}" harness_fuel_under_test Threads::Threads)
 target_include_directories(harness_io SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIR})
 
 # In one unit with the invariants, a tick is inlined from end to end.
 set_source_files_properties(fuel/run.cpp PROPERTIES UNITY_GROUP invariants)
+# Apart, so that a fuzz target can link its own copy.
+set_source_files_properties(fuel/scenario/scenario_reader.cpp PROPERTIES UNITY_GROUP reader)
 # A user's library calls these.
-target_link_options(harness_isolate INTERFACE LINKER:--undefined=__wrap_memmove,--undefined=__wrap_time)
+target_link_options(harness_isolate INTERFACE LINKER:--undefined=__wrap_memmove,--undefined=__wrap_time
+                    LINKER:--undefined=__wrap___sanitizer_cov_trace_pc)
 
 # Only what is under test guides the fuzzer.
-foreach(library io warfare fuel_under_test)
-  respawnlab_fuzzed(harness_${library})
-endforeach()
+respawnlab_fuzzed(harness_fuel_under_test)
+respawnlab_fuzzed(harness_warfare_under_test)
+# To Clang, a C function's type is never the C++ one that it is called through.
+target_compile_options(harness_fuel PRIVATE $<$<CXX_COMPILER_ID:Clang>:-fno-sanitize=function>)
 
 set(header ${CMAKE_CURRENT_SOURCE_DIR}/fuel/candidate/respawnlab/candidate.h)
 set(unfixed ${PROJECT_SOURCE_DIR}/fuzz/specimens/unfixed.c)
@@ -72,8 +81,12 @@ target_compile_options(command PRIVATE $<$<CONFIG:Release>:-O1> $<$<CONFIG:Sanit
 add_executable(respawnlab main.cpp)
 respawnlab_settings(respawnlab)
 target_link_libraries(respawnlab PRIVATE command)
-set(private_dir ${CMAKE_INSTALL_LIBDIR}/respawnlab)
 file(RELATIVE_PATH from_program ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/respawnlab)
 set_property(TARGET respawnlab APPEND PROPERTY INSTALL_RPATH "$ORIGIN/${from_program}")
 install(TARGETS respawnlab command LIBRARY DESTINATION ${private_dir})
 install(FILES ${header} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/respawnlab)
+
+# The fuzz presets have their own targets for the rule sets.
+if(NOT RESPAWNLAB_FUZZ_ENGINE)
+  add_subdirectory(fuel/fuzz/traced)
+endif()

@@ -2,8 +2,8 @@
 
 HWY_INLINE void write_entry(float* slot, std::size_t capacity, float x, float y, float z) {
   slot[0] = x;
-  slot[capacity] = y;
-  slot[2 * capacity] = z;
+  slot[axis_stride(capacity)] = y;
+  slot[2 * axis_stride(capacity)] = z;
 }
 
 constexpr std::size_t kBatch = 64;  // vehicles
@@ -73,11 +73,11 @@ class Appends {
 
 /// Stores that miss the cache wait in line, while prefetches overlap.
 HWY_INLINE void prefetch_next_slots(const FleetState& fleet, std::size_t row) {
-  const std::size_t capacity = fleet.tuning.capacity;
+  const std::size_t axis = axis_stride(fleet.tuning.capacity);
   for (std::size_t vehicle = row; vehicle < row + kLanes; ++vehicle) {
     const float* x = fleet.ring(vehicle) + fleet.head(vehicle) - 1;
     prefetch(x);
-    prefetch(x + capacity);
-    prefetch(x + 2 * capacity);
+    prefetch(x + axis);
+    prefetch(x + 2 * axis);
   }
 }

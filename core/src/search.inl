@@ -4,14 +4,14 @@
 #if RESPAWN_ONE_LANE
 
 inline std::ptrdiff_t search(const FleetState& fleet, std::size_t vehicle, const glm::vec3& death) {
-  const std::size_t capacity = fleet.tuning.capacity;
+  const std::size_t capacity = fleet.tuning.capacity, axis = axis_stride(capacity);
   const float* x = fleet.ring(vehicle);
   std::ptrdiff_t farthest = -1;
   float greatest = -1;
   std::size_t slot = fleet.head(vehicle);
   for (std::size_t index = fleet.count(vehicle); index-- > 0;) {
     const float distance =
-        sed({x[slot], x[capacity + slot], x[2 * capacity + slot]}, {death.x, death.y, death.z});
+        sed({x[slot], x[axis + slot], x[2 * axis + slot]}, {death.x, death.y, death.z});
     if (!(distance < fleet.search_radius_squared)) break;
     if (distance > greatest) {
       greatest = distance;
@@ -24,6 +24,14 @@ inline std::ptrdiff_t search(const FleetState& fleet, std::size_t vehicle, const
 
 #else
 
+/// A whole vector, whatever lies past `lanes`. Where that may be poison, only those are checked.
+HWY_INLINE Floats load_some(const float* first, std::size_t lanes) {
+  if (!kPoisons || lanes == kLanes) return hn::LoadU(kFloat, first);
+  std::array<float, kLanes> copy{};
+  std::copy_n(first, lanes, copy.begin());
+  return hn::LoadU(kFloat, copy.data());
+}
+
 /// One list, seen from a death position.
 struct Distances {
   const float* ring;
@@ -33,10 +41,11 @@ struct Distances {
   Vec3s death;
   Floats radius_squared;
 
-  [[nodiscard]] HWY_INLINE Floats from_slot(std::size_t slot) const {
+  /// Only the first `lanes` mean anything.
+  [[nodiscard]] HWY_INLINE Floats from_slot(std::size_t slot, std::size_t lanes = kLanes) const {
     const float* x = ring + slot;
-    return sed({hn::LoadU(kFloat, x), hn::LoadU(kFloat, x + capacity),
-                hn::LoadU(kFloat, x + 2 * capacity)},
+    const std::size_t axis = axis_stride(capacity);
+    return sed({load_some(x, lanes), load_some(x + axis, lanes), load_some(x + 2 * axis, lanes)},
                death);
   }
 
@@ -113,7 +122,7 @@ HWY_NOINLINE inline std::ptrdiff_t search_long(const FleetState& fleet, std::siz
     const std::size_t to_aligned = kLanes - (vehicle * fleet.ring_stride + slot) % kLanes;
     const std::size_t lanes =
         std::min(std::min(to_aligned, list.capacity - slot), list.count - age);
-    const Floats partial = list.from_slot(slot);
+    const Floats partial = list.from_slot(slot, lanes);
     const std::size_t passed = list.passed(partial, lanes);
     farthest.offer(hn::IfThenElse(hn::FirstN(kFloat, passed), partial, all(-1)), age);
     if (passed < lanes) break;
@@ -142,7 +151,7 @@ HWY_NOINLINE inline std::ptrdiff_t search_long(const FleetState& fleet, std::siz
 inline std::ptrdiff_t search(const FleetState& fleet, std::size_t vehicle, const glm::vec3& death) {
   const Distances list = distances(fleet, vehicle, death);
   const std::size_t lanes = std::min(std::min(kLanes, list.capacity - list.head), list.count);
-  const Floats distance = list.from_slot(list.head);
+  const Floats distance = list.from_slot(list.head, lanes);
   const std::size_t passed = list.passed(distance, lanes);
   if (HWY_UNLIKELY(passed == lanes && lanes < list.count)) {
     return search_long(fleet, vehicle, death);

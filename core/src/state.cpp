@@ -57,7 +57,7 @@ FleetState::FleetState(std::size_t size, const Tuning& thresholds, std::string_v
     : simd(find_instruction_set(simd_name, size)),
       tuning(checked(thresholds)),
       vehicles(checked_fleet_size(size)),
-      ring_stride(3 * std::size_t{tuning.capacity} + kRingGap),
+      ring_stride(3 * axis_stride(tuning.capacity) + kRingGap),
       search_radius_squared(tuning.search_radius * tuning.search_radius),
       least_spacing_squared(squared_spacing(tuning)),
       least_side_time(std::min(tuning.side_time_slow, tuning.side_time_fast)),
@@ -68,13 +68,20 @@ FleetState::FleetState(std::size_t size, const Tuning& thresholds, std::string_v
       limits(mortals.size()),
       ends(mortals.size()),
       causes(1, vehicles),
-      deaths(vehicles) {}
+      deaths(vehicles) {
+  poison(rings[0], rings.stride() * sizeof(float));
+  for (std::size_t vehicle = 0; vehicle < vehicles; ++vehicle) {
+    for (std::size_t axis = 0; axis < 3; ++axis)
+      unpoison(ring(vehicle) + axis * axis_stride(tuning.capacity),
+               tuning.capacity * sizeof(float));
+  }
+}
 
 glm::vec3 FleetState::entry(std::size_t vehicle, std::size_t index) const {
   const std::size_t capacity = tuning.capacity;
   const std::size_t slot = head(vehicle) + count(vehicle) - 1 - index;
   const float* x = ring(vehicle) + (slot < capacity ? slot : slot - capacity);
-  return {x[0], x[capacity], x[2 * capacity]};
+  return {x[0], x[axis_stride(capacity)], x[2 * axis_stride(capacity)]};
 }
 
 void FleetState::zero_timers(std::size_t vehicle) {

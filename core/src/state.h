@@ -4,6 +4,7 @@
 #include <limits>
 #include <stdexcept>
 
+#include "poison.h"
 #include "respawn/fuel/fleet.h"
 #include "respawn/fuel/save_clock.h"
 
@@ -70,6 +71,11 @@ struct ListEnds {
 };
 
 enum Cursor : std::uint8_t { kHead, kCount, kCursors };
+
+/// From a slot's x to its y, and from there to its z. Poison ends only at a multiple of 8 bytes.
+constexpr std::size_t axis_stride(std::size_t capacity) {
+  return kPoisons ? capacity + capacity % 2 + kMaxLanes : capacity;
+}
 
 /// Each list is a ring of `capacity` x, then as many y and z. It grows downwards: the newest entry
 /// is at kHead, so the backward search reads upwards and the first lane is the newest. Padding at

@@ -15,6 +15,8 @@ inline constexpr int kExitBroken = 1;
 using Command = std::function<int(char** argv)>;
 
 Command verify_command(CLI::App& app);
+Command fuzz_command(CLI::App& app);
+Command bench_command(CLI::App& app);
 Command new_command(CLI::App& app);
 Command replay_command(CLI::App& app);
 Command soak_command(CLI::App& app);
@@ -56,6 +58,10 @@ inline void add_seed(CLI::App& app, std::uint64_t& seed) {
 
 inline void add_rounding(CLI::App& app, std::string& rounding) {
   add_choice(app, "--rounding", rounding, {"nearest", "down"}, "The game rounds down");
+}
+
+inline void add_junit(CLI::App& app, std::string& path) {
+  app.add_option("--junit", path, "Also write JUnit XML")->type_name("FILE");
 }
 
 inline void add_html(CLI::App& app, std::string& path) {

@@ -14,6 +14,8 @@ int run(int argc, char** argv) {
   app.require_subcommand(0, 1);
   Command chosen;
   for (const auto& [name, declare] : {std::pair{"verify", &verify_command},
+                                      {"fuzz", &fuzz_command},
+                                      {"bench", &bench_command},
                                       {"new", &new_command},
                                       {"replay", &replay_command},
                                       {"soak", &soak_command},
@@ -26,6 +28,7 @@ int run(int argc, char** argv) {
       "Examples:\n"
       "  respawnlab verify\n"
       "  respawnlab new fix.c && respawnlab verify --candidate fix.c\n"
+      "  respawnlab fuzz --candidate fix.c && respawnlab bench --candidate fix.c\n"
       "  respawnlab replay --help\n\n"
       "Exit code: 0 all is as it should be, 1 a required invariant is broken, 2 bad usage or "
       "input.");

@@ -2,6 +2,7 @@
 #include "harness/cli/command.h"
 #include "harness/fuel/system.h"
 #include "harness/io/output.h"
+#include "harness/isolate/runner.h"
 
 namespace respawn::cli {
 
@@ -14,8 +15,8 @@ struct SubjectOptions {
   std::string rounding;
   std::string build;
 
-  /// All but --rounding and --build. Returns --candidate.
-  CLI::Option* declare(CLI::App& app) {
+  /// With --cflags. Returns --candidate.
+  CLI::Option* declare_candidate(CLI::App& app) {
     CLI::Option* file = add_list(app, "--candidate", candidate, "FILE",
                                  "Your fix: a .c, .cpp or .h file; repeat it for more")
                             ->check([](const std::string& name) {
@@ -23,6 +24,12 @@ struct SubjectOptions {
                             });
     add_list(app, "--cflags", compiler_flags, "FLAGS", "More flags for the candidate's compiler")
         ->needs(file);
+    return file;
+  }
+
+  /// All but --rounding and --build. Returns --candidate.
+  CLI::Option* declare(CLI::App& app) {
+    CLI::Option* file = declare_candidate(app);
     add_list(app, "--require", require, "INVARIANT,...", "More invariants that must hold");
     app.add_option("--simd", simd, "Pin an instruction set; scalar always exists");
     return file;

@@ -173,7 +173,7 @@ Command verify_command(CLI::App& app) {
   add_choice(app, "--game", verify->game, {"fuel", "warfare"}, "Whose rules to verify");
   add_json(app, verify->json);
   add_html(app, verify->html);
-  app.add_option("--junit", verify->junit, "Also write JUnit XML")->type_name("FILE");
+  add_junit(app, verify->junit);
   return std::bind_front(&Verify::run, verify);
 }
 

@@ -34,13 +34,16 @@ bool is_off_the_map(vec3 position) { return position.y < kLowest || position.y >
 
 }  // namespace
 
+Finding finding_of(const SubjectFault& fault) {
+  return {"no crash, hang, leak or read out of bounds", fault.what(), fault.stack};
+}
+
 void Run::guarded(const auto& calls) {
   try {
     const RoundingScope rounding(options_.rounding);
     calls();
   } catch (const SubjectFault& fault) {
-    record(kInBounds,
-           Finding{"no crash, hang, leak or read out of bounds", fault.what(), fault.stack});
+    record(kInBounds, finding_of(fault));
   }
 }
 

@@ -112,6 +112,9 @@ class Run final : public FrameSink {
   bool stopped_ = false;
 };
 
+/// How it breaks in-bounds.
+Finding finding_of(const SubjectFault& fault);
+
 Outcome run(Subject& subject, const Scenario& scenario, const RunOptions& options = {});
 
 }  // namespace respawn::fuel

@@ -65,7 +65,7 @@ Progress::~Progress() {
   close(terminal_);
 }
 
-void Progress::show(std::optional<double> share) {
+void Progress::show(std::optional<double> share, std::string_view note) {
   if (terminal_ < 0) return;
   const std::scoped_lock lock(mutex_);
   const Clock::time_point now = Clock::now();
@@ -77,7 +77,15 @@ void Progress::show(std::optional<double> share) {
     bar = fmt::format("[{:<30}] {:3.0f}% ", std::string(static_cast<std::size_t>(30 * done), '#'),
                       100 * done);
   }
-  draw(fmt::format("{} {}{} s", label_, bar, (now - start_) / 1s));
+  draw(fmt::format("{} {}{} s{}{}", label_, bar, (now - start_) / 1s, note.empty() ? "" : ", ",
+                   note));
+}
+
+void Progress::show_or_log(double share, std::string_view note) {
+  const Clock::time_point now = Clock::now();
+  if (terminal_ >= 0 || now < next_log_) return show(share, note);
+  next_log_ = now + std::min<Clock::duration>(now - start_, 60s);
+  fmt::print(stderr, "{}: {} s, {}\n", label_, (now - start_) / 1s, note);
 }
 
 void Progress::draw(const std::string& line) const {

@@ -34,7 +34,10 @@ class Progress {
   ~Progress();
 
   /// From any thread or child process. With no share it shows only the time.
-  void show(std::optional<double> share);
+  void show(std::optional<double> share, std::string_view note = {});
+
+  /// For long work in CI: with no terminal, a line now and then.
+  void show_or_log(double share, std::string_view note);
 
   /// Shows the share of one of the work's equal parts.
   std::function<void(double)> part(std::size_t number) {
@@ -51,6 +54,7 @@ class Progress {
   int terminal_;  // a copy of standard error, which a child process redirects
   Clock::time_point start_ = Clock::now();
   Clock::time_point next_draw_;
+  Clock::time_point next_log_ = start_ + std::chrono::seconds(5);
   std::mutex mutex_;
 };
 

@@ -1,11 +1,13 @@
 #include "harness/isolate/compiler.h"
 
 #include <filesystem>
+#include <fstream>
 
 #include "harness/io/line_reader.h"
 #include "harness/io/output.h"
 #include "harness/io/progress.h"
 #include "harness/io/text.h"
+#include "harness/isolate/comparisons.h"
 #include "harness/isolate/watch.h"
 #include "harness/isolate/workers.h"
 
@@ -24,13 +26,16 @@ constexpr std::string_view kSanitizers =
     "-fno-sanitize-recover=all -fsanitize-recover=bounds";
 constexpr std::string_view kChecked =
     "-O1 -fno-omit-frame-pointer -fno-optimize-sibling-calls -D_GLIBCXX_ASSERTIONS";
+// See comparisons.h.
+constexpr std::string_view kFuzzed =
+    "-fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp,stack-depth";
 // Optimised, GCC counts no line that only jumps, such as a `break`.
 constexpr std::string_view kDebug = "-O0 --coverage -w";
 constexpr std::string_view kOptimised = "-O2 -DNDEBUG -w";
 
 // See wrappers.cpp and clocks.cpp.
-constexpr std::string_view kWrapped = "memmove __asan_memmove __ubsan_handle_out_of_bounds";
-constexpr std::string_view kClocks =
+constexpr std::string_view kWrapped =
+    "memmove __asan_memmove __ubsan_handle_out_of_bounds "
     "time clock clock_gettime gettimeofday _ZNSt6chrono3_V212steady_clock3nowEv "
     "_ZNSt6chrono3_V212system_clock3nowEv";
 
@@ -60,13 +65,6 @@ std::optional<Language> language_of(const std::string& file) {
 
 void add(Arguments& arguments, const Arguments& more) {
   arguments.insert(arguments.end(), more.begin(), more.end());
-}
-
-std::string first_lines(const std::string& output) {
-  constexpr std::size_t kMostLines = 30;
-  std::vector<std::string_view> lines = split(output, '\n');
-  lines.resize(std::min(lines.size(), kMostLines));
-  return joined(lines, "\n");
 }
 
 /// The value of a macro in what `cc -dM -E` prints, or 0.
@@ -129,8 +127,7 @@ Arguments Compiler::flags_for(Compilation compilation) const {
     flags.push_back(kDebug);
   } else {
     flags.insert(flags.end(), {kChecked, kSanitizers, dialect.checks,
-                               compilation == Compilation::kFuzzed ? "-fsanitize=fuzzer-no-link"
-                                                                   : "--coverage"});
+                               compilation == Compilation::kFuzzed ? kFuzzed : "--coverage"});
     if (is_clang_ && major_version_ >= 15) flags.emplace_back("-fstrict-flex-arrays=1");
     if (major_version_ >= 12) flags.emplace_back("-ftrivial-auto-var-init=pattern");
   }
@@ -153,8 +150,19 @@ Finished Compiler::compile_source(Compilation compilation, std::size_t source) c
     if (!for_other_language) arguments.push_back(flag);
   }
   // After the user's flags, since the entry point must be found.
-  add(arguments, {"-fvisibility=default", "-c", is_c ? "-xc" : "-xc++", sources_[source], "-o",
-                  output(compilation, source)});
+  const std::string object = output(compilation, source);
+  add(arguments, {"-fvisibility=default", is_c ? "-xc" : "-xc++", sources_[source], "-o", object});
+  if (compilation == Compilation::kFuzzed) {
+    add(arguments, {"-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes"});
+    if (Finished translated = run_tool(driver_, arguments); !translated.succeeded)
+      return translated;
+    std::ostringstream assembly;
+    assembly << std::ifstream(object).rdbuf();
+    write_whole(object + ".ll", with_traced_comparisons(assembly.str()));
+    arguments = flags_for(compilation);
+    add(arguments, {object + ".ll", "-o", object});
+  }
+  arguments.emplace_back("-c");
   return run_tool(driver_, arguments);
 }
 
@@ -183,9 +191,7 @@ void Compiler::compile(std::span<const Compilation> wanted) {
     if (counts_lines(compilation)) arguments.emplace_back("-Wl,--undefined=__gcov_dump");
     // It may need what an optimiser drops, such as the body of a C `inline` function.
     if (compilation == Compilation::kDebug) arguments.emplace_back("-Wl,-z,defs");
-    Arguments wrapped = words_in(has_asan() ? kWrapped : "");
-    if (has_asan() && compilation != Compilation::kFuzzed) add(wrapped, words_in(kClocks));
-    for (const std::string& name : wrapped) {
+    for (const std::string& name : words_in(has_asan() ? kWrapped : "")) {
       arguments.push_back("-Wl,--wrap=" + name);
       if (compilation == Compilation::kDebug)
         arguments.push_back("-Wl,--ignore-unresolved-symbol=__wrap_" + name);
@@ -208,30 +214,6 @@ void Compiler::compile(std::span<const Compilation> wanted) {
 std::shared_ptr<const Executable> Compiler::library(Compilation compilation) {
   compile({&compilation, 1});
   return libraries_.at(compilation);
-}
-
-std::unique_ptr<Executable> Compiler::link_runner(std::string_view source,
-                                                  const Arguments& libraries) const {
-  write_whole(scratch_ / "runner.c", source);
-  // At a fixed address, since newer kernels may put a program where older runtimes keep their heap.
-  Arguments arguments{"-fsanitize=address,undefined",
-                      "-no-pie",
-                      "-rdynamic",
-                      "-Wl,--no-as-needed",
-                      "-o",
-                      scratch_ / "runner",
-                      "-xc",
-                      scratch_ / "runner.c",
-                      "-xnone"};
-  add(arguments, libraries);
-  const Finished linked = run_tool(driver_, arguments);
-  if (!linked.succeeded) {
-    throw InputError(
-        name_, fmt::format("{} cannot link a program with ASan and UBSan; install its {}:\n{}",
-                           in_quotes(driver_), is_clang_ ? "compiler-rt" : "libasan and libubsan",
-                           first_lines(linked.output)));
-  }
-  return std::make_unique<Executable>(scratch_ / "runner");
 }
 
 bool is_users_file(const std::string& path) {

@@ -40,16 +40,13 @@ class Compiler {
 
   /// The files, as one name for messages.
   const std::string& name() const { return name_; }
+  const std::string& driver() const { return driver_; }
 
   /// Makes those that are not made yet. Throws InputError with the compiler's own message, but
   /// leaves out a debug or an x87 library that cannot be made.
   void compile(std::span<const Compilation> wanted);
   /// Null if it was left out. It outlives this.
   std::shared_ptr<const Executable> library(Compilation compilation);
-
-  /// A program of one C source, with the sanitizers' runtimes linked in.
-  std::unique_ptr<Executable> link_runner(std::string_view source,
-                                          const Arguments& libraries) const;
 
   /// The lines of the user's own files that no library which counts them has run. Nothing if the
   /// compiler's gcov is missing.
@@ -74,9 +71,5 @@ class Compiler {
 
 /// Whether code from this file is the user's, and not the system's or the compiler's.
 bool is_users_file(const std::string& path);
-
-/// ASan must be linked into the program itself. Unless it is, this starts the command again in a
-/// runner that the user's compiler has linked with its own runtime, and does not return.
-void restart_in_runner(const UserCode& code, char** argv);
 
 }  // namespace respawn

@@ -25,24 +25,35 @@ Sandbox::Sandbox(std::string name, std::shared_ptr<const Executable> library,
   leaks_unchecked();
 }
 
+ChildEnd Sandbox::run_once(const std::function<std::string(Watch&)>& work, Watch::Plan plan) {
+  plan.fill = fill;
+  plan.check_leaks = !leaks_unchecked();
+  ChildEnd end = run_in_child(work, plan, limits, std::exchange(echoes, false));
+  if (end.result || !plan.check_leaks ||
+      end.standard_error.find("LeakSanitizer has encountered a fatal error") == std::string::npos)
+    return end;
+  if (!leaks_unchecked().exchange(true))
+    fmt::print(stderr, "respawnlab: leaks are not checked: LeakSanitizer cannot run here\n");
+  return run_once(work, plan);
+}
+
+SubjectFault Sandbox::fault_at(const ChildEnd& end) {
+  const Crash crash = crashes_.read(end.standard_error).value_or(Crash{end.failure});
+  return SubjectFault(
+      end.function.empty() ? crash.what : fmt::format("in {}(), {}", end.function, crash.what),
+      crash.stack);
+}
+
 std::string Sandbox::run_until_it_returns(const std::function<std::string(Watch&)>& work) {
   constexpr int kMostReruns = 40;
-  Watch::Plan plan{.fill = fill};
+  Watch::Plan plan;
   last_run_hung_ = false;
   for (int rerun = 0; rerun < kMostReruns; ++rerun) {
-    plan.check_leaks = !leaks_unchecked();
-    const ChildEnd end = run_in_child(work, plan, limits, std::exchange(echoes, false));
+    const ChildEnd end = run_once(work, plan);
     if (end.result) return *end.result;
-    if (end.standard_error.find("LeakSanitizer has encountered a fatal error") !=
-        std::string::npos) {
-      if (!leaks_unchecked().exchange(true))
-        fmt::print(stderr, "respawnlab: leaks are not checked: LeakSanitizer cannot run here\n");
-      continue;
-    }
     // Memory that was corrupted earlier may fail anywhere, so a rerun that fails too goes back.
     plan.failing_call = end.last_call + 1 < plan.failing_call ? end.last_call : end.last_call / 2;
-    const Crash crash = crashes_.read(end.standard_error).value_or(Crash{end.failure});
-    plan.fault = SubjectFault(fmt::format("in {}(), {}", end.function, crash.what), crash.stack);
+    plan.fault = fault_at(end);
     if (end.hung) {
       last_run_hung_ = true;
       hurry();

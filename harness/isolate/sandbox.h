@@ -22,6 +22,10 @@ class Sandbox {
         run_until_it_returns([&](Watch& watch) { return packed([&] { return job(watch); }); }));
   }
 
+  /// For work that cannot be repeated.
+  ChildEnd run_once(const std::function<std::string(Watch&)>& work, Watch::Plan plan = {});
+  SubjectFault fault_at(const ChildEnd& end);
+
   bool last_run_hung() const { return last_run_hung_; }
   /// After a hang the verdict is settled, and what follows only shrinks its proof.
   void hurry() { limits.cpu_seconds_a_call = limits.wall_seconds_a_call = 0.2; }

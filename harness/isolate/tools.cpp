@@ -17,6 +17,7 @@ namespace respawn {
 
 Finished run_tool(const std::string& program, const Arguments& arguments) {
   constexpr int kNotFound = 127;
+  constexpr int kSignalled = 128;
   std::string command = program;
   for (const std::string& argument : arguments) command += " " + shell_word(argument);
   std::FILE* pipe = popen((command + " 2>&1 </dev/null").c_str(), "r");
@@ -25,8 +26,16 @@ Finished run_tool(const std::string& program, const Arguments& arguments) {
   std::array<char, 4096> block{};
   while (std::fgets(block.data(), block.size(), pipe) != nullptr) output += block.data();
   const int status = pclose(pipe);
-  return {status == 0, !WIFEXITED(status) || WEXITSTATUS(status) != kNotFound,
-          output.substr(0, output.find_last_not_of('\n') + 1)};
+  const int code = WIFEXITED(status) ? WEXITSTATUS(status) : kSignalled + WTERMSIG(status);
+  return {status == 0, code != kNotFound, output.substr(0, output.find_last_not_of('\n') + 1),
+          std::max(0, code - kSignalled)};
+}
+
+std::string first_lines(const std::string& output) {
+  constexpr std::size_t kMostLines = 30;
+  std::vector<std::string_view> lines = split(output, '\n');
+  lines.resize(std::min(lines.size(), kMostLines));
+  return joined(lines, "\n");
 }
 
 Arguments words_in(std::string_view text, char separator) {

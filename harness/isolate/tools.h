@@ -12,10 +12,14 @@ struct Finished {
   bool succeeded;
   bool was_found;
   std::string output;  ///< With its standard error.
+  int signal = 0;      ///< That ended it.
 };
 
 /// `program` may hold several words, as $CC does in make. Every argument stays one word.
 Finished run_tool(const std::string& program, const Arguments& arguments);
+
+/// As much of a tool's output as a message has room for.
+std::string first_lines(const std::string& output);
 
 /// The words of a text that spaces or another separator divide.
 Arguments words_in(std::string_view text, char separator = ' ');

@@ -80,8 +80,9 @@ class Worker {
 
 void run_workers(std::size_t count, const std::function<std::string(std::size_t)>& work,
                  const std::function<bool(std::size_t, const std::string&)>& take,
-                 const std::function<void()>& while_waiting) {
-  const std::ptrdiff_t cores = std::clamp(std::thread::hardware_concurrency(), 1U, kMostWorkers);
+                 const std::function<void()>& while_waiting, unsigned at_once) {
+  const std::ptrdiff_t cores =
+      at_once > 0 ? at_once : std::clamp(std::thread::hardware_concurrency(), 1U, kMostWorkers);
   std::deque<Worker> workers;  // of the jobs from `taken` on
   auto give_up = Clock::time_point::max();
   for (std::size_t taken = 0; taken < count && Clock::now() < give_up;) {

@@ -42,19 +42,19 @@ Result unpacked(const std::string& bytes) {
 
 void run_workers(std::size_t count, const std::function<std::string(std::size_t)>& work,
                  const std::function<bool(std::size_t, const std::string&)>& take,
-                 const std::function<void()>& while_waiting);
+                 const std::function<void()>& while_waiting, unsigned at_once);
 
 /// Calls `take(i, job(i))` here for each i in order, until it returns false. Soon after
-/// must_stop(), the jobs that are left are given up.
+/// must_stop(), the jobs that are left are given up. An `at_once` of 0 is one a core.
 template <class Job, class Take>
 void in_workers(
     std::size_t count, const Job& job, const Take& take,
-    const std::function<void()>& while_waiting = [] {}) {
+    const std::function<void()>& while_waiting = [] {}, unsigned at_once = 0) {
   using Result = std::invoke_result_t<Job, std::size_t>;
   run_workers(
       count, [&](std::size_t i) { return packed([&] { return job(i); }); },
       [&](std::size_t i, const std::string& bytes) { return take(i, unpacked<Result>(bytes)); },
-      while_waiting);
+      while_waiting, at_once);
 }
 
 }  // namespace respawn

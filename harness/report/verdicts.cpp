@@ -213,7 +213,7 @@ void Report::write_junit(const std::string& path) const {
       }
     }
   }
-  suite.append_attribute("name") = "respawnlab verify";
+  suite.append_attribute("name") = ("respawnlab " + command).c_str();
   for (const auto& [name, query] : {std::pair{"tests", "*"},
                                     {"failures", "*[failure]"},
                                     {"errors", "*[error]"},

@@ -32,6 +32,7 @@ struct Report {
   Json settings;                  ///< The first keys of its JSON.
   std::size_t version_lines = 0;  ///< That start a counterexample, and that a brief one leaves out.
   std::string junit_class;        ///< If set, one test an invariant covers all subjects.
+  std::string command = "verify";
 
   /// A subject that must break what is `expected`, and nothing else. Its `replay` names the
   /// program.

@@ -6,7 +6,6 @@ namespace respawn::fuel {
 namespace {
 
 constexpr std::size_t kMostSteps = 48;
-constexpr float kNan = std::numeric_limits<float>::quiet_NaN();
 
 class Generator {
  public:
@@ -37,7 +36,7 @@ class Generator {
  private:
   float wild_or(float value) {
     if (mix_.wild_odds == 0 || !dice_.one_in(mix_.wild_odds)) return value;
-    return dice_.pick({kNan, kInfinity, -kInfinity, 3e38f, -1e20f, 1e-40f});
+    return kWildValues[dice_.below(kWildValues.size())];
   }
 
   vec3 wild_or(vec3 v) {

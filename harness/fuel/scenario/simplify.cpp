@@ -1,27 +1,12 @@
 #include <utility>
 
 #include "harness/fuel/scenario/generator.h"
+#include "harness/fuel/scenario/reshape.h"
 
 namespace respawn::fuel {
 namespace {
 
 using Steps = std::vector<Step>;
-
-/// Ends the steps with their frame of that number, from 1.
-void cut_after(Steps& steps, double frames, std::uint32_t rate) {
-  for (auto step = steps.begin(); step != steps.end(); ++step) {
-    const double length = frames_in({&*step, 1}, rate);
-    if (length < frames) {
-      frames -= length;
-      continue;
-    }
-    if (is_hold(step->action) && step->action != Action::kJump) step->seconds = frames / rate;
-    if (step->times > 0)
-      step->times = static_cast<std::uint32_t>(std::ceil(frames / (length / step->times)));
-    steps.erase(step + 1, steps.end());
-    return;
-  }
-}
 
 /// Regions keep their times relative to the steps that stay, and go if they are never there.
 void drop_steps(Scenario& scenario, std::size_t first, std::size_t count) {
@@ -49,7 +34,7 @@ void offer_episodes(Scenario& scenario, double time, Edits& edits) {
   const bool aged = edits.offer();
   if (!edits.offer() && !alone && !aged) return;
   Steps& steps = scenario.steps;
-  cut_after(steps, std::round(time * scenario.rate) + 1, scenario.rate);
+  cut_after(scenario, time);
   std::size_t episode = 0;
   std::size_t kept = 0;
   for (std::size_t i = 0; i + 1 < steps.size() && (alone || aged); ++i) {
@@ -60,22 +45,10 @@ void offer_episodes(Scenario& scenario, double time, Edits& edits) {
   drop_steps(scenario, kept, std::max(episode, kept) - kept);
 }
 
-void translate(Steps& steps, vec3 offset) {
-  for (Step& step : steps) {
-    if (step.position) *step.position += offset;
-    translate(step.body, offset);
-  }
-}
-
 void offer_origin(Scenario& scenario, Edits& edits) {
   const vec3 start = scenario.steps.front().position.value_or(vec3(0));
   for (const vec3 offset : {start, vec3(0, start.y, 0)}) {
-    if (!edits.offer(is_finite(offset) && offset != vec3(0))) continue;
-    translate(scenario.steps, -offset);
-    for (Region& region : scenario.regions) {
-      region.low -= offset;
-      region.high -= offset;
-    }
+    if (edits.offer(is_finite(offset) && offset != vec3(0))) translate(scenario, -offset);
   }
 }
 

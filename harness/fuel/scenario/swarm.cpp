@@ -46,11 +46,10 @@ class Swarm {
   }
 
   /// Boxes of every size, where and when the vehicle is.
-  void add_regions(Scenario& scenario) {
-    if (one_in(3)) return;
+  void add_regions(Scenario& scenario, std::size_t most) {
     const std::vector<PlayedFrame> frames = all_frames(scenario);
     const bool timed = one_in(2);
-    for (std::size_t count = frames.empty() ? 0 : 1 + random_.below(8); count > 0; --count) {
+    for (std::size_t count = frames.empty() ? 0 : 1 + random_.below(most); count > 0; --count) {
       const std::size_t back =
           random_.below(std::min<std::size_t>(frames.size(), one_in(2) ? 30 : 400));
       const Moment& moment = frames[frames.size() - 1 - back].moment;
@@ -129,8 +128,12 @@ Scenario draw_from_swarm(Dice& dice, const Rules& rules, std::size_t capacity) {
       draw_scenario(dice, {kSwarmFrames, UINT16_MAX, 0, swarm.some_actions()}, rules);
   swarm.thin_out(scenario);
   swarm.fill_first(scenario, capacity);
-  swarm.add_regions(scenario);
+  if (!swarm.one_in(3)) swarm.add_regions(scenario, 8);
   return scenario;
+}
+
+void add_region_on_path(Scenario& scenario, const Tuning& tuning, std::uint32_t seed) {
+  Swarm(seed, tuning).add_regions(scenario, 1);
 }
 
 }  // namespace respawn::fuel

@@ -1,7 +1,6 @@
 #pragma once
 #include <cstddef>
 #include <memory>
-#include <new>
 
 /// Storage behind the public classes. Nothing in `detail` is a stable interface.
 namespace respawn::fuel::detail {
@@ -9,33 +8,32 @@ namespace respawn::fuel::detail {
 inline constexpr std::size_t kCacheLine = 64;
 inline constexpr std::size_t kMaxLanes = 16;
 
+struct ColumnMemory {
+  ColumnMemory(std::size_t columns, std::size_t rows, std::size_t item_bytes);
+
+  struct Free {
+    std::size_t bytes;
+    void operator()(void* block) const;
+  };
+
+  std::size_t stride;
+  std::unique_ptr<void, Free> data;
+};
+
 /// Zeroed arrays of equal length in one allocation, each padded to whole vectors.
 template <class T>
 class Columns {
  public:
-  Columns(std::size_t columns, std::size_t rows)
-      : stride_(stride_for(rows)),
-        data_(static_cast<T*>(::operator new(columns * stride_ * sizeof(T), kAlignment))) {
-    std::uninitialized_value_construct_n(data_.get(), columns * stride_);
-  }
+  Columns(std::size_t columns, std::size_t rows) : memory_(columns, rows, sizeof(T)) {}
 
-  T* operator[](std::size_t column) { return data_.get() + column * stride_; }
-  const T* operator[](std::size_t column) const { return data_.get() + column * stride_; }
-  [[nodiscard]] std::size_t stride() const { return stride_; }
+  T* operator[](std::size_t column) { return first() + column * stride(); }
+  const T* operator[](std::size_t column) const { return first() + column * stride(); }
+  [[nodiscard]] std::size_t stride() const { return memory_.stride; }
 
  private:
-  static constexpr std::align_val_t kAlignment{kCacheLine};
-  struct Free {
-    void operator()(T* data) const { ::operator delete(data, kAlignment); }
-  };
+  [[nodiscard]] T* first() const { return static_cast<T*>(memory_.data.get()); }
 
-  // An odd number of vectors, so that one row of all columns spreads over the cache's sets.
-  static std::size_t stride_for(std::size_t rows) {
-    return (((rows + kMaxLanes - 1) / kMaxLanes) | 1U) * kMaxLanes;
-  }
-
-  std::size_t stride_;
-  std::unique_ptr<T, Free> data_;
+  ColumnMemory memory_;
 };
 
 }  // namespace respawn::fuel::detail

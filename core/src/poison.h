@@ -1,0 +1,30 @@
+// AddressSanitizer sees only the ends of an allocation, and core keeps many arrays in one. So under
+// it they lie apart, with poison between them. Other builds are not changed.
+#pragma once
+#include <cstddef>
+
+#if defined(__has_feature)
+#define RESPAWN_POISONS __has_feature(address_sanitizer)
+#elif defined(__SANITIZE_ADDRESS__)
+#define RESPAWN_POISONS 1
+#endif
+
+#if RESPAWN_POISONS
+#include <sanitizer/asan_interface.h>
+#endif
+
+namespace respawn::fuel::detail {
+
+#if RESPAWN_POISONS
+inline constexpr bool kPoisons = true;
+inline void poison(void* first, std::size_t bytes) { __asan_poison_memory_region(first, bytes); }
+inline void unpoison(void* first, std::size_t bytes) {
+  __asan_unpoison_memory_region(first, bytes);
+}
+#else
+inline constexpr bool kPoisons = false;
+inline void poison(void* /*first*/, std::size_t /*bytes*/) {}
+inline void unpoison(void* /*first*/, std::size_t /*bytes*/) {}
+#endif
+
+}  // namespace respawn::fuel::detail

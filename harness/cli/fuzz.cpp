@@ -1,0 +1,109 @@
+#include <thread>
+
+#include "harness/cli/subject_options.h"
+#include "harness/fuel/fuzz/campaign.h"
+#include "harness/report/verdicts.h"
+
+namespace respawn::cli {
+namespace {
+
+void make_corpus_folder(const std::string& path) {
+  std::error_code failure;
+  std::filesystem::create_directories(path, failure);
+  if (failure) throw InputError(path, "cannot be the corpus's folder: " + failure.message());
+  check_writable(path + "/input", {});
+}
+
+Json findings_in(const Report& report) {
+  const Json verdicts = report.json()["subjects"][0]["invariants"];
+  Json findings = Json::array();
+  for (const std::size_t row : rows_in(report.subjects[0].verdicts.broken())) {
+    const std::string name(report.invariants[row].name);
+    Json& finding = findings.emplace_back(Json{{"invariant", name}});
+    finding.update(verdicts[name]);
+    for (const char* key : {"holds", "required", "checks"}) finding.erase(key);
+  }
+  return findings;
+}
+
+struct Fuzz {
+  SubjectOptions subject;
+  std::string rules = "fixed";
+  FuzzPlan plan{30, std::max(1U, std::thread::hardware_concurrency()), 1};
+  bool json = false;
+  std::string junit;
+
+  int run(char** argv) const {
+    check_writable(junit, subject.candidate);
+    const InvariantSet required = subject.required();
+    subject.built_in(rules);  // a mistake in the options is refused before any work
+    if (!plan.corpus.empty()) make_corpus_folder(plan.corpus);
+    restart_with_libfuzzer(argv);
+    const fuel::FuelSystem system = subject.candidate_or(rules, argv);
+    const InvariantSet unpredicted = system.judged() & ~fuel::predicted_breaks(system.rules);
+    Report report{fuel::invariants(), system.is_candidate() ? required : required | unpredicted};
+    report.of_candidate = true;
+    report.command = "fuzz";
+
+    const fuel::Campaign found = run_campaign(system, report.judged);
+    SubjectReport& added = report.add(system.name, found, {}, argv);
+    added.required &= required | rows_where(found.rows, &has_checks);
+    added.replay += " replay - " + subject.words_for(system);
+    added.unfinished = fmt::format("is too slow to be fuzzed in {} s", plan.seconds);
+    added.effort = fmt::format(
+        "{}: {} in {:.1f} s, {} a second, by {}", printable(system.name),
+        count_of(found.cases, "execution", "executions"), found.seconds,
+        with_commas(static_cast<std::uint64_t>(static_cast<double>(found.cases) / found.seconds)),
+        count_of(plan.jobs, "job", "jobs"));
+    const Json document{
+        {"subject", system.name},         {"seed", plan.seed},        {"jobs", plan.jobs},
+        {"executions", found.cases},      {"seconds", found.seconds}, {"passed", report.passed()},
+        {"findings", findings_in(report)}};
+    fmt::print("{}", json ? dump(document, 2) + "\n" : report.text());
+    if (!junit.empty()) report.write_junit(junit);
+    return report.passed() ? kExitFine : kExitBroken;
+  }
+
+  static bool has_checks(const Verdict& verdict) { return verdict.checks > 0; }
+
+  fuel::Campaign run_campaign(const fuel::FuelSystem& system, InvariantSet judged) const {
+    const ScratchFolder scratch;
+    FuzzPlan placed = plan;
+    placed.corpus =
+        plan.corpus.empty() ? scratch / "corpus" : std::filesystem::absolute(plan.corpus).string();
+    make_corpus_folder(placed.corpus);
+    catch_interrupts();
+    Progress progress("fuzz");
+    return fuzz(system, judged, placed, [&](double seconds, std::uint64_t executions) {
+      progress.show_or_log(seconds / plan.seconds, count_of(executions, "execution", "executions"));
+    });
+  }
+};
+
+}  // namespace
+
+Command fuzz_command(CLI::App& app) {
+  app.description("Fuzz your fix, or a rule set, guided by its branches and comparisons");
+  app.footer(
+      "Examples:\n  respawnlab fuzz --candidate fix.c --seconds 60 --corpus corpus --junit "
+      "fuzz.xml\n"
+      "  respawnlab fuzz --rules original");
+  const auto fuzz = std::make_shared<Fuzz>();
+  CLI::Option* candidate = fuzz->subject.declare(app);
+  app.add_option("--rules", fuzz->rules, "original, epsilon, fixed, or one defect's name")
+      ->capture_default_str()
+      ->excludes(candidate);
+  add_number(app, "--seconds", fuzz->plan.seconds, 1, 1e7, "How long to fuzz if nothing is found");
+  add_number(app, "--jobs", fuzz->plan.jobs, 1, 1000, "Workers, which share the corpus");
+  app.add_option("--corpus", fuzz->plan.corpus,
+                 "Keep the inputs and findings here, from run to run")
+      ->type_name("FOLDER");
+  add_rounding(app, fuzz->subject.rounding);
+  add_number(app, "--seed", fuzz->plan.seed, 0, 1e15,
+             "One job tries the same inputs for the same seed");
+  add_json(app, fuzz->json);
+  add_junit(app, fuzz->junit);
+  return std::bind_front(&Fuzz::run, fuzz);
+}
+
+}  // namespace respawn::cli

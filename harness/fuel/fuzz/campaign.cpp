@@ -1,0 +1,152 @@
+#include "harness/fuel/fuzz/campaign.h"
+
+#include "harness/engine/shrink.h"
+#include "harness/fuel/fuzz/mutator.h"
+#include "harness/fuel/fuzz/steering.h"
+#include "harness/io/output.h"
+#include "harness/isolate/runner.h"
+
+namespace respawn::fuel {
+namespace {
+
+constexpr Diet kDiet{.frames = 110, .long_frames = 30, .wild_odds = 16};
+constexpr unsigned kSecondsAfterAFinding = 3;  // for other invariants
+
+/// Any bytes are an input. All that the mutator makes are scenarios.
+Scenario scenario_in(std::string_view input, const Rules& rules) {
+  if (std::optional<Scenario> written = as_scenario(input)) return std::move(*written);
+  Dice dice({reinterpret_cast<const std::uint8_t*>(input.data()), input.size()});
+  return draw_scenario(dice, kReleasedMix, rules);
+}
+
+std::unique_ptr<Subject> load_rule_set(const FuelSystem& system, const std::string& library) {
+  void* handle = dlopen(library.c_str(), RTLD_NOW | RTLD_LOCAL);
+  if (handle == nullptr) throw InputError("the traced rule sets cannot be loaded", dlerror());
+  const std::span<std::uint8_t> counters = block_counters();
+  from_runtime<void(std::uint8_t*, std::uint8_t*)>("__sanitizer_cov_8bit_counters_init")(
+      counters.data(), counters.data() + counters.size());
+  using Make = Subject*(const Rules&, std::string_view);
+  auto* make = reinterpret_cast<Make*>(dlsym(handle, "respawnlab_traced_subject"));
+  return std::unique_ptr<Subject>(make(system.rules, system.simd));
+}
+
+class ScenarioTarget final : public FuzzTarget {
+ public:
+  ScenarioTarget(std::unique_ptr<Subject> subject, RunOptions options, std::uint64_t seed)
+      : subject_(std::move(subject)),
+        options_(std::move(options)),
+        mutator_(subject_->rules(), kDiet, seed),
+        steering_(subject_->rules(), seed),
+        random_(seed) {
+    subject_->open();  // libFuzzer must find the code loaded
+    if (subject_->watch() != nullptr) return;
+    options_.on_frame = [](const FrameResult& frame) {
+      Watch::game_seconds = frame.moment.time + frame.moment.dt;
+    };
+  }
+
+  std::string test(std::string_view input, Tallies& checks) override {
+    const Scenario& scenario = decoded(input);
+    Watch::game_seconds = 0;
+    const Outcome outcome = run(*subject_, scenario, options_);
+    for (std::size_t row = 0; row < kTable.size(); ++row) checks[row] += outcome.rows[row].checks;
+    if (outcome.broken().any()) return packed([&] { return outcome; });
+    mutator_.observe(scenario, outcome);
+    steering_.observe(scenario, comparisons());
+    return "";
+  }
+
+  std::string mutate(std::string_view input, std::string_view other, std::size_t most) override {
+    std::optional<Scenario> next = mutator_.is_in_debt() ? std::nullopt : steering_.next();
+    if (next) {
+      mutator_.pay_for(*next);
+    } else if (!other.empty() && random_.below(kCrossoverOdds) == 0) {
+      const Scenario lender = scenario_in(other, subject_->rules());
+      next = mutator_.mutate(decoded(input), &lender);
+    } else {
+      next = mutator_.mutate(decoded(input));
+    }
+    const std::string text = to_text(*next);
+    return text.size() <= most ? text : "";
+  }
+
+ private:
+  /// libFuzzer mostly mutates what it has just run.
+  const Scenario& decoded(std::string_view input) {
+    if (input != latest_input_)
+      latest_ = scenario_in(latest_input_.emplace(input), subject_->rules());
+    return latest_;
+  }
+
+  std::unique_ptr<Subject> subject_;
+  RunOptions options_;
+  Mutator mutator_;
+  Steering steering_;
+  Random random_;
+  std::optional<std::string> latest_input_;
+  Scenario latest_;
+};
+
+/// What the suspect shows in a process of its own, or else what it showed among other inputs.
+Outcome outcome_of(const Suspect& suspect, const Scenario& scenario, const FuelSystem& system,
+                   InvariantSet judged) {
+  Outcome alone = system.judge({&scenario, 1}, {judged, true}).front();
+  if (alone.broken().any()) return alone;
+  if (!suspect.report.empty()) return unpacked<Outcome>(suspect.report);
+  if (suspect.fault) alone.rows[kInBounds].add(finding_of(*suspect.fault));
+  return alone;
+}
+
+}  // namespace
+
+Campaign fuzz(const FuelSystem& system, InvariantSet judged, const FuzzPlan& plan,
+              const std::function<void(double, std::uint64_t)>& on_progress) {
+  using Clock = std::chrono::steady_clock;
+  const std::shared_ptr<const Executable> library =
+      system.is_candidate()
+          ? system.compiler->library(Compilation::kFuzzed)
+          : std::make_shared<Executable>(part_of_the_command("librespawnlab-traced.so"));
+  Sandbox sandbox(system.name, library, sizeof(respawnlab_vec3));
+  const auto make = [&](Watch& watch, std::uint64_t seed) {
+    return std::make_unique<ScenarioTarget>(
+        system.is_candidate() ? make_candidate(system.rules, library->path(), system.name, &watch)
+                              : load_rule_set(system, library->path()),
+        RunOptions{{judged, true}, system.build.rounding}, seed);
+  };
+
+  Campaign campaign{{std::vector<Verdict>(kTable.size())}};
+  for (FuzzPlan round = plan; round.seconds > 0; ++round.seed) {
+    const auto seconds = [before = campaign.seconds, start = Clock::now()] {
+      return before + std::chrono::duration<double>(Clock::now() - start).count();
+    };
+    const Fuzzed fuzzed = fuzz_in_children(sandbox, round, make, [&](std::uint64_t executions) {
+      on_progress(seconds(), campaign.cases + executions);
+    });
+    campaign.seconds = seconds();
+    campaign.cases += fuzzed.executions;
+    for (const std::size_t row : rows_in(judged)) campaign.rows[row].checks += fuzzed.tallies[row];
+    for (const Suspect& suspect : fuzzed.suspects) {
+      if (interrupted() || !judged[kInBounds]) break;
+      const Scenario scenario = scenario_in(suspect.input, system.rules);
+      const Outcome outcome = outcome_of(suspect, scenario, system, judged);
+      for (const std::size_t row : rows_in(outcome.broken() & judged)) {
+        const std::string text =
+            campaign.rows[row].add(shrink(system, scenario, outcome, row))->counterexample;
+        write_whole(fmt::format("{}/{}-{:08x}.scenario", plan.corpus, kTable[row].name,
+                                std::hash<std::string>()(text) % UINT32_MAX),
+                    text);
+        judged.reset(row);
+      }
+    }
+    campaign.complete = !interrupted();
+    // Once a subject crashes, it would do so again and again.
+    if (interrupted() || !judged[kInBounds] || campaign.broken().none()) break;
+    const double left = std::max(0.0, plan.seconds - campaign.seconds);
+    const bool found_more =
+        std::ranges::any_of(fuzzed.suspects, [](auto& s) { return !s.report.empty(); });
+    round.seconds = found_more ? std::min(kSecondsAfterAFinding, static_cast<unsigned>(left)) : 0;
+  }
+  return campaign;
+}
+
+}  // namespace respawn::fuel

@@ -1,0 +1,33 @@
+// Changes to a whole scenario, which shrinking and fuzzing share.
+#pragma once
+#include "harness/fuel/scenario/scenario.h"
+
+namespace respawn::fuel {
+
+/// Visits the steps inside repeats too.
+void for_each_step(auto& steps, const auto& visit) {
+  for (auto& step : steps) {
+    visit(step);
+    for_each_step(step.body, visit);
+  }
+}
+
+/// Ends it with the frame at that time, or with the jump or the pass of a repeat that holds it.
+void cut_after(Scenario& scenario, double time);
+
+/// Writes out where it starts and which way it faces, so that those can move too.
+void state_first_pose(Scenario& scenario);
+
+void translate(Scenario& scenario, vec3 offset);
+
+/// About the vertical, from +x towards +z.
+vec3 turned(vec3 direction, double radians);
+/// Regions stay as they are, since they are boxes along the axes.
+void turn(Scenario& scenario, vec3 pivot, double radians);
+
+void repeat(std::vector<Step>& steps, std::uint32_t times);
+
+/// Shortens its longest holds and repeats, and then drops its last steps, until it is no more work.
+void shorten(Scenario& scenario, double work);
+
+}  // namespace respawn::fuel

@@ -1,0 +1,31 @@
+// What traced code compares. libFuzzer's own tracing skips floats, and helps only where an operand
+// is a copy of the input's bytes.
+#pragma once
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace respawn {
+
+enum Order : std::uint8_t { kLess = 1, kEqual = 2, kGreater = 4 };
+
+/// One comparison in the code, however often it ran.
+struct Comparison {
+  std::uint16_t site;
+  std::uint8_t orders;  ///< Each that its operands came in.
+  double nearest;       ///< Their smallest difference, with its sign.
+  double when;          ///< Watch::game_seconds at that one.
+};
+
+/// Since the last forget_comparisons().
+std::span<const Comparison> comparisons();
+void forget_comparisons();
+
+/// Counts the blocks of code that was built with -fsanitize-coverage=trace-pc.
+std::span<std::uint8_t> block_counters();
+
+/// Clang's unoptimised LLVM assembly, with a call to the tracer before each comparison of numbers.
+std::string with_traced_comparisons(std::string_view assembly);
+
+}  // namespace respawn

@@ -1,0 +1,150 @@
+#include "harness/isolate/fuzzer.h"
+
+#include <sys/mman.h>
+
+#include "harness/io/progress.h"
+#include "harness/io/text.h"
+#include "harness/isolate/comparisons.h"
+
+namespace respawn {
+namespace {
+
+constexpr std::size_t kMostBytes = 1U << 14U;
+
+struct SharedText {
+  std::size_t size;
+  std::array<char, kMostBytes> bytes;
+
+  void set(std::string_view text) { size = text.copy(bytes.data(), bytes.size()); }
+  std::string get() const { return {bytes.data(), size}; }
+};
+
+/// What one child leaves for its parent, however it ends.
+struct Desk {
+  std::atomic<std::uint64_t> executions;
+  std::atomic<bool> has_ended;
+  bool is_testing;
+  Tallies tallies;
+  SharedText input;
+  SharedText report;
+};
+
+// libFuzzer's callbacks take no context.
+std::span<Desk> desks;
+Desk* own_desk = nullptr;
+FuzzTarget* fuzzed = nullptr;
+
+std::string_view as_text(const std::uint8_t* data, std::size_t size) {
+  return {reinterpret_cast<const char*>(data), size};
+}
+
+void run_libfuzzer(const FuzzPlan& plan, std::uint64_t seed) {
+  // The sandbox has the limits, and the desk has the input.
+  Arguments words = words_in(
+      fmt::format("respawnlab -seed={} -max_len={} -timeout=0 -rss_limit_mb=0 -detect_leaks=0 "
+                  "-handle_int=0 -verbosity=0 -print_funcs=0 -exact_artifact_path=/dev/null",
+                  seed % INT32_MAX + 1, kMostBytes));
+  words.push_back(plan.corpus);
+  std::vector<char*> argv;
+  for (std::string& word : words) argv.push_back(word.data());
+  argv.push_back(nullptr);
+  from_runtime<int(int, char**)>("respawnlab_libfuzzer")(static_cast<int>(words.size()),
+                                                         argv.data());
+}
+
+struct ChildFault {
+  std::string what;
+  std::vector<std::string> stack;
+
+  void serialize(auto& archive) { archive(what, stack); }
+};
+
+std::optional<ChildFault> fuzz_in_child(Sandbox& sandbox, const FuzzPlan& plan,
+                                        const MakeTarget& make, std::size_t job) {
+  own_desk = &desks[job];
+  const ChildEnd end = sandbox.run_once([&](Watch& watch) {
+    return packed([&] {
+      const std::uint64_t seed = plan.seed * 1000 + job;
+      own_desk->is_testing = true;  // loading may crash too
+      const std::unique_ptr<FuzzTarget> target = make(watch, seed);
+      own_desk->is_testing = false;
+      fuzzed = target.get();
+      run_libfuzzer(plan, seed);
+      return false;
+    });
+  });
+  const bool as_planned = own_desk->has_ended.exchange(true);
+  if (end.result) unpacked<bool>(*end.result);
+  if (as_planned) return std::nullopt;
+  const SubjectFault fault = sandbox.fault_at(end);
+  if (own_desk->is_testing) return ChildFault{fault.what(), fault.stack};
+  const std::vector<std::string_view> said = split(trim(end.standard_error), '\n');
+  throw InputError(
+      "libFuzzer has stopped",
+      fmt::format("{}\n{}", end.failure,
+                  joined(std::span(said).last(std::min<std::size_t>(said.size(), 5)), "\n")));
+}
+
+std::uint64_t executions_so_far() {
+  std::uint64_t sum = 0;
+  for (const Desk& desk : desks) sum += desk.executions;
+  return sum;
+}
+
+}  // namespace
+
+Fuzzed fuzz_in_children(Sandbox& sandbox, const FuzzPlan& plan, const MakeTarget& make,
+                        const std::function<void(std::uint64_t)>& on_progress) {
+  const std::size_t bytes = plan.jobs * sizeof(Desk);
+  void* shared = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  if (shared == MAP_FAILED) throw std::bad_alloc();
+  desks = {static_cast<Desk*>(shared), plan.jobs};
+  std::vector<std::optional<SubjectFault>> faults(plan.jobs);
+  {
+    const Deadline deadline(plan.seconds);
+    in_workers(
+        plan.jobs, [&](std::size_t job) { return fuzz_in_child(sandbox, plan, make, job); },
+        [&](std::size_t job, const std::optional<ChildFault>& fault) {
+          if (fault) faults[job].emplace(fault->what, fault->stack);
+          return true;
+        },
+        [&] { on_progress(executions_so_far()); }, plan.jobs);
+  }
+  Fuzzed result{executions_so_far()};
+  for (std::size_t job = 0; job < plan.jobs; ++job) {
+    const Desk& desk = desks[job];
+    std::ranges::transform(result.tallies, desk.tallies, result.tallies.begin(), std::plus());
+    if (desk.is_testing)
+      result.suspects.push_back({desk.input.get(), desk.report.get(), faults[job]});
+  }
+  munmap(shared, bytes);
+  return result;
+}
+
+// The runner hands libFuzzer's callbacks on to these.
+#pragma GCC visibility push(default)
+
+extern "C" int respawnlab_test(const std::uint8_t* data, std::size_t size) {
+  Desk& desk = *own_desk;
+  if (!must_stop() && std::ranges::none_of(desks, &Desk::has_ended)) {
+    desk.input.set(as_text(data, size));
+    desk.is_testing = true;
+    forget_comparisons();
+    desk.report.set(fuzzed->test(as_text(data, size), desk.tallies));
+    ++desk.executions;
+    desk.is_testing = desk.report.size > 0;
+    if (!desk.is_testing) return 0;
+  }
+  desk.has_ended = true;
+  _exit(0);
+}
+
+extern "C" std::size_t respawnlab_mutate(const std::uint8_t* data, std::size_t size,
+                                         const std::uint8_t* other, std::size_t other_size,
+                                         char* out, std::size_t most) {
+  return fuzzed->mutate(as_text(data, size), as_text(other, other_size), most).copy(out, most);
+}
+
+#pragma GCC visibility pop
+
+}  // namespace respawn
