@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Has `respawnlab verify` judge the specimens of catalogue.toml, and fails on a wrong verdict."""
+"""Has `verify` or `fuzz` judge the specimens of catalogue.toml, and fails on a wrong verdict."""
 
 import argparse
 import json
@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 HERE = Path(__file__).parent
 CATALOGUE = tomllib.loads((HERE / "catalogue.toml").read_text())
 SPECIMENS: dict[str, Any] = CATALOGUE["specimen"]
+FUZZ_SECONDS = 30
 
 
 class Verified(NamedTuple):
@@ -37,12 +38,22 @@ def files_of(name: str) -> dict[str, str]:
     return files
 
 
-def verify(program: str, folder: Path, files: dict[str, str], *options: str) -> Verified:
-    command = [program, "verify", "--json", *options]
+def run_on(folder: Path, files: dict[str, str], *words: str) -> subprocess.CompletedProcess[str]:
+    command = [*words, "--json"]
     for file, text in files.items():
         (folder / file).write_text(text)
         command += ["--candidate", str(folder / file)]
-    run = subprocess.run(command, capture_output=True, text=True)
+    return subprocess.run(command, capture_output=True, text=True)
+
+
+def fuzz(program: str, folder: Path, files: dict[str, str], *options: str) -> Verified:
+    run = run_on(folder, files, program, "fuzz", "--jobs=1", *options)
+    findings = json.loads(run.stdout)["findings"] if run.returncode in (0, 1) else []
+    return Verified(run.returncode, {each["invariant"]: each for each in findings}, run.stderr)
+
+
+def verify(program: str, folder: Path, files: dict[str, str], *options: str) -> Verified:
+    run = run_on(folder, files, program, "verify", *options)
     if run.returncode not in (0, 1):
         return Verified(run.returncode, {}, run.stderr)
     invariants = json.loads(run.stdout)["subjects"][0]["invariants"]
@@ -71,16 +82,21 @@ def fault_in_proof(invariant: str, command: str) -> str | None:
     return f"the counterexample does not replay: {command}\n{replay.stderr}"
 
 
-def judge(program: str, name: str, seed: int) -> bool:
+def judge(options: argparse.Namespace, name: str, seed: int) -> bool:
     with tempfile.TemporaryDirectory() as folder:
-        return judge_in(Path(folder), program, name, seed)
+        return judge_in(Path(folder), options, name, seed)
 
 
-def judge_in(folder: Path, program: str, name: str, seed: int) -> bool:
-    start = time.monotonic()
-    code, broken, errors = verify(program, folder, files_of(name), "--seed", str(seed))
-    seconds = time.monotonic() - start
+def judge_in(folder: Path, options: argparse.Namespace, name: str, seed: int) -> bool:
     specimen = SPECIMENS[name]
+    given = (options.program, folder, files_of(name), f"--seed={seed}")
+    start = time.monotonic()
+    if "guided" in specimen or options.fuzz:
+        code, broken, errors = fuzz(*given, f"--seconds={options.fuzz or FUZZ_SECONDS}")
+        specimen = specimen | {"may_break": []}  # it judges only the required invariants
+    else:
+        code, broken, errors = verify(*given)
+    seconds = time.monotonic() - start
     fault = errors if code > 1 else fault_in(specimen, code, broken)
     verdict = "right"
     if fault is None and "breaks" in specimen:
@@ -100,6 +116,7 @@ def main() -> int:
     parser.add_argument("--seeds", type=int, nargs="+", default=[1])
     parser.add_argument("--print", action="store_true", help="print the sources instead")
     parser.add_argument("--sample", action="store_true", help="only those marked as a sample")
+    parser.add_argument("--fuzz", type=int, metavar="SECONDS", help="have fuzz judge every one")
     parser.add_argument("--jobs", type=int, default=1, help="each already uses every core")
     options = parser.parse_args()
     names = options.names or [
@@ -112,7 +129,7 @@ def main() -> int:
         return 0
     with ThreadPoolExecutor(options.jobs) as pool:
         jobs = [
-            pool.submit(judge, options.program, name, seed)
+            pool.submit(judge, options, name, seed)
             for seed in options.seeds
             for name in names
         ]

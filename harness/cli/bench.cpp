@@ -1,14 +1,14 @@
 #include <csignal>
-#include <fstream>
 #include <map>
 
 #include "harness/cli/subject_options.h"
+#include "harness/io/line_reader.h"
 #include "harness/report/table.h"
 
 namespace respawn::cli {
 namespace {
 
-constexpr std::string_view kOfCandidate = "/(original|candidate)/(1|driving|parked)$";
+constexpr std::string_view kOfCandidate = "^(save|ten-minutes)/(original|candidate)/";
 /// The larger fleets take gigabytes and minutes.
 constexpr std::string_view kOfCore =
     "^(frame|search|death|save)/(core|scalar|native|stream)/(1|16|256|1024|roads)$";
@@ -125,8 +125,10 @@ struct Bench {
                  "processor\n");
       timed = time(replaced(pattern, "|native|stream", ""));
     }
-    if (timed.succeeded) return Json::parse(std::ifstream(scratch / "out.json"));
-    throw refusal(timed);
+    if (!timed.succeeded) throw refusal(timed);
+    // The spread of a counter that is always 0 is written as NaN, which is not JSON.
+    const std::string text = LineReader::open(scratch / "out.json").rest(kMaxJsonMiB);
+    return Json::parse(replaced(text, ": NaN", ": null"));
   }
 
   InputError refusal(const Finished& timed) const {

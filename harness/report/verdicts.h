@@ -12,13 +12,13 @@ namespace respawn {
 struct SubjectReport {
   std::string name;
   Verdicts verdicts;
-  InvariantSet required;   ///< Must hold.
-  InvariantSet expected;   ///< Must break: the subject's known defects predict it.
-  std::string effort;      ///< What was tried and what was not, in a few lines.
-  Json figures;            ///< The same, as keys of its JSON.
-  std::string rerun;       ///< The command that repeats the whole search.
-  std::string replay;      ///< The command that runs a counterexample from standard input.
-  std::string unfinished;  ///< Why the search was cut short, if it was: "is too slow".
+  InvariantSet required;          ///< Must hold.
+  InvariantSet expected;          ///< Must break: the subject's known defects predict it.
+  std::string effort;             ///< What was tried and what was not, in a few lines.
+  Json figures = Json::object();  ///< The same, as keys of its JSON.
+  std::string rerun;              ///< The command that repeats the whole search.
+  std::string replay;             ///< The command that runs a counterexample from standard input.
+  std::string unfinished;         ///< Why the search was cut short, if it was: "is too slow".
 
   /// The invariants that did not come out as they must.
   InvariantSet surprises() const;

@@ -17,12 +17,6 @@ Steps::iterator at(Steps& steps, std::size_t index) {
   return steps.begin() + static_cast<std::ptrdiff_t>(index);
 }
 
-std::size_t lines_in(const Steps& steps) {
-  std::size_t lines = 0;
-  for_each_step(steps, [&](const Step&) { ++lines; });
-  return lines;
-}
-
 bool is_tame(float value) { return std::abs(value) < 1e6f; }
 bool is_tame(vec3 v) { return is_tame(v.x) && is_tame(v.y) && is_tame(v.z); }
 
@@ -87,7 +81,7 @@ Scenario Mutator::mutate(Scenario scenario, const Scenario* other, double weight
   make_tame(scenario);
   if (other != nullptr) splice(scenario, *other);
   for (bool more = other == nullptr; more; more = one_in(3)) edit(scenario);
-  while (lines_in(scenario.steps) > kMostLines) {
+  while (steps_in(scenario.steps) > kMostLines) {
     const auto step = at(scenario.steps, random_.below(scenario.steps.size()));
     const Steps body = step->body;  // a repeat gives way to its steps
     scenario.steps.insert(scenario.steps.erase(step), body.begin(), body.end());
@@ -102,14 +96,14 @@ Scenario Mutator::mutate(Scenario scenario, const Scenario* other, double weight
 }
 
 void Mutator::pay_for(const Scenario& scenario, double weight) {
-  const auto lines = static_cast<double>(lines_in(scenario.steps));
+  const auto lines = static_cast<double>(steps_in(scenario.steps));
   credit_ = std::min(credit_, kLongestOrdinary * diet_.frames) + diet_.frames -
             weight * work_of(scenario.steps, scenario.rate) - kFramesALine * lines;
 }
 
 void Mutator::observe(const Scenario& scenario, const Outcome& outcome) {
   if (outcome.frames >= 8 && outcome.list_size >= outcome.frames && outcome.clears == 0 &&
-      lines_in(scenario.steps) <= kMostLines)
+      steps_in(scenario.steps) <= kMostLines)
     growing_ = scenario;
 }
 

@@ -6,109 +6,148 @@
 namespace respawn::fuel {
 namespace {
 
-constexpr int kTriesAKnob = 10;
-constexpr int kSequels = 12;
-constexpr std::size_t kRunsBetweenGoals = 60;  // about as many as a pursuit takes
+constexpr std::array kOrders{kLess, kGreater, kEqual};
+constexpr int kSequels = 16;
+constexpr int kDetours = 3;
+constexpr std::ptrdiff_t kSitesBeforeAFlag = 8;
+constexpr double kEffortOfAPursuit = 60;  // about as many runs
+constexpr double kUsualWork = 600;
 constexpr double kMostWork = 25'000;
-constexpr std::size_t kMostOwnSteps = 20;
+constexpr std::size_t kMostSteered = 20;  // steps
 
 bool can_steer(const Scenario& scenario) {
-  std::size_t steps = 0;
-  for_each_step(scenario.steps, [&](const Step&) { ++steps; });
-  return steps < kMostOwnSteps && work_of(scenario.steps, scenario.rate) <= kMostWork;
+  return steps_in(scenario.steps) < kMostSteered &&
+         work_of(scenario.steps, scenario.rate) <= kMostWork;
+}
+
+const Comparison* at_site(std::span<const Comparison> compared, std::uint16_t site) {
+  const auto found = std::ranges::find(compared, site, &Comparison::site);
+  return found != compared.end() ? &*found : nullptr;
+}
+
+/// Code seldom asks whether two floats are equal.
+bool is_far_fetched(const Comparison& seen, Order order) {
+  return order == kEqual &&
+         (seen.nearest != std::round(seen.nearest) || std::abs(seen.nearest) > 1e7);
 }
 
 }  // namespace
 
 void Steering::observe(const Scenario& scenario, std::span<const Comparison> compared) {
-  ++runs_;
   for (const Comparison& seen : compared) {
-    for (const Order order : {kLess, kEqual, kGreater})
-      record(seen.site, order).runs += (seen.orders & order) != 0 ? 1U : 0U;
+    for (const Order order : kOrders)
+      record({seen.site, order}).runs += (seen.orders & order) != 0 ? 1U : 0U;
   }
-  if (!pursuit_ && can_steer(scenario)) choose_goal(scenario, compared);
-  if (!std::exchange(awaits_result_, false)) return;
+  if (std::exchange(awaits_result_, false)) take_result(scenario, compared);
+  if (can_steer(scenario)) consider(scenario, compared);
+}
 
-  Pursuit& goal = *pursuit_;
-  record(goal.site, goal.order).effort += 1 + work_of(scenario.steps, scenario.rate) / 100;
-  const auto found = std::ranges::find(compared, goal.site, &Comparison::site);
-  const Comparison* seen = found != compared.end() ? &*found : nullptr;
-  if (seen != nullptr && (seen->orders & goal.order) != 0) {
-    // A fault shows only in what the vehicle does next, and a condition may have more parts.
+std::uint64_t Steering::runs_of(std::uint16_t site) const {
+  return std::ranges::max(records_[site], {}, &Record::runs).runs;
+}
+
+/// Of the goals that no run has met, the least tried, and of those the one in the rarest code. A
+/// new one in much rarer code cannot wait, since the fuzzer may not come by again.
+void Steering::consider(const Scenario& scenario, std::span<const Comparison> compared) {
+  std::optional<Goal> chosen;
+  std::pair<double, std::uint64_t> least{INFINITY, 0};
+  for (const Comparison& seen : compared) {
+    for (const Order order : kOrders) {
+      const auto [runs, effort] = record({seen.site, order});
+      if (runs > 0) continue;
+      const double handicap = is_far_fetched(seen, order) ? 2 * kEffortOfAPursuit : 0;
+      const std::pair rank{effort + handicap, runs_of(seen.site)};
+      if (rank < least) std::tie(least, chosen) = std::pair(rank, Goal{seen.site, order});
+    }
+  }
+  if (!chosen) return;
+  const bool is_new = least.first == 0;
+  if (pursuit_ ? !is_new || 8 * least.second > runs_of(pursuit_->goal.site)
+               : !is_new && random_.between(0, kEffortOfAPursuit) > 1)
+    return;
+  detours_ = -1;
+  pursue(*chosen, scenario, compared);
+}
+
+void Steering::pursue(Goal goal, Scenario scenario, std::span<const Comparison> compared) {
+  const bool goes_far = record(goal).effort > 0 && random_.below(8) == 0;
+  const double work = work_of(scenario.steps, scenario.rate) + (goes_far ? kMostWork : kUsualWork);
+  record(goal).effort += 1;
+  pursuit_ = Pursuit{goal, std::move(scenario), {compared.begin(), compared.end()}, work};
+  pursuit_->apart_before_knobs = INFINITY;
+  take_next_knob();
+}
+
+void Steering::take_result(const Scenario& scenario, std::span<const Comparison> compared) {
+  Pursuit& pursuit = pursuit_.value();
+  record(pursuit.goal).effort += 1 + work_of(scenario.steps, scenario.rate) / 100;
+  const Comparison* seen = at_site(compared, pursuit.goal.site);
+  if (seen != nullptr && (seen->orders & pursuit.goal.order) != 0) {
+    // A fault shows only in what the vehicle does next.
     reached_ = scenario;
     if (random_.below(2) == 0) cut_after(reached_, seen->when);
     sequels_ = kSequels;
     pursuit_.reset();
-    if (can_steer(scenario)) choose_goal(scenario, compared);
+    return make_detour(scenario, compared);
+  }
+  const double best = at_site(pursuit.compared, pursuit.goal.site)->nearest;
+  pursuit.has_moved = pursuit.has_moved || (seen != nullptr && seen->nearest != best);
+  if (seen != nullptr && std::abs(seen->nearest) < std::abs(best) && can_steer(scenario)) {
+    pursuit.best = scenario;
+    pursuit.compared.assign(compared.begin(), compared.end());
+  }
+  if (pursuit.finder.value().take(seen != nullptr ? std::optional(seen->nearest - pursuit.overshoot)
+                                                  : std::nullopt))
     return;
-  }
-  if (seen != nullptr && std::abs(seen->nearest) < std::abs(goal.best_seen.nearest) &&
-      can_steer(scenario)) {
-    goal.best = scenario;
-    goal.best_seen = *seen;
-  }
-  if (aim_again(seen)) return;
-  goal.knobs.pop_back();
-  take_next_knob();
-}
-
-/// Of the orders that this run lacked, one that no run has had. Now and then a rare one instead,
-/// since two parts of a condition may each be known, and never together.
-void Steering::choose_goal(const Scenario& scenario, std::span<const Comparison> compared) {
-  const std::uint64_t most_runs = random_.below(3) == 0 ? runs_ / 8 : 0;
-  const Comparison* chosen = nullptr;
-  Order wanted = kEqual;
-  double least = INFINITY;
-  for (const Comparison& seen : compared) {
-    for (const Order order : {kLess, kGreater, kEqual}) {
-      const auto& [runs, effort] = record(seen.site, order);
-      if ((seen.orders & order) != 0 || runs > most_runs || (runs == 0) != (most_runs == 0) ||
-          effort >= least)
-        continue;
-      std::tie(chosen, wanted, least) = std::tuple(&seen, order, effort);
-    }
-  }
-  if (chosen == nullptr || (least > 0 && random_.below(kRunsBetweenGoals) != 0)) return;
-  Pursuit& goal = pursuit_.emplace(Pursuit{chosen->site, wanted, scenario, *chosen});
-  for (const Knob& knob : knobs()) {
-    goal.knobs.push_back(&knob);
-    std::swap(goal.knobs.back(), goal.knobs[random_.below(goal.knobs.size())]);
-  }
+  pursuit.knobs.pop_back();
   take_next_knob();
 }
 
 void Steering::take_next_knob() {
-  Pursuit& goal = *pursuit_;
-  if (goal.knobs.empty()) return pursuit_.reset();
-  goal.approach.emplace(goal.best, goal.best_seen.when, random_.below(2) == 0);
-  goal.known = {0, goal.best_seen.nearest};
-  goal.amount =
-      goal.knobs.back()->scale * random_.between(0.3, 2) * (random_.below(3) == 0 ? -1 : 1);
+  Pursuit& pursuit = pursuit_.value();
+  const Comparison best = *at_site(pursuit.compared, pursuit.goal.site);
+  // All of them again, for as long as that gets it much nearer.
+  if (pursuit.knobs.empty() && std::abs(best.nearest) < pursuit.apart_before_knobs / 4) {
+    pursuit.apart_before_knobs = std::abs(best.nearest);
+    for (const Knob& knob : knobs()) {
+      pursuit.knobs.push_back(&knob);
+      std::swap(pursuit.knobs.back(), pursuit.knobs[random_.below(pursuit.knobs.size())]);
+    }
+  }
+  if (pursuit.knobs.empty()) {
+    const Pursuit failed = *std::exchange(pursuit_, std::nullopt);
+    if (detours_ < 0 && !failed.has_moved)
+      std::tie(stuck_site_, detours_) = std::pair(best.site, kDetours);
+    return make_detour(failed.best, failed.compared);
+  }
   // Little, since the other end of a range may be near.
-  const double past = std::abs(goal.known.apart) * std::pow(10, random_.between(-6, -1));
-  goal.overshoot = goal.order == kEqual ? 0 : std::max(past, 1e-5) * (goal.order == kLess ? -1 : 1);
-  goal.tries = 0;
+  const double past =
+      std::max(1e-5, std::abs(best.nearest) * std::pow(10, random_.between(-7, -2)));
+  pursuit.overshoot = pursuit.goal.order == kEqual ? 0 : pursuit.goal.order == kLess ? -past : past;
+  pursuit.approach.emplace(pursuit.best, best.when, random_.below(2) == 0);
+  const Knob& knob = *pursuit.knobs.back();
+  const double first_try = knob.scale * random_.between(0.3, 2) * (random_.below(3) == 0 ? -1 : 1);
+  pursuit.finder.emplace(best.nearest - pursuit.overshoot, first_try, knob.reach);
 }
 
-/// False once this knob is of no more use.
-bool Steering::aim_again(const Comparison* seen) {
-  Pursuit& goal = *pursuit_;
-  const Point before = goal.known;
-  const double tried = goal.amount, step = tried - before.amount;
-  const bool has_moved = before.amount != 0;
-  if (++goal.tries == kTriesAKnob) return false;
-  if (seen == nullptr) {
-    goal.amount = before.amount + step / 4;  // it went so far that the site did not run
-    return goal.tries < 3 || has_moved;
+/// No knob moves a flag. What sets one is likely a comparison shortly before it, in a rare order.
+void Steering::make_detour(Scenario scenario, std::span<const Comparison> compared) {
+  const Comparison* flag = at_site(compared, stuck_site_);
+  if (detours_ <= 0 || flag == nullptr || !can_steer(scenario)) return;
+  --detours_;
+  std::optional<Goal> chosen;
+  double least = INFINITY;
+  for (const Comparison& seen :
+       std::span(flag - std::min(flag - compared.data(), kSitesBeforeAFlag), flag)) {
+    for (const Order order : kOrders) {
+      const auto runs = static_cast<double>(record({seen.site, order}).runs);
+      const double rank = runs * random_.between(1, 10);
+      if ((seen.orders & order) != 0 || runs == 0 || is_far_fetched(seen, order) || rank >= least)
+        continue;
+      std::tie(least, chosen) = std::pair(rank, Goal{seen.site, order});
+    }
   }
-  if (seen->nearest == before.apart) {
-    goal.amount = tried + step * (has_moved ? 3 : -6);  // perhaps one stair of a rounded value
-    return goal.tries < 2 || has_moved;
-  }
-  goal.known = {tried, seen->nearest};
-  const double slope = (seen->nearest - before.apart) / step, reach = goal.knobs.back()->reach;
-  goal.amount = std::clamp(tried + (goal.overshoot - seen->nearest) / slope, -reach, reach);
-  return goal.amount != tried;
+  if (chosen) pursue(*chosen, std::move(scenario), compared);
 }
 
 std::optional<Scenario> Steering::next() {
@@ -120,9 +159,8 @@ std::optional<Scenario> Steering::next() {
   }
   if (!pursuit_) return std::nullopt;
   Approach approach = pursuit_->approach.value();
-  const Knob& knob = *pursuit_->knobs.back();
-  knob.turn(approach, static_cast<float>(std::clamp(pursuit_->amount, -knob.reach, knob.reach)));
-  shorten(approach.scenario, kMostWork);
+  pursuit_->knobs.back()->turn(approach, static_cast<float>(pursuit_->finder.value().next()));
+  shorten(approach.scenario, pursuit_->most_work);
   awaits_result_ = true;
   return std::move(approach.scenario);
 }

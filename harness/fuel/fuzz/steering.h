@@ -1,13 +1,14 @@
 #pragma once
 #include "harness/engine/dice.h"
 #include "harness/fuel/fuzz/knobs.h"
+#include "harness/fuel/fuzz/root_finder.h"
 #include "harness/fuel/model/rules.h"
 #include "harness/isolate/comparisons.h"
 
 namespace respawn::fuel {
 
 /// Drives the vehicle to where a comparison in the subject comes out another way. It turns one knob
-/// of a scenario at a time, and finds by the secant method where the operands meet.
+/// of a scenario at a time, until the operands meet.
 class Steering {
  public:
   Steering(const Rules& rules, std::uint64_t seed) : rules_(rules), random_(seed) {}
@@ -19,40 +20,45 @@ class Steering {
   std::optional<Scenario> next();
 
  private:
+  struct Goal {
+    std::uint16_t site;
+    Order order;
+  };
+
   struct Record {
-    std::uint64_t runs = 0;  ///< That had this order at this site.
+    std::uint64_t runs = 0;  ///< That met the goal.
     double effort = 0;       ///< Spent on it.
   };
 
-  struct Point {
-    double amount;
-    double apart;
-  };
-
   struct Pursuit {
-    std::uint16_t site;
-    Order order;
+    Goal goal;
     Scenario best;
-    Comparison best_seen;
+    std::vector<Comparison> compared;  ///< By the best.
+    double most_work;
     std::vector<const Knob*> knobs;  ///< Still to try; the last is in hand.
+    double apart_before_knobs = 0;
+    bool has_moved = false;
+    // Of the knob in hand.
     std::optional<Approach> approach;
-    Point known{};
-    double amount = 0;
+    std::optional<RootFinder> finder;
     double overshoot = 0;
-    int tries = 0;
   };
 
-  Record& record(std::uint16_t site, Order order) { return records_[site][order / 2U]; }
-  void choose_goal(const Scenario& scenario, std::span<const Comparison> compared);
+  Record& record(Goal goal) { return records_[goal.site][goal.order / 2U]; }
+  std::uint64_t runs_of(std::uint16_t site) const;
+  void consider(const Scenario& scenario, std::span<const Comparison> compared);
+  void take_result(const Scenario& scenario, std::span<const Comparison> compared);
+  void pursue(Goal goal, Scenario scenario, std::span<const Comparison> compared);
   void take_next_knob();
-  bool aim_again(const Comparison* seen);
+  void make_detour(Scenario scenario, std::span<const Comparison> compared);
 
   Rules rules_;
   Random random_;
   std::vector<std::array<Record, 3>> records_{1U << 16U};
-  std::uint64_t runs_ = 0;
   std::optional<Pursuit> pursuit_;
   bool awaits_result_ = false;
+  std::uint16_t stuck_site_ = 0;
+  int detours_ = 0;
   Scenario reached_;
   int sequels_ = 0;
 };

@@ -12,6 +12,12 @@ void for_each_step(auto& steps, const auto& visit) {
   }
 }
 
+inline std::size_t steps_in(const std::vector<Step>& steps) {
+  std::size_t count = 0;
+  for_each_step(steps, [&](const Step&) { ++count; });
+  return count;
+}
+
 /// Ends it with the frame at that time, or with the jump or the pass of a repeat that holds it.
 void cut_after(Scenario& scenario, double time);
 
