@@ -24,12 +24,15 @@ void trace(const void* caller, double left, double right) {
   if (place >= traced_count || traced[place].site != site) {
     if (traced_count == traced.size()) return;
     place = static_cast<std::uint16_t>(traced_count++);
-    traced[place] = {site, 0, INFINITY, 0};
+    traced[place] = {site, 0, INFINITY, 0, {}};
   }
   Comparison& seen = traced[place];
-  seen.orders |= apart < 0 ? kLess : apart > 0 ? kGreater : kEqual;
-  if (std::abs(apart) < std::abs(seen.nearest))
-    seen = {site, seen.orders, apart, Watch::game_seconds};
+  const Order order = apart < 0 ? kLess : apart > 0 ? kGreater : kEqual;
+  if ((seen.orders & order) == 0) seen.first_when[order / 2U] = Watch::game_seconds;
+  seen.orders |= order;
+  if (std::abs(apart) >= std::abs(seen.nearest)) return;
+  seen.nearest = apart;
+  seen.when = Watch::game_seconds;
 }
 
 constexpr std::array<std::pair<std::string_view, char>, 4> kTracedTypes{

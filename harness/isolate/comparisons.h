@@ -1,6 +1,7 @@
 // What traced code compares. libFuzzer's own tracing skips floats, and helps only where an operand
 // is a copy of the input's bytes.
 #pragma once
+#include <array>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -13,9 +14,10 @@ enum Order : std::uint8_t { kLess = 1, kEqual = 2, kGreater = 4 };
 /// One comparison in the code, however often it ran.
 struct Comparison {
   std::uint16_t site;
-  std::uint8_t orders;  ///< Each that its operands came in.
-  double nearest;       ///< Their smallest difference, with its sign.
-  double when;          ///< Watch::game_seconds at that one.
+  std::uint8_t orders;               ///< Each that its operands came in.
+  double nearest;                    ///< Their smallest difference, with its sign.
+  double when;                       ///< Watch::game_seconds at that one.
+  std::array<double, 3> first_when;  ///< The same for each order, by its half.
 };
 
 /// Since the last forget_comparisons().

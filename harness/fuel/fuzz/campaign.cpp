@@ -36,8 +36,8 @@ class ScenarioTarget final : public FuzzTarget {
       : subject_(std::move(subject)),
         options_(std::move(options)),
         mutator_(subject_->rules(), kDiet, seed),
-        steering_(subject_->rules(), seed),
-        random_(seed) {
+        steering_(seed + 1),
+        random_(seed + 2) {
     subject_->open();  // libFuzzer must find the code loaded
     if (subject_->watch() != nullptr) return;
     options_.on_frame = [](const FrameResult& frame) {
@@ -57,20 +57,25 @@ class ScenarioTarget final : public FuzzTarget {
   }
 
   std::string mutate(std::string_view input, std::string_view other, std::size_t most) override {
-    std::optional<Scenario> next = mutator_.is_in_debt() ? std::nullopt : steering_.next();
-    if (next) {
-      mutator_.pay_for(*next);
-    } else if (!other.empty() && random_.below(kCrossoverOdds) == 0) {
-      const Scenario lender = scenario_in(other, subject_->rules());
-      next = mutator_.mutate(decoded(input), &lender);
-    } else {
-      next = mutator_.mutate(decoded(input));
-    }
-    const std::string text = to_text(*next);
+    const std::string text = to_text(next_scenario(input, other));
     return text.size() <= most ? text : "";
   }
 
  private:
+  Scenario next_scenario(std::string_view input, std::string_view other) {
+    if (!mutator_.is_in_debt() && random_.below(3) == 0) {
+      if (std::optional<Scenario> rare = steering_.foothold())
+        return mutator_.extend(std::move(*rare));
+    }
+    if (std::optional<Scenario> steered = mutator_.is_in_debt() ? std::nullopt : steering_.next()) {
+      mutator_.pay_for(*steered);
+      return std::move(*steered);
+    }
+    if (other.empty() || random_.below(kCrossoverOdds) != 0) return mutator_.mutate(decoded(input));
+    const Scenario lender = scenario_in(other, subject_->rules());
+    return mutator_.mutate(decoded(input), &lender);
+  }
+
   /// libFuzzer mostly mutates what it has just run.
   const Scenario& decoded(std::string_view input) {
     if (input != latest_input_)

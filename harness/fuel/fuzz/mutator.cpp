@@ -54,21 +54,6 @@ double any_size(Random& random, double least, double most) {
 
 }  // namespace
 
-std::vector<Step> sequel(Random& random, const Rules& rules) {
-  using enum Action;
-  Steps steps =
-      drawn(random, rules, {kPark, kPark, kReset, kReset, kDrive, kLap, kRock, kSpin, kHub}).steps;
-  steps.resize(std::min<std::size_t>(steps.size(), 2));
-  for_each_step(steps, [&](Step& step) {
-    step.position.reset();
-    if (random.below(4) != 0) step.facing.reset();
-    for_each_override(step, [](std::string_view, auto& part) { part = {}; });
-    step.seconds = std::min(step.seconds, 12.0);
-    step.times = std::min(step.times, 3U);
-  });
-  return steps;
-}
-
 std::optional<Scenario> as_scenario(std::string_view bytes) {
   try {
     return parse_scenario(bytes);
@@ -93,6 +78,19 @@ Scenario Mutator::mutate(Scenario scenario, const Scenario* other, double weight
   pay_for(scenario, weight);
   long_credit_ += diet_.long_frames;
   return long_credit_ > 0 && growing_ ? lengthened(std::move(scenario)) : scenario;
+}
+
+Scenario Mutator::extend(Scenario scenario) {
+  if (one_in(4)) return mutate(std::move(scenario));
+  std::ranges::move(sequel(), std::back_inserter(scenario.steps));
+  if (one_in(8)) add_box(scenario);
+  pay_for(scenario);
+  return scenario;
+}
+
+void Mutator::add_box(Scenario& scenario) {
+  add_region_on_path(scenario, rules_.tuning,
+                     static_cast<std::uint32_t>(random_.below(UINT32_MAX)));
 }
 
 void Mutator::pay_for(const Scenario& scenario, double weight) {
@@ -124,6 +122,26 @@ Scenario Mutator::fresh() {
   return draw_from_swarm(dice, rules_, rules_.tuning.capacity);
 }
 
+/// A few short steps that go on from wherever the vehicle is.
+Steps Mutator::sequel() {
+  using enum Action;
+  Steps steps =
+      drawn(random_, rules_,
+            {kPark, kPark, kPark, kReset, kReset, kDrive, kDrive, kLap, kRock, kSpin, kHub})
+          .steps;
+  steps.resize(std::min(steps.size(), 1 + random_.below(3)));
+  for_each_step(steps, [&](Step& step) {
+    step.position.reset();
+    if (!one_in(4)) for_each_override(step, [](std::string_view, auto& part) { part = {}; });
+    step.seconds = std::min(step.seconds, 12.0);
+    step.times = std::min(step.times, 3U);
+    if (step.action == kDrive && one_in(3))
+      step.speed = static_cast<float>(
+          any_size(random_, 50, 3 * std::max(50.0f, rules_.tuning.clear_distance)));
+  });
+  return steps;
+}
+
 Step& Mutator::any_step(Scenario& scenario) {
   Step* step = &scenario.steps[random_.below(scenario.steps.size())];
   while (!step->body.empty()) step = &step->body[random_.below(step->body.size())];
@@ -145,7 +163,7 @@ void Mutator::edit(Scenario& scenario) {
       break;
     case 3:
     case 4:
-      some = sequel(random_, rules_);
+      some = sequel();
       steps.insert(one_in(2) ? steps.end() : at(steps, index + 1), some.begin(), some.end());
       break;
     case 5:
@@ -165,9 +183,7 @@ void Mutator::edit(Scenario& scenario) {
     case 10:
       if (one_in(2)) scenario.regions.clear();
       shorten(scenario, kLongestOrdinary * diet_.frames);
-      if (!one_in(3))
-        add_region_on_path(scenario, rules_.tuning,
-                           static_cast<std::uint32_t>(random_.below(UINT32_MAX)));
+      if (!one_in(3)) add_box(scenario);
       break;
     case 11:
     case 12:

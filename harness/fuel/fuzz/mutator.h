@@ -23,6 +23,9 @@ class Mutator {
   /// `other` may lend steps. Each of the result's frames costs `weight`.
   Scenario mutate(Scenario scenario, const Scenario* other = nullptr, double weight = 1);
 
+  /// Mostly with the same steps, and a few more.
+  Scenario extend(Scenario scenario);
+
   /// A scenario whose list kept growing is worth a long run.
   void observe(const Scenario& scenario, const Outcome& outcome);
 
@@ -35,6 +38,8 @@ class Mutator {
  private:
   bool one_in(std::size_t odds) { return random_.below(odds) == 0; }
   Scenario fresh();
+  std::vector<Step> sequel();
+  void add_box(Scenario& scenario);
   Step& any_step(Scenario& scenario);
   void edit(Scenario& scenario);
   void splice(Scenario& scenario, Scenario other);
@@ -51,9 +56,6 @@ class Mutator {
   double long_credit_ = 0;
   std::optional<Scenario> growing_;
 };
-
-/// One or two steps that go on from wherever the vehicle is, in a good state.
-std::vector<Step> sequel(Random& random, const Rules& rules);
 
 /// Nothing if the bytes are no scenario's text.
 std::optional<Scenario> as_scenario(std::string_view bytes);

@@ -1,13 +1,13 @@
 #include "harness/fuel/fuzz/steering.h"
 
-#include "harness/fuel/fuzz/mutator.h"
+#include <utility>
+
 #include "harness/fuel/scenario/reshape.h"
 
 namespace respawn::fuel {
 namespace {
 
 constexpr std::array kOrders{kLess, kGreater, kEqual};
-constexpr int kSequels = 16;
 constexpr int kDetours = 3;
 constexpr std::ptrdiff_t kSitesBeforeAFlag = 8;
 constexpr double kEffortOfAPursuit = 60;  // about as many runs
@@ -34,12 +34,34 @@ bool is_far_fetched(const Comparison& seen, Order order) {
 }  // namespace
 
 void Steering::observe(const Scenario& scenario, std::span<const Comparison> compared) {
+  ++runs_;
+  const bool is_small = can_steer(scenario);
   for (const Comparison& seen : compared) {
-    for (const Order order : kOrders)
-      record({seen.site, order}).runs += (seen.orders & order) != 0 ? 1U : 0U;
+    for (const Order order : kOrders) {
+      if ((seen.orders & order) == 0) continue;
+      const Goal goal{seen.site, order};
+      if (std::has_single_bit(++record(goal).runs) && is_small)
+        keep_foothold(goal, scenario, seen.first_when[order / 2U]);
+    }
   }
   if (std::exchange(awaits_result_, false)) take_result(scenario, compared);
-  if (can_steer(scenario)) consider(scenario, compared);
+  if (is_small) consider(scenario, compared);
+}
+
+void Steering::keep_foothold(Goal goal, Scenario scenario, double time) {
+  cut_after(scenario, time);
+  const auto known = std::ranges::find(footholds_, goal, &Foothold::goal);
+  (known != footholds_.end() ? *known : footholds_.emplace_back(Foothold{goal})).scenario =
+      std::move(scenario);
+}
+
+std::optional<Scenario> Steering::foothold() {
+  const auto rarest = std::ranges::min_element(
+      footholds_, {}, [&](const Foothold& each) { return record(each.goal).runs + each.uses; });
+  if (rarest == footholds_.end()) return std::nullopt;
+  rarest->uses +=
+      1 + static_cast<std::uint64_t>(work_of(rarest->scenario.steps, rarest->scenario.rate) / 200);
+  return rarest->scenario;
 }
 
 std::uint64_t Steering::runs_of(std::uint16_t site) const {
@@ -83,10 +105,6 @@ void Steering::take_result(const Scenario& scenario, std::span<const Comparison>
   record(pursuit.goal).effort += 1 + work_of(scenario.steps, scenario.rate) / 100;
   const Comparison* seen = at_site(compared, pursuit.goal.site);
   if (seen != nullptr && (seen->orders & pursuit.goal.order) != 0) {
-    // A fault shows only in what the vehicle does next.
-    reached_ = scenario;
-    if (random_.below(2) == 0) cut_after(reached_, seen->when);
-    sequels_ = kSequels;
     pursuit_.reset();
     return make_detour(scenario, compared);
   }
@@ -116,7 +134,8 @@ void Steering::take_next_knob() {
   }
   if (pursuit.knobs.empty()) {
     const Pursuit failed = *std::exchange(pursuit_, std::nullopt);
-    if (detours_ < 0 && !failed.has_moved)
+    const bool is_promising = runs_of(best.site) < runs_ / 8 || random_.below(8) == 0;
+    if (detours_ < 0 && !failed.has_moved && is_promising)
       std::tie(stuck_site_, detours_) = std::pair(best.site, kDetours);
     return make_detour(failed.best, failed.compared);
   }
@@ -151,12 +170,6 @@ void Steering::make_detour(Scenario scenario, std::span<const Comparison> compar
 }
 
 std::optional<Scenario> Steering::next() {
-  if (sequels_ > 0) {
-    --sequels_;
-    Scenario longer = reached_;
-    for (Step& step : sequel(random_, rules_)) longer.steps.push_back(std::move(step));
-    return longer;
-  }
   if (!pursuit_) return std::nullopt;
   Approach approach = pursuit_->approach.value();
   pursuit_->knobs.back()->turn(approach, static_cast<float>(pursuit_->finder.value().next()));

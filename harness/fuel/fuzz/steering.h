@@ -2,7 +2,6 @@
 #include "harness/engine/dice.h"
 #include "harness/fuel/fuzz/knobs.h"
 #include "harness/fuel/fuzz/root_finder.h"
-#include "harness/fuel/model/rules.h"
 #include "harness/isolate/comparisons.h"
 
 namespace respawn::fuel {
@@ -11,7 +10,7 @@ namespace respawn::fuel {
 /// of a scenario at a time, until the operands meet.
 class Steering {
  public:
-  Steering(const Rules& rules, std::uint64_t seed) : rules_(rules), random_(seed) {}
+  explicit Steering(std::uint64_t seed) : random_(seed) {}
 
   /// After every run, of its own scenarios or not.
   void observe(const Scenario& scenario, std::span<const Comparison> compared);
@@ -19,15 +18,27 @@ class Steering {
   /// What it wants to run next, if anything.
   std::optional<Scenario> next();
 
+  /// One that ends just as a comparison comes out in a rare way. A fault there shows only in what
+  /// the vehicle does next.
+  std::optional<Scenario> foothold();
+
  private:
   struct Goal {
     std::uint16_t site;
     Order order;
+
+    bool operator==(const Goal&) const = default;
   };
 
   struct Record {
     std::uint64_t runs = 0;  ///< That met the goal.
     double effort = 0;       ///< Spent on it.
+  };
+
+  struct Foothold {
+    Goal goal;
+    Scenario scenario;
+    std::uint64_t uses = 0;
   };
 
   struct Pursuit {
@@ -46,21 +57,21 @@ class Steering {
 
   Record& record(Goal goal) { return records_[goal.site][goal.order / 2U]; }
   std::uint64_t runs_of(std::uint16_t site) const;
+  void keep_foothold(Goal goal, Scenario scenario, double time);
   void consider(const Scenario& scenario, std::span<const Comparison> compared);
   void take_result(const Scenario& scenario, std::span<const Comparison> compared);
   void pursue(Goal goal, Scenario scenario, std::span<const Comparison> compared);
   void take_next_knob();
   void make_detour(Scenario scenario, std::span<const Comparison> compared);
 
-  Rules rules_;
   Random random_;
   std::vector<std::array<Record, 3>> records_{1U << 16U};
   std::optional<Pursuit> pursuit_;
   bool awaits_result_ = false;
   std::uint16_t stuck_site_ = 0;
   int detours_ = 0;
-  Scenario reached_;
-  int sequels_ = 0;
+  std::vector<Foothold> footholds_;
+  std::uint64_t runs_ = 0;
 };
 
 }  // namespace respawn::fuel
