@@ -8,14 +8,16 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   using namespace respawn;
   using namespace warfare;
   const WarfareSystem fixed{kFixed};
-  Dice dice({data, size});
-  const Json drawn = fixed.draw(dice);
-  fuzz::show([&] { return fixed.text(drawn); });
-  const Situation situation = parse_situation(drawn);
+  const auto drawn = [&] {
+    Dice dice({data, size});
+    return fixed.draw(dice);
+  };
+  fuzz::show([&] { return fixed.text(drawn()); });
+  const Situation situation = parse_situation(drawn());
   to_json(decide(situation, kOriginal));
   const Verdicts verdicts = judge(decide(situation, kFixed));
   for (const std::size_t row : rows_in(verdicts.broken())) {
-    fuzz::fail(fixed.invariants()[row].name, shrink(fixed, drawn, verdicts, row));
+    fuzz::fail(fixed.invariants()[row].name, shrink(fixed, drawn(), verdicts, row));
   }
   return 0;
 }

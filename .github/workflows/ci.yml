@@ -17,6 +17,8 @@ jobs:
           - ci/sanitize
           - ci/fuzz --seconds 60
           - ci/coverage
+          - ci/planted-faults
+          - ci/oss-fuzz libfuzzer
           - ci/arm
           - ci/package
           - ci/newest
@@ -46,3 +48,6 @@ jobs:
           path: |
             verify.xml
             build/fuzz/findings
+            build/fuzz/logs
+            build/*/Testing/Temporary/LastTest.log
+            build/oss-fuzz-*/log

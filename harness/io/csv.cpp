@@ -40,7 +40,10 @@ bool split_row(std::string_view line, char separator, CsvReader::Row& row) {
     line.remove_prefix(std::min(end + 1, line.size()));
   }
   csv_free(&parser);
-  for (std::string& field : row) field = std::string(trim(field));
+  for (std::string& field : row) {
+    if (const std::string_view bare = trim(field); bare.size() < field.size())
+      field = std::string(bare);
+  }
   while (!row.empty() && row.back().empty()) row.pop_back();
   return closed;
 }
@@ -59,6 +62,7 @@ bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
 
 /// Whether `mark` could be separating thousands, as in 12,345 or 1,234,567.8.
 bool groups_thousands(std::string_view field, char mark) {
+  if (field.find(mark) == std::string_view::npos) return false;
   if (field.starts_with('-') || field.starts_with('+')) field.remove_prefix(1);
   const auto groups = split(field.substr(0, field.find(mark == '.' ? ',' : '.')), mark);
   const auto all_digits = [](std::string_view group) {
@@ -76,6 +80,7 @@ std::string rewritten(std::string_view field, char mark) {
   const char other = mark == '.' ? ',' : '.';
   if (groups_thousands(field, other)) std::erase(text, other);
   for (const std::string_view gap : {" ", "'", "\xC2\xA0", "\xE2\x80\xAF"}) {
+    if (text.find(gap) == std::string::npos) continue;
     const std::string marked = replaced(text, gap, {&other, 1});
     if (groups_thousands(marked, other)) std::erase(text = marked, other);
   }
@@ -111,9 +116,11 @@ void CsvReader::detect_separator() {
     for (std::size_t ahead = 0; ahead < kSniffedLines; ++ahead) {
       const std::optional<std::string_view> line = lines_.peek(ahead);
       if (!line) break;
+      if (line->find(separator) == std::string_view::npos) continue;
       if (!split_row(*line, separator, row_) || row_.size() < 2) continue;
       const auto is_number = [](std::string_view field) {
-        return parse_number<double>(field) || parse_number<double>(rewritten(field, ','));
+        return parse_number<double>(field) || (std::ranges::any_of(field, is_digit) &&
+                                               parse_number<double>(rewritten(field, ',')));
       };
       const auto numbers = static_cast<std::size_t>(std::ranges::count_if(row_, is_number));
       lines_by_width[row_.size()] += 1 + 4 * numbers;

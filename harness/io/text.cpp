@@ -5,7 +5,6 @@
 #include <rapidjson/memorystream.h>
 
 #include <algorithm>
-#include <cctype>
 #include <limits>
 #include <numeric>
 
@@ -14,6 +13,8 @@ namespace {
 
 constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
 constexpr std::string_view kTypographicMinus = "\xE2\x88\x92";
+
+bool is_visible(char letter) { return letter > ' ' && letter <= '~'; }
 
 std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<std::size_t> row(b.size() + 1);
@@ -41,6 +42,7 @@ std::optional<T> parse_plain(std::string_view text) {
 template <class T>
 std::optional<T> parse_unsigned(std::string_view text) {
   if (text.starts_with('-') || text.starts_with('+')) return std::nullopt;
+  if (!text.starts_with('1') && !text.starts_with('\xE2')) return parse_plain<T>(text);
   std::string word = lower_case(text);
   if (word.starts_with("1.#")) word.erase(word.find_last_not_of('0') + 1);
   if (word == "1.#inf" || word == "∞") return std::numeric_limits<T>::infinity();
@@ -53,6 +55,7 @@ std::optional<T> parse_unsigned(std::string_view text) {
 }  // namespace
 
 std::string_view trim(std::string_view text) {
+  if (!text.empty() && is_visible(text.front()) && is_visible(text.back())) return text;
   for (std::size_t before = 0; before != text.size();) {
     before = text.size();
     while (text.starts_with(' ') || text.starts_with('\t')) text.remove_prefix(1);
@@ -66,7 +69,7 @@ std::string_view trim(std::string_view text) {
 std::string lower_case(std::string_view text) {
   std::string lower(text);
   for (char& letter : lower) {
-    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
   }
   return lower;
 }
@@ -93,6 +96,8 @@ std::string replaced(std::string_view text, std::string_view old, std::string_vi
 }
 
 std::string printable(std::string_view text) {
+  const auto is_ascii = [](char letter) { return letter == ' ' || is_visible(letter); };
+  if (std::ranges::all_of(text, is_ascii)) return std::string(text);
   std::string safe;
   while (!text.empty()) {
     rapidjson::MemoryStream bytes(text.data(), text.size());
@@ -116,13 +121,17 @@ std::string suggestion(std::string_view word, std::span<const std::string_view> 
   constexpr std::size_t kMostListed = 24;
   if (known.empty()) return "there are none";
   const std::string lower = lower_case(word.substr(0, 100));
-  const auto distance = [&](std::string_view name) {
-    return edit_distance(lower, lower_case(name.substr(0, 100)));
-  };
-  const std::string_view nearest = *std::ranges::min_element(known, {}, distance);
-  if (distance(nearest) <= std::min<std::size_t>(2, lower.size() / 2)) {
-    return fmt::format("did you mean {}?", in_quotes(nearest));
+  const std::size_t close = std::min<std::size_t>(2, lower.size() / 2);
+  std::size_t least = known.size() > kMostListed ? SIZE_MAX : close + 1;
+  std::string_view nearest;
+  for (const std::string_view name : known) {
+    const std::string_view start = name.substr(0, 100);
+    if (std::max(start.size(), lower.size()) - std::min(start.size(), lower.size()) >= least)
+      continue;
+    const std::size_t distance = edit_distance(lower, lower_case(start));
+    if (distance < least) std::tie(least, nearest) = std::pair(distance, name);
   }
+  if (least <= close) return fmt::format("did you mean {}?", in_quotes(nearest));
   if (known.size() > kMostListed) return fmt::format("the closest is {}", in_quotes(nearest));
   return printable("expected one of: " + joined(known));
 }

@@ -19,6 +19,14 @@ struct Token {
   std::size_t line;
 };
 
+bool starts_comment(std::string_view text) {
+  return text.size() > 1 && text[0] == '/' && (text[1] == '/' || text[1] == '*');
+}
+
+bool starts_with_no_break_space(std::string_view text) {
+  return text.size() > 1 && text[0] == '\xC2' && text[1] == '\xA0';
+}
+
 class Lexer {
  public:
   Lexer(std::string_view text, const std::string& file) : rest_(text), file_(file) {}
@@ -31,8 +39,9 @@ class Lexer {
       if (piece.starts_with('#')) {
         directive(piece, line);
       } else if (!is_blank(piece) && std::ranges::count(branches_, false) == 0) {
-        const auto macro = macros_.find(lower_case(piece));
-        found.push_back({macro != macros_.end() ? macro->second : lower_case(piece), line});
+        std::string word = lower_case(piece);
+        if (const auto macro = macros_.find(word); macro != macros_.end()) word = macro->second;
+        found.push_back({std::move(word), line});
       }
     }
     if (!branches_.empty())
@@ -42,8 +51,8 @@ class Lexer {
 
  private:
   static bool is_blank(std::string_view piece) {
-    return static_cast<unsigned char>(piece.front()) <= ' ' || piece.starts_with("//") ||
-           piece.starts_with("/*") || trim(piece).empty();
+    return static_cast<unsigned char>(piece.front()) <= ' ' || starts_comment(piece) ||
+           trim(piece).empty();
   }
 
   std::size_t up_to(std::string_view end, std::size_t from, const char* what) const {
@@ -54,18 +63,18 @@ class Lexer {
   }
 
   std::size_t length_of_next() const {
-    if (rest_.starts_with("/*")) return up_to("*/", 2, "comment");
-    if (rest_.starts_with("//")) return rest_.find('\n');
+    if (starts_comment(rest_))
+      return rest_[1] == '*' ? up_to("*/", 2, "comment") : rest_.find('\n');
     if (rest_.starts_with('"')) return up_to("\"", 1, "string");
-    if (rest_.starts_with("\xC2\xA0")) return 2;
+    if (starts_with_no_break_space(rest_)) return 2;
     std::size_t length = 1;
     const bool is_directive = rest_.starts_with('#');
     const auto ends_word = [&](std::size_t at) {
       const std::string_view next = rest_.substr(at);
-      if (next.starts_with("//") || next.starts_with("/*")) return true;
+      if (starts_comment(next)) return true;
       if (is_directive) return next.front() == '\n' && rest_[at - 1] != '\\';
       return static_cast<unsigned char>(next.front()) <= ' ' || next.front() == '"' ||
-             next.starts_with("\xC2\xA0") ||
+             starts_with_no_break_space(next) ||
              kPunctuation.find(next.front()) != std::string_view::npos;
     };
     if (!is_directive && ends_word(0)) return 1;
@@ -152,7 +161,9 @@ class Parser {
 
   std::optional<std::size_t> open_parameter() const {
     for (std::size_t i = 0; i < kParameters.size() && !open_.empty(); ++i) {
-      if (lower_case(kParameters[i].mission_name) == open_.back().text) return i;
+      const std::string_view name = kParameters[i].mission_name;
+      if (name.size() == open_.back().text.size() && lower_case(name) == open_.back().text)
+        return i;
     }
     return std::nullopt;
   }

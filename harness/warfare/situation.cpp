@@ -229,8 +229,8 @@ Situation read_situation(const JsonDocument& document, const Json& value, const 
   return situation;
 }
 
-Situation parse_situation(const Json& value) {
-  const JsonDocument document(value);
+Situation parse_situation(Json value) {
+  const JsonDocument document(std::move(value));
   return read_situation(document, document.root(), {});
 }
 

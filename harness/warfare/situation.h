@@ -29,7 +29,7 @@ struct Situation {
 /// Throws InputError with the line and the cause.
 Situation read_situation(const JsonDocument& document, const Json& value, const Parameters& base);
 
-Situation parse_situation(const Json& value);
+Situation parse_situation(Json value);
 
 /// Calls `visit` for each case of a file: one situation, one {name, situation}, an array of either,
 /// or JSON Lines.

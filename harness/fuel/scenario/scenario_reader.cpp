@@ -50,7 +50,9 @@ double time_unit(Words& words) {
 
 class StepReader {
  public:
-  StepReader(Action action, Words& words) : words_(words) { step_.action = action; }
+  StepReader(Action action, Words& words) : words_(words), known_(words_after(action)) {
+    step_.action = action;
+  }
 
   Step read() {
     const Action action = step_.action;
@@ -66,7 +68,9 @@ class StepReader {
     require(is_hold(action), "for", "for 10 s");
     require(action == Action::kDrive || action == Action::kLap, "at", "at 20 m/s");
     require(has_amount(action) && action != Action::kRoll, amount_word(action),
-            action == Action::kTremble ? "by 1 mm" : fmt::format("{} 40", amount_word(action)));
+            action == Action::kTremble ? "by 1 mm"
+            : action == Action::kLap   ? "radius 40"
+                                       : "by 40");
     if (action == Action::kLap && step_.amount == 0)
       throw words_.error("a lap's radius cannot be 0");
     if (is_hold(action)) settle_duration();
@@ -83,12 +87,11 @@ class StepReader {
   }
 
   void read_part(std::string_view word) {
-    const std::vector<std::string_view> known = words_after(step_.action);
-    if (std::ranges::find(known, word) == known.end()) {
+    if (std::ranges::find(known_, word) == known_.end()) {
       throw words_.error(fmt::format("'{}' does not take {}; {}", kActions[step_.action],
-                                     in_quotes(word), suggestion(word, known)));
+                                     in_quotes(word), suggestion(word, known_)));
     }
-    const std::string what = in_quotes(word);
+    const std::string what = "'" + std::string(word) + "'";
     if (!seen_.insert(word).second) throw words_.error(what + " is given twice");
     if (word == "for") read_duration();
     if (word == "at") {
@@ -148,6 +151,7 @@ class StepReader {
 
   Words& words_;
   Step step_;
+  std::vector<std::string_view> known_;
   Measure measure_ = Measure::kSeconds;
   std::set<std::string_view> seen_;
 };

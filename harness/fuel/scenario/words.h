@@ -14,7 +14,7 @@ namespace respawn::fuel {
 inline std::string_view without_comment(std::string_view line) {
   for (std::size_t i = 0; i < line.size(); ++i) {
     const bool hash = line[i] == '#' && !line.substr(0, i).ends_with("1.");
-    if (hash || line.substr(i, 2) == "//") return line.substr(0, i);
+    if (hash || (line[i] == '/' && line.substr(i, 2) == "//")) return line.substr(0, i);
   }
   return line;
 }
@@ -22,7 +22,7 @@ inline std::string_view without_comment(std::string_view line) {
 /// Adds "30s" as two words.
 inline void add_word(std::string_view word, std::vector<std::string>& words) {
   const std::size_t digit = word.find_last_of("0123456789");
-  if (digit != std::string_view::npos && !parse_number<double>(word) &&
+  if (digit != std::string_view::npos && digit + 1 < word.size() && !parse_number<double>(word) &&
       parse_number<double>(word.substr(0, digit + 1))) {
     words.emplace_back(word.substr(0, digit + 1));
     word.remove_prefix(digit + 1);
@@ -34,7 +34,7 @@ inline void add_word(std::string_view word, std::vector<std::string>& words) {
 inline std::vector<std::string> words_of(std::string_view line) {
   std::string text = lower_case(without_comment(line));
   for (const std::string_view blank : {"\t", "\xC2\xA0", "\x1A", ", "}) {
-    text = replaced(text, blank, " ");
+    if (text.find(blank) != std::string::npos) text = replaced(text, blank, " ");
   }
   std::vector<std::string> words;
   for (const std::string_view word : split(text, ' ')) add_word(word, words);
@@ -87,7 +87,9 @@ class Words {
   vec3 vector(std::string_view what) {
     vec3 v;
     for (int axis = 0; axis < 3; ++axis) {
-      v[axis] = number<float>(fmt::format("the {} of {}", "xyz"[axis], what));
+      const std::optional<float> value = parse_number<float>(peek());
+      next_ += value ? 1U : 0U;
+      v[axis] = value ? *value : number<float>(fmt::format("the {} of {}", "xyz"[axis], what));
     }
     return v;
   }

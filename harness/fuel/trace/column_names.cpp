@@ -1,5 +1,6 @@
 #include <cctype>
 #include <map>
+#include <unordered_map>
 
 #include "harness/fuel/trace/trace_layout.h"
 
@@ -23,7 +24,7 @@ const Units* units_of(Field field) {
   return field <= Field::kVelocityZ ? &speeds : nullptr;
 }
 
-using Spellings = std::map<std::string, Heading, std::less<>>;
+using Spellings = std::unordered_map<std::string, Heading>;
 
 Spellings all_spellings() {
   Spellings known;
@@ -51,7 +52,10 @@ Spellings all_spellings() {
 }  // namespace
 
 std::string name_key(std::string_view text) {
-  std::string key = replaced(replaced(lower_case(text), "µ", "u"), "μ", "u");
+  std::string key = lower_case(text);
+  for (const std::string_view micro : {"µ", "μ"}) {
+    if (key.find(micro) != std::string::npos) key = replaced(key, micro, "u");
+  }
   std::erase_if(key, [](unsigned char letter) { return std::isalnum(letter) == 0; });
   return key;
 }
@@ -67,7 +71,7 @@ Heading read_heading(std::string_view text) {
   constexpr std::size_t kLongestUnit = 12;
   for (std::size_t length = 1; length < std::min(key.size(), kLongestUnit + 1); ++length) {
     const std::string unit = key.substr(key.size() - length);
-    const auto stem = known.find(std::string_view(key).substr(0, key.size() - length));
+    const auto stem = known.find(key.substr(0, key.size() - length));
     if (stem == known.end()) continue;
     const Units* units = units_of(stem->second.field.value_or(Field::kEvent));
     if (units != nullptr && units->contains(unit)) {

@@ -56,6 +56,7 @@ class LayoutFinder {
   TraceLayout find() {
     if (rows_.empty()) throw InputError(file_, "the file is empty");
     find_header_and_data();
+    read_headings();
     for (const Field field : kFields.values()) assign(field);
     layout_.z_up = options_.z_up.value_or(false);
     layout_.speed = options_.speed;
@@ -154,15 +155,19 @@ class LayoutFinder {
                                           : suggestion(column, names)));
   }
 
-  std::optional<std::size_t> recognised_column(Field field) const {
-    std::set<std::size_t> taken;
-    for (const auto& [other, column] : requests_) {
-      if (column != "none") taken.insert(requested_column(other, column));
+  /// A column that is asked for by name or number is not also recognised by its heading.
+  void read_headings() {
+    std::ranges::transform(header_, std::back_inserter(headings_), read_heading);
+    for (const auto& [field, column] : requests_) {
+      const std::size_t index = column == "none" ? SIZE_MAX : requested_column(field, column);
+      if (index < headings_.size()) headings_[index].field.reset();
     }
+  }
+
+  std::optional<std::size_t> recognised_column(Field field) const {
     std::set<std::pair<int, std::size_t>> by_rank;
-    for (std::size_t i = 0; i < header_.size(); ++i) {
-      const Heading heading = read_heading(header_[i]);
-      if (heading.field == field && !taken.contains(i)) by_rank.emplace(heading.rank, i);
+    for (std::size_t i = 0; i < headings_.size(); ++i) {
+      if (headings_[i].field == field) by_rank.emplace(headings_[i].rank, i);
     }
     if (by_rank.empty()) return std::nullopt;
     const auto [rank, best] = *by_rank.begin();
@@ -182,7 +187,7 @@ class LayoutFinder {
     if (!index) return;
     const std::string name =
         header_.empty() ? fmt::format("column {}", *index + 1) : printable(header_[*index]);
-    std::string unit = header_.empty() ? "" : read_heading(header_[*index]).unit;
+    std::string unit = header_.empty() ? "" : headings_[*index].unit;
     if (unit.empty() && *index < units_.size()) unit = name_key(units_[*index]);
     const std::optional<double> scale = unit_scale(field, unit);
     if (!scale) {
@@ -288,6 +293,7 @@ class LayoutFinder {
   std::vector<Sample> rows_;
   std::span<const Sample> data_;
   std::vector<std::string> header_;
+  std::vector<Heading> headings_;
   std::vector<std::string> units_;
   std::size_t header_line_ = 0;
   TraceLayout layout_;

@@ -10,24 +10,29 @@ struct Header {
   std::vector<std::pair<Setting, std::size_t>> columns;
 };
 
-std::optional<std::size_t> column_of(const CsvReader::Row& row, int parameter) {
-  const auto found = std::ranges::find_if(row, [&](std::string_view cell) {
-    std::string text = lower_case(trim(cell.substr(cell.starts_with('#') ? 1 : 0)));
-    std::ranges::replace(text, ',', '.');
-    return parse_number<double>(text.substr(text.starts_with("vp") ? 2 : 0)) == parameter;
-  });
-  if (found == row.end()) return std::nullopt;
-  return static_cast<std::size_t>(found - row.begin());
+std::optional<double> parameter_in(std::string_view cell) {
+  std::string text = lower_case(trim(cell.substr(cell.starts_with('#') ? 1 : 0)));
+  std::ranges::replace(text, ',', '.');
+  return parse_number<double>(text.substr(text.starts_with("vp") ? 2 : 0));
+}
+
+std::optional<std::size_t> column_of(const std::vector<std::optional<double>>& parameters,
+                                     int number) {
+  const auto found = std::find(parameters.begin(), parameters.end(), number);
+  if (found == parameters.end()) return std::nullopt;
+  return static_cast<std::size_t>(found - parameters.begin());
 }
 
 Header read_header(CsvReader& csv, const LineReader& table) {
   std::vector<int> missing;
   for (const CsvReader::Row* row = csv.next(); row != nullptr; row = csv.next()) {
-    Header header{.name = column_of(*row, 0).value_or(0)};
+    std::vector<std::optional<double>> parameters;
+    std::ranges::transform(*row, std::back_inserter(parameters), parameter_in);
+    Header header{.name = column_of(parameters, 0).value_or(0)};
     missing.clear();
     for (const Setting& setting : kSettings) {
       if (setting.number == 0) continue;
-      const std::optional<std::size_t> column = column_of(*row, setting.number);
+      const std::optional<std::size_t> column = column_of(parameters, setting.number);
       if (column) header.columns.emplace_back(setting, *column);
       if (!column) missing.push_back(setting.number);
     }

@@ -1,0 +1,91 @@
+import os
+import shutil
+import subprocess
+from xml.etree import ElementTree
+
+from support import ROOT, CommandTest, specimen
+
+# Right only if its clock tells the game's time.
+CLOCKED = """  int i;
+  static time_t last;
+  if (list->count > 0 && time(NULL) == last) return;
+  last = time(NULL);
+"""
+
+
+class Fuzz(CommandTest):
+    def fuzz(self, *arguments, seconds=1, **options):
+        return self.json("fuzz", "--seconds", seconds, "--jobs", 1, *arguments, **options)
+
+    def test_the_games_logic_is_rejected_and_the_manuals_fix_passes(self):
+        self.command("new", "fix.c")
+        kept = ("--candidate", "fix.c", "--corpus", "new/corpus")
+        findings = self.fuzz(*kept, "--junit", "out.xml", seconds=30, code=1)["findings"]
+        proofs = {each["invariant"]: each["counterexample"] for each in findings}
+        self.assertEqual(proofs["parked-flat"], "scenario 1\npark 0 0 0 facing 1 0 0 for 4 s\n")
+        self.assertIn("in-bounds", proofs)
+        failed = ElementTree.parse(self.folder / "out.xml").findall(".//failure/..")
+        self.assertEqual([each.get("name") for each in failed], ["in-bounds", "parked-flat"])
+        repeated = subprocess.run(findings[1]["replay"], shell=True, cwd=self.folder, stdout=-1)
+        self.assertEqual(repeated.returncode, 1)
+        (saved,) = (self.folder / "new/corpus").glob("parked-flat-*.scenario")
+        self.assertEqual(saved.read_text(), proofs["parked-flat"])
+
+        subprocess.run(["patch", "-s", "fix.c", ROOT / "docs/fix.patch"], cwd=self.folder)
+        before = set(saved.parent.iterdir())
+        run = self.command("fuzz", *kept, "--seconds", 2, "--jobs", 2)
+        self.assertRegex(run.stdout, r"executions in .* by 2 jobs\nPASS: fix.c")
+        self.assertLess(before, set(saved.parent.iterdir()))
+
+    def test_a_rule_set_answers_for_the_required_invariants_and_those_that_it_should_keep(self):
+        self.assertEqual(self.fuzz()["findings"], [])
+        asked = ("--rules", "nan-poison", "--require", "finite")
+        only = os.environ | {"RESPAWNLAB_INVARIANTS": "finite"}
+        (finding,) = self.fuzz(*asked, seconds=30, code=1, env=only)["findings"]
+        self.assertEqual(finding["invariant"], "finite")
+
+    def test_a_scenario_in_the_corpus_is_tried_however_it_was_saved(self):
+        fault = "  int i;\n  if (vehicle->position.y * 7919 == 7919 * 1234.5f) abort();\n"
+        self.write("fix.cpp", specimen("notes-epsilon").replace("  int i;\n", fault))
+        (self.folder / "corpus").mkdir()
+        (self.folder / "corpus/mine").write_text("# mine\r\nPARK 0 1234.5 0 for 1s\r\n", "utf-16")
+        report = self.fuzz("--candidate", "fix.cpp", "--corpus", "corpus", seconds=30, code=1)
+        self.assertLessEqual(report["executions"], 2)
+        self.assertRegex(report["findings"][0]["happened"], r"abort\(\) is called at fix.cpp:\d+")
+
+    def test_a_right_fix_that_reads_the_clock_has_no_finding(self):
+        source = "#include <time.h>\n" + specimen("notes-epsilon").replace("  int i;\n", CLOCKED)
+        self.assertEqual(self.fuzz("--candidate", self.write("fix.c", source))["findings"], [])
+
+    def test_what_cannot_be_fuzzed_is_exit_2(self):
+        tools = self.folder / "bin"
+        tools.mkdir()
+        (tools / "rm").symlink_to(shutil.which("rm") or "")
+        self.refused("libclang-rt-19-dev", "fuzz", env={"PATH": str(tools)})
+        self.refused("does not compile", "fuzz", "--candidate", self.write("fix.c", "}"))
+        self.refused("is missing", "fuzz", "--candidate", self.write("fix.c", "int unrelated;"))
+        self.refused("corpus's folder", "fuzz", "--corpus", "fix.c")
+        self.refused("did you mean 'original'", "fuzz", "--rules", "orignal")
+
+
+class Bench(CommandTest):
+    def test_a_candidate_is_timed_beside_the_original_with_its_own_symbols(self):
+        # The C library has a random() too, and this one must win.
+        own = "long random(void) { return -7; }\nstatic vec3 ahead("
+        source = specimen("notes-epsilon").replace("static vec3 ahead(", own)
+        check = "  { long (*volatile own)(void) = random; if (own() != -7) abort(); }\n"
+        self.write("fix.c", source.replace("  return list;", check + "  return list;"))
+        report = self.json("bench", "--candidate", "fix.c", "--repetitions", 1)
+        times = {each["name"]: each["ns"] for each in report["results"]}
+        self.assertEqual(len(times), 6)
+        self.assertGreater(min(times["save/candidate/1"], times["save/original/1"]), 0)
+
+    def test_core_is_timed_beside_its_baselines(self):
+        table = self.command("bench", "--filter", "^search/.*/256", "--repetitions", 1).stdout
+        self.assertRegex(table, r"case +core +scalar +native +stream .*\nsearch/256 .* [\d.]+x\n")
+
+    def test_what_cannot_be_timed_is_exit_2(self):
+        self.write("fix.c", specimen("crashes-at-once"))
+        self.refused("fix.c: it crashes", "bench", "--candidate", "fix.c")
+        self.refused("is missing", "bench", "--candidate", self.write("fix.c", "int unrelated;"))
+        self.refused("matches no", "bench", "--filter", "nothing")
