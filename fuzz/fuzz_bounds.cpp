@@ -3,14 +3,12 @@
 
 using namespace respawn;
 
-extern "C" [[gnu::weak]] std::size_t LLVMFuzzerMutate(std::uint8_t*, std::size_t, std::size_t);
-
 const fuel::ScenarioMix kMix{.frames = 40'000, .long_odds = 256, .wild_odds = 8};
-const fuel::Diet fuzz::kDiet{.frames = 70, .long_frames = 0, .wild_odds = 2};
+const fuel::Diet fuzz::kDiet{.frames = 50, .long_frames = 0, .wild_odds = 2};
 
 /// Raw frames start with an odd byte, and have no steps: libFuzzer's own mutations suit them.
 std::string fuzz::mutate(Bytes input, Bytes other) {
-  const bool is_raw = !input.empty() && input[0] % 2 == 1 && written_in(input) == nullptr;
+  const bool is_raw = !input.empty() && input[0] % 2 == 1 && !is_written(input);
   if (!subject_is_core() || is_raw == (random().below(8) == 0))
     return to_text(mutate_steps(input, other, kMix));
   const std::size_t most = random().below(32) == 0 ? 1024 : 64;
@@ -25,7 +23,7 @@ std::string fuzz::mutate(Bytes input, Bytes other) {
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   Dice dice({data, size});
-  if (const fuel::Scenario* written = fuzz::written_in({data, size})) {
+  if (const auto written = fuzz::written_in({data, size})) {
     fuzz::judge(*written, "in-bounds,finite");
   } else if (dice.one_in(2) && fuzz::subject_is_core()) {
     fuzz::run_raw_frames(dice);

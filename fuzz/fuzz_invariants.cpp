@@ -3,7 +3,7 @@
 
 using namespace respawn;
 
-const fuel::Diet fuzz::kDiet{.frames = 70, .long_frames = 0, .wild_odds = 16};
+const fuel::Diet fuzz::kDiet{.frames = 50, .long_frames = 0, .wild_odds = 16};
 
 std::string fuzz::mutate(Bytes input, Bytes other) {
   return to_text(mutate_steps(input, other, fuel::kReleasedMix));

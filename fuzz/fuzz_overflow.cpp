@@ -11,7 +11,6 @@ std::string fuzz::mutate(Bytes input, Bytes other) {
 }
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  const fuel::Scenario scenario = fuzz::scenario_in({data, size}, kMix);
-  fuzz::observe(scenario, fuzz::judge(scenario, "in-bounds"));
+  fuzz::observe(fuzz::judge(fuzz::scenario_in({data, size}, kMix), "in-bounds"));
   return 0;
 }

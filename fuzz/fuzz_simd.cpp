@@ -43,12 +43,12 @@ Trials numbered(std::uint32_t number) {
 /// In frames of one vehicle.
 double cost_of_setting_up(const Trials& trials) {
   const std::size_t slots = trials.fleet.vehicles * (100 + trials.fleet.tuning.capacity);
-  return static_cast<double>(slots / 400 + (trials.search ? trials.search->saves / 3 : 0));
+  return static_cast<double>(slots / 300 + (trials.search ? trials.search->saves / 3 : 0));
 }
 
 }  // namespace
 
-const Diet fuzz::kDiet{.frames = 24, .long_frames = 0, .wild_odds = 8};
+const Diet fuzz::kDiet{.frames = 16, .long_frames = 0, .wild_odds = 8};
 
 std::string fuzz::mutate(Bytes input, Bytes other) {
   const auto another = [] { return static_cast<std::uint32_t>(random().below(UINT32_MAX)); };
@@ -64,9 +64,9 @@ std::string fuzz::mutate(Bytes input, Bytes other) {
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   const Bytes input(data, size);
-  const Scenario* written = fuzz::written_in(input);
-  Trials trials = written != nullptr ? numbered(number_in(input)) : drawn_from(input);
-  if (written != nullptr) trials.fleet.scenario = *written;
+  const std::optional<Scenario> written = fuzz::written_in(input);
+  Trials trials = written ? numbered(number_in(input)) : drawn_from(input);
+  if (written) trials.fleet.scenario = *written;
   fuzz::show([&] { return to_text(trials.fleet.scenario); });
   if (const auto difference = first_difference(trials.fleet)) fuzz::fail("bits\n" + *difference);
   if (const auto difference = trials.search ? first_difference(*trials.search) : std::nullopt)

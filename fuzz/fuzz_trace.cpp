@@ -1,5 +1,5 @@
 // Claim: the trace reader refuses a file, or gives frames on which core stays in bounds.
-#include "fuzz/support.h"
+#include "fuzz/lines.h"
 #include "harness/fuel/trace/trace.h"
 
 using namespace respawn;
@@ -29,4 +29,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     });
   }
   return 0;
+}
+
+extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size,
+                                               std::size_t most, unsigned seed) {
+  return respawn::fuzz::mutate_lines(data, size, most, seed, 48);
 }

@@ -1,5 +1,5 @@
 // Claim: the vehicle table's reader refuses a file, or gives numbers.
-#include "fuzz/support.h"
+#include "fuzz/lines.h"
 #include "harness/fuel/trace/trace.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
@@ -10,4 +10,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
                   "a parameter is NaN");
   });
   return 0;
+}
+
+extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size,
+                                               std::size_t most, unsigned seed) {
+  return respawn::fuzz::mutate_lines(data, size, most, seed, 64);
 }

@@ -8,29 +8,31 @@ namespace {
 
 std::uint64_t first_seed = 0;
 
+// libFuzzer mostly mutates what it has just run. Only mutating keeps memory, or each input would
+// look like a leak.
+std::string latest_text;
+Scenario latest;
+Outcome latest_counts;
+
 std::size_t mutate_into(std::uint8_t* out, std::size_t most, Bytes input, Bytes other,
                         unsigned seed) {
   if (first_seed == 0) first_seed = seed;
-  const std::string text = mutate(input, other);
-  if (text.size() > most) return 0;
-  std::ranges::copy(text, out);
-  return text.size();
+  latest_text = mutate(input, other);
+  if (latest_text.size() > most) return 0;
+  std::ranges::copy(latest_text, out);
+  return latest_text.size();
 }
 
 }  // namespace
 
-const Scenario* written_in(Bytes input) {
-  // libFuzzer mostly mutates what it has just run.
-  static std::string latest_text;
-  static std::optional<Scenario> latest;
-  const std::string_view text = as_text(input);
-  if (!text.starts_with("scenario 1")) return nullptr;
-  if (text != latest_text) latest = as_scenario(latest_text = text);
-  return latest ? &*latest : nullptr;
+bool is_written(Bytes input) { return as_text(input).starts_with("scenario 1"); }
+
+std::optional<Scenario> written_in(Bytes input) {
+  return is_written(input) ? as_scenario(as_text(input)) : std::nullopt;
 }
 
 Scenario scenario_in(Bytes input, const ScenarioMix& mix) {
-  if (const Scenario* written = written_in(input)) return *written;
+  if (std::optional<Scenario> written = written_in(input)) return std::move(*written);
   Dice dice(input);
   return draw_scenario(dice, mix, {});
 }
@@ -45,16 +47,18 @@ Random& random() {
   return once;
 }
 
-void observe(const Scenario& scenario, const Outcome& outcome) {
-  if (first_seed != 0) mutator().observe(scenario, outcome);
+void observe(Outcome outcome) {
+  outcome.rows = std::vector<Verdict>();
+  latest_counts = std::move(outcome);
 }
 
-Scenario mutate_steps(Bytes input, Bytes other, const ScenarioMix& mix, double weight) {
-  if (other.empty() || random().below(kCrossoverOdds) != 0)
-    return mutator().mutate(scenario_in(input, mix), nullptr, weight);
-  Scenario scenario = scenario_in(input, mix);
-  const Scenario lender = scenario_in(other, mix);
-  return mutator().mutate(std::move(scenario), &lender, weight);
+const Scenario& mutate_steps(Bytes input, Bytes other, const ScenarioMix& mix, double weight) {
+  const bool is_latest = is_written(input) && as_text(input) == latest_text;
+  if (is_latest) mutator().observe(latest, latest_counts);
+  std::optional<Scenario> lender;
+  if (!other.empty() && random().below(kCrossoverOdds) == 0) lender = scenario_in(other, mix);
+  return latest = mutator().mutate(is_latest ? std::move(latest) : scenario_in(input, mix),
+                                   lender ? &*lender : nullptr, weight);
 }
 
 }  // namespace respawn::fuzz

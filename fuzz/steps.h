@@ -6,8 +6,9 @@
 
 namespace respawn::fuzz {
 
-/// Null unless the input is a scenario that starts with its version. Valid until the next call.
-const fuel::Scenario* written_in(Bytes input);
+/// Whether it starts as a scenario does, with its version.
+bool is_written(Bytes input);
+std::optional<fuel::Scenario> written_in(Bytes input);
 
 fuel::Scenario scenario_in(Bytes input, const fuel::ScenarioMix& mix);
 
@@ -19,9 +20,10 @@ std::string mutate(Bytes input, Bytes other);
 fuel::Mutator& mutator();
 Random& random();
 
-void observe(const fuel::Scenario& scenario, const fuel::Outcome& outcome);
+/// Tells the mutator what came of its latest scenario.
+void observe(fuel::Outcome outcome);
 
-fuel::Scenario mutate_steps(Bytes input, Bytes other, const fuel::ScenarioMix& mix,
-                            double weight = 1);
+const fuel::Scenario& mutate_steps(Bytes input, Bytes other, const fuel::ScenarioMix& mix,
+                                   double weight = 1);
 
 }  // namespace respawn::fuzz

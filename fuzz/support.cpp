@@ -115,7 +115,7 @@ extern "C" int LLVMFuzzerInitialize(int* /*argc*/, char*** /*argv*/) {
 extern "C" void __asan_on_error() { respawn::fuzz::print_running(); }
 extern "C" void __ubsan_on_report() { respawn::fuzz::print_running(); }
 
-// These halve an input's time and drop no check, since every input starts afresh. To see where a
+// These drop no check, since an input is small and starts afresh. To see where a
 // block was allocated, run the finding again with ASAN_OPTIONS=malloc_context_size=30.
 extern "C" const char* __asan_default_options() {
   return "malloc_context_size=2:quarantine_size_mb=16:max_uar_stack_size_log=16";

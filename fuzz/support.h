@@ -12,6 +12,9 @@
 #include "harness/io/line_reader.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size);
+// Only libFuzzer has it, and only libFuzzer asks for mutations.
+extern "C" [[gnu::weak]] std::size_t LLVMFuzzerMutate(std::uint8_t* data, std::size_t size,
+                                                      std::size_t most);
 
 namespace respawn::fuzz {
 

@@ -16,16 +16,21 @@ constexpr std::string_view kTypographicMinus = "\xE2\x88\x92";
 
 bool is_visible(char letter) { return letter > ' ' && letter <= '~'; }
 
-std::size_t edit_distance(std::string_view a, std::string_view b) {
+/// Or anything from `enough` up, if it is no less than that.
+std::size_t edit_distance(std::string_view a, std::string_view b, std::size_t enough) {
   std::vector<std::size_t> row(b.size() + 1);
   std::iota(row.begin(), row.end(), 0);
   for (const char letter : a) {
     std::size_t diagonal = row[0]++;
+    std::size_t left = diagonal + 1, least = left;
     for (std::size_t j = 1; j <= b.size(); ++j) {
+      std::size_t& cell = row[j];
       const std::size_t replace = diagonal + (letter == b[j - 1] ? 0 : 1);
-      diagonal = row[j];
-      row[j] = std::min({replace, row[j] + 1, row[j - 1] + 1});
+      diagonal = cell;
+      cell = left = std::min(replace, std::min(cell, left) + 1);
+      least = std::min(least, left);
     }
+    if (least >= enough) return least;
   }
   return row.back();
 }
@@ -128,7 +133,7 @@ std::string suggestion(std::string_view word, std::span<const std::string_view> 
     const std::string_view start = name.substr(0, 100);
     if (std::max(start.size(), lower.size()) - std::min(start.size(), lower.size()) >= least)
       continue;
-    const std::size_t distance = edit_distance(lower, lower_case(start));
+    const std::size_t distance = edit_distance(lower, lower_case(start), least);
     if (distance < least) std::tie(least, nearest) = std::pair(distance, name);
   }
   if (least <= close) return fmt::format("did you mean {}?", in_quotes(nearest));

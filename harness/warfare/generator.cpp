@@ -3,12 +3,21 @@
 namespace respawn::warfare {
 namespace {
 
+/// An ordered object copies all that it holds each time it grows.
+Json object_with_room(std::size_t keys) {
+  Json object = Json::object();
+  object.get_ref<Json::object_t&>().reserve(keys);
+  return object;
+}
+
 class Generator {
  public:
   explicit Generator(Dice& dice) : dice_(dice) {}
 
   Json draw(Kind kind) {
-    situation_ = {{"kind", kKinds[kind]}, {"params", params()}};
+    situation_ = object_with_room(16);
+    situation_["kind"] = kKinds[kind];
+    situation_["params"] = params();
     if (kind == Kind::kKill) {
       add_kill();
     } else if (kind == Kind::kPlacement) {
@@ -40,7 +49,7 @@ class Generator {
   }
 
   Json params() {
-    Json chosen = Json::object();
+    Json chosen = object_with_room(kParameters.size());
     for (const ParameterInfo& info : kParameters) {
       const auto steps =
           static_cast<std::uint32_t>((info.range.high - info.range.low) / info.range.step + 1);
@@ -53,12 +62,17 @@ class Generator {
 
   Json position() {
     const int away = dice_.pick({0, 10, 20, 30, 40, 49, 50, 51, 100, 250, 251, 350, 400, 500, 900});
-    return dice_.pick<Json>({{away, 0}, {0, away}, {-away, 0}, {0, 0.6 * away, 0.8 * away}});
+    const std::uint32_t way = dice_.below(4);
+    if (way == 3) return {0, 0.6 * away, 0.8 * away};
+    return {way == 0 ? away : way == 2 ? -away : 0, way == 1 ? away : 0};
   }
 
   void add_object(Type type, Json& objects) {
     const std::string id = std::string(kTypes[type]) + std::to_string(objects.size());
-    Json object{{"id", id}, {"type", kTypes[type]}, {"pos", position()}};
+    Json object = object_with_room(8);
+    object["id"] = id;
+    object["type"] = kTypes[type];
+    object["pos"] = position();
     if (dice_.one_in(5)) object["alive"] = false;
     if (type >= Type::kTown && type != Type::kLeader) {
       capturable_.push_back(id);

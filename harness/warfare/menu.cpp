@@ -1,5 +1,7 @@
 #include "harness/warfare/menu.h"
 
+#include <utility>
+
 namespace respawn::warfare {
 namespace {
 
@@ -18,7 +20,7 @@ class Menu {
   void rebuild() {
     ++decision_.rebuilds;
     remove_markers();
-    view_.list = player_spawns(world_, defects_);
+    if (std::exchange(world_has_changed_, false)) view_.list = player_spawns(world_, defects_);
     view_.markers.insert(view_.list.spawns.begin(), view_.list.spawns.end());
     if (!view_.list.has(view_.selected)) select_nearest();
   }
@@ -29,7 +31,10 @@ class Menu {
   }
 
   void handle(const MenuEvent& event) {
-    if (event.kind == EventKind::kChange) world_.apply({event.change});
+    if (event.kind == EventKind::kChange) {
+      world_.apply({event.change});
+      world_has_changed_ = true;
+    }
     if (event.kind == EventKind::kToggleGear) purse_.wants_default = !purse_.wants_default;
     if (event.kind == EventKind::kClose) remove_markers();
     if (event.kind != EventKind::kClick) return;
@@ -62,6 +67,7 @@ class Menu {
   }
 
   World world_;
+  bool world_has_changed_ = true;
   Purse purse_;
   Defects defects_;
   MenuView view_;

@@ -9,7 +9,7 @@ using Steps = std::vector<Step>;
 
 constexpr std::size_t kMostLines = 14;
 constexpr std::size_t kMostBoxes = 3;
-constexpr double kFramesALine = 4;       // what writing and reading it cost
+constexpr double kFramesALine = 2;       // what writing and reading it cost
 constexpr double kLongestOrdinary = 30;  // times the average
 constexpr double kLongRun = 70'000;
 
