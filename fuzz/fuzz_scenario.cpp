@@ -1,5 +1,5 @@
 // Claim: the scenario reader refuses a text, or gives steps that print, read back and play.
-#include "fuzz/support.h"
+#include "fuzz/lines.h"
 #include "harness/fuel/scenario/scenario_text.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
@@ -15,4 +15,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   fuzz::require(to_text(parse_scenario(text)) == text, "it does not read back\n" + text);
   if (work_of(scenario->steps, scenario->rate) < 2000) fuzz::judge(*scenario, "in-bounds");
   return 0;
+}
+
+extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size,
+                                               std::size_t most, unsigned seed) {
+  return respawn::fuzz::mutate_lines(data, size, most, seed, 48);
 }

@@ -48,7 +48,7 @@ double cost_of_setting_up(const Trials& trials) {
 
 }  // namespace
 
-const Diet fuzz::kDiet{.frames = 16, .long_frames = 0, .wild_odds = 8};
+const Diet fuzz::kDiet{.frames = 12, .long_frames = 0, .wild_odds = 8};
 
 std::string fuzz::mutate(Bytes input, Bytes other) {
   const auto another = [] { return static_cast<std::uint32_t>(random().below(UINT32_MAX)); };

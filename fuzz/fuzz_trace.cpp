@@ -18,13 +18,24 @@ struct LazyRun final : FrameSink {
   }
 };
 
+/// A first line that picks one of two sets of options. Any other input is read with both.
+constexpr std::array<std::string_view, 2> kOnly{"#as a trace\n", "#as a path.\n"};
+constexpr std::size_t kMark = kOnly[0].size();
+
+std::optional<std::size_t> marked(Bytes input) {
+  const auto* const mark = std::ranges::find(kOnly, fuzz::as_text(input).substr(0, kMark));
+  return mark != kOnly.end() ? std::optional<std::size_t>(mark - kOnly.begin()) : std::nullopt;
+}
+
 }  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  for (const TraceOptions& options : {TraceOptions{}, TraceOptions{"x=1,y=2", true, 30}}) {
-    fuzz::read_or_refuse({data, size}, [&](LineReader& lines) {
+  const std::array options{TraceOptions{}, TraceOptions{"x=1,y=2", true, 30}};
+  const std::optional<std::size_t> only = marked({data, size});
+  for (std::size_t i = only.value_or(0); i <= only.value_or(1); ++i) {
+    fuzz::read_or_refuse(Bytes(data, size).subspan(only ? kMark : 0), [&](LineReader& lines) {
       LazyRun sink;
-      play_trace(lines, options, {}, sink);
+      play_trace(lines, options[i], {}, sink);
       fuzz::require(!sink.run || sink.run->finish().broken().none(), "a trace breaks in-bounds");
     });
   }
@@ -33,5 +44,10 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
 
 extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size,
                                                std::size_t most, unsigned seed) {
-  return respawn::fuzz::mutate_lines(data, size, most, seed, 48);
+  if (most <= kMark) return 0;
+  const std::optional<std::size_t> only = marked({data, size});
+  size = only ? size - kMark : std::min(size, most - kMark);
+  if (!only) std::copy_backward(data, data + size, data + size + kMark);
+  std::ranges::copy(kOnly[only && seed % 16 > 1 ? *only : seed % 2], data);
+  return kMark + fuzz::mutate_lines(data + kMark, size, most - kMark, seed, 48);
 }

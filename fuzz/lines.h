@@ -1,4 +1,4 @@
-// For the readers of tables, whose time goes with the number of lines.
+// For the readers of lines, whose time goes with the number of lines.
 #pragma once
 #include "fuzz/support.h"
 

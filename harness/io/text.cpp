@@ -5,6 +5,7 @@
 #include <rapidjson/memorystream.h>
 
 #include <algorithm>
+#include <bit>
 #include <limits>
 #include <numeric>
 
@@ -15,6 +16,13 @@ constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
 constexpr std::string_view kTypographicMinus = "\xE2\x88\x92";
 
 bool is_visible(char letter) { return letter > ' ' && letter <= '~'; }
+
+/// A bit for each, in either case. Other characters share those bits.
+std::uint32_t letters_in(std::string_view word) {
+  std::uint32_t letters = 0;
+  for (const char letter : word) letters |= 1U << (static_cast<unsigned>(letter) % 32);
+  return letters;
+}
 
 /// Or anything from `enough` up, if it is no less than that.
 std::size_t edit_distance(std::string_view a, std::string_view b, std::size_t enough) {
@@ -129,10 +137,13 @@ std::string suggestion(std::string_view word, std::span<const std::string_view> 
   const std::size_t close = std::min<std::size_t>(2, lower.size() / 2);
   std::size_t least = known.size() > kMostListed ? SIZE_MAX : close + 1;
   std::string_view nearest;
+  const std::uint32_t letters = letters_in(lower);
   for (const std::string_view name : known) {
     const std::string_view start = name.substr(0, 100);
-    if (std::max(start.size(), lower.size()) - std::min(start.size(), lower.size()) >= least)
-      continue;
+    const std::uint32_t own = letters_in(start);
+    // Each letter that only one of them has takes an edit.
+    const int surely = std::max(std::popcount(own & ~letters), std::popcount(letters & ~own));
+    if (static_cast<std::size_t>(surely) >= least) continue;
     const std::size_t distance = edit_distance(lower, lower_case(start), least);
     if (distance < least) std::tie(least, nearest) = std::pair(distance, name);
   }

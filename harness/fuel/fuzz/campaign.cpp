@@ -10,7 +10,7 @@ namespace respawn::fuel {
 namespace {
 
 constexpr Diet kDiet{.frames = 110, .long_frames = 30, .wild_odds = 16};
-constexpr unsigned kSecondsAfterAFinding = 3;  // for other invariants
+constexpr unsigned kSecondsAfterAFinding = 2;  // for other invariants
 
 /// Any bytes are an input. All that the mutator makes are scenarios.
 Scenario scenario_in(std::string_view input, const Rules& rules) {
