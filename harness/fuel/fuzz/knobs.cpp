@@ -45,7 +45,10 @@ void lengthen_last(Approach& a, float amount) {
 /// Laps where it ends, which add to the list and stay on the map.
 void lap_before_last(Approach& a, float amount) {
   if (amount < 1) return;
-  const Step lap{.action = Action::kLap, .speed = 12, .amount = 30, .seconds = std::round(amount)};
+  const Step lap{
+      .action = Action::kLap, .speed = 10.5f, .amount = 30, .seconds = std::round(amount)};
+  last_of(a).position = last_of(a).position.value_or(a.state.position);
+  last_of(a).facing = last_of(a).facing.value_or(a.state.forward);
   a.scenario.steps.insert(a.scenario.steps.end() - 1, lap);
 }
 
@@ -61,6 +64,12 @@ void repeat_all(Approach& a, float amount) {
   if (amount >= 1) repeat(a.scenario.steps, 1 + static_cast<std::uint32_t>(std::lround(amount)));
 }
 
+/// No smooth turn changes the sign of one part of a heading and keeps the other.
+template <int kAxis>
+void mirror_last(Approach& a, float /*amount*/) {
+  last_of(a).facing = a.state.forward - along_axis(kAxis, 2 * a.state.forward[kAxis]);
+}
+
 void speed_last(Approach& a, float amount) {
   if (last_of(a).action == Action::kPark) last_of(a).action = Action::kDrive;
   if (has_speed(last_of(a).action)) last_of(a).speed += amount;
@@ -72,7 +81,7 @@ constexpr auto kKnobs = std::to_array<Knob>({
   {10, 2e5, move_last<0>}, {10, kHighest, move_last<1>}, {10, 2e5, move_last<2>},
   {10, 1e3, push_last<0>}, {10, 1e3, push_last<1>}, {10, 1e3, push_last<2>},
   {20, 2e4, lengthen_last}, {20, 2e4, lap_before_last}, {20, 2e4, wait_first},
-  {4, 2e3, repeat_all}, {10, 1e3, speed_last},
+  {4, 2e3, repeat_all}, {10, 1e3, speed_last}, {1, 1, mirror_last<0>}, {1, 1, mirror_last<2>},
   {0.3, 7, [](Approach& a, float by) { turn(a.scenario, a.state.position, by); }},
   {0.3, 7, [](Approach& a, float by) { last_of(a).facing = turned(a.state.forward, by); }},
   {0.2, 2, [](Approach& a, float by) { last_of(a).facing = raised(a.state.forward, by); }},
@@ -87,7 +96,7 @@ constexpr auto kKnobs = std::to_array<Knob>({
 
 Approach::Approach(Scenario whole, double time, bool apart) : scenario(std::move(whole)) {
   state_first_pose(scenario);
-  cut_after(scenario, time);
+  cut_unrolled(scenario, time);
   Step& last = scenario.steps.back();
   if (!has_frames(last.action)) {
     scenario.steps.push_back({.seconds = 1});

@@ -11,7 +11,7 @@ namespace respawn::fuel {
 class RootFinder {
  public:
   RootFinder(double value_at_0, double first_try, double reach)
-      : points_{{0, value_at_0}}, next_(first_try), reach_(reach) {}
+      : points_{{0, value_at_0}}, next_(std::clamp(first_try, -reach, reach)), reach_(reach) {}
 
   double next() const { return next_; }
 

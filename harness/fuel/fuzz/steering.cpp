@@ -13,7 +13,7 @@ constexpr std::ptrdiff_t kSitesBeforeAFlag = 8;
 constexpr double kEffortOfAPursuit = 60;  // about as many runs
 constexpr double kUsualWork = 600;
 constexpr double kMostWork = 25'000;
-constexpr std::size_t kMostSteered = 20;  // steps
+constexpr std::size_t kMostSteered = 32;  // steps
 
 bool can_steer(const Scenario& scenario) {
   return steps_in(scenario.steps) < kMostSteered &&
@@ -49,7 +49,7 @@ void Steering::observe(const Scenario& scenario, std::span<const Comparison> com
 }
 
 void Steering::keep_foothold(Goal goal, Scenario scenario, double time) {
-  cut_after(scenario, time);
+  cut_unrolled(scenario, time);
   const auto known = std::ranges::find(footholds_, goal, &Foothold::goal);
   (known != footholds_.end() ? *known : footholds_.emplace_back(Foothold{goal})).scenario =
       std::move(scenario);
@@ -64,29 +64,35 @@ std::optional<Scenario> Steering::foothold() {
   return rarest->scenario;
 }
 
-std::uint64_t Steering::runs_of(std::uint16_t site) const {
-  return std::ranges::max(records_[site], {}, &Record::runs).runs;
+/// Of the runs, about how many reach it.
+double Steering::share_of(std::uint16_t site) const {
+  const Record most = std::ranges::max(records_[site], {}, &Record::runs);
+  return static_cast<double>(most.runs) / static_cast<double>(runs_);
 }
 
-/// Of the goals that no run has met, the least tried, and of those the one in the rarest code. A
-/// new one in much rarer code cannot wait, since the fuzzer may not come by again.
+/// Of the goals that no run has met, the one that has had the least effort for how rare its code
+/// is. One that ranks well cannot wait, since the fuzzer may not come by again soon.
 void Steering::consider(const Scenario& scenario, std::span<const Comparison> compared) {
   std::optional<Goal> chosen;
-  std::pair<double, std::uint64_t> least{INFINITY, 0};
+  double least = INFINITY;
   for (const Comparison& seen : compared) {
     for (const Order order : kOrders) {
       const auto [runs, effort] = record({seen.site, order});
       if (runs > 0) continue;
-      const double handicap = is_far_fetched(seen, order) ? 2 * kEffortOfAPursuit : 0;
-      const std::pair rank{effort + handicap, runs_of(seen.site)};
+      const double handicap = is_far_fetched(seen, order) ? 2 * kEffortOfAPursuit : 1;
+      const double rank = (effort + handicap) * share_of(seen.site);
       if (rank < least) std::tie(least, chosen) = std::pair(rank, Goal{seen.site, order});
     }
   }
   if (!chosen) return;
-  const bool is_new = least.first == 0;
-  if (pursuit_ ? !is_new || 8 * least.second > runs_of(pursuit_->goal.site)
-               : !is_new && random_.between(0, kEffortOfAPursuit) > 1)
+  if (pursuit_) {
+    if (record(*chosen).effort > 0 || 8 * share_of(chosen->site) > share_of(pursuit_->goal.site))
+      return;
+  } else if (random_.between(0, kEffortOfAPursuit) < 1) {
+    usual_rank_ = least;
+  } else if (least > std::max(1.0, usual_rank_ / 4)) {
     return;
+  }
   detours_ = -1;
   pursue(*chosen, scenario, compared);
 }
@@ -134,7 +140,7 @@ void Steering::take_next_knob() {
   }
   if (pursuit.knobs.empty()) {
     const Pursuit failed = *std::exchange(pursuit_, std::nullopt);
-    const bool is_promising = runs_of(best.site) < runs_ / 8 || random_.below(8) == 0;
+    const bool is_promising = share_of(best.site) < 0.125 || random_.below(8) == 0;
     if (detours_ < 0 && !failed.has_moved && is_promising)
       std::tie(stuck_site_, detours_) = std::pair(best.site, kDetours);
     return make_detour(failed.best, failed.compared);

@@ -56,7 +56,7 @@ class Steering {
   };
 
   Record& record(Goal goal) { return records_[goal.site][goal.order / 2U]; }
-  std::uint64_t runs_of(std::uint16_t site) const;
+  double share_of(std::uint16_t site) const;
   void keep_foothold(Goal goal, Scenario scenario, double time);
   void consider(const Scenario& scenario, std::span<const Comparison> compared);
   void take_result(const Scenario& scenario, std::span<const Comparison> compared);
@@ -67,6 +67,7 @@ class Steering {
   Random random_;
   std::vector<std::array<Record, 3>> records_{1U << 16U};
   std::optional<Pursuit> pursuit_;
+  double usual_rank_ = 0;
   bool awaits_result_ = false;
   std::uint16_t stuck_site_ = 0;
   int detours_ = 0;

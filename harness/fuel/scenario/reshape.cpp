@@ -20,6 +20,16 @@ void cut_after(Scenario& scenario, double time) {
   }
 }
 
+void cut_unrolled(Scenario& scenario, double time) {
+  std::vector<Step>& steps = scenario.steps;
+  for (cut_after(scenario, time); !steps.back().body.empty(); cut_after(scenario, time)) {
+    const std::vector<Step> pass = steps.back().body;
+    if (--steps.back().times == 0) steps.pop_back();
+    steps.insert(steps.end(), pass.begin(), pass.end());
+    if (frames_in(pass, scenario.rate) == 0) return;
+  }
+}
+
 void state_first_pose(Scenario& scenario) {
   if (scenario.steps.front().action >= Action::kRestart)
     scenario.steps.insert(scenario.steps.begin(), Step{Action::kTeleport});

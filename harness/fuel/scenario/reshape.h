@@ -21,6 +21,9 @@ inline std::size_t steps_in(const std::vector<Step>& steps) {
 /// Ends it with the frame at that time, or with the jump or the pass of a repeat that holds it.
 void cut_after(Scenario& scenario, double time);
 
+/// The same, with that pass written out, so that it ends within it.
+void cut_unrolled(Scenario& scenario, double time);
+
 /// Writes out where it starts and which way it faces, so that those can move too.
 void state_first_pose(Scenario& scenario);
 
