@@ -67,8 +67,10 @@ def build_with_faults(build: Path, poisoned: bool) -> Path:
     for entry in json.loads((build / "compile_commands.json").read_text()):
         if Path(entry["file"]).parent == SOURCES:
             objects.append(f"{copy / Path(entry['file']).stem}.o")
-            words = [word.replace(str(SOURCES), str(copy)) for word in shlex.split(entry["command"])]
-            subprocess.run([*words, "-w", f"-include{copy}/chooser.h", "-o", objects[-1]], check=True)
+            words = shlex.split(entry["command"])
+            words = [word.replace(str(SOURCES), str(copy)) for word in words]
+            words += ["-w", f"-include{copy}/chooser.h", "-o", objects[-1]]
+            subprocess.run(words, check=True)
     commands = subprocess.check_output(["ninja", "-C", build, "-t", "commands", "fuzz_bounds"])
     link = [word for word in shlex.split(commands.decode().splitlines()[-1]) if word not in ":&&"]
     target = copy / "fuzz_bounds"
@@ -77,7 +79,8 @@ def build_with_faults(build: Path, poisoned: bool) -> Path:
 
 
 def result_of(target: Path, fault: int) -> str:
-    command = [str(target), "-seed=1", f"-max_total_time={SECONDS}", "-exact_artifact_path=/dev/null"]
+    command = [str(target), "-seed=1", f"-max_total_time={SECONDS}"]
+    command.append("-exact_artifact_path=/dev/null")
     start = time.monotonic()
     environment = os.environ | {"PLANTED": str(fault), "ASAN_OPTIONS": "symbolize=0"}
     run = subprocess.run(command, env=environment, capture_output=True, text=True, errors="replace")

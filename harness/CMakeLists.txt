@@ -6,6 +6,7 @@ find_package(pugixml CONFIG REQUIRED)
 find_package(Threads REQUIRED)
 find_path(RAPIDJSON_INCLUDE_DIR rapidjson/encodedstream.h REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
+set(RESPAWNLAB_FMT fmt::fmt CACHE STRING "Or fmt::fmt-header-only, if fmt is built for another standard library")
 
 # A library of the sources that match `patterns`. The other arguments are what it may use.
 function(harness_library name patterns)
@@ -25,7 +26,7 @@ function(harness_library name patterns)
   endforeach()
 endfunction()
 
-harness_library(io io/*.cpp fmt::fmt FastFloat::fast_float nlohmann_json::nlohmann_json ${CSV_LIBRARY})
+harness_library(io io/*.cpp ${RESPAWNLAB_FMT} FastFloat::fast_float nlohmann_json::nlohmann_json ${CSV_LIBRARY})
 harness_library(engine engine/*.cpp harness_io)
 harness_library(report report/*.cpp harness_engine pugixml::pugixml)
 harness_library(isolate isolate/*.cpp harness_io cereal::cereal ${CMAKE_DL_LIBS})

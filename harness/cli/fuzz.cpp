@@ -14,6 +14,14 @@ void make_corpus_folder(const std::string& path) {
   check_writable(path + "/input", {});
 }
 
+/// The fuzz targets' variable. A crash is always a finding.
+std::optional<InvariantSet> chosen_by_environment() {
+  constexpr const char* kName = "RESPAWNLAB_INVARIANTS";
+  const char* list = std::getenv(kName);
+  if (list == nullptr || *list == '\0') return std::nullopt;
+  return parse_invariants(list, fuel::invariants(), kName).set(fuel::kInBounds);
+}
+
 Json findings_in(const Report& report) {
   const Json verdicts = report.json()["subjects"][0]["invariants"];
   Json findings = Json::array();
@@ -35,13 +43,15 @@ struct Fuzz {
 
   int run(char** argv) const {
     check_writable(junit, subject.candidate);
+    const std::optional<InvariantSet> chosen = chosen_by_environment();
     const InvariantSet required = subject.required();
     subject.built_in(rules);  // a mistake in the options is refused before any work
     if (!plan.corpus.empty()) make_corpus_folder(plan.corpus);
     restart_with_libfuzzer(argv);
     const fuel::FuelSystem system = subject.candidate_or(rules, argv);
     const InvariantSet unpredicted = system.judged() & ~fuel::predicted_breaks(system.rules);
-    Report report{fuel::invariants(), system.is_candidate() ? required : required | unpredicted};
+    Report report{fuel::invariants(),
+                  chosen.value_or(system.is_candidate() ? required : required | unpredicted)};
     report.of_candidate = true;
     report.command = "fuzz";
 

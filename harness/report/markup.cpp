@@ -1,7 +1,5 @@
 #include "harness/report/markup.h"
 
-#include <sstream>
-
 #include "harness/io/output.h"
 #include "harness/io/text.h"
 
@@ -35,9 +33,16 @@ void Element::add_text(std::string_view text) const {
 }
 
 void write_markup(const std::string& path, const pugi::xml_document& document, unsigned format) {
-  std::ostringstream text;
-  document.save(text, "", format);
-  write_whole(path, text.str());
+  // Not a stream: pugixml may be built for another standard library than we are.
+  struct Writer : pugi::xml_writer {
+    std::string text;
+
+    void write(const void* data, std::size_t size) override {
+      text.append(static_cast<const char*>(data), size);
+    }
+  } writer;
+  document.save(writer, "", format);
+  write_whole(path, writer.text);
 }
 
 }  // namespace respawn

@@ -170,7 +170,7 @@ Json Report::json() const {
       const std::optional<bool> holds = subject.verdicts.holds(row);
       Json& verdict = entry["invariants"][std::string(invariants[row].name)];
       verdict = {{"holds", holds ? Json(*holds) : Json()},
-                 {"required", subject.required[row]},
+                 {"required", subject.required.test(row)},
                  {"checks", checks}};
       if (!finding) continue;
       verdict["counterexample"] = finding->counterexample;
