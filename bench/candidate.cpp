@@ -24,14 +24,14 @@ std::vector<VehicleState> ticks_of_a_drive(std::size_t ticks) {
 
 /// Times `step(subject, world)` on a new list.
 template <class Step>
-Body on_a_list(const std::string& library, const Step& step) {
+Body on_a_list(const std::string& library, Step step) {
   load_candidate(library, "its library");  // a bad one is refused before the timing
-  return [library, step](benchmark::State& state) {
+  return [library, step = std::move(step)](benchmark::State& state) {
     const auto subject = make_candidate({}, library, library);
     RecordedWorld world;
     world.ground = 1e4;
     subject->open();
-    Step timed = step;
+    Step timed = step;  // NOLINT(performance-unnecessary-copy-initialization): some steps count
     for (auto _ : state) timed(*subject, world);
     state.counters["entries"] = static_cast<double>(subject->size());
     subject->close();

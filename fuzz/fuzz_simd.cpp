@@ -43,7 +43,8 @@ Trials numbered(std::uint32_t number) {
 /// In frames of one vehicle.
 double cost_of_setting_up(const Trials& trials) {
   const std::size_t slots = trials.fleet.vehicles * (100 + trials.fleet.tuning.capacity);
-  return static_cast<double>(slots / 300 + (trials.search ? trials.search->saves / 3 : 0));
+  const std::size_t frames = slots / 300 + (trials.search ? trials.search->saves / 3 : 0);
+  return static_cast<double>(frames);
 }
 
 }  // namespace

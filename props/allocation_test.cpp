@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <new>
 
+#include "core/src/poison.h"
 #include "harness/fuel/scenario/moment.h"
 #include "respawn/fuel/respawner.h"
 
@@ -36,6 +37,9 @@ void operator delete(void* block, std::size_t /*size*/, std::align_val_t /*align
 namespace respawn::fuel {
 namespace {
 
+/// Under ASan alone, up to 17 floats of poison follow each of a vehicle's three rings.
+constexpr std::size_t kGapBytes = detail::kPoisons ? 3 * sizeof(float) * 17 : 0;
+
 TEST(Memory, Is12BytesAnEntryAndAtMost256MoreAVehicle) {
   for (const std::uint32_t capacity : {1U, 65U, 256U}) {
     for (const std::size_t vehicles : {256U, 5000U}) {
@@ -44,7 +48,7 @@ TEST(Memory, Is12BytesAnEntryAndAtMost256MoreAVehicle) {
       const Frame frame(vehicles);
       const std::size_t used = allocated_bytes - before;
       EXPECT_GE(used, vehicles * 12 * capacity);
-      EXPECT_LE(used, vehicles * (12 * capacity + 256));
+      EXPECT_LE(used, vehicles * (12 * capacity + 256 + kGapBytes));
     }
   }
 }

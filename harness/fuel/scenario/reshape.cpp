@@ -65,7 +65,8 @@ void turn(Scenario& scenario, vec3 pivot, double radians) {
 
 void repeat(std::vector<Step>& steps, std::uint32_t times) {
   Step block{.action = Action::kRepeat, .times = times, .body = std::move(steps)};
-  steps.assign(1, std::move(block));
+  steps.clear();
+  steps.push_back(std::move(block));
 }
 
 void shorten(Scenario& scenario, double work) {
