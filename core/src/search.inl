@@ -26,10 +26,13 @@ inline std::ptrdiff_t search(const FleetState& fleet, std::size_t vehicle, const
 
 /// A whole vector, whatever lies past `lanes`. Where that may be poison, only those are checked.
 HWY_INLINE Floats load_some(const float* first, std::size_t lanes) {
-  if (!kPoisons || lanes == kLanes) return hn::LoadU(kFloat, first);
-  std::array<float, kLanes> copy{};
-  std::copy_n(first, lanes, copy.begin());
-  return hn::LoadU(kFloat, copy.data());
+  if constexpr (kPoisons) {
+    if (lanes == kLanes) return hn::LoadU(kFloat, first);
+    std::array<float, kLanes> copy{};
+    std::copy_n(first, lanes, copy.begin());
+    return hn::LoadU(kFloat, copy.data());
+  }
+  return hn::LoadU(kFloat, first);
 }
 
 /// One list, seen from a death position.
