@@ -10,7 +10,12 @@
 #include "state.h"
 
 // Sizeless vectors cannot be members of a struct. Those machines run NEON or scalar code.
-#define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
+#define RESPAWN_SIZELESS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
+#if RESPAWN_POISONS && __clang_major__ == 14  // it crashes on the AVX-512 kernels under ASan
+#define HWY_DISABLED_TARGETS (RESPAWN_SIZELESS | HWY_AVX3 | HWY_AVX3_DL)
+#else
+#define HWY_DISABLED_TARGETS RESPAWN_SIZELESS
+#endif
 #define HWY_COMPILE_ALL_ATTAINABLE
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels.cpp"
