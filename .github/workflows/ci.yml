@@ -30,7 +30,7 @@ jobs:
           git config --global --add safe.directory '*'
       - uses: actions/checkout@v4
       - if: startsWith(matrix.script, 'ci/fuzz')
-        uses: actions/cache@v4
+        uses: actions/cache/restore@v4
         with:
           path: build/fuzz/corpus
           key: corpus-${{ github.run_id }}
@@ -40,6 +40,11 @@ jobs:
         with:
           init-shell: none
       - run: ${{ matrix.script }}
+      - if: always() && startsWith(matrix.script, 'ci/fuzz')
+        uses: actions/cache/save@v4
+        with:
+          path: build/fuzz/corpus
+          key: corpus-${{ github.run_id }}
       - if: always()
         uses: actions/upload-artifact@v4
         with:

@@ -40,7 +40,7 @@ std::string as_duration(double ns) {
 }
 
 /// A row for each case and a column for each way, then the time of ours over the fastest rival's.
-Table table_of(std::span<const Timing> timings, bool of_candidate) {
+Table table_of(std::span<const Timing> timings) {
   Arguments cases, ways;
   std::map<std::string, std::map<std::string, double>> times;
   for (const auto& [name, ns] : timings) {
@@ -50,6 +50,7 @@ Table table_of(std::span<const Timing> timings, bool of_candidate) {
     if (std::ranges::count(ways, parts[1]) == 0) ways.push_back(parts[1]);
     times[job][parts[1]] = ns;
   }
+  const bool of_candidate = std::ranges::count(ways, "candidate") > 0;
   Table table{{ways}};
   table.rows[0].insert(table.rows[0].begin(), "case");
   table.rows[0].emplace_back(of_candidate ? "candidate's time" : "core's speed-up");
@@ -85,8 +86,7 @@ struct Bench {
     if (json) {
       fmt::print("{}\n", dump(document, 2));
     } else {
-      fmt::print("{}\nMedians of {}; {}.\n",
-                 table_of(timings, !subject.candidate.empty()).to_text(),
+      fmt::print("{}\nCPU time, as medians of {}; {}.\n", table_of(timings).to_text(),
                  count_of(repetitions, "repetition", "repetitions"),
                  subject.candidate.empty() ? "core runs on " + context.at("simd").get<std::string>()
                                            : "the original is the game's logic, built alike");
@@ -128,7 +128,9 @@ struct Bench {
     if (!timed.succeeded) throw refusal(timed);
     // The spread of a counter that is always 0 is written as NaN, which is not JSON.
     const std::string text = LineReader::open(scratch / "out.json").rest(kMaxJsonMiB);
-    return Json::parse(replaced(text, ": NaN", ": null"));
+    Json report = Json::parse(replaced(text, ": NaN", ": null"), nullptr, false);
+    if (report.is_discarded()) throw refusal(timed);  // exit(0) leaves half of it
+    return report;
   }
 
   InputError refusal(const Finished& timed) const {

@@ -2,6 +2,7 @@
 
 #include "harness/cli/subject_options.h"
 #include "harness/fuel/fuzz/campaign.h"
+#include "harness/fuel/scenario/scenario_text.h"
 #include "harness/report/verdicts.h"
 
 namespace respawn::cli {
@@ -12,6 +13,25 @@ void make_corpus_folder(const std::string& path) {
   std::filesystem::create_directories(path, failure);
   if (failure) throw InputError(path, "cannot be the corpus's folder: " + failure.message());
   check_writable(path + "/input", {});
+}
+
+/// libFuzzer would take a broken scenario as mere bytes, and cut a large one short.
+void check_scenarios_in(const FuzzPlan& plan) {
+  constexpr double kFramesASecond = 1e5;
+  for (const auto& file : std::filesystem::recursive_directory_iterator(plan.corpus)) {
+    if (!file.is_regular_file() || lower_case(file.path().extension().string()) != ".scenario")
+      continue;
+    if (file.file_size() > kMostInputBytes)
+      throw InputError(file.path(),
+                       fmt::format("is over {} KiB, the most for the corpus; replay runs it",
+                                   kMostInputBytes / 1024));
+    LineReader lines = LineReader::open(file.path());
+    const fuel::Scenario scenario = fuel::read_scenario(lines);
+    const double needed = std::floor(work_of(scenario.steps, scenario.rate) / kFramesASecond);
+    if (needed > plan.seconds)
+      throw InputError(file.path(),
+                       fmt::format("is so long that it needs --seconds {} or more", needed));
+  }
 }
 
 /// The fuzz targets' variable. A crash is always a finding.
@@ -43,10 +63,14 @@ struct Fuzz {
 
   int run(char** argv) const {
     check_writable(junit, subject.candidate);
-    const std::optional<InvariantSet> chosen = chosen_by_environment();
+    std::optional<InvariantSet> chosen = chosen_by_environment();
+    if (chosen) *chosen |= subject.also_required();
     const InvariantSet required = subject.required();
     subject.built_in(rules);  // a mistake in the options is refused before any work
-    if (!plan.corpus.empty()) make_corpus_folder(plan.corpus);
+    if (!plan.corpus.empty()) {
+      make_corpus_folder(plan.corpus);
+      check_scenarios_in(plan);
+    }
     restart_with_libfuzzer(argv);
     const fuel::FuelSystem system = subject.candidate_or(rules, argv);
     const InvariantSet unpredicted = system.judged() & ~fuel::predicted_breaks(system.rules);
@@ -59,7 +83,8 @@ struct Fuzz {
     SubjectReport& added = report.add(system.name, found, {}, argv);
     added.required &= required | rows_where(found.rows, &has_checks);
     added.replay += " replay - " + subject.words_for(system);
-    added.unfinished = fmt::format("is too slow to be fuzzed in {} s", plan.seconds);
+    if (!interrupted())
+      added.unfinished = fmt::format("is too slow to be fuzzed in {} s", plan.seconds);
     added.effort = fmt::format(
         "{}: {} in {:.1f} s, {} a second, by {}", printable(system.name),
         count_of(found.cases, "execution", "executions"), found.seconds,
@@ -82,9 +107,12 @@ struct Fuzz {
     placed.corpus =
         plan.corpus.empty() ? scratch / "corpus" : std::filesystem::absolute(plan.corpus).string();
     make_corpus_folder(placed.corpus);
+    std::vector systems{system};
+    if (system.is_candidate() && subject.rounding.empty())
+      systems.push_back(system.built_as({system.build.compilation, fuel::Rounding::kDown}));
     catch_interrupts();
     Progress progress("fuzz");
-    return fuzz(system, judged, placed, [&](double seconds, std::uint64_t executions) {
+    return fuzz(systems, judged, placed, [&](double seconds, std::uint64_t executions) {
       progress.show_or_log(seconds / plan.seconds, count_of(executions, "execution", "executions"));
     });
   }

@@ -44,9 +44,10 @@ struct SubjectOptions {
         ->excludes("--rounding");
   }
 
-  /// The required invariants, with those of --require.
-  InvariantSet required() const {
-    InvariantSet rows = fuel::required_invariants();
+  InvariantSet required() const { return fuel::required_invariants() | also_required(); }
+
+  InvariantSet also_required() const {
+    InvariantSet rows;
     for (const std::string& list : require)
       rows |= parse_invariants(list, fuel::invariants(), "--require");
     for (const std::size_t row : rows_in(rows)) {

@@ -9,11 +9,9 @@
 namespace respawn {
 namespace {
 
-constexpr std::size_t kMostBytes = 1U << 14U;
-
 struct SharedText {
   std::size_t size;
-  std::array<char, kMostBytes> bytes;
+  std::array<char, kMostInputBytes> bytes;
 
   void set(std::string_view text) { size = text.copy(bytes.data(), bytes.size()); }
   std::string get() const { return {bytes.data(), size}; }
@@ -43,7 +41,7 @@ void run_libfuzzer(const FuzzPlan& plan, std::uint64_t seed) {
   Arguments words = words_in(
       fmt::format("respawnlab -seed={} -max_len={} -timeout=0 -rss_limit_mb=0 -detect_leaks=0 "
                   "-handle_int=0 -verbosity=0 -print_funcs=0 -exact_artifact_path=/dev/null",
-                  seed % INT32_MAX + 1, kMostBytes));
+                  seed % INT32_MAX + 1, kMostInputBytes));
   words.push_back(plan.corpus);
   std::vector<char*> argv;
   for (std::string& word : words) argv.push_back(word.data());

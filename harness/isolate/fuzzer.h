@@ -4,6 +4,8 @@
 
 namespace respawn {
 
+inline constexpr std::size_t kMostInputBytes = 1U << 14U;
+
 /// Sums that outlive a child's crash. What they count is the target's affair.
 using Tallies = std::array<std::uint64_t, 64>;
 

@@ -89,8 +89,11 @@ std::string conclusion(const Report& report) {
                        joined(names_in(broken.any() ? broken : surprises, report.invariants)));
   }
   if (!report.of_candidate) return "PASS: each rule set breaks exactly what its defects predict.";
-  return fmt::format("PASS: {} keeps every required invariant.",
-                     printable(report.subjects[0].name));
+  const std::string name = printable(report.subjects[0].name);
+  if ((rows_where(report.invariants, std::mem_fn(&Invariant::required)) & ~report.judged).none())
+    return fmt::format("PASS: {} keeps every required invariant.", name);
+  return fmt::format("PASS: {} keeps {}; nothing else was judged.", name,
+                     joined(names_in(report.judged, report.invariants)));
 }
 
 }  // namespace

@@ -11,6 +11,7 @@ namespace {
 
 constexpr Diet kDiet{.frames = 110, .long_frames = 30, .wild_odds = 16};
 constexpr unsigned kSecondsAfterAFinding = 2;  // for other invariants
+constexpr std::size_t kOddsOfOtherRounding = 4;
 
 /// Any bytes are an input. All that the mutator makes are scenarios.
 Scenario scenario_in(std::string_view input, const Rules& rules) {
@@ -32,9 +33,11 @@ std::unique_ptr<Subject> load_rule_set(const FuelSystem& system, const std::stri
 
 class ScenarioTarget final : public FuzzTarget {
  public:
-  ScenarioTarget(std::unique_ptr<Subject> subject, RunOptions options, std::uint64_t seed)
+  ScenarioTarget(std::unique_ptr<Subject> subject, InvariantSet judged,
+                 std::span<const FuelSystem> systems, std::uint64_t seed)
       : subject_(std::move(subject)),
-        options_(std::move(options)),
+        options_{{judged, true}},
+        systems_(systems),
         mutator_(subject_->rules(), kDiet, seed),
         steering_(seed + 1),
         random_(seed + 2) {
@@ -47,21 +50,31 @@ class ScenarioTarget final : public FuzzTarget {
 
   std::string test(std::string_view input, Tallies& checks) override {
     const Scenario& scenario = decoded(input);
-    Watch::game_seconds = 0;
-    const Outcome outcome = run(*subject_, scenario, options_);
-    for (std::size_t row = 0; row < kTable.size(); ++row) checks[row] += outcome.rows[row].checks;
-    if (outcome.broken().any()) return packed([&] { return outcome; });
-    mutator_.observe(scenario, outcome);
+    for (const FuelSystem& system : systems_for_an_input()) {
+      Watch::game_seconds = 0;
+      options_.rounding = system.build.rounding;
+      const Outcome outcome = run(*subject_, scenario, options_);
+      for (std::size_t row = 0; row < kTable.size(); ++row) checks[row] += outcome.rows[row].checks;
+      if (outcome.broken().any()) return packed([&] { return outcome; });
+      mutator_.observe(scenario, outcome);
+    }
     steering_.observe(scenario, comparisons());
     return "";
   }
 
   std::string mutate(std::string_view input, std::string_view other, std::size_t most) override {
+    has_read_corpus_ = true;
     const std::string text = to_text(next_scenario(input, other));
     return text.size() <= most ? text : "";
   }
 
  private:
+  /// A saved finding does not say which rounding it needs.
+  std::span<const FuelSystem> systems_for_an_input() {
+    if (!has_read_corpus_) return systems_;
+    return random_.below(kOddsOfOtherRounding) == 0 ? systems_.last(1) : systems_.first(1);
+  }
+
   Scenario next_scenario(std::string_view input, std::string_view other) {
     if (!mutator_.is_in_debt() && random_.below(3) == 0) {
       if (std::optional<Scenario> rare = steering_.foothold())
@@ -85,6 +98,8 @@ class ScenarioTarget final : public FuzzTarget {
 
   std::unique_ptr<Subject> subject_;
   RunOptions options_;
+  std::span<const FuelSystem> systems_;
+  bool has_read_corpus_ = false;
   Mutator mutator_;
   Steering steering_;
   Random random_;
@@ -93,20 +108,25 @@ class ScenarioTarget final : public FuzzTarget {
 };
 
 /// What the suspect shows in a process of its own, or else what it showed among other inputs.
-Outcome outcome_of(const Suspect& suspect, const Scenario& scenario, const FuelSystem& system,
-                   InvariantSet judged) {
-  Outcome alone = system.judge({&scenario, 1}, {judged, true}).front();
-  if (alone.broken().any()) return alone;
-  if (!suspect.report.empty()) return unpacked<Outcome>(suspect.report);
+std::pair<const FuelSystem&, Outcome> outcome_of(const Suspect& suspect, const Scenario& scenario,
+                                                 std::span<const FuelSystem> systems,
+                                                 InvariantSet judged) {
+  Outcome alone;
+  for (const FuelSystem& system : systems) {
+    alone = system.judge({&scenario, 1}, {judged, true}).front();
+    if (alone.broken().any()) return {system, alone};
+  }
+  if (!suspect.report.empty()) return {systems[0], unpacked<Outcome>(suspect.report)};
   if (suspect.fault) alone.rows[kInBounds].add(finding_of(*suspect.fault));
-  return alone;
+  return {systems[0], alone};
 }
 
 }  // namespace
 
-Campaign fuzz(const FuelSystem& system, InvariantSet judged, const FuzzPlan& plan,
+Campaign fuzz(std::span<const FuelSystem> systems, InvariantSet judged, const FuzzPlan& plan,
               const std::function<void(double, std::uint64_t)>& on_progress) {
   using Clock = std::chrono::steady_clock;
+  const FuelSystem& system = systems[0];
   const std::shared_ptr<const Executable> library =
       system.is_candidate()
           ? system.compiler->library(Compilation::kFuzzed)
@@ -116,7 +136,7 @@ Campaign fuzz(const FuelSystem& system, InvariantSet judged, const FuzzPlan& pla
     return std::make_unique<ScenarioTarget>(
         system.is_candidate() ? make_candidate(system.rules, library->path(), system.name, &watch)
                               : load_rule_set(system, library->path()),
-        RunOptions{{judged, true}, system.build.rounding}, seed);
+        judged, systems, seed);
   };
 
   Campaign campaign{{std::vector<Verdict>(kTable.size())}};
@@ -133,10 +153,10 @@ Campaign fuzz(const FuelSystem& system, InvariantSet judged, const FuzzPlan& pla
     for (const Suspect& suspect : fuzzed.suspects) {
       if (interrupted() || !judged[kInBounds]) break;
       const Scenario scenario = scenario_in(suspect.input, system.rules);
-      const Outcome outcome = outcome_of(suspect, scenario, system, judged);
+      const auto [at_fault, outcome] = outcome_of(suspect, scenario, systems, judged);
       for (const std::size_t row : rows_in(outcome.broken() & judged)) {
         const std::string text =
-            campaign.rows[row].add(shrink(system, scenario, outcome, row))->counterexample;
+            campaign.rows[row].add(shrink(at_fault, scenario, outcome, row))->counterexample;
         write_whole(fmt::format("{}/{}-{:08x}.scenario", plan.corpus, kTable[row].name,
                                 std::hash<std::string>()(text) % UINT32_MAX),
                     text);

@@ -9,9 +9,9 @@ struct Campaign : Verdicts {
   double seconds = 0;  ///< Of fuzzing, without compiling and shrinking.
 };
 
-/// Fuzzes a traced build of the subject, and shrinks each finding on `system` itself. The corpus
-/// keeps those too, so the next campaign starts with them.
-Campaign fuzz(const FuelSystem& system, InvariantSet judged, const FuzzPlan& plan,
+/// Fuzzes a traced build of the subject, and shrinks each finding on the first of `systems` that
+/// has it. They differ only in their rounding. The next campaign finds the findings in the corpus.
+Campaign fuzz(std::span<const FuelSystem> systems, InvariantSet judged, const FuzzPlan& plan,
               const std::function<void(double seconds, std::uint64_t executions)>& on_progress);
 
 }  // namespace respawn::fuel

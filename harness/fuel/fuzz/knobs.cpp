@@ -75,6 +75,22 @@ void speed_last(Approach& a, float amount) {
   if (has_speed(last_of(a).action)) last_of(a).speed += amount;
 }
 
+/// The water or the drop that is there, or else one that comes with the last step.
+template <Terrain kTerrain>
+void deepen(Approach& a, float amount) {
+  Region everywhere{.terrain = kTerrain, .depth = amount};
+  everywhere.from =
+      frames_in(std::span(a.scenario.steps).first(a.scenario.steps.size() - 1), a.scenario.rate) /
+      a.scenario.rate;
+  for (Region& region : a.scenario.regions) {
+    if (region.terrain == kTerrain) region.depth += amount;
+  }
+  const auto is_alike = [&](const Region& region) {
+    return region.terrain == kTerrain && region.low == everywhere.low && region.until == kInfinity;
+  };
+  if (std::ranges::none_of(a.scenario.regions, is_alike)) a.scenario.regions.push_back(everywhere);
+}
+
 // clang-format off
 constexpr auto kKnobs = std::to_array<Knob>({
   {300, 2e5, move_all<0>}, {100, kHighest, move_all<1>}, {300, 2e5, move_all<2>},
@@ -82,6 +98,7 @@ constexpr auto kKnobs = std::to_array<Knob>({
   {10, 1e3, push_last<0>}, {10, 1e3, push_last<1>}, {10, 1e3, push_last<2>},
   {20, 2e4, lengthen_last}, {20, 2e4, lap_before_last}, {20, 2e4, wait_first},
   {4, 2e3, repeat_all}, {10, 1e3, speed_last}, {1, 1, mirror_last<0>}, {1, 1, mirror_last<2>},
+  {10, kHighest, deepen<Terrain::kPit>}, {1, kHighest, deepen<Terrain::kWater>},
   {0.3, 7, [](Approach& a, float by) { turn(a.scenario, a.state.position, by); }},
   {0.3, 7, [](Approach& a, float by) { last_of(a).facing = turned(a.state.forward, by); }},
   {0.2, 2, [](Approach& a, float by) { last_of(a).facing = raised(a.state.forward, by); }},
