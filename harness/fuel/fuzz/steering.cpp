@@ -56,8 +56,10 @@ void Steering::keep_foothold(Goal goal, Scenario scenario, double time) {
 }
 
 std::optional<Scenario> Steering::foothold() {
-  const auto rarest = std::ranges::min_element(
-      footholds_, {}, [&](const Foothold& each) { return record(each.goal).runs + each.uses; });
+  // A product, since runs that only pass through a place must not use up its turns.
+  const auto rarest = std::ranges::min_element(footholds_, {}, [&](const Foothold& each) {
+    return record(each.goal).runs * (1 + each.uses);
+  });
   if (rarest == footholds_.end()) return std::nullopt;
   rarest->uses +=
       1 + static_cast<std::uint64_t>(work_of(rarest->scenario.steps, rarest->scenario.rate) / 200);
