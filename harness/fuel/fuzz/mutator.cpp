@@ -81,11 +81,22 @@ Scenario Mutator::mutate(Scenario scenario, const Scenario* other, double weight
 }
 
 Scenario Mutator::extend(Scenario scenario) {
+  if (one_in(2)) shed(scenario);
   if (one_in(4)) return mutate(std::move(scenario));
   std::ranges::move(sequel(), std::back_inserter(scenario.steps));
   if (one_in(8)) add_box(scenario);
   pay_for(scenario);
   return scenario;
+}
+
+/// All that reach a rare place may descend from one scenario, whose wall or height forbids saving.
+void Mutator::shed(Scenario& scenario) {
+  if (!one_in(3)) scenario.regions.clear();
+  const bool overrides = !one_in(3), heights = !one_in(3);
+  for_each_step(scenario.steps, [&](Step& step) {
+    if (overrides) for_each_override(step, [](std::string_view, auto& part) { part = {}; });
+    if (heights && step.position) step.position->y = 0;
+  });
 }
 
 void Mutator::add_box(Scenario& scenario) {

@@ -39,6 +39,7 @@ class Mutator {
   bool one_in(std::size_t odds) { return random_.below(odds) == 0; }
   Scenario fresh();
   std::vector<Step> sequel();
+  void shed(Scenario& scenario);
   void add_box(Scenario& scenario);
   Step& any_step(Scenario& scenario);
   void edit(Scenario& scenario);
