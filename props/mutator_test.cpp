@@ -53,6 +53,19 @@ TEST(Mutator, MostInputsAreShortAndTameWhateverTheyComeFrom) {
   EXPECT_LT(wild, 1500 / 10);
 }
 
+TEST(Mutator, AFootholdKeepsItsPlaceButSomeOfItsExtensionsCanSaveThere) {
+  const Scenario stuck = parse_scenario("void\npark 700 -5000 900 for 2 s airborne");
+  Mutator mutator({}, {40, 0, 0}, 1);
+  int freed = 0;
+  for (int tries = 0; tries < 100; ++tries) {
+    const Scenario extended = mutator.extend(stuck);
+    const Step& first = extended.steps.front();
+    if (extended.regions.empty() && !first.airborne && first.position == vec3(700, 0, 900)) ++freed;
+  }
+  EXPECT_GT(freed, 3);
+  EXPECT_LT(freed, 50);
+}
+
 TEST(Mutator, WhatGrowsTheListBecomesARunThatOverflowsIt) {
   const Scenario lap = parse_scenario("lap radius 40 at 30 for 20 s");
   const auto subject = make_subject(rules_named("size-overflow"));

@@ -44,6 +44,29 @@ class Fuzz(CommandTest):
         (finding,) = self.fuzz(*asked, seconds=30, code=1, env=only)["findings"]
         self.assertEqual(finding["invariant"], "finite")
 
+    def test_a_pass_on_some_invariants_names_them(self):
+        only = os.environ | {"RESPAWNLAB_INVARIANTS": "in-bounds"}
+        run = self.command("fuzz", "--seconds", 1, "--jobs", 1, "--require", "finite", env=only)
+        self.assertIn("PASS: fixed keeps in-bounds, finite; nothing else was judged", run.stdout)
+
+    def test_a_fault_in_the_games_rounding_is_found_unless_the_other_is_asked_for(self):
+        fault = "  int i;\n  if (fegetround() == FE_DOWNWARD) abort();\n"
+        source = "#include <fenv.h>\n" + specimen("notes-epsilon").replace("  int i;\n", fault)
+        kept = ("--candidate", self.write("fix.c", source), "--corpus", "corpus")
+        (finding,) = self.fuzz(*kept, seconds=30, code=1)["findings"]
+        self.assertEqual(finding["build"], "sanitised-down")
+        self.assertEqual(self.fuzz(*kept, "--rounding", "nearest")["findings"], [])
+
+    def test_a_scenario_that_cannot_be_tried_is_named(self):
+        (self.folder / "corpus").mkdir()
+        for text, cause in [
+            ("park for 1 s\nprak for 1 s\n", "a.Scenario: line 2"),
+            ("park for 1 s\n" * 1300, "a.Scenario: is over 16 KiB"),
+            ("park for 4000000 s\n", "a.Scenario: is so long that it needs --seconds 40"),
+        ]:
+            self.write("corpus/a.Scenario", text)
+            self.refused(cause, "fuzz", "--corpus", "corpus")
+
     def test_a_scenario_in_the_corpus_is_tried_however_it_was_saved(self):
         fault = "  int i;\n  if (vehicle->position.y * 7919 == 7919 * 1234.5f) abort();\n"
         self.write("fix.cpp", specimen("notes-epsilon").replace("  int i;\n", fault))
@@ -88,4 +111,6 @@ class Bench(CommandTest):
         self.write("fix.c", specimen("crashes-at-once"))
         self.refused("fix.c: it crashes", "bench", "--candidate", "fix.c")
         self.refused("is missing", "bench", "--candidate", self.write("fix.c", "int unrelated;"))
+        quits = specimen("notes-epsilon").replace("  int i;\n", "  int i;\n  exit(0);\n")
+        self.refused("fix.c: it crashes, exits", "bench", "--candidate", self.write("fix.c", quits))
         self.refused("matches no", "bench", "--filter", "nothing")

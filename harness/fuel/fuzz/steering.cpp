@@ -34,6 +34,7 @@ bool is_far_fetched(const Comparison& seen, Order order) {
 }  // namespace
 
 void Steering::observe(const Scenario& scenario, std::span<const Comparison> compared) {
+  if (runs_ == lifetime_) *this = Steering(random_.below(UINT32_MAX), lifetime_ + lifetime_ / 4);
   ++runs_;
   const bool is_small = can_steer(scenario);
   for (const Comparison& seen : compared) {

@@ -10,7 +10,10 @@ namespace respawn::fuel {
 /// of a scenario at a time, until the operands meet.
 class Steering {
  public:
-  explicit Steering(std::uint64_t seed) : random_(seed) {}
+  /// It starts afresh after `lifetime` runs, since a goal may have been met where no fault can
+  /// show.
+  explicit Steering(std::uint64_t seed, std::uint64_t lifetime = 10'000)
+      : random_(seed), lifetime_(lifetime) {}
 
   /// After every run, of its own scenarios or not.
   void observe(const Scenario& scenario, std::span<const Comparison> compared);
@@ -65,6 +68,7 @@ class Steering {
   void make_detour(Scenario scenario, std::span<const Comparison> compared);
 
   Random random_;
+  std::uint64_t lifetime_;
   std::vector<std::array<Record, 3>> records_{1U << 16U};
   std::optional<Pursuit> pursuit_;
   double usual_rank_ = 0;

@@ -113,6 +113,8 @@ void offer_plainer(Step& step, std::uint32_t rate, Edits& edits) {
   if (const std::uint64_t fewer = edits.offer_steps(frames - 1)) {
     step.seconds = static_cast<double>(frames - fewer) / rate;
   }
+  // Only whole frames add up when holds are merged.
+  if (is_hold(step.action)) edits.offer_value(step.seconds, frames_of(step, rate) / rate);
   step.times -= static_cast<std::uint32_t>(edits.offer_steps(std::max(step.times, 1U) - 1));
   edits.offer_value(step.facing, std::nullopt);
   for_each_override(step, [&](std::string_view, auto& part) { edits.offer_value(part, {}); });
