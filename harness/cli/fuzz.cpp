@@ -83,7 +83,7 @@ struct Fuzz {
     SubjectReport& added = report.add(system.name, found, {}, argv);
     added.required &= required | rows_where(found.rows, &has_checks);
     added.replay += " replay - " + subject.words_for(system);
-    if (!interrupted())
+    if (!interrupted() && found.broken().none())
       added.unfinished = fmt::format("is too slow to be fuzzed in {} s", plan.seconds);
     added.effort = fmt::format(
         "{}: {} in {:.1f} s, {} a second, by {}", printable(system.name),

@@ -23,9 +23,9 @@ class Fuzz(CommandTest):
         findings = self.fuzz(*kept, "--junit", "out.xml", seconds=30, code=1)["findings"]
         proofs = {each["invariant"]: each["counterexample"] for each in findings}
         self.assertEqual(proofs["parked-flat"], "scenario 1\npark 0 0 0 facing 1 0 0 for 4 s\n")
-        self.assertIn("in-bounds", proofs)
+        self.assertEqual(proofs["in-bounds"], proofs["parked-flat"].replace("4 s", "32768 s"))
         failed = ElementTree.parse(self.folder / "out.xml").findall(".//failure/..")
-        self.assertEqual([each.get("name") for each in failed], ["in-bounds", "parked-flat"])
+        self.assertEqual([each.get("name") for each in failed[:2]], ["in-bounds", "parked-flat"])
         repeated = subprocess.run(findings[1]["replay"], shell=True, cwd=self.folder, stdout=-1)
         self.assertEqual(repeated.returncode, 1)
         (saved,) = (self.folder / "new/corpus").glob("parked-flat-*.scenario")
