@@ -77,6 +77,14 @@ TEST(Mutator, WhatGrowsTheListBecomesARunThatOverflowsIt) {
   EXPECT_TRUE(overflows);
 }
 
+TEST(Mutator, ALongRunDoesNotSearchAnEverLongerList) {
+  const Scenario resets = parse_scenario("park for 9 s\nreset");
+  const auto subject = make_subject(rules_named("original"));
+  Mutator mutator({}, {40, 70'000, 0}, 1);
+  mutator.observe(resets, run(*subject, resets));
+  EXPECT_LT(frames_in(mutator.mutate(resets).steps, 1), 5000);
+}
+
 double nearest_found(double (*function)(double)) {
   RootFinder finder(function(0), 300, 2e5);
   double nearest = INFINITY;

@@ -111,14 +111,21 @@ void Mutator::pay_for(const Scenario& scenario, double weight) {
 }
 
 void Mutator::observe(const Scenario& scenario, const Outcome& outcome) {
-  if (outcome.frames >= 8 && outcome.list_size >= outcome.frames && outcome.clears == 0 &&
-      steps_in(scenario.steps) <= kMostLines)
+  if (outcome.frames >= 8 && outcome.list_size >= outcome.frames &&
+      outcome.clears + outcome.respawns == 0 && steps_in(scenario.steps) <= kMostLines)
     growing_ = scenario;
 }
 
 /// Mostly what last grew the list, over and over. Else the steps at hand, for their counts.
 Scenario Mutator::lengthened(Scenario scenario) {
   if (!one_in(4)) scenario = *std::exchange(growing_, std::nullopt);
+  // A respawn may search the whole list, which must not grow from pass to pass as well.
+  bool respawns = false;
+  for_each_step(scenario.steps, [&](const Step& step) {
+    respawns = respawns || step.action == Action::kReset || step.action == Action::kDestroy ||
+               step.too_close || step.damage;
+  });
+  if (respawns) scenario.steps.push_back({Action::kHub});
   state_first_pose(scenario);
   const double once = work_of(scenario.steps, scenario.rate);
   repeat(scenario.steps, static_cast<std::uint32_t>(std::ceil(kLongRun / once)));
