@@ -25,7 +25,10 @@ class Fuzz(CommandTest):
         self.assertEqual(proofs["parked-flat"], "scenario 1\npark 0 0 0 facing 1 0 0 for 4 s\n")
         self.assertEqual(proofs["in-bounds"], proofs["parked-flat"].replace("4 s", "32768 s"))
         failed = ElementTree.parse(self.folder / "out.xml").findall(".//failure/..")
-        self.assertEqual([each.get("name") for each in failed[:2]], ["in-bounds", "parked-flat"])
+        verdicts = {each.get("name"): each[0].get("message").split(":")[0] for each in failed}
+        broken = {"in-bounds": "BROKEN", "parked-flat": "BROKEN"}
+        # The crash ends the campaign before its first respawn.
+        self.assertEqual(verdicts, broken | {"search-rules": "not exercised"})
         repeated = subprocess.run(findings[1]["replay"], shell=True, cwd=self.folder, stdout=-1)
         self.assertEqual(repeated.returncode, 1)
         (saved,) = (self.folder / "new/corpus").glob("parked-flat-*.scenario")
