@@ -67,11 +67,9 @@ struct Fuzz {
     if (chosen) *chosen |= subject.also_required();
     const InvariantSet required = subject.required();
     subject.built_in(rules);  // a mistake in the options is refused before any work
-    if (!plan.corpus.empty()) {
-      make_corpus_folder(plan.corpus);
-      check_scenarios_in(plan);
-    }
-    restart_with_libfuzzer(argv);
+    if (!plan.corpus.empty()) make_corpus_folder(plan.corpus);
+    restart_with_libfuzzer(argv);  // all above runs twice
+    if (!plan.corpus.empty()) check_scenarios_in(plan);
     const fuel::FuelSystem system = subject.candidate_or(rules, argv);
     const InvariantSet unpredicted = system.judged() & ~fuel::predicted_breaks(system.rules);
     Report report{fuel::invariants(),

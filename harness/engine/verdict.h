@@ -29,6 +29,10 @@ InvariantSet rows_where(const Table& table, Wanted wanted) {
   return rows;
 }
 
+inline InvariantSet required_in(Invariants table) {
+  return rows_where(table, [](const Invariant& row) { return row.required; });
+}
+
 std::vector<std::size_t> rows_in(InvariantSet set);
 std::vector<std::string_view> names_in(InvariantSet set, Invariants table);
 

@@ -53,4 +53,21 @@ struct FuelSystem {
   static Scenario read(const std::string& text) { return parse_scenario(text); }
 };
 
+/// Each build has its own random scenarios, so the one that met a fault may not be to blame.
+/// `builds` are one subject's, plainest first, and the finding is from one of them.
+void blame_plainest_build(const auto& builds, std::size_t row, Finding& finding) {
+  for (std::size_t i = 0; i + 1 < builds.size(); ++i) {
+    if (!finding.replays || builds[i].build.name() == finding.build) return;
+    const Outcome outcome = builds[i]
+                                .judge(std::array{FuelSystem::read(finding.counterexample)},
+                                       {InvariantSet().set(row), true})
+                                .front();
+    if (!outcome.broken()[row]) continue;
+    const std::string counterexample = finding.counterexample;
+    finding = outcome.finding(row);
+    finding.counterexample = counterexample;
+    return;
+  }
+}
+
 }  // namespace respawn::fuel

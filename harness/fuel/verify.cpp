@@ -46,8 +46,8 @@ class Verification {
     if (goes_on() && (first.is_candidate() || core_has(first.rules))) try_old_age();
 
     static_cast<Verdicts&>(total_) = search_.verdicts();
-    for (const std::size_t row : rows_in(builds_.size() > 1 ? total_.broken() : 0))
-      blame_plainest_build(row, total_.rows[row].finding.value());
+    for (const std::size_t row : rows_in(total_.broken()))
+      blame_plainest_build(builds_, row, total_.rows[row].finding.value());
     for (const FuelSystem& build : builds_) total_.builds.push_back(build.build.name());
     return total_;
   }
@@ -120,22 +120,6 @@ class Verification {
     jobs_.push_back({&system, [this, &system] {
                        return on_a_wrapped_list(worlds_, tuning_, system.capacity);
                      }});
-  }
-
-  /// Each build has its own random scenarios, so the one that met a fault may not be to blame.
-  void blame_plainest_build(std::size_t row, Finding& finding) const {
-    for (auto system = builds_.begin(); finding.replays && system->build.name() != finding.build;
-         ++system) {
-      const Outcome outcome = system
-                                  ->judge(std::array{FuelSystem::read(finding.counterexample)},
-                                          {InvariantSet().set(row), true})
-                                  .front();
-      if (!outcome.broken()[row]) continue;
-      const std::string counterexample = finding.counterexample;
-      finding = outcome.finding(row);
-      finding.counterexample = counterexample;
-      return;
-    }
   }
 
   /// Each build gets other ones.

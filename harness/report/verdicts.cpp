@@ -90,7 +90,7 @@ std::string conclusion(const Report& report) {
   }
   if (!report.of_candidate) return "PASS: each rule set breaks exactly what its defects predict.";
   const std::string name = printable(report.subjects[0].name);
-  if ((rows_where(report.invariants, std::mem_fn(&Invariant::required)) & ~report.judged).none())
+  if ((required_in(report.invariants) & ~report.judged).none())
     return fmt::format("PASS: {} keeps every required invariant.", name);
   return fmt::format("PASS: {} keeps {}; nothing else was judged.", name,
                      joined(names_in(report.judged, report.invariants)));

@@ -121,14 +121,6 @@ std::pair<const FuelSystem&, Outcome> outcome_of(const Suspect& suspect, const S
   return {systems[0], alone};
 }
 
-/// A fault that was met while rounding down is seldom about rounding.
-Finding plainest(Finding finding, const FuelSystem& plain, std::size_t row) {
-  if (finding.build.empty() || finding.build == plain.build.name()) return finding;
-  const Scenario shrunk = FuelSystem::read(finding.counterexample);
-  const Outcome outcome = plain.judge({&shrunk, 1}, {InvariantSet().set(row), true}).front();
-  return outcome.broken()[row] ? shrink(plain, shrunk, outcome, row) : finding;
-}
-
 }  // namespace
 
 Campaign fuzz(std::span<const FuelSystem> systems, InvariantSet judged, const FuzzPlan& plan,
@@ -163,10 +155,9 @@ Campaign fuzz(std::span<const FuelSystem> systems, InvariantSet judged, const Fu
       const Scenario scenario = scenario_in(suspect.input, system.rules);
       const auto [at_fault, outcome] = outcome_of(suspect, scenario, systems, judged);
       for (const std::size_t row : rows_in(outcome.broken() & judged)) {
-        const std::string text =
-            campaign.rows[row]
-                .add(plainest(shrink(at_fault, scenario, outcome, row), system, row))
-                ->counterexample;
+        Finding& finding = *campaign.rows[row].add(shrink(at_fault, scenario, outcome, row));
+        blame_plainest_build(systems, row, finding);
+        const std::string& text = finding.counterexample;
         write_whole(fmt::format("{}/{}-{:08x}.scenario", plan.corpus, kTable[row].name,
                                 std::hash<std::string>()(text) % UINT32_MAX),
                     text);

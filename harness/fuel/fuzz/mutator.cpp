@@ -94,7 +94,7 @@ void Mutator::shed(Scenario& scenario) {
   if (!one_in(3)) scenario.regions.clear();
   const bool overrides = !one_in(3), heights = !one_in(3);
   for_each_step(scenario.steps, [&](Step& step) {
-    if (overrides) for_each_override(step, [](std::string_view, auto& part) { part = {}; });
+    if (overrides) clear_overrides(step);
     if (heights && step.position) step.position->y = 0;
   });
 }
@@ -150,7 +150,7 @@ Steps Mutator::sequel() {
   steps.resize(std::min(steps.size(), 1 + random_.below(3)));
   for_each_step(steps, [&](Step& step) {
     step.position.reset();
-    if (!one_in(4)) for_each_override(step, [](std::string_view, auto& part) { part = {}; });
+    if (!one_in(4)) clear_overrides(step);
     step.seconds = std::min(step.seconds, 12.0);
     step.times = std::min(step.times, 3U);
     if (step.action == kDrive && one_in(3))

@@ -60,9 +60,7 @@ inline Invariants invariants() {
   return rows;
 }
 
-inline InvariantSet required_invariants() {
-  return rows_where(kTable, [](const Row& row) { return row.required; });
-}
+inline InvariantSet required_invariants() { return required_in(invariants()); }
 
 /// What a rule set's defects say that it breaks.
 inline InvariantSet predicted_breaks(const Rules& rules) {

@@ -75,6 +75,10 @@ void for_each_override(auto& step, const auto& visit) {
   visit("immune", step.immune);
 }
 
+inline void clear_overrides(Step& step) {
+  for_each_override(step, [](std::string_view, auto& part) { part = {}; });
+}
+
 enum class Terrain : std::uint8_t { kWater, kWall, kVoid, kPit };
 
 inline constexpr auto kTerrains = names_of<Terrain>("water", "wall", "void", "pit");

@@ -83,8 +83,7 @@ class Swarm {
     for (Step& step : steps) {
       if (!kept.jumps_in_place && step.action != Action::kTeleport) step.position.reset();
       if (!kept.turns) step.facing.reset();
-      if (!kept.conditions)
-        for_each_override(step, [](std::string_view, auto& part) { part = {}; });
+      if (!kept.conditions) clear_overrides(step);
       step.speed *= kept.speed_factor;
       thin_out(step.body, kept);
     }
