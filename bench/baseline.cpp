@@ -19,18 +19,23 @@ bool in_bad_state(const VehicleState& state) {
          state.forward.y < -0.70700002f || out_of_area(state.position);
 }
 
-std::ptrdiff_t search(const RespawnList& list, const vec3& death) {
+std::ptrdiff_t search_among(const RespawnList& list, const vec3& death, auto usable) {
   std::ptrdiff_t farthest = -1;
   float greatest = -1;
   for (unsigned age = 1; age <= list.count; ++age) {
-    const float distance = sed(list.entries[(list.end - age) & list.mask], death);
+    const vec3& entry = list.entries[(list.end - age) & list.mask];
+    const float distance = sed(entry, death);
     if (!(distance < 100 * 100)) break;
-    if (distance > greatest) {
+    if (distance > greatest && usable(entry)) {
       greatest = distance;
       farthest = list.count - age;
     }
   }
   return farthest;
+}
+
+std::ptrdiff_t search(const RespawnList& list, const vec3& death) {
+  return search_among(list, death, [](const vec3&) { return true; });
 }
 
 [[gnu::always_inline]] inline unsigned causes_on_ground(const VehicleState& state,
@@ -162,17 +167,25 @@ std::size_t save(std::span<const TickInput> inputs, std::span<RespawnList> lists
 }
 
 [[gnu::noinline]] fuel::Respawn respawn(const VehicleState& state, Mortal& mortal,
-                                        RespawnList& list) {
+                                        RespawnList& list, const fuel::World& world) {
   using Source = fuel::Respawn::Source;
+  const auto is_safe = [&](const vec3& at) {
+    return world.exists(at) && !world.is_water(at) && !world.is_colliding(at, at);
+  };
   mortal.side_time = mortal.close_time = mortal.air_time = 0;
   list.gated = false;
-  if (const std::ptrdiff_t index = search(list, state.position); index >= 0) {
+  std::ptrdiff_t index = search(list, state.position);
+  if (index >= 0 &&
+      !is_safe(list.entries[(list.end - list.count + static_cast<unsigned>(index)) & list.mask]))
+    index = search_among(list, state.position, is_safe);
+  if (index >= 0) {
     list.end -= list.count - static_cast<unsigned>(index);
     list.count = static_cast<unsigned>(index);
     list.newest = list.entries[(list.end - 1) & list.mask];
     return {list.entries[list.end & list.mask], Source::kList};
   }
-  if (list.has_last_good && (state.underwater > 0 || out_of_area(state.position)))
+  if (list.has_last_good && (state.underwater > 0 || out_of_area(state.position) ||
+                             (!is_safe(state.position) && is_safe(list.last_good))))
     return {list.last_good, Source::kLastGood};
   return {state.position, Source::kDeathPosition};
 }
@@ -193,7 +206,7 @@ std::span<const fuel::Fleet::Death> update(Game& game, double time,
   fuel::Fleet::Death* deaths = game.deaths;
   for (std::size_t i = 0; i < states.size(); ++i) {
     if (const auto causes = static_cast<fuel::Causes>(causes_of_death(states[i], mortals[i], dt)))
-      *deaths++ = {i, causes, respawn(states[i], mortals[i], game.lists[i])};
+      *deaths++ = {i, causes, respawn(states[i], mortals[i], game.lists[i], world)};
   }
   return {game.deaths, deaths};
 }

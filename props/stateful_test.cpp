@@ -36,7 +36,8 @@ class Frames : public rc::state::Command<Known, Game> {
     for (int frame = 0; frame < frames_; ++frame) {
       const VehicleState state = at(frame);
       known.list.tick(state, ScenarioWorld({}, 0));
-      known.position = state.reset ? known.list.respawn(state).position : state.position;
+      known.position =
+          state.reset ? known.list.respawn(state, ScenarioWorld({}, 0)).position : state.position;
     }
   }
 

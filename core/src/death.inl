@@ -29,7 +29,7 @@ HWY_INLINE Mask may_have_event(const auto& input, const FleetState& fleet) {
   return rarely(
              input.has(Frame::kTooClose | Frame::kDestroy | Frame::kReset | Frame::kSwitching)) ||
          rarely(!unharmed) || rarely(input[Frame::kUnderwater] > all(0)) ||
-         rarely(out_of_area(vec3(input, Frame::kPositionX), fleet.tuning));
+         rarely(past_the_border(vec3(input, Frame::kPositionX), fleet.tuning));
 }
 
 HWY_INLINE Ints with_events(Ints causes, const auto& input, Floats close_time,

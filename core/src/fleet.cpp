@@ -59,6 +59,7 @@ void Fleet::reset(std::size_t vehicle) {
   clear(vehicle);
   set_params(vehicle, {});
   state_->zero_timers(vehicle);
+  state_->headings[vehicle] = VehicleState{}.forward;
 }
 
 std::size_t Fleet::save(const Frame& frame) {
@@ -81,7 +82,17 @@ std::ptrdiff_t Fleet::search(std::size_t vehicle, const glm::vec3& death) const 
 
 Respawn Fleet::respawn(std::size_t vehicle, const VehicleState& state) {
   assert(vehicle < size());
-  return state_->respawn(vehicle, state);
+  return state_->respawn(vehicle, state, nullptr);
+}
+
+Respawn Fleet::respawn(std::size_t vehicle, const VehicleState& state, const World& world) {
+  assert(vehicle < size());
+  return state_->respawn(vehicle, state, &world);
+}
+
+glm::vec3 Fleet::heading(std::size_t vehicle) const {
+  assert(vehicle < size());
+  return state_->headings[vehicle];
 }
 
 std::size_t Fleet::entry_count(std::size_t vehicle) const {

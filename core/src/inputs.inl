@@ -89,8 +89,12 @@ HWY_INLINE Vec3s vec3(const auto& input, std::size_t x) {
   return {input[x], input[x + 1], input[x + 2]};
 }
 
-HWY_INLINE Mask out_of_area(const Vec3s& at, const Tuning& tuning) {
+HWY_INLINE Mask past_the_border(const Vec3s& at, const Tuning& tuning) {
   return rarely(abs(at.x) > all(tuning.area_extent)) || rarely(abs(at.z) > all(tuning.area_extent));
+}
+
+HWY_INLINE Mask out_of_area(const Vec3s& at, const Tuning& tuning) {
+  return past_the_border(at, tuning) || rarely(at.y < all(tuning.min_y));
 }
 
 HWY_INLINE Mask in_bad_state(const auto& input, const Tuning& tuning) {

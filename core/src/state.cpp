@@ -32,7 +32,7 @@ const Tuning& checked(const Tuning& t) {
            {"min_forward_y", t.min_forward_y}, {"side_sed", t.side_sed},
            {"slow_speed", t.slow_speed}, {"side_time_slow", t.side_time_slow},
            {"side_time_fast", t.side_time_fast}, {"flipped_dot", t.flipped_dot},
-           {"close_time", t.close_time}}) {
+           {"close_time", t.close_time}, {"min_y", t.min_y}}) {
     if (std::isnan(limit)) throw std::invalid_argument("Tuning::" + name + " must not be NaN");
   }
   // clang-format on
@@ -45,29 +45,25 @@ float squared_spacing(const Tuning& tuning) {
   return tuning.epsilon > 0 ? std::nextafter(spacing * spacing, kInfinity) : spacing * spacing;
 }
 
-bool is_unsafe(const VehicleState& state, float extent) {
-  const glm::vec3 at = state.position;
-  const bool in_area = std::abs(at.x) <= extent && std::abs(at.z) <= extent && !std::isnan(at.y);
-  return !in_area || state.underwater > 0;
-}
-
 }  // namespace
 
 FleetState::FleetState(std::size_t size, const Tuning& thresholds, std::string_view simd_name)
     : simd(find_instruction_set(simd_name, size)),
+      clock(thresholds.save_interval),
       tuning(checked(thresholds)),
       vehicles(checked_fleet_size(size)),
       ring_stride(3 * axis_stride(tuning.capacity) + kRingGap),
       search_radius_squared(tuning.search_radius * tuning.search_radius),
       least_spacing_squared(squared_spacing(tuning)),
       least_side_time(std::min(tuning.side_time_slow, tuning.side_time_fast)),
-      safe_damage(tuning.close_time < 0 ? -kInfinity : 1),
+      safe_damage(tuning.close_time < 0 || tuning.min_y > -kInfinity ? -kInfinity : 1),
       rings(1, vehicles * ring_stride + 2 * kMaxLanes),
       cursors(kCursors, vehicles),
       mortals(group_of(vehicles + kMaxLanes - 1)),
       limits(mortals.size()),
       ends(mortals.size()),
       causes(1, vehicles),
+      headings(vehicles),
       deaths(vehicles) {
   poison(rings[0], rings.stride() * sizeof(float));
   for (std::size_t vehicle = 0; vehicle < vehicles; ++vehicle) {
@@ -75,42 +71,6 @@ FleetState::FleetState(std::size_t size, const Tuning& thresholds, std::string_v
       unpoison(ring(vehicle) + axis * axis_stride(tuning.capacity),
                tuning.capacity * sizeof(float));
   }
-}
-
-glm::vec3 FleetState::entry(std::size_t vehicle, std::size_t index) const {
-  const std::size_t capacity = tuning.capacity;
-  const std::size_t slot = head(vehicle) + count(vehicle) - 1 - index;
-  const float* x = ring(vehicle) + (slot < capacity ? slot : slot - capacity);
-  return {x[0], x[axis_stride(capacity)], x[2 * axis_stride(capacity)]};
-}
-
-void FleetState::zero_timers(std::size_t vehicle) {
-  Mortals& group = mortals[group_of(vehicle)];
-  const std::size_t lane = lane_of(vehicle);
-  group.side_time[lane] = group.close_time[lane] = group.air_time[lane] = 0;
-}
-
-Respawn FleetState::respawn(std::size_t vehicle, const VehicleState& state) {
-  ListEnds& list = ends[group_of(vehicle)];
-  const std::size_t lane = lane_of(vehicle);
-  zero_timers(vehicle);
-  list.last_saved.set(lane, glm::vec3{kNowhere});
-
-  if (const std::ptrdiff_t found = simd.kernels.search(*this, vehicle, state.position);
-      found >= 0) {
-    const auto kept = static_cast<std::size_t>(found);
-    const glm::vec3 position = entry(vehicle, kept);
-    list.newest.set(lane, kept > 0 ? entry(vehicle, kept - 1) : glm::vec3{kNowhere});
-    cursors[kHead][vehicle] =
-        static_cast<std::int32_t>((head(vehicle) + count(vehicle) - kept) % tuning.capacity);
-    cursors[kCount][vehicle] = static_cast<std::int32_t>(kept);
-    return {position, Respawn::Source::kList};
-  }
-  const glm::vec3 last_good = list.last_good.get(lane);
-  if (is_unsafe(state, tuning.area_extent) && !std::isnan(last_good.x)) {
-    return {last_good, Respawn::Source::kLastGood};
-  }
-  return {state.position, Respawn::Source::kDeathPosition};
 }
 
 }  // namespace respawn::fuel::detail

@@ -95,10 +95,20 @@ struct FleetState {
   [[nodiscard]] std::size_t count(std::size_t vehicle) const {
     return static_cast<std::size_t>(cursors[kCount][vehicle]);
   }
-  [[nodiscard]] glm::vec3 entry(std::size_t vehicle, std::size_t index) const;
+  [[nodiscard]] glm::vec3 entry(std::size_t vehicle, std::size_t index) const {
+    const std::size_t capacity = tuning.capacity;
+    const std::size_t slot = head(vehicle) + count(vehicle) - 1 - index;
+    const float* x = ring(vehicle) + (slot < capacity ? slot : slot - capacity);
+    return {x[0], x[axis_stride(capacity)], x[2 * axis_stride(capacity)]};
+  }
 
-  void zero_timers(std::size_t vehicle);
-  Respawn respawn(std::size_t vehicle, const VehicleState& state);
+  void zero_timers(std::size_t vehicle) {
+    Mortals& group = mortals[group_of(vehicle)];
+    const std::size_t lane = lane_of(vehicle);
+    group.side_time[lane] = group.close_time[lane] = group.air_time[lane] = 0;
+  }
+  /// Without a world, every entry counts as safe.
+  Respawn respawn(std::size_t vehicle, const VehicleState& state, const World* world);
 
   InstructionSet simd;
   FrameClock clock;
@@ -108,7 +118,8 @@ struct FleetState {
   float search_radius_squared;
   float least_spacing_squared;
   float least_side_time;
-  /// 1, or -infinity if a negative close_time kills even a vehicle that nothing has happened to.
+  /// 1, or -infinity to make every vehicle a suspect. That serves a negative close_time and a floor,
+  /// so that the cheap tests need know of neither.
   float safe_damage;
   /// Of any vehicle so far: no shorter jump needs the landing rules.
   float least_landing_air_time = VehicleParams{}.landing_air_time;
@@ -118,6 +129,7 @@ struct FleetState {
   std::vector<RareLimits> limits;
   std::vector<ListEnds> ends;
   Columns<Causes> causes;
+  std::vector<glm::vec3> headings;
   std::vector<Fleet::Death> deaths;
   std::size_t dead = 0;
 };

@@ -15,21 +15,21 @@ HWY_NOINLINE inline void save_asking(FleetState& fleet, std::span<const VehicleS
 
 /// Respawns the vehicles from `row` on that have a cause, and adds them to the frame's deaths.
 HWY_NOINLINE inline Deaths respawn_dead(FleetState& fleet, const VehicleState* states,
-                                        std::size_t row, Ints causes) {
+                                        std::size_t row, Ints causes, const World& world) {
   Lanes<std::int32_t> each;
   store(each[0], causes);
   for (std::uint64_t left = bits_of(is_positive(causes)); left != 0; left &= left - 1) {
     const auto lane = static_cast<std::size_t>(std::countr_zero(left));
     fleet.deaths[fleet.dead++] = {row + lane, static_cast<Causes>(each[lane]),
-                                  fleet.respawn(row + lane, states[lane])};
+                                  fleet.respawn(row + lane, states[lane], &world)};
   }
   return {fleet.deaths.data(), fleet.dead};
 }
 
 HWY_INLINE void update_vector(FleetState& fleet, const VehicleState* states, std::size_t row,
-                              std::size_t count, float dt) {
+                              std::size_t count, float dt, const World& world) {
   const Ints causes = judge(fleet, FromStructs(states, count - 1), row, count, all(dt));
-  if (HWY_UNLIKELY(any(is_positive(causes)))) respawn_dead(fleet, states, row, causes);
+  if (HWY_UNLIKELY(any(is_positive(causes)))) respawn_dead(fleet, states, row, causes, world);
 }
 
 HWY_NOINLINE inline Deaths update(FleetState& fleet, double time,
@@ -42,10 +42,10 @@ HWY_NOINLINE inline Deaths update(FleetState& fleet, double time,
   for (; row + kLanes <= states.size(); row += kLanes) {
     if (kLanes > 1 && row + kPrefetchedAhead + kLanes <= states.size())
       prefetch(&states[row + kPrefetchedAhead], kLanes * sizeof(VehicleState));
-    update_vector(fleet, &states[row], row, kLanes, dt);
+    update_vector(fleet, &states[row], row, kLanes, dt, world);
   }
   if (kLanes > 1 && row < states.size())
-    update_vector(fleet, &states[row], row, states.size() - row, dt);
+    update_vector(fleet, &states[row], row, states.size() - row, dt, world);
   return {fleet.deaths.data(), fleet.dead};
 }
 
@@ -58,5 +58,5 @@ inline Deaths update_one(FleetState& fleet, double time, std::span<const Vehicle
       judge(fleet, FromStructs(states.data(), 0), 0, 1, all(fleet.clock.advance(time).dt));
   if (HWY_LIKELY(!any(is_positive(causes)))) return {};
   fleet.dead = 0;
-  return respawn_dead(fleet, states.data(), 0, causes);
+  return respawn_dead(fleet, states.data(), 0, causes, world);
 }

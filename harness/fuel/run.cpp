@@ -30,7 +30,12 @@ bool is_wild(const VehicleState& vehicle, const Tuning& tuning) {
            within(vehicle.forward, FLT_MAX) && within(vehicle.up, FLT_MAX));
 }
 
-bool is_off_the_map(vec3 position) { return position.y < kLowest || position.y > kHighest; }
+/// From the entry that a respawn takes to the next newer one.
+vec3 route_of(const Call& call) {
+  const std::size_t taken = call.size_after;
+  return taken + 1 < call.before.size() ? call.before.at(taken + 1) - call.before.at(taken)
+                                        : vec3(0);
+}
 
 }  // namespace
 
@@ -72,7 +77,8 @@ std::optional<vec3> Run::play(const Moment& moment, const World& world) {
   time_ = moment.time;
   line_ = moment.line;
   if (subject_.watch() != nullptr) Watch::game_seconds = time_;
-  FrameResult frame{moment, world, std::exchange(restarted_, false), clock_.due(moment.time)};
+  FrameResult frame{moment, world, list_.past, std::exchange(restarted_, false),
+                    clock_.due(moment.time)};
   guarded([&] { take_steps(frame); });
   dying_ = nullptr;
   if (faulted() && subject_.saves())
@@ -95,7 +101,8 @@ Call Run::call_of(Call::Kind kind, const FrameResult& frame) {
           past.list,
           wild,
           frame.moment.world_changes,
-          frame.moment.world_version};
+          frame.moment.world_version,
+          frame.moment.recorded};
 }
 
 void Run::take_steps(FrameResult& frame) {
@@ -118,7 +125,10 @@ void Run::take_steps(FrameResult& frame) {
   Call call = call_of(Call::kRespawn, frame);
   call.death = frame.death;
   dying_ = &frame;
-  call.respawn = frame.respawn.emplace(subject_.respawn(vehicle, frame.world)).position;
+  // A candidate may need the world to see that it has drowned.
+  const World& world =
+      subject_.is_candidate() ? frame.world : world_at_respawn(frame.moment, frame.world);
+  call.respawn = frame.respawn.emplace(subject_.respawn(vehicle, world)).position;
   const std::size_t before = call.before.size();
   judge_removal(call, "respawn");
   if (call.size_after < before) frame.respawn->source = Respawn::Source::kList;
@@ -178,7 +188,7 @@ const Change* Run::judge_save(const FrameResult& frame, std::span<const Change> 
       doubt_edges(points, call.vehicle, call.world, tuning_)) {
     call.reading = tick.read(changes);
   }
-  call.in_good_place = !call.wild && !is_off_the_map(here) && points[0].refused == nullptr;
+  call.in_good_place = !call.wild && !is_off_the_map(here, tuning_) && points[0].refused == nullptr;
   const Change& change = *call.reading.change;
   call.size_after = mirror.size() - change.dropped + change.added;
   judge(call);
@@ -195,6 +205,7 @@ const Change* Run::judge_save(const FrameResult& frame, std::span<const Change> 
     note_save(here, false);
   }
   if (call.in_good_place) list_.past.last_good = here;
+  if (points[0].refused == nullptr) list_.past.last_good_is_latest = call.in_good_place;
   for (const SavePoint& point : points) {
     list_.past.lowest = std::min(list_.past.lowest, point.at.y);
     list_.past.highest = std::max(list_.past.highest, point.at.y);
@@ -228,6 +239,7 @@ void Run::judge_removal(Call& call, std::string_view name) {
   call.size_after = subject_.size();
   call.dropped_only_newest =
       call.size_after <= mirror.size() && mirror.starts_with(subject_, call.size_after);
+  if (dying_ != nullptr) dying_->heading = heading_along(route_of(call), call.vehicle);
   if (call.dropped_only_newest) {
     judge(call);
     mirror.truncate(call.size_after);
@@ -266,8 +278,8 @@ void Run::judge(Call& call) {
   judge_row<kInBounds>(call, true);
   if (faulted()) return;
   list_.saw_wild = list_.saw_wild || call.wild;
-  const bool tame =
-      !list_.saw_wild && (call.kind == Call::kClear || !is_off_the_map(call.vehicle.position));
+  const bool tame = !list_.saw_wild &&
+                    (call.kind == Call::kClear || !is_off_the_map(call.vehicle.position, tuning_));
   // Unrolled, so that each invariant's usual case is a few instructions here.
   [&]<std::size_t... kRows>(std::index_sequence<kRows...>) {
     ((kRows != kInBounds ? judge_row<kRows>(call, tame) : void()), ...);

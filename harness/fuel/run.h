@@ -14,11 +14,13 @@ namespace respawn::fuel {
 struct FrameResult {
   const Moment& moment;
   const World& world;
+  const Past& past;        ///< With this frame.
   bool restarted = false;  ///< The list is new since the frame before.
   bool ticked = false;
   const Change* change = nullptr;  ///< Null if there was no tick, or it broke in-bounds.
   Death death;
   std::optional<Respawn> respawn;
+  vec3 heading{0};  ///< Of the respawn.
   std::size_t list_size = 0;
 };
 
@@ -102,12 +104,12 @@ class Run final : public FrameSink {
   InvariantSet held_;  // at the latest call
   Outcome outcome_{{std::vector<Verdict>(kTable.size())}};
   List list_ = new_list();
-  SaveClock clock_;
+  SaveClock clock_{tuning_};
   double time_ = 0;
   std::size_t line_ = 0;
   std::uint64_t earlier_saves_ = subject_.saves().value_or(0);
   std::uint64_t earlier_bytes_moved_ = Watch::bytes_moved;
-  const FrameResult* dying_ = nullptr;
+  FrameResult* dying_ = nullptr;
   bool restarted_ = false;
   bool stopped_ = false;
 };

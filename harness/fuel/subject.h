@@ -42,6 +42,7 @@ class Subject {
   /// Entries ever appended, if the subject can tell.
   virtual std::optional<std::uint64_t> saves() const { return std::nullopt; }
 
+  virtual bool is_candidate() const { return false; }
   /// Set for a user's code that runs in a child process, where a crash does no harm.
   const Watch* watch() const { return watch_; }
 
@@ -75,9 +76,9 @@ class ModelSubject : public Subject {
 
   void clear() override { list_.clear(); }
 
-  Respawn respawn(const VehicleState& vehicle, const World& /*world*/) override {
+  Respawn respawn(const VehicleState& vehicle, const World& world) override {
     zero_timers();
-    return list_.respawn(vehicle);
+    return list_.respawn(vehicle, world);
   }
 
   std::size_t size() const override { return list_.entries().size(); }
@@ -86,6 +87,8 @@ class ModelSubject : public Subject {
                 entries.begin());
   }
   std::optional<std::uint64_t> saves() const override { return earlier_saves_ + list_.saves(); }
+
+  vec3 heading() const { return list_.heading(); }
 
  private:
   ListModel list_{rules()};
@@ -122,8 +125,8 @@ class LaneSubject : public Subject {
   void open() override { clear(); }
   void save(const VehicleState& /*vehicle*/, const World& /*world*/) override {}
   void clear() override { core_.fleet.clear(lane_); }
-  Respawn respawn(const VehicleState& vehicle, const World& /*world*/) override {
-    return core_.fleet.respawn(lane_, vehicle);
+  Respawn respawn(const VehicleState& vehicle, const World& world) override {
+    return core_.fleet.respawn(lane_, vehicle, world);
   }
   Death check_death(const VehicleState& /*vehicle*/, float /*dt*/) override {
     return {core_.causes[lane_], plays_cutscene(core_.causes[lane_]) ? 1 : 0};

@@ -19,7 +19,7 @@ struct Reappearance {
 };
 
 bool is_on_the_map(vec3 at, const Tuning& tuning) {
-  return is_finite(at) && !out_of_area(at, tuning) && at.y >= kLowest && at.y <= kHighest;
+  return is_finite(at) && !out_of_area(at, tuning) && !is_off_the_map(at, tuning);
 }
 
 class PlainGame final : public FrameSink {
@@ -61,7 +61,7 @@ class PlainGame final : public FrameSink {
 
   Subject& subject_;
   bool looks_;
-  SaveClock clock_;
+  SaveClock clock_{subject_.rules().tuning};
 };
 
 std::vector<Reappearance> respawns_of(Subject& subject, const Scenario& scenario, bool looks) {

@@ -94,6 +94,8 @@ class CandidateSubject final : public Subject {
                                                             : Respawn::Source::kLastGood};
   }
 
+  bool is_candidate() const override { return true; }
+
   std::size_t size() const override { return call(watch_, "size", api_->size, list_); }
 
   void read(std::size_t first, std::span<vec3> entries) const override {

@@ -12,7 +12,8 @@ namespace respawn::fuel {
 struct Past {
   ListMirror list;
   std::optional<vec3> last_good;
-  std::uint64_t ticks = 0;  ///< With the one that is being judged.
+  bool last_good_is_latest = true;  ///< Or else a later one was at a height that is not judged.
+  std::uint64_t ticks = 0;          ///< With the one that is being judged.
   /// The heights for which the invariants make claims, and those of the ticks' points.
   float lowest = kLowest;
   float highest = kHighest;
@@ -30,6 +31,7 @@ struct Call {
   bool wild = false;                     ///< A number of the state is non-finite or huge.
   bool world_changes = false;
   std::uint32_t world_version = 0;
+  bool recorded = false;
   std::size_t size_after = 0;
   std::int64_t heap_after = 0;  ///< Bytes, from any start.
 
@@ -76,8 +78,12 @@ struct Choice {
   std::size_t size_after;
 };
 
-/// Where the game's own search takes the vehicle.
-Choice games_respawn(const Call& call);
+/// Where the game's own search takes a vehicle, if only the oldest `size` entries are left.
+Choice games_respawn(const ListMirror& list, std::size_t size, vec3 death, const Tuning& tuning);
+
+inline Choice games_respawn(const Call& call) {
+  return games_respawn(call.before, call.before.size(), call.vehicle.position, call.tuning);
+}
 
 inline std::string entries(std::size_t count) { return count_of(count, "entry", "entries"); }
 

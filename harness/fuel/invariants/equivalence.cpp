@@ -42,6 +42,7 @@ class Lockstep {
       if (mislead) mislead(rules);
       models_.emplace_back(rules);
     }
+    clock_ = SaveClock(models_.front().rules().tuning);
   }
 
   void run() {
@@ -110,7 +111,7 @@ class Lockstep {
     std::vector<Fleet::Death> deaths;
     const std::span<const Causes> causes = fleet.check_deaths(frame_, dt);
     for (std::size_t v = 0; v < causes.size(); ++v) {
-      if (causes[v] != 0) deaths.push_back({v, causes[v], fleet.respawn(v, states_[v])});
+      if (causes[v] != 0) deaths.push_back({v, causes[v], fleet.respawn(v, states_[v], world())});
     }
     return deaths;
   }
@@ -135,6 +136,7 @@ class Lockstep {
     for (const std::vector<Fleet>* fleets : {&stepped_, &whole_}) {
       for (const Fleet& fleet : *fleets) {
         expect(fleet.entry_count(v) == count, &fleet, v, "the list's size");
+        expect(same_bits(fleet.heading(v), models_[v].heading()), &fleet, v, "the heading");
         for (std::size_t i = count - std::min(count, newest); i < count; ++i)
           expect(same_bits(fleet.entry(v, i), models_[v].at(i)), &fleet, v, "an entry");
       }

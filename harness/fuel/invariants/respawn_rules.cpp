@@ -54,16 +54,13 @@ std::string right_answer(const Call& call) {
 
 }  // namespace
 
-Choice games_respawn(const Call& call) {
-  const vec3 death = call.vehicle.position;
-  const ListMirror& before = call.before;
+Choice games_respawn(const ListMirror& list, std::size_t size, vec3 death, const Tuning& tuning) {
   std::deque<vec3> passed;
-  for (std::size_t i = before.size();
-       i-- > 0 && sed(before.at(i), death) < square(call.tuning.search_radius);)
-    passed.push_front(before.at(i));
-  const std::optional<std::size_t> farthest = find_respawn(passed, death, call.tuning);
-  if (!farthest) return {death, before.size()};
-  return {passed[*farthest], before.size() - passed.size() + *farthest};
+  for (std::size_t i = size; i-- > 0 && sed(list.at(i), death) < square(tuning.search_radius);)
+    passed.push_front(list.at(i));
+  const std::optional<std::size_t> farthest = find_respawn(passed, death, tuning);
+  if (!farthest) return {death, size};
+  return {passed[*farthest], size - passed.size() + *farthest};
 }
 
 Ruling search_rules(const Call& call, Memory& /*memory*/) {
@@ -100,6 +97,20 @@ Ruling safe_respawn(const Call& call, Memory& /*memory*/) {
           describe(*call.past.last_good),
       fmt::format("the vehicle reappears {} at {}{}", in_water ? "in water" : "out of area",
                   describe(at), at == call.vehicle.position ? ", where it died" : "")};
+}
+
+Ruling safe_on_use(const Call& call, Memory& /*memory*/) {
+  const std::optional<vec3>& last_good = call.past.last_good;
+  if (call.kind != Call::kRespawn || call.recorded || !last_good ||
+      !call.past.last_good_is_latest || hazard_at(*last_good, call.world, call.tuning) != nullptr)
+    return kNotExercised;
+  const vec3 at = call.respawn;
+  const char* hazard = is_finite(at) ? hazard_at(at, call.world, call.tuning) : "out of area";
+  if (hazard == nullptr) return kHolds;
+  return Finding{"a respawn at a place that is safe now, such as the last good position " +
+                     describe(*last_good),
+                 fmt::format("the vehicle reappears {} at {}{}", hazard, describe(at),
+                             at == call.vehicle.position ? ", where it died" : "")};
 }
 
 /// Core names a frame's causes and the game plays by them, so they must not be a switch and a

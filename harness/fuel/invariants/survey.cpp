@@ -75,11 +75,4 @@ bool doubt_edges(SavePoints& points, const VehicleState& vehicle, const World& w
   return any;
 }
 
-const char* hazard_at(vec3 place, const World& world, const Tuning& tuning) {
-  if (out_of_area(place, tuning)) return "out of area";
-  if (!world.exists(place)) return "in the void";
-  if (world.is_water(place)) return "in water";
-  return world.is_colliding(place, place) ? "inside something" : nullptr;
-}
-
 }  // namespace respawn::fuel

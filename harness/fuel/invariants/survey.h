@@ -39,7 +39,4 @@ inline glm::dvec3 unrounded_point(const VehicleState& vehicle, std::size_t point
 [[gnu::noinline]] bool doubt_edges(SavePoints& points, const VehicleState& vehicle,
                                    const World& world, const Tuning& tuning);
 
-/// Why a place is not safe at this moment, or null.
-const char* hazard_at(vec3 place, const World& world, const Tuning& tuning);
-
 }  // namespace respawn::fuel

@@ -22,7 +22,7 @@ struct Row : Invariant {
 };
 
 Check in_bounds, parked_flat, save_rules, clear_rules, search_rules, idle_flat, safe_saves,
-    safe_respawn, stays_finite, one_death;
+    safe_respawn, safe_on_use, stays_finite, one_death;
 
 // clang-format off
 inline constexpr auto kTable = std::to_array<Row>({
@@ -39,6 +39,8 @@ inline constexpr auto kTable = std::to_array<Row>({
    with_any_of<Defect::kBadFirstSave, Defect::kUncheckedProjection>},
   {{"safe-respawn", "no respawn in water or out of area"}, safe_respawn, Scope::kTameInput,
    with_any_of<Defect::kBadFirstSave, Defect::kUncheckedProjection, Defect::kRespawnLoop>},
+  {{"safe-on-use", "a respawn's place is still safe"}, safe_on_use, Scope::kTameInput,
+   with_any_of<Defect::kStaleEntry, Defect::kRespawnLoop>},
   {{"finite", "a NaN does not poison the list"}, stays_finite, Scope::kAnyInput,
    with_any_of<Defect::kNanPoison>},
   {{"one-death", "one cutscene a death"}, one_death, Scope::kDeathRules,

@@ -26,7 +26,15 @@ inline float dot(vec3 a, vec3 b) { return (a.x * b.x + a.y * b.y) + a.z * b.z; }
 inline float sed(vec3 a, vec3 b) { return dot(a - b, a - b); }
 
 inline bool out_of_area(vec3 at, const Tuning& tuning) {
-  return std::abs(at.x) > tuning.area_extent || std::abs(at.z) > tuning.area_extent;
+  return std::abs(at.x) > tuning.area_extent || std::abs(at.z) > tuning.area_extent ||
+         at.y < tuning.min_y;
+}
+
+inline bool has_floor(const Tuning& tuning) { return std::isfinite(tuning.min_y); }
+
+/// Whether the invariants make no claim there. A floor makes them follow a fall to any depth.
+inline bool is_off_the_map(vec3 at, const Tuning& tuning) {
+  return at.y > kHighest || (at.y < kLowest && !has_floor(tuning));
 }
 
 /// How far from the vehicle a tick looks.
@@ -45,8 +53,11 @@ inline bool same_bits(vec3 a, vec3 b) {
   return bits(a.x) == bits(b.x) && bits(a.y) == bits(b.y) && bits(a.z) == bits(b.z);
 }
 
-/// The unit direction with this y, along x.
-inline vec3 pitched(float y) { return {static_cast<float>(std::sqrt(1 - double{y} * y)), y, 0}; }
+/// The unit direction along x whose y is nearest to this.
+inline vec3 pitched(float y) {
+  y = std::clamp(y, -1.0f, 1.0f);
+  return {static_cast<float>(std::sqrt(1 - double{y} * y)), y, 0};
+}
 
 /// The gap from `value` to the next float away from zero.
 inline float ulp(float value) {

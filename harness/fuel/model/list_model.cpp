@@ -27,6 +27,13 @@ bool is_finite(const VehicleState& vehicle) {
          std::isfinite(vehicle.underwater);
 }
 
+const char* hazard_at(vec3 place, const World& world, const Tuning& tuning) {
+  if (out_of_area(place, tuning)) return "out of area";
+  if (!world.exists(place)) return "in the void";
+  if (world.is_water(place)) return "in water";
+  return world.is_colliding(place, place) ? "in a wall" : nullptr;
+}
+
 bool passes_spacing(float squared_distance, const Tuning& tuning) {
   return tuning.epsilon > 0 ? squared_distance > square(tuning.spacing + tuning.epsilon)
                             : squared_distance >= square(tuning.spacing);
@@ -107,13 +114,14 @@ void ListModel::clear() {
 }
 
 std::optional<std::size_t> find_respawn(const std::deque<vec3>& entries, vec3 death,
-                                        const Tuning& tuning) {
+                                        const Tuning& tuning, const World* world) {
   std::optional<std::size_t> farthest;
   float greatest = -1;
   for (std::size_t i = entries.size(); i-- > 0;) {
     const float distance = sed(entries[i], death);
     if (!(distance < square(tuning.search_radius))) break;
-    if (distance > greatest) {
+    if (distance > greatest &&
+        (world == nullptr || hazard_at(entries[i], *world, tuning) == nullptr)) {
       greatest = distance;
       farthest = i;
     }
@@ -121,21 +129,31 @@ std::optional<std::size_t> find_respawn(const std::deque<vec3>& entries, vec3 de
   return farthest;
 }
 
-Respawn ListModel::respawn(const VehicleState& vehicle) {
+vec3 heading_along(vec3 route, const VehicleState& vehicle) {
+  if (std::isnormal(dot(route, route))) return route / std::sqrt(dot(route, route));
+  return std::isnormal(dot(vehicle.forward, vehicle.forward)) ? vehicle.forward : vec3(1, 0, 0);
+}
+
+Respawn ListModel::respawn(const VehicleState& vehicle, const World& world) {
+  const Tuning& tuning = rules_.tuning;
+  const bool asks = !rules_.has(Defect::kStaleEntry);
+  const vec3 death = vehicle.position;
   last_saved_from_.reset();
-  if (const std::optional<std::size_t> index =
-          find_respawn(entries_, vehicle.position, rules_.tuning)) {
+  if (const auto index = find_respawn(entries_, death, tuning, asks ? &world : nullptr)) {
     const vec3 position = entries_[*index];
+    const bool has_newer = *index + 1 < entries_.size();
+    heading_ = heading_along(has_newer ? entries_[*index + 1] - position : vec3(0), vehicle);
     entries_.resize(*index);
     return {position, Respawn::Source::kList};
   }
-  const bool lost = !rules_.has(Defect::kNanPoison) && has_nan(vehicle.position);
-  const bool unsafe =
-      vehicle.underwater > 0 || out_of_area(vehicle.position, rules_.tuning) || lost;
-  if (unsafe && last_good_ && !rules_.has(Defect::kRespawnLoop)) {
+  heading_ = heading_along(vec3(0), vehicle);
+  if (!last_good_ || rules_.has(Defect::kRespawnLoop)) return {death};
+  const bool lost = !rules_.has(Defect::kNanPoison) && has_nan(death);
+  const bool would_loop = vehicle.underwater > 0 || out_of_area(death, tuning) || lost;
+  if (would_loop || (asks && hazard_at(death, world, tuning) != nullptr &&
+                     hazard_at(*last_good_, world, tuning) == nullptr))
     return {*last_good_, Respawn::Source::kLastGood};
-  }
-  return {vehicle.position, Respawn::Source::kDeathPosition};
+  return {death};
 }
 
 }  // namespace respawn::fuel

@@ -28,6 +28,9 @@ std::string with_numbers(const char* reason, const Tuning& tuning);
 /// Of the numbers that a save tick reads.
 bool is_finite(const VehicleState& vehicle);
 
+/// Why a place is not safe at this moment, or null.
+const char* hazard_at(vec3 place, const World& world, const Tuning& tuning);
+
 /// Line 2 of the save rules, for a point this far from the newest entry.
 bool passes_spacing(float squared_distance, const Tuning& tuning);
 
@@ -60,10 +63,12 @@ class ListModel {
 
   TickReport tick(const VehicleState& vehicle, const World& world);
   void clear();
-  Respawn respawn(const VehicleState& vehicle);
+  Respawn respawn(const VehicleState& vehicle, const World& world);
 
   const std::deque<vec3>& entries() const { return entries_; }
   std::uint64_t saves() const { return saves_; }
+  /// Of the latest respawn.
+  vec3 heading() const { return heading_; }
 
   /// The 16-bit size is 0 while the list is not empty, so the game's next attempt reads entry -1.
   bool wrapped() const;
@@ -77,10 +82,15 @@ class ListModel {
   std::optional<vec3> last_saved_from_;
   std::optional<vec3> last_good_;
   std::uint64_t saves_ = 0;
+  vec3 heading_{1, 0, 0};
 };
 
-/// The index that the backward farthest-in-reach search names.
+/// The index that the backward farthest-in-reach search names. Given a world, it passes over the
+/// entries that are not safe in it.
 std::optional<std::size_t> find_respawn(const std::deque<vec3>& entries, vec3 death,
-                                        const Tuning& tuning);
+                                        const Tuning& tuning, const World* world = nullptr);
+
+/// Which way a respawned vehicle faces. `route` leads from its entry to the next newer, or is 0.
+vec3 heading_along(vec3 route, const VehicleState& vehicle);
 
 }  // namespace respawn::fuel

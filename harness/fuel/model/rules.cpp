@@ -15,7 +15,7 @@ Rules rules_named(std::string_view name, Rules fixed) {
     fixed.defects.remove(Defect::kSizeOverflow);
     fixed.defects.remove(Defect::kStationarySave);
     fixed.tuning.travel_gate = 0;
-    fixed.tuning.epsilon = kSafeEpsilon;
+    if (fixed.tuning.epsilon == 0) fixed.tuning.epsilon = kSafeEpsilon;
   } else if (name != "fixed") {
     std::vector<std::string_view> known(kRuleSets.begin(), kRuleSets.end());
     known.insert(known.end(), kDefects.names.begin(), kDefects.names.end());

@@ -13,13 +13,14 @@ enum class Defect : std::uint8_t {
   kBadFirstSave,
   kUncheckedProjection,
   kRespawnLoop,
+  kStaleEntry,
   kNanPoison,
   kDoubleDeath,
 };
 
 inline constexpr auto kDefects =
     names_of<Defect>("size-overflow", "stationary-save", "bad-first-save", "unchecked-projection",
-                     "respawn-loop", "nan-poison", "double-death");
+                     "respawn-loop", "stale-entry", "nan-poison", "double-death");
 
 /// The notes on the game call four dot products squared distances. kSed takes them at their word.
 enum class Angles : std::uint8_t { kDot, kSed };
@@ -85,6 +86,8 @@ inline constexpr std::array kSettings{TUNING(capacity),
                                       TUNING(side_time_fast),
                                       TUNING(flipped_dot),
                                       TUNING(close_time),
+                                      TUNING(save_interval),
+                                      TUNING(min_y),
                                       PARAM(max_sideways_speed, 599),
                                       PARAM(min_uprightness, 627),
                                       PARAM(landing_air_time, 628),

@@ -79,7 +79,7 @@ class Explainer {
                             : std::exchange(respawn_, ""),
                       entries(result.list_size)));
     death_.zero_timers();
-    if (list_) list_->respawn(vehicle);
+    if (list_) list_->respawn(vehicle, result.world);
   }
 
   void print(const std::string& line) { out_.write(line + "\n"); }

@@ -14,6 +14,7 @@ struct Moment {
   bool world_changes = false;       ///< At some time, earlier or later.
   std::uint32_t world_version = 0;  ///< Another once a region has come or gone.
   bool open_ground = false;         ///< Its world is an OpenGround.
+  bool recorded = false;            ///< Its world is a RecordedWorld.
 
   void set_event(Action event) {
     clears = event >= Action::kHub && event <= Action::kMission;
@@ -51,5 +52,11 @@ struct RecordedWorld final : World {
   bool is_colliding(vec3 /*from*/, vec3 /*to*/) const override { return colliding; }
   float ground_y(vec3 /*at*/) const override { return ground; }
 };
+
+/// A recording knows the world only at the vehicle, so it has nothing to tell a respawn.
+inline const World& world_at_respawn(const Moment& moment, const World& world) {
+  static const RecordedWorld no_hazards;
+  return moment.recorded ? no_hazards : world;
+}
 
 }  // namespace respawn::fuel

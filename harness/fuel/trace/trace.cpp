@@ -206,7 +206,7 @@ class Trace {
   }
 
   void play_row(const Row& row, float dt, Motion& motion, FrameSink& sink) const {
-    Moment moment{.time = row.time, .dt = dt, .line = row.line};
+    Moment moment{.time = row.time, .dt = dt, .line = row.line, .recorded = true};
     moment.set_event(row.event);
     VehicleState& vehicle = moment.vehicle;
     vehicle.position = row.position;

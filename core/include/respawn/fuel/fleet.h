@@ -60,7 +60,7 @@ class Fleet {
   /// For a new vehicle in this slot: no entries, no running timers, and the default params.
   void reset(std::size_t vehicle);
 
-  /// The once-a-second tick for every vehicle: the distance clear and three save attempts.
+  /// The save tick for every vehicle: the distance clear and three save attempts.
   /// A vehicle with a non-finite number in its state is left alone. Returns the entries added.
   std::size_t save(const Frame& frame);
 
@@ -81,6 +81,15 @@ class Fleet {
   /// timers. With no entry in reach, a vehicle in water or out of area goes to its last good
   /// position if it has one, and any other stays where it died.
   Respawn respawn(std::size_t vehicle, const VehicleState& state);
+
+  /// The same, but it passes over entries that are by now in water, in the void or inside
+  /// something. With no safe entry in reach, a vehicle in such a place goes to its last good
+  /// position if that is safe. `world` is asked about other entries only if the first choice fails.
+  Respawn respawn(std::size_t vehicle, const VehicleState& state, const World& world);
+
+  /// Which way to face the vehicle after its latest respawn. Assumed: from the entry that it took
+  /// to the next newer one, or else as it faced when it died. Always finite; at first +x.
+  [[nodiscard]] glm::vec3 heading(std::size_t vehicle) const;
 
   [[nodiscard]] std::size_t entry_count(std::size_t vehicle) const;
   /// Oldest first. `index` must be below entry_count().

@@ -28,6 +28,9 @@ class Respawner {
     return Death{deaths[0].causes, deaths[0].respawn};
   }
 
+  /// Which way to face the vehicle after its latest death; see Fleet::heading().
+  [[nodiscard]] glm::vec3 heading() const { return fleet_.heading(0); }
+
   /// A hub, a helipad or a mission. Call it before that frame's update().
   void clear() { fleet_.clear(0); }
 

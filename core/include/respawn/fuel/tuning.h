@@ -1,5 +1,6 @@
 #pragma once
 #include <cstdint>
+#include <limits>
 
 namespace respawn::fuel {
 
@@ -33,6 +34,10 @@ struct Tuning {
   float side_time_fast = 2.0f;
   float flipped_dot = -0.30000001f;
   float close_time = 1.0f;
+
+  float save_interval = 1.0f;  ///< Between two save ticks. Above 0.
+  /// A kill floor: any place below it is out of area. FUEL has none.
+  float min_y = -std::numeric_limits<float>::infinity();
 };
 
 /// The death parameters of one kind of vehicle, with their numbers in the game's table.

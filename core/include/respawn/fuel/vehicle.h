@@ -25,8 +25,9 @@ struct VehicleState {
   bool operator==(const VehicleState&) const = default;
 };
 
-/// What the game knows about its world. Asked on save ticks only, about up to three points a
-/// vehicle. Water at the vehicle itself is taken from VehicleState::underwater.
+/// What the game knows about its world. A save tick asks about up to three points a vehicle, and
+/// takes water at the vehicle itself from VehicleState::underwater. A respawn asks about the place
+/// that it would choose. is_colliding(p, p) means that p is inside something.
 class World {
  public:
   virtual ~World() = default;
