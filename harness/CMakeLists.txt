@@ -38,7 +38,7 @@ harness_library(warfare "${checks}" harness_warfare_under_test)
 harness_library(fuel_under_test "fuel/model/*.cpp;fuel/trace/*.cpp;fuel/soak/road*.cpp"
                 harness_report harness_isolate respawnlab::core)
 set(patterns *.cpp candidate/*.cpp directed/*.cpp fuzz/*.cpp invariants/*.cpp replay/*.cpp scenario/*.cpp
-             soak/soak*.cpp soak/journey.cpp)
+             soak/soak*.cpp soak/journey.cpp soak/trip.cpp)
 list(TRANSFORM patterns PREPEND fuel/)
 harness_library(fuel "${patterns}" harness_fuel_under_test Threads::Threads)
 target_include_directories(harness_io SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIR})

@@ -28,13 +28,14 @@ Gen<float> beside(const std::vector<float>& thresholds) {
 }
 
 Gen<vec3> directions() {
-  return mostly(one_of<vec3>({{1, 0, 0}, {-1, 0, 0}, {0, 0, 1}, {0.6f, 0, 0.8f}, {0, 1, 0}}), 3,
-                gen::map(between(0, 6.2831853f),
-                         [](float angle) { return vec3(std::cos(angle), 0, std::sin(angle)); }));
+  return mostly(
+      one_of<vec3>({{1, 0, 0}, {-1, 0, 0}, {0, 0, 1}, {0.6f, 0, 0.8f}, {0, 1, 0}, {0, -1, 0}}), 3,
+      gen::map(between(0, 6.2831853f),
+               [](float angle) { return vec3(std::cos(angle), 0, std::sin(angle)); }));
 }
 
 Gen<vec3> leaning(const std::vector<float>& heights) {
-  return gen::map(beside(heights), [](float y) { return pitched(std::clamp(y, -1.0f, 1.0f)); });
+  return gen::map(beside(heights), [](float y) { return pitched(y); });
 }
 
 Gen<vec3> along(const Gen<vec3>& direction, const Gen<float>& length, vec3 from = vec3(0)) {
@@ -70,16 +71,17 @@ Step well_formed(Step step) {
 }
 
 Gen<Region> regions(const Tuning& t, vec3 home) {
-  const auto box = [=](Terrain terrain, float depth, float from, float width) {
+  const auto box = [=](Terrain terrain, float depth, float from, float width, double flood) {
     Region region{terrain};
     if (terrain == Terrain::kPit) region.depth = depth;
     region.low.x = home.x + from - 1;
     region.high.x = region.low.x + width;
+    region.from = flood;
     return region;
   };
   return gen::apply(box, gen::cast<Terrain>(below(4)), beside({t.max_height}),
                     one_of<float>({t.far_ahead, t.near_ahead, -1, t.search_radius}),
-                    one_of<float>({kInfinity, 2, 30}));
+                    one_of<float>({kInfinity, 2, 30}), one_of<double>({0, 0, 3, 20}));
 }
 
 }  // namespace
@@ -91,7 +93,7 @@ Gen<Rules> tunings() {
       gen::container<std::vector<Change>>(gen::pair(below(kSettings.size()), factors));
   return gen::map(gen::scale(0.5, changes), [](const std::vector<Change>& all) {
     // What to scale, also for the settings whose default switches them off.
-    Rules typical{.tuning = {.epsilon = kSafeEpsilon}, .params = kRoadBike};
+    Rules typical{.tuning = {.epsilon = kSafeEpsilon, .min_y = -40}, .params = kRoadBike};
     typical.params.drives_on_water = true;
     Rules rules;
     for (const auto& [which, factor] : all) {
@@ -99,6 +101,7 @@ Gen<Rules> tunings() {
       setting.set(rules, setting.get(typical) * factor);
     }
     rules.tuning.capacity = std::max(rules.tuning.capacity, 1U);
+    rules.tuning.save_interval = std::max(rules.tuning.save_interval, 0.01f);
     return rules;
   });
 }
@@ -134,6 +137,10 @@ Gen<Step> steps(const Rules& rules, vec3 home, Values values) {
                    vector(9, leaning({0, 1 - t.side_sed / 2, t.flipped_dot, p.min_uprightness}))),
           gen::set(&Step::velocity, vector(9, velocities)),
           gen::set(&Step::normal, vector(9, normals)),
+          gen::set(&Step::slope, sometimes(24, between(-60, 60))),
+          gen::set(&Step::bank, sometimes(24, between(-60, 60))),
+          gen::set(&Step::pitch, sometimes(24, between(-90, 90))),
+          gen::set(&Step::slide, sometimes(24, between(-50, 50))),
           gen::set(&Step::steepness, sometimes(18, beside({t.min_steepness}))),
           gen::set(&Step::damage, sometimes(24, beside({1}))), gen::set(&Step::airborne, flag),
           gen::set(&Step::wheel_up, flag), gen::set(&Step::too_close, flag),
@@ -148,7 +155,7 @@ Gen<Scenario> scenarios(const Rules& rules, Values values) {
       mostly(gen::just(vec3(0)), 2, along(gen::just(vec3(-1, 0, 1)), distances(t), corner));
   const auto built = gen::mapcat(homes, [=](vec3 home) {
     return gen::build<Scenario>(
-        gen::set(&Scenario::rate, one_of<std::uint32_t>({1, 4})),
+        gen::set(&Scenario::rate, one_of<Rate>({{1}, {4}, {2, 3}})),
         gen::set(&Scenario::regions,
                  gen::resize(3, gen::container<std::vector<Region>>(regions(t, home)))),
         gen::set(&Scenario::steps, gen::scale(0.4, gen::nonEmpty(gen::container<std::vector<Step>>(

@@ -71,7 +71,7 @@ TEST(DirectedCases, FollowTheTuningToEachThresholdOfTheList) {
   for (const std::string_view name :
        {"spacing", "near_ahead", "far_ahead", "max_height", "clear_distance", "search_radius",
         "area_extent", "min_velocity_y", "min_steepness", "max_forward_y", "min_forward_y"}) {
-    const Setting& setting = *std::ranges::find(kSettings, name, &Setting::name);
+    const Setting& setting = setting_of(name);
     for (const double error : {0.97, 1.03}) {
       Rules real = claimed;
       setting.set(real, setting.get(claimed) * error);

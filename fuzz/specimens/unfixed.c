@@ -95,6 +95,7 @@ static vec3 list_respawn(void* self, const respawnlab_vehicle* vehicle,
       farthest = i;
     }
   }
+  /* BUG stale-entry: the world is not asked whether the place is still safe. */
   /* BUG respawn-loop: a vehicle that died in water reappears there, for ever. */
   if (farthest < 0) return vehicle->position;
   keep_oldest(list, (unsigned long)farthest);

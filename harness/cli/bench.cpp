@@ -120,9 +120,9 @@ struct Bench {
         filter.empty() ? std::string(of_candidate ? kOfCandidate : kOfCore) : filter;
     Finished timed = time(pattern);
     if (timed.signal == SIGILL && pattern == kOfCore) {
-      fmt::print(stderr,
-                 "respawnlab: warning: native and stream are left out: they were built for another "
-                 "processor\n");
+      warn(
+          "native and stream are left out: they were built for another "
+          "processor");
       timed = time(replaced(pattern, "|native|stream", ""));
     }
     if (!timed.succeeded) throw refusal(timed);

@@ -48,6 +48,11 @@ inline CLI::Option* add_list(CLI::App& app, const char* name, std::vector<std::s
   return app.add_option(name, lists, help)->type_name(type)->allow_extra_args(false);
 }
 
+inline CLI::Option* add_set(CLI::App& app, std::vector<std::string>& assignments) {
+  return add_list(app, "--set", assignments, "NAME=VALUE",
+                  "Another threshold, such as spacing=4 or vp629=0.85; repeat it for more");
+}
+
 inline void add_json(CLI::App& app, bool& json) {
   app.add_flag("--json", json, "Print one JSON document and nothing else");
 }

@@ -71,10 +71,11 @@ struct Fuzz {
     restart_with_libfuzzer(argv);  // all above runs twice
     if (!plan.corpus.empty()) check_scenarios_in(plan);
     const fuel::FuelSystem system = subject.candidate_or(rules, argv);
+    subject.warn_of_ignored(system);
     const InvariantSet unpredicted = system.judged() & ~fuel::predicted_breaks(system.rules);
     Report report{fuel::invariants(),
                   chosen.value_or(system.is_candidate() ? required : required | unpredicted)};
-    report.of_candidate = true;
+    report.judges_last = true;
     report.command = "fuzz";
 
     const fuel::Campaign found = run_campaign(system, report.judged);
@@ -88,10 +89,14 @@ struct Fuzz {
         count_of(found.cases, "execution", "executions"), found.seconds,
         with_commas(static_cast<std::uint64_t>(static_cast<double>(found.cases) / found.seconds)),
         count_of(plan.jobs, "job", "jobs"));
-    const Json document{
-        {"subject", system.name},         {"seed", plan.seed},        {"jobs", plan.jobs},
-        {"executions", found.cases},      {"seconds", found.seconds}, {"passed", report.passed()},
-        {"findings", findings_in(report)}};
+    const Json document{{"subject", system.name},
+                        {"seed", plan.seed},
+                        {"jobs", plan.jobs},
+                        {"executions", found.cases},
+                        {"seconds", found.seconds},
+                        {"passed", report.passed()},
+                        {"set", subject.overrides().json()},
+                        {"findings", findings_in(report)}};
     fmt::print("{}", json ? dump(document, 2) + "\n" : report.text());
     if (!junit.empty()) report.write_junit(junit);
     return report.passed() ? kExitFine : kExitBroken;

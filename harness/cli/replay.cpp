@@ -10,21 +10,19 @@ struct Replay {
   fuel::ReplayOptions options;
   std::string rules = "fixed";
   std::string angles = "dot";
-  std::string vehicle_table;
-  std::string vehicle;
   std::vector<std::string> columns;
   std::string up;
 
   int run(char** argv) {
-    check_writable(options.html, std::array{options.file, vehicle_table});
+    check_writable(options.html, std::array{options.file, subject.vehicle_table});
     check_writable(options.html, subject.candidate);
     options.required = subject.required();
     fuel::FuelSystem system = subject.candidate_or(rules, argv);
-    if (angles == "sed") system.rules.angles = fuel::Angles::kSed;
-    if (!vehicle_table.empty()) {
-      LineReader table = LineReader::open(vehicle_table);
-      system.rules.params = fuel::read_vehicle(table, vehicle);
-    }
+    options.set = subject.overrides();
+    options.games = fuel::rules_named(rules, subject.games_rules());
+    if (angles == "sed") system.rules.angles = options.games.angles = fuel::Angles::kSed;
+    system.rules.params = options.set.applied_to(options.games).params;
+    subject.warn_of_ignored(system);
     options.trace.columns = joined(columns, ",");
     if (!up.empty()) options.trace.z_up = up == "z";
     return fuel::replay(system, options) ? kExitFine : kExitBroken;
@@ -37,6 +35,7 @@ Command replay_command(CLI::App& app) {
   app.description("Run a scenario or a recorded trace");
   app.footer(
       "Examples:\n  echo 'park for 10 h' | respawnlab replay - --rules original\n"
+      "  respawnlab replay slide.scenario --set max_sideways_speed=45\n"
       "  respawnlab replay drive.csv --columns t=4,x=1,y=2,z=3 --up z --explain");
   const auto replay = std::make_shared<Replay>();
   app.add_option("file", replay->options.file, "A scenario or a CSV trace; - is standard input")
@@ -47,10 +46,7 @@ Command replay_command(CLI::App& app) {
       ->excludes(candidate);
   app.add_flag("--explain", replay->options.explain,
                "Say why each point was saved and each death came");
-  CLI::Option* table =
-      app.add_option("--vehicles", replay->vehicle_table, "The game's vehicle table")
-          ->type_name("FILE");
-  table->needs(app.add_option("--vehicle", replay->vehicle, "A name in that table")->needs(table));
+  replay->subject.declare_vehicle(app);
   add_list(app, "--columns", replay->columns, "t=Time,x=2,...",
            "A trace's columns, by heading or number from 1");
   add_choice(app, "--up", replay->up, {"y", "z"}, "The trace's vertical axis");

@@ -38,14 +38,20 @@ struct Soak {
     check_writable(html, roads);
     check_writable(html, subject.candidate);
     const InvariantSet required = subject.required();
-    const FuelSystem system = subject.candidate_or("fixed", argv);
+    check_writable(html, std::array{subject.vehicle_table});
+    FuelSystem system = subject.candidate_or("fixed", argv);
+    options.set = subject.overrides();
+    options.games = subject.games_rules();
+    system.rules = options.set.applied_to(options.games);
     const RoadMap map = load_map(roads, system.rules.tuning);
     options.sketch = !html.empty();
     catch_interrupts();
     const SoakReport report = soak(system, map, options);
     fmt::print("{}", json ? dump(report.json(), 2) + "\n" : report.text());
+    std::fflush(stdout);
+    std::ranges::for_each(report.warnings(), warn);
     if (!html.empty()) {
-      Page page("respawnlab soak " + joined(roads, " "));
+      Page page("respawnlab soak " + joined(roads, " ") + options.set.words());
       report.add_to(page);
       page.write(html);
     }
@@ -67,6 +73,8 @@ Command soak_command(CLI::App& app) {
   const auto soak = std::make_shared<Soak>();
   app.add_option("roads", soak->roads, "GeoJSON files; with none, a built-in map");
   soak->subject.declare(app);
+  soak->subject.declare_vehicle(app);
+  add_rounding(app, soak->subject.rounding);
   add_number(app, "--fleet", soak->options.vehicles, 1, 1e6, "Vehicles");
   add_number(app, "--hours", soak->options.hours, 1e-4, 1e5, "Game hours a vehicle");
   add_number(app, "--threads", soak->options.threads, 1, 256, "By default, one a core");

@@ -1,6 +1,8 @@
 #pragma once
 #include "harness/cli/command.h"
+#include "harness/fuel/overrides.h"
 #include "harness/fuel/system.h"
+#include "harness/fuel/trace/trace.h"
 #include "harness/io/output.h"
 #include "harness/isolate/runner.h"
 
@@ -11,6 +13,9 @@ struct SubjectOptions {
   Arguments candidate;
   std::vector<std::string> compiler_flags;
   std::vector<std::string> require;
+  std::vector<std::string> set;
+  std::string vehicle_table;
+  std::string vehicle;
   std::string simd;
   std::string rounding;
   std::string build;
@@ -27,10 +32,11 @@ struct SubjectOptions {
     return file;
   }
 
-  /// All but --rounding and --build. Returns --candidate.
+  /// With --require, --set and --simd. Returns --candidate.
   CLI::Option* declare(CLI::App& app) {
     CLI::Option* file = declare_candidate(app);
     add_list(app, "--require", require, "INVARIANT,...", "More invariants that must hold");
+    add_set(app, set);
     app.add_option("--simd", simd, "Pin an instruction set; scalar always exists");
     return file;
   }
@@ -42,6 +48,26 @@ struct SubjectOptions {
     add_choice(app, "--build", build, names, "Only this build of the candidate")
         ->needs("--candidate")
         ->excludes("--rounding");
+  }
+
+  void declare_vehicle(CLI::App& app) {
+    CLI::Option* table =
+        app.add_option("--vehicles", vehicle_table, "The game's vehicle table")->type_name("FILE");
+    table->needs(app.add_option("--vehicle", vehicle, "A name in that table")->needs(table));
+  }
+
+  fuel::Overrides overrides() const { return fuel::Overrides(set); }
+
+  /// `fixed` with the game's own values, for the vehicle that was chosen.
+  fuel::Rules games_rules() const {
+    if (vehicle_table.empty()) return {};
+    LineReader table = LineReader::open(vehicle_table);
+    return {.params = fuel::read_vehicle(table, vehicle)};
+  }
+
+  void warn_of_ignored(const fuel::FuelSystem& system) const {
+    for (const std::string_view name : overrides().ignored_by(system.rules))
+      warn(fmt::format("--set {} does nothing under the rules '{}'", name, system.name));
   }
 
   InvariantSet required() const { return fuel::required_invariants() | also_required(); }
@@ -69,7 +95,9 @@ struct SubjectOptions {
 
   /// Core or the model, under the rules of that name.
   fuel::FuelSystem built_in(std::string_view rules) const {
-    fuel::FuelSystem system{std::string(rules), fuel::rules_named(rules), builds().front(), simd};
+    fuel::FuelSystem system{std::string(rules),
+                            fuel::rules_named(rules, overrides().applied_to({})), builds().front(),
+                            simd};
     system.simd = system.instruction_set();  // an unknown one is refused before the work
     return system;
   }
@@ -88,13 +116,14 @@ struct SubjectOptions {
   /// The options that choose this subject again, quoted for a shell. A finding adds its own build.
   std::string words_for(const fuel::FuelSystem& system) const {
     if (!system.is_candidate())
-      return "--rules " + system.name + (rounding == "down" ? " --rounding down" : "");
+      return "--rules " + system.name + (rounding == "down" ? " --rounding down" : "") +
+             overrides().words();
     Arguments words;
     for (const std::string& file : candidate)
       words.push_back((file.starts_with('-') ? "--candidate=" : "--candidate ") + shell_word(file));
     for (const std::string& flags : compiler_flags)
       words.push_back(shell_word("--cflags=" + flags));
-    return joined(words, " ");
+    return joined(words, " ") + overrides().words();
   }
 };
 

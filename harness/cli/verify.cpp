@@ -2,6 +2,7 @@
 #include "harness/cli/subject_options.h"
 #include "harness/fuel/effort.h"
 #include "harness/fuel/replay/sketch.h"
+#include "harness/fuel/scenario/fitting.h"
 #include "harness/io/output.h"
 #include "harness/report/verdicts.h"
 #include "harness/warfare/system.h"
@@ -20,12 +21,16 @@ NamedCurve parked_for_a_day(const FuelSystem& system) {
   return {system.name, system.with_subject([&](fuel::Subject& subject) {
             constexpr double kDay = 86400;
             Curve sizes;
+            double start = 0;
             double time = 0;
             const auto note = [&](const fuel::FrameResult& frame) {
-              sizes.add(time++, static_cast<double>(frame.list_size));
+              sizes.add(time = start + frame.moment.time, static_cast<double>(frame.list_size));
             };
-            for (int life = 0; life < 10 && time < kDay; ++life) {
-              run(subject, system.read(fmt::format("park for {} s", kDay - time)),
+            const fuel::Fitting fit(system.rules);
+            const double tick = system.rules.tuning.save_interval;
+            for (int life = 0; life < 10 && start < kDay; ++life, start = time + tick) {
+              const double ticks = (kDay - start) / std::max(tick, 0.01);
+              run(subject, fit(system.read(fmt::format("park for {} s", ticks))),
                   {{InvariantSet()}, system.build.rounding, note});
             }
             return sizes;
@@ -59,10 +64,10 @@ struct Verify {
     const InvariantSet required = subject.required();
     std::vector<FuelSystem> systems;
     if (game == "fuel" && subject.candidate.empty()) {
-      if (!subject.require.empty()) {
-        fmt::print(stderr,
-                   "respawnlab: warning: --require does nothing without --candidate: each rule set "
-                   "must break exactly what its defects predict\n");
+      if (!subject.require.empty() && subject.set.empty()) {
+        warn(
+            "--require does nothing without --candidate or --set: each rule set must break exactly "
+            "what its defects predict");
       }
       for (const std::string_view name : fuel::kRuleSets) systems.push_back(subject.built_in(name));
     } else if (game == "fuel") {
@@ -79,25 +84,29 @@ struct Verify {
   }
 
   Report judge_fuel(std::span<const FuelSystem> systems, InvariantSet required, char** argv) const {
-    Report report{fuel::invariants(), systems[0].judged(), {}, systems[0].is_candidate()};
-    const bool in_both = report.of_candidate && subject.rounding.empty() && subject.build.empty();
-    report.settings = {
-        {"simd", systems[0].simd},
-        {"seed", seed},
-        {"rounding", in_both ? "both" : fuel::kRoundings[systems[0].build.rounding]}};
+    const bool of_candidate = systems[0].is_candidate();
+    // With other numbers the defects predict nothing, and the question is whether `fixed` holds.
+    Report report{
+        fuel::invariants(), systems[0].judged(), {}, of_candidate || !subject.set.empty()};
+    const bool in_both = of_candidate && subject.rounding.empty() && subject.build.empty();
+    report.settings = {{"simd", systems[0].simd},
+                       {"seed", seed},
+                       {"rounding", in_both ? "both" : fuel::kRoundings[systems[0].build.rounding]},
+                       {"set", subject.overrides().json()}};
     report.version_lines = 1;
     fuel::VerifyOptions options{seed, thorough};
-    if (report.of_candidate) options = {seed, thorough, subject.builds(), required};
-    const unsigned seconds = deadline > 0          ? deadline
-                             : report.of_candidate ? kDeadlineSeconds * (thorough ? 8 : 1)
-                                                   : 0;
+    if (of_candidate) options = {seed, thorough, subject.builds(), required};
+    const unsigned seconds = deadline > 0   ? deadline
+                             : of_candidate ? kDeadlineSeconds * (thorough ? 8 : 1)
+                                            : 0;
     const Deadline limit(seconds);
     Progress progress("verify", systems.size());
     for (const FuelSystem& system : systems) {
       const fuel::Verified found = verify(system, options, progress.part(report.subjects.size()));
-      SubjectReport& added =
-          report.add(system.name, found, fuel::predicted_breaks(system.rules), argv);
-      if (report.of_candidate) added.required = required;
+      SubjectReport& added = report.add(
+          system.name, found,
+          report.judges_last ? InvariantSet() : fuel::predicted_breaks(system.rules), argv);
+      if (report.judges_last) added.required = &system == &systems.back() ? required : 0;
       fuel::add_effort(added, system, found);
       if (!found.complete && Deadline::passed()) {
         added.unfinished =
@@ -111,9 +120,10 @@ struct Verify {
 
   Report judge_warfare(char** argv) const {
     if (!subject.candidate.empty() || !subject.require.empty() || !subject.simd.empty() ||
-        subject.rounding == "down" || thorough || deadline > 0) {
+        !subject.set.empty() || subject.rounding == "down" || thorough || deadline > 0) {
       throw InputError(
-          "--candidate, --require, --simd, --rounding, --thorough and --deadline are about FUEL, "
+          "--candidate, --require, --set, --simd, --rounding, --thorough and --deadline are about "
+          "FUEL, "
           "not --game warfare");
     }
     const Invariants table = warfare::WarfareSystem::invariants();
@@ -139,7 +149,8 @@ struct Verify {
     report.add_summary(page);
     if (!systems.empty()) {
       std::vector<NamedCurve> curves;
-      if (report.of_candidate) curves.push_back(parked_for_a_day(subject.built_in("original")));
+      if (systems[0].is_candidate())
+        curves.push_back(parked_for_a_day(subject.built_in("original")));
       std::ranges::transform(systems, std::back_inserter(curves), parked_for_a_day);
       page.heading("List size, parked for a day");
       plot(page.body(), "entries", curves);
@@ -161,6 +172,7 @@ Command verify_command(CLI::App& app) {
   app.footer(
       "Examples:\n  respawnlab verify\n"
       "  respawnlab verify --candidate fix.c --require idle-flat --junit fix.xml\n"
+      "  respawnlab verify --set spacing=4 --set search_radius=40\n"
       "  respawnlab verify --game warfare");
   const auto verify = std::make_shared<Verify>();
   verify->subject.declare(app);

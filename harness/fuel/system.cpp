@@ -1,5 +1,6 @@
 #include "harness/fuel/system.h"
 
+#include "harness/fuel/scenario/fitting.h"
 #include "harness/fuel/scenario/generator.h"
 #include "harness/fuel/unobserved.h"
 
@@ -34,9 +35,10 @@ std::string FuelSystem::instruction_set() const {
 }
 
 Scenario FuelSystem::draw(Dice& dice, std::size_t drawn_so_far) const {
-  if (drawn_so_far % 3 != 0) return draw_from_swarm(dice, rules, capacity);
+  const Fitting fit(rules);
+  if (drawn_so_far % 3 != 0) return fit(draw_from_swarm(dice, fit.plain(), capacity));
   // Short, since the directed cases have done the long runs.
-  return draw_scenario(dice, {3000, 256, drawn_so_far % 8 == 7 ? 8U : 0U}, rules);
+  return fit(draw_scenario(dice, {3000, 256, drawn_so_far % 8 == 7 ? 8U : 0U}, fit.plain()));
 }
 
 std::vector<Outcome> FuelSystem::judge(std::span<const Scenario> scenarios,

@@ -1,6 +1,7 @@
 #include "harness/fuel/verify.h"
 
 #include "harness/engine/search.h"
+#include "harness/fuel/scenario/fitting.h"
 
 namespace respawn::fuel {
 namespace {
@@ -88,9 +89,7 @@ class Verification {
       const FuelSystem& system = builds_[i];
       for (const std::string& life :
            age_cases(tuning_, horizon, system.capacity, total_.spared_a_full_list)) {
-        jobs_.push_back({&system, [life, &again] {
-                           return Scenarios{followed_by(parse_scenario(life), again)};
-                         }});
+        add(system, [life, &again] { return Scenarios{followed_by(parse_scenario(life), again)}; });
       }
     }
     if (builds_.front().is_candidate()) judged_ = options_.required;
@@ -98,28 +97,33 @@ class Verification {
     total_.aged = goes_on();
   }
 
+  void add(const FuelSystem& system, const std::function<Scenarios()>& directed) {
+    jobs_.push_back({&system, [this, directed] {
+                       Scenarios cases = directed();
+                       for (Scenario& scenario : cases) scenario = fit_(std::move(scenario));
+                       return cases;
+                     }});
+  }
+
   void add_each(const FuelSystem& system, const Scripts& scripts) {
-    for (const std::string& script : scripts)
-      jobs_.push_back({&system, [script] { return parsed({script}); }});
+    for (const std::string& script : scripts) add(system, [script] { return parsed({script}); });
   }
 
   void add_directed(const FuelSystem& system) {
     for (const Scenarios* cases : {&rules_, &trembles_, &worlds_, &wild_})
-      jobs_.push_back({&system, [cases] { return *cases; }});
-    jobs_.push_back({&system, [this, &system] {
-                       Random random(options_.seed);
-                       return parsed(parked_cases(tuning_, random, system.build.rounding));
-                     }});
-    jobs_.push_back({&system, [this] { return parsed(speed_cases(tuning_)); }});
+      add(system, [cases] { return *cases; });
+    add(system, [this, &system] {
+      Random random(options_.seed);
+      return parsed(parked_cases(tuning_, random, system.build.rounding));
+    });
+    add(system, [this] { return parsed(speed_cases(tuning_)); });
   }
 
   /// What the arithmetic has no part in.
   void add_sizes(const FuelSystem& system) {
-    jobs_.push_back({&system, [this] { return parsed(magnitude_cases(tuning_)); }});
+    add(system, [this] { return parsed(magnitude_cases(tuning_)); });
     add_each(system, capacity_cases(tuning_, system.capacity));
-    jobs_.push_back({&system, [this, &system] {
-                       return on_a_wrapped_list(worlds_, tuning_, system.capacity);
-                     }});
+    add(system, [this, &system] { return on_a_wrapped_list(worlds_, tuning_, system.capacity); });
   }
 
   /// Each build gets other ones.
@@ -173,8 +177,9 @@ class Verification {
   const VerifyOptions& options_;
   const std::function<void(double)>& on_progress_;
   std::deque<FuelSystem> builds_;
-  const Tuning& tuning_ = builds_.front().rules.tuning;
-  const Scenarios rules_ = parsed(rule_cases(builds_.front().rules));
+  const Fitting fit_{builds_.front().rules};
+  const Tuning& tuning_ = fit_.plain().tuning;
+  const Scenarios rules_ = parsed(rule_cases(fit_.plain()));
   const Scenarios trembles_ = parsed(tremble_cases(tuning_));
   const Scenarios worlds_ = parsed(world_cases(tuning_));
   const Scenarios wild_ = parsed(wild_cases(tuning_));

@@ -103,6 +103,10 @@ bool count_up_to(const Json& wanted, const Json& within, std::size_t& count) {
 
 }  // namespace
 
+double as_typed(float number) {
+  return parse_number<double>(fmt::format("{}", number)).value_or(number);
+}
+
 std::string dump(const Json& value, int indent) {
   return value.dump(indent, ' ', false, Json::error_handler_t::replace);
 }

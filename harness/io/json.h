@@ -14,6 +14,9 @@ inline constexpr std::size_t kMaxJsonMiB = 64;
 /// Non-finite numbers become null, and bytes that are not UTF-8 become U+FFFD.
 std::string dump(const Json& value, int indent = -1);
 
+/// 0.7f as 0.7, which reads back to the same float, and not as 0.699999988079071.
+double as_typed(float number);
+
 /// A user's JSON, able to say on which line any of its values stands.
 class JsonDocument {
  public:

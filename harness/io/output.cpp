@@ -86,6 +86,8 @@ void Spool::clear() {
 
 std::string Spool::path() const { return fmt::format("/proc/self/fd/{}", fileno(file_.get())); }
 
+void warn(std::string_view text) { fmt::print(stderr, "respawnlab: warning: {}\n", text); }
+
 std::string shell_word(std::string_view text) {
   const auto plain = [](unsigned char letter) {
     return std::isalnum(letter) != 0 || std::strchr("_-./=,+:", letter) != nullptr;

@@ -37,6 +37,9 @@ class Spool {
   std::unique_ptr<std::FILE, Close> file_;
 };
 
+/// On standard error.
+void warn(std::string_view text);
+
 /// As one word of a POSIX shell.
 std::string shell_word(std::string_view text);
 

@@ -11,32 +11,46 @@ namespace {
 struct Axes {
   double start = INFINITY;
   double end = -INFINITY;
+  double bottom = 0;
   double top = 1;
+  bool counts;
 
-  explicit Axes(std::span<const NamedCurve> curves) {
+  Axes(std::span<const NamedCurve> curves, std::span<const Level> levels) : counts(levels.empty()) {
     for (const NamedCurve& named : curves) {
-      for (const auto& [time, count] : named.curve.points()) {
+      for (const auto& [time, value] : named.curve.points()) {
         start = std::min(start, time);
         end = std::max(end, time);
-        top = std::max(top, count);
+        include(value);
       }
     }
     if (!(end > start)) end = (start = std::isfinite(start) ? start : 0) + 1;
+    const double farthest = 10 * (top - bottom);  // beyond it, a level would flatten the curves
+    for (const Level& level : levels) {
+      if (std::abs(level.value) <= farthest) include(level.value);
+    }
+  }
+
+  void include(double value) {
+    bottom = std::min(bottom, value);
+    top = std::max(top, value);
   }
 
   double x_of(double time) const { return 64 + 776 * (time - start) / (end - start); }
-  double y_of(double count) const { return 256 - 228 * count / top; }
+  double y_of(double value) const { return 256 - 228 * (value - bottom) / (top - bottom); }
+  std::string line_at(double value) const { return fmt::format("M64 {:.1f}H840", y_of(value)); }
 
-  void draw(Element svg, std::string_view counted) const {
+  void draw(Element svg, std::string_view quantity) const {
     const auto label = [&](double x, double y, const char* anchor, std::string_view text) {
       svg.add("text", {{"x", x}, {"y", y}, {"text-anchor", anchor}}, text);
     };
-    label(56, 14, "end", counted);
-    const auto rise = static_cast<std::uint64_t>(round_step(std::max(1.0, top / 5)));
-    for (std::uint64_t count = 0; static_cast<double>(count) <= top; count += rise) {
-      const double y = y_of(static_cast<double>(count));
-      svg.add("path", {{"class", "grid"}, {"d", fmt::format("M64 {:.1f}H840", y)}});
-      label(56, y + 4, "end", with_commas(count));
+    label(12, 14, "start", quantity);
+    const double rise = round_step(std::max(counts ? 1.0 : 0.0, (top - bottom) / 5));
+    for (int mark = 0; mark <= 5; ++mark) {
+      const double value = (std::ceil(bottom / rise) + mark) * rise + 0.0;
+      if (value > top + rise / 1000) break;
+      svg.add("path", {{"class", "grid"}, {"d", line_at(value)}});
+      label(56, y_of(value) + 4, "end",
+            counts ? with_commas(static_cast<std::uint64_t>(value)) : fmt::format("{:g}", value));
     }
     const double unit = end - start > 7200 ? 3600 : 1;
     const double stride = round_step((end - start) / unit / 10);
@@ -61,26 +75,38 @@ std::vector<Curve::Point> Curve::points() const {
   return points;
 }
 
-void plot(Element parent, std::string_view counted, std::span<const NamedCurve> curves) {
+void plot(Element parent, std::string_view quantity, std::span<const NamedCurve> curves,
+          std::span<const Level> levels) {
   const Element figure = parent.add("figure", {{"class", "wide"}});
   const Element svg = figure.add("svg", {{"viewBox", "0 0 860 290"},
                                          {"role", "img"},
-                                         {"aria-label", fmt::format("{} over time", counted)}});
+                                         {"aria-label", fmt::format("{} over time", quantity)}});
   const Element key = figure.add("figcaption", {{"class", "key"}}, "");
-  const Axes axes(curves);
-  axes.draw(svg, counted);
-  for (std::size_t i = 0; i < curves.size(); ++i) {
-    std::string points;
-    double peak = 0;
-    for (const auto& [time, count] : curves[i].curve.points()) {
-      points += fmt::format("{:.1f},{:.1f} ", axes.x_of(time), axes.y_of(count));
-      peak = std::max(peak, count);
-    }
-    const std::string style = fmt::format("curve c{}", i);
-    svg.add("polyline", {{"class", style}, {"points", points}});
+  const Axes axes(curves, levels);
+  axes.draw(svg, quantity);
+  auto keyed_style = [&, number = 0](const std::string& meaning) mutable {
+    const std::string style = fmt::format("curve c{}", number++);
     const Element item = key.add("span");
     item.add("svg", {{"viewBox", "0 0 30 10"}}).add("path", {{"class", style}, {"d", "M0 5h30"}});
-    item.add_text(curves[i].name + ", peak " + with_commas(static_cast<std::uint64_t>(peak)));
+    item.add_text(meaning);
+    return style;
+  };
+  for (const auto& [name, curve] : curves) {
+    std::string points;
+    double peak = 0;
+    for (const auto& [time, value] : curve.points()) {
+      points += fmt::format("{:.1f},{:.1f} ", axes.x_of(time), axes.y_of(value));
+      peak = std::max(peak, value);
+    }
+    const std::string meaning =
+        axes.counts ? name + ", peak " + with_commas(static_cast<std::uint64_t>(peak)) : name;
+    svg.add("polyline", {{"class", keyed_style(meaning)}, {"points", points}});
+  }
+  for (const auto& [name, value] : levels) {
+    const bool shown = value >= axes.bottom && value <= axes.top;
+    const std::string style =
+        keyed_style(fmt::format("{}: {:g}{}", name, value, shown ? "" : ", off the scale"));
+    if (shown) svg.add("path", {{"class", style}, {"d", axes.line_at(value)}});
   }
 }
 

@@ -36,12 +36,12 @@ class Thinned {
   std::uint64_t stride_ = 1;
 };
 
-/// A count over time. Thinning keeps each stretch's lowest and highest point, so no peak is lost.
+/// A number over time. Thinning keeps each stretch's lowest and highest point, so no peak is lost.
 class Curve {
  public:
-  using Point = std::array<double, 2>;  ///< Seconds, and the count.
+  using Point = std::array<double, 2>;  ///< Seconds, and the number.
 
-  void add(double seconds, double count) { stretches_.add({last_ = {seconds, count}, last_}); }
+  void add(double seconds, double number) { stretches_.add({last_ = {seconds, number}, last_}); }
   std::vector<Point> points() const;
   void serialize(auto& archive) { archive(stretches_, last_); }
 
@@ -61,8 +61,15 @@ struct NamedCurve {
   Curve curve;
 };
 
-/// Adds a figure with a key. `counted` names the vertical axis.
-void plot(Element parent, std::string_view counted, std::span<const NamedCurve> curves);
+struct Level {
+  std::string name;
+  double value;
+};
+
+/// Adds a figure with a key. `quantity` names the vertical axis. With no `levels` to draw across
+/// it, that is a count.
+void plot(Element parent, std::string_view quantity, std::span<const NamedCurve> curves,
+          std::span<const Level> levels = {});
 
 /// The least of 1, 2 and 5 times a power of ten that is at least `least`.
 double round_step(double least);

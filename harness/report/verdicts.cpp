@@ -61,8 +61,8 @@ std::string in_brief(const Report& report, std::size_t row) {
 }
 
 /// What decides the verdict in full, and then the rest in a line each.
-std::string findings_of_candidate(const Report& report) {
-  const SubjectReport& subject = report.subjects[0];
+std::string findings_of_last(const Report& report) {
+  const SubjectReport& subject = report.subjects.back();
   const InvariantSet broken = subject.verdicts.broken();
   std::string text;
   for (const std::size_t row : rows_in(broken & subject.required))
@@ -85,11 +85,13 @@ std::string conclusion(const Report& report) {
     if (broken.none() && !subject.unfinished.empty())
       return fmt::format("FAIL: {} {}.", printable(subject.name), subject.unfinished);
     return fmt::format("FAIL: {} {} {}.", printable(subject.name),
-                       broken.any() ? "breaks" : "does not give the expected verdict on",
+                       broken.any()         ? "breaks"
+                       : report.judges_last ? "never gets to exercise"
+                                            : "does not give the expected verdict on",
                        joined(names_in(broken.any() ? broken : surprises, report.invariants)));
   }
-  if (!report.of_candidate) return "PASS: each rule set breaks exactly what its defects predict.";
-  const std::string name = printable(report.subjects[0].name);
+  if (!report.judges_last) return "PASS: each rule set breaks exactly what its defects predict.";
+  const std::string name = printable(report.subjects.back().name);
   if ((required_in(report.invariants) & ~report.judged).none())
     return fmt::format("PASS: {} keeps every required invariant.", name);
   return fmt::format("PASS: {} keeps {}; nothing else was judged.", name,
@@ -139,7 +141,7 @@ bool Report::passed() const {
 Table Report::table() const {
   Table table{{{"invariant"}}};
   for (const SubjectReport& subject : subjects) table.rows[0].push_back(subject.name);
-  if (of_candidate) table.rows[0].emplace_back("required");
+  if (judges_last) table.rows[0].emplace_back("required");
   table.rows[0].insert(table.rows[0].end(), {"checks", "claim"});
   for (const std::size_t row : rows_in(judged)) {
     std::vector<std::string>& cells = table.rows.emplace_back(1, std::string(invariants[row].name));
@@ -148,7 +150,7 @@ Table Report::table() const {
       cells.push_back(cell(subject, row));
       checks += subject.verdicts.rows[row].checks;
     }
-    if (of_candidate) cells.emplace_back(subjects[0].required[row] ? "yes" : "no");
+    if (judges_last) cells.emplace_back(subjects.back().required[row] ? "yes" : "no");
     cells.insert(cells.end(), {with_commas(checks), std::string(invariants[row].claim)});
   }
   return table;
@@ -156,8 +158,8 @@ Table Report::table() const {
 
 std::string Report::text() const {
   std::string text = table().to_text();
-  if (of_candidate) text += findings_of_candidate(*this);
-  for (const std::size_t row : rows_in(of_candidate ? InvariantSet() : judged))
+  if (judges_last) text += findings_of_last(*this);
+  for (const std::size_t row : rows_in(judges_last ? InvariantSet() : judged))
     text += in_brief(*this, row);
   for (const SubjectReport& subject : subjects) text += "\n" + subject.effort;
   return text + "\n" + conclusion(*this) + "\n";
@@ -229,7 +231,7 @@ void Report::write_junit(const std::string& path) const {
 void Report::add_summary(Page& page) const {
   page.paragraph(conclusion(*this));
   page.table(table());
-  if (of_candidate) page.code(subjects[0].effort);
+  if (judges_last) page.code(subjects.back().effort);
 }
 
 void Report::add_findings(

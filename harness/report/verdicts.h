@@ -28,7 +28,8 @@ struct Report {
   Invariants invariants;
   InvariantSet judged;
   std::vector<SubjectReport> subjects;
-  bool of_candidate = false;      ///< Else of our own subjects, which are told of more briefly.
+  /// The verdict is the last subject's. Else it is every subject's, and they are told of briefly.
+  bool judges_last = false;
   Json settings;                  ///< The first keys of its JSON.
   std::size_t version_lines = 0;  ///< That start a counterexample, and that a brief one leaves out.
   std::string junit_class;        ///< If set, one test an invariant covers all subjects.

@@ -11,6 +11,9 @@ namespace respawn::fuel {
 std::string_view candidate_header();
 std::string_view unfixed_candidate();
 
+/// That file with the numbers of `tuning`. `options` are the words that tell `verify` of them.
+std::string unfixed_candidate(const Tuning& tuning, const std::string& options);
+
 /// A candidate's files, with compiler flags that spaces divide.
 UserCode candidate_code(Arguments files, std::string_view flags);
 

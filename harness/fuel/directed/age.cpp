@@ -161,9 +161,9 @@ Scripts age_cases(const Tuning& tuning, const Horizon& horizon, std::size_t capa
 }
 
 Scenario followed_by(Scenario first, std::span<const Scenario> others) {
-  double start = frames_in(first.steps, 1);
+  double start = frames_in(first.steps, {});
   for (const Scenario& next : others) {
-    if (next.rate != 1) continue;
+    if (next.rate != Rate{}) continue;
     first.steps.push_back(
         {.action = Action::kHub, .position = kOrigin, .facing = kEast, .airborne = true});
     start = append(first, start + 1, next);

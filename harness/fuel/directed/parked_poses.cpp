@@ -13,8 +13,9 @@ std::vector<Pose> random_poses(Random& random, std::size_t count, float inner, f
     return sign * random.between(inner, outer);
   };
   // The whole hundredths within the limits.
-  const double lowest_rise = std::max(-1.0, std::ceil(100.0 * tuning.min_forward_y) / 100);
-  const double highest_rise = std::min(1.0, std::ceil(100.0 * tuning.max_forward_y - 1) / 100);
+  const double lowest_rise = std::clamp(std::ceil(100.0 * tuning.min_forward_y) / 100, -1.0, 1.0);
+  const double highest_rise =
+      std::clamp(std::ceil(100.0 * tuning.max_forward_y - 1) / 100, lowest_rise, 1.0);
   std::vector<Pose> poses(count);
   for (Pose& pose : poses) {
     const double x = coordinate();
@@ -36,7 +37,7 @@ std::vector<float> stretches(const std::vector<Pose>& poses, const Tuning& tunin
   found.reserve(poses.size());
   for (const Pose& pose : poses) {
     const auto points = save_points({.position = pose.position, .forward = pose.forward}, tuning);
-    found.push_back(sed(points[2], points[0]));
+    found.push_back(std::max(sed(points[1], points[0]), sed(points[2], points[0])));
   }
   return found;
 }
@@ -47,10 +48,12 @@ bool keeps_growing(float stretch, const Tuning& tuning, Rounding rounding) {
 }
 
 double safe_epsilon_bound(const Tuning& tuning, Rounding rounding) {
-  const double across = ulp(tuning.area_extent + tuning.far_ahead);
-  const double up = ulp(std::min(tuning.area_extent, kHighest) + tuning.far_ahead);
-  const double nearest = 0.5 * std::sqrt(2 * across * across + up * up) + 6e-7 * tuning.far_ahead;
-  return rounding == Rounding::kDown ? 2 * nearest : nearest;
+  const float ahead = farthest_ahead(tuning);
+  const double across = ulp(tuning.area_extent + ahead);
+  const double up = ulp(std::min(tuning.area_extent, kHighest) + ahead);
+  const double nearest = 0.5 * std::sqrt(2 * across * across + up * up) + 6e-7 * ahead;
+  const double by_design = double{ahead} - tuning.spacing;
+  return std::max(0.0, by_design + (rounding == Rounding::kDown ? 2 * nearest : nearest));
 }
 
 }  // namespace respawn::fuel

@@ -18,7 +18,7 @@ struct Pose {
 std::vector<Pose> random_poses(Random& random, std::size_t count, float inner, float outer,
                                const Tuning& tuning);
 
-/// The squared distance from each pose to its far point, as floats make it.
+/// The squared distance from each pose to its farthest point, as floats make it.
 std::vector<float> stretches(const std::vector<Pose>& poses, const Tuning& tuning,
                              Rounding rounding);
 

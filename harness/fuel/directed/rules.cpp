@@ -30,25 +30,28 @@ std::array<float, 7> around(float threshold) {
           threshold - 0.2f};
 }
 
+/// A timer may be set never to run out.
+float playable(float seconds) { return std::clamp(seconds, 0.0f, 1000.0f); }
+
 /// Each limit that kills, met on landing, and for as long as each timer allows.
 std::string deaths(const Tuning& tuning, const VehicleParams& params) {
-  const auto lean = [](float y) { return pitched(std::clamp(y, -1.0f, 1.0f)); };
   const float longest =
-      std::max({0.0f, tuning.side_time_slow, tuning.side_time_fast, tuning.close_time});
+      playable(std::max({tuning.side_time_slow, tuning.side_time_fast, tuning.close_time}));
   std::string text = "rate 4\n";
   for (std::size_t i = 0; i < around(0).size(); ++i) {
-    const vec3 roll = lean(around(params.max_landing_roll)[i]);
+    const vec3 roll = pitched(around(params.max_landing_roll)[i]);
     for (const std::string& state :
-         {"up " + to_text(lean(around(params.min_uprightness)[i])),
-          "up " + to_text(lean(around(tuning.flipped_dot)[i])),
-          "up " + to_text(lean(around(1 - tuning.side_sed / 2)[i])),
+         {"up " + to_text(pitched(around(params.min_uprightness)[i])),
+          "up " + to_text(pitched(around(tuning.flipped_dot)[i])),
+          "up " + to_text(pitched(around(1 - tuning.side_sed / 2)[i])),
           "up " + to_text({0, roll.x, roll.y}),
-          "facing " + to_text(lean(around(params.max_landing_pitch)[i])),
+          "facing " + to_text(pitched(around(params.max_landing_pitch)[i])),
           "velocity " + to_text(kSouth * around(params.max_sideways_speed)[i]),
           "too-close up 0 0 1 velocity " + to_text(kEast * around(tuning.slow_speed)[i])}) {
-      text += fmt::format("restart\njump 0 0 0 facing 1 0 0 for {} s\npark for {} s {}\n",
-                          std::max(0.25f, params.landing_air_time + (i % 3 == 0 ? 0.0f : 0.25f)),
-                          longest + 0.5f, state);
+      text += fmt::format(
+          "restart\njump 0 0 0 facing 1 0 0 for {} s\npark for {} s {}\n",
+          std::max(0.25f, playable(params.landing_air_time) + (i % 3 == 0 ? 0.0f : 0.25f)),
+          longest + 0.5f, state);
     }
   }
   return text;
@@ -76,7 +79,7 @@ struct Cases {
   std::string empty_list = fresh(vec3(1, 0, 1) * far_away(tuning, 30));
 
   Scripts known_defects() const {
-    const float on_side = std::max(1.0f, std::floor(tuning.side_time_slow));
+    const float on_side = std::max(1.0f, std::floor(playable(tuning.side_time_slow)));
     return {"park for 60 s",
             "rock by 0.03 for 60 s",
             fmt::format("drive at {} for 3 s\nspin by 180 for 60 s", 2 * stride),
@@ -85,6 +88,7 @@ struct Cases {
                         1.5f * far - radius),
             fmt::format("water x {} to inf\npark for 1 s\npark {} 0 0 for 10 s", 5 * radius,
                         6 * radius),
+            fmt::format("void x {} to inf\npark for 1 s\nreset", 0.8f * far),
             fmt::format("park nan 0 0 for 1 s\ndrive 0 0 0 at {} for 3 s", 3 * stride),
             fmt::format("roll over for {0} s\nroll over for {1} s\nroll over for 1 s damage 1",
                         on_side + 2, on_side),
@@ -158,6 +162,22 @@ struct Cases {
           for (const float behind : {to_own, to_near, to_far, 3 * radius}) {
             text += fresh(out * (edge - behind), out) + tick(out * edge) +
                     die(out * (edge + radius / 2));
+          }
+        }
+      }
+    }
+    return text;
+  }
+
+  /// Each of a tick's points on and beside the floor, and falls with and without an entry in reach.
+  std::string floor_edges() const {
+    std::string text;
+    for (const vec3 forward : {kEast, pitched(0.8f * tuning.min_forward_y)}) {
+      for (const float short_by : {0.0f, near, far}) {
+        for (const float edge : around(tuning.min_y - forward.y * short_by)) {
+          for (const float behind : {to_own, to_near, to_far, 3 * radius}) {
+            text += fresh({-behind, edge + 1, 0}) + tick_facing(kUp * edge, forward) +
+                    die(kUp * (edge - radius / 2)) + die(kUp * (edge - 2 * radius));
           }
         }
       }
@@ -335,6 +355,7 @@ Scripts rule_cases(const Rules& rules) {
   scripts.insert(scripts.end(),
                  {cases.search_radius(), cases.search_order(), cases.after_respawns(),
                   cases.between_ticks(), cases.nothing_in_reach(), deaths(tuning, rules.params)});
+  if (has_floor(tuning)) scripts.push_back(cases.floor_edges());
   return scripts;
 }
 

@@ -1,5 +1,6 @@
 #include "harness/fuel/fuzz/mutator.h"
 
+#include "harness/fuel/scenario/fitting.h"
 #include "harness/fuel/scenario/reshape.h"
 
 namespace respawn::fuel {
@@ -43,7 +44,8 @@ vec3 start_of(const Scenario& scenario) {
 Scenario drawn(Random& random, const Rules& rules, std::vector<Action> actions = {}) {
   const auto bytes = random.bytes(24 + random.below(32));
   Dice dice(bytes);
-  return draw_scenario(dice, {1000, UINT16_MAX, 0, std::move(actions)}, rules);
+  const Fitting fit(rules);
+  return fit(draw_scenario(dice, {1000, UINT16_MAX, 0, std::move(actions)}, fit.plain()));
 }
 
 /// Of either sign, and each order of magnitude as often as the next.
@@ -137,7 +139,8 @@ Scenario Mutator::fresh() {
   if (one_in(2)) return drawn(random_, rules_);
   const auto bytes = random_.bytes(40 + random_.below(60));
   Dice dice(bytes);
-  return draw_from_swarm(dice, rules_, rules_.tuning.capacity);
+  const Fitting fit(rules_);
+  return fit(draw_from_swarm(dice, fit.plain(), rules_.tuning.capacity));
 }
 
 /// A few short steps that go on from wherever the vehicle is.
@@ -151,7 +154,7 @@ Steps Mutator::sequel() {
   for_each_step(steps, [&](Step& step) {
     step.position.reset();
     if (!one_in(4)) clear_overrides(step);
-    step.seconds = std::min(step.seconds, 12.0);
+    step.seconds = std::min(step.seconds, 12.0 * rules_.tuning.save_interval);
     step.times = std::min(step.times, 3U);
     if (step.action == kDrive && one_in(3))
       step.speed = static_cast<float>(
@@ -247,7 +250,7 @@ void Mutator::borrow_part(Step& step) {
   }
 }
 
-void Mutator::nudge(Step& step, std::uint32_t rate) {
+void Mutator::nudge(Step& step, Rate rate) {
   if (is_hold(step.action) && one_in(3)) {
     const double frames = frames_of(step, rate);
     step.seconds = std::max(1.0, std::round(frames + any_size(random_, 1, 4 * frames))) / rate;

@@ -45,7 +45,7 @@ class Mutator {
   void edit(Scenario& scenario);
   void splice(Scenario& scenario, Scenario other);
   void borrow_part(Step& step);
-  void nudge(Step& step, std::uint32_t rate);
+  void nudge(Step& step, Rate rate);
   void move_whole(Scenario& scenario);
   void make_wild(Scenario& scenario);
   Scenario lengthened(Scenario scenario);

@@ -1,7 +1,5 @@
 #include "harness/fuel/model/death_model.h"
 
-#include <fmt/format.h>
-
 #include "harness/fuel/model/list_model.h"
 
 namespace respawn::fuel {
@@ -14,11 +12,17 @@ vec3 right_of(const VehicleState& vehicle) { return glm::cross(vehicle.up, vehic
 
 }  // namespace
 
+std::vector<Cause> each_of(Causes causes) {
+  std::vector<Cause> each;
+  for (unsigned bit = 1; bit <= causes; bit <<= 1U) {
+    if ((causes & bit) != 0) each.push_back(static_cast<Cause>(bit));
+  }
+  return each;
+}
+
 std::vector<std::string_view> cause_names(Causes causes) {
   std::vector<std::string_view> names;
-  for (std::size_t bit = 0; bit < kCauseNames.size(); ++bit) {
-    if ((causes & (1U << bit)) != 0) names.push_back(kCauseNames[bit]);
-  }
+  for (const Cause cause : each_of(causes)) names.push_back(name_of(cause));
   return names;
 }
 
@@ -49,7 +53,7 @@ Causes DeathModel::causes(const VehicleState& vehicle) const {
   const vec3 right = right_of(vehicle);
   const float speed_squared = dot(vehicle.velocity, vehicle.velocity);
   const bool on_ground = vehicle.on_ground;
-  const bool landing = landed_after_ > 0 && landed_after_ > params.landing_air_time;
+  const bool landing = is_landing();
 
   unsigned found = 0;
   if (side_time_ > tuning.side_time_slow && speed_squared < square(tuning.slow_speed))
@@ -73,47 +77,26 @@ Causes DeathModel::causes(const VehicleState& vehicle) const {
   return static_cast<Causes>(found);
 }
 
-std::string DeathModel::explain(Cause cause, const VehicleState& vehicle) const {
-  const Tuning& tuning = rules_.tuning;
+Readings DeathModel::readings(const VehicleState& vehicle) const {
   const VehicleParams& params = rules_.params;
-  const auto landing = [&](std::string_view what, vec3 direction, float limit) {
-    return fmt::format("landed after {:g} s in the air with a {} of {:g}, over {:g}", landed_after_,
-                       what, std::abs(angle(direction, vehicle.normal)), limit);
-  };
-  const float upright = angle(vehicle.up, vehicle.normal);
-  switch (cause) {
-    case kOnSide:
-      return fmt::format("on its side for {:g} s at {:g} m/s", side_time_,
-                         glm::length(vehicle.velocity));
-    case kForced:
-      return "the ForceDestroyVehicle command";
-    case kDamage:
-      return vehicle.damage >= 1 ? fmt::format("damage is {:g}", vehicle.damage)
-                                 : "water deals full damage";
-    case kFlipped:
-      return fmt::format("uprightness is {:g}, under {:g}", upright, tuning.flipped_dot);
-    case kSideways:
-      return fmt::format("slides at {:g} m/s, over {:g}",
-                         std::abs(dot(vehicle.velocity, right_of(vehicle))),
-                         params.max_sideways_speed);
-    case kTilted:
-      return fmt::format("uprightness is {:g}, under {:g}", upright, params.min_uprightness);
-    case kLandingPitch:
-      return landing("pitch", vehicle.forward, params.max_landing_pitch);
-    case kLandingRoll:
-      return landing("roll", right_of(vehicle), params.max_landing_roll);
-    case kProximity:
-      return fmt::format("too close to an object for {:g} s", close_time_);
-    case kOutOfArea:
-      return fmt::format("|x| or |z| is over {}", tuning.area_extent);
-    case kReset:
-      return "the player asked";
-    case kSwitch:
-      break;
-  }
-  const char* bad = bad_state(vehicle, rules_.tuning);
-  return fmt::format("the player changed vehicle while {}",
-                     with_numbers(bad != nullptr ? bad : "unharmed", tuning));
+  const auto when = [](bool looks, float value) { return looks ? value : NAN; };
+  const vec3 n = vehicle.normal;
+  const float speed_squared = dot(vehicle.velocity, vehicle.velocity);
+  const float slow_squared = square(rules_.tuning.slow_speed);
+  return {when(speed_squared < slow_squared, side_time_),
+          when(speed_squared >= slow_squared, side_time_),
+          sed(vehicle.up, n),
+          vehicle.damage,
+          when(!params.drives_on_water, vehicle.underwater),
+          angle(vehicle.up, n),
+          when(vehicle.on_ground, std::abs(dot(vehicle.velocity, right_of(vehicle)))),
+          when(vehicle.on_ground, angle(vehicle.up, n)),
+          when(is_landing(), std::abs(angle(vehicle.forward, n))),
+          when(is_landing(), std::abs(angle(right_of(vehicle), n))),
+          when(landed_after_ > 0, landed_after_),
+          close_time_,
+          std::fmax(std::abs(vehicle.position.x), std::abs(vehicle.position.z)),
+          vehicle.position.y};
 }
 
 }  // namespace respawn::fuel

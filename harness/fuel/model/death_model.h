@@ -1,7 +1,7 @@
 #pragma once
 #include <vector>
 
-#include "harness/fuel/model/rules.h"
+#include "harness/fuel/model/gauges.h"
 
 namespace respawn::fuel {
 
@@ -10,6 +10,11 @@ inline constexpr std::array<std::string_view, 12> kCauseNames{
     "on-side",       "forced",       "damage",    "flipped",     "sideways", "tilted",
     "landing-pitch", "landing-roll", "proximity", "out-of-area", "reset",    "switch"};
 
+inline std::string_view name_of(Cause cause) {
+  return kCauseNames[static_cast<std::size_t>(std::countr_zero(Causes{cause}))];
+}
+
+std::vector<Cause> each_of(Causes causes);
 std::vector<std::string_view> cause_names(Causes causes);
 
 struct Death {
@@ -25,11 +30,14 @@ class DeathModel {
   Death check(const VehicleState& vehicle, float dt);
   void zero_timers() { side_time_ = close_time_ = air_time_ = 0; }
 
-  /// The figures behind one cause that the latest check() gave for `vehicle`.
-  std::string explain(Cause cause, const VehicleState& vehicle) const;
+  /// What the latest check() measured of `vehicle`.
+  Readings readings(const VehicleState& vehicle) const;
 
  private:
   Causes causes(const VehicleState& vehicle) const;
+  bool is_landing() const {
+    return landed_after_ > 0 && landed_after_ > rules_.params.landing_air_time;
+  }
   float angle(vec3 direction, vec3 normal) const;
 
   Rules rules_;

@@ -30,7 +30,7 @@ bool is_finite(const VehicleState& vehicle) {
 const char* hazard_at(vec3 place, const World& world, const Tuning& tuning) {
   if (out_of_area(place, tuning)) return "out of area";
   if (!world.exists(place)) return "in the void";
-  if (world.is_water(place)) return "in water";
+  if (world.is_water(place)) return kInWater.data();
   return world.is_colliding(place, place) ? "in a wall" : nullptr;
 }
 

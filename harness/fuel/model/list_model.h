@@ -28,6 +28,8 @@ std::string with_numbers(const char* reason, const Tuning& tuning);
 /// Of the numbers that a save tick reads.
 bool is_finite(const VehicleState& vehicle);
 
+inline constexpr std::string_view kInWater = "in water";
+
 /// Why a place is not safe at this moment, or null.
 const char* hazard_at(vec3 place, const World& world, const Tuning& tuning);
 

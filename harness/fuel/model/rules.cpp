@@ -24,11 +24,16 @@ Rules rules_named(std::string_view name, Rules fixed) {
   return fixed;
 }
 
+std::string to_text(const Setting& setting, const Rules& rules) {
+  if (setting.name == "min_y" && rules.tuning.min_y == Tuning{}.min_y) return "none";
+  return fmt::format("{}", static_cast<float>(setting.get(rules)));
+}
+
 std::string changed_settings(const Rules& rules) {
   std::vector<std::string> changed;
   for (const Setting& setting : kSettings) {
     if (setting.get(rules) == setting.get({})) continue;
-    changed.push_back(fmt::format("{}={}", setting.name, static_cast<float>(setting.get(rules))));
+    changed.push_back(fmt::format("{}={}", setting.name, to_text(setting, rules)));
   }
   return joined(changed, " ");
 }

@@ -99,6 +99,14 @@ inline constexpr std::array kSettings{TUNING(capacity),
 static_assert(kSettings.size() * sizeof(float) == sizeof(Tuning) + sizeof(VehicleParams),
               "a field is missing from kSettings");
 
+/// `name` must be one of them.
+inline const Setting& setting_of(std::string_view name) {
+  return *std::ranges::find(kSettings, name, &Setting::name);
+}
+
+/// As it is typed: in its shortest form, and `none` for no floor.
+std::string to_text(const Setting& setting, const Rules& rules);
+
 /// "spacing=4 capacity=9": the settings that are not FUEL's.
 std::string changed_settings(const Rules& rules);
 

@@ -2,7 +2,7 @@
 #include <utility>
 
 #include "harness/fuel/replay/comparison.h"
-#include "harness/fuel/run.h"
+#include "harness/fuel/replay/margins.h"
 #include "harness/io/output.h"
 
 namespace respawn::fuel {
@@ -22,11 +22,10 @@ class Explainer {
     if (call.kind == Call::kRespawn) respawn_ = compare_respawn(call);
   }
 
-  void add(const FrameResult& result) {
+  void add(const FrameResult& result, const Readings& readings) {
     const Moment& moment = result.moment;
     if (result.restarted) {
       if (list_) list_.emplace(rules_);
-      death_.zero_timers();
       print("restart: a new list");
     }
     const RoundingScope rounding(rounding_);
@@ -42,8 +41,7 @@ class Explainer {
       explain_tick(list_->tick(vehicle, result.world), vehicle);
     }
     out_.write(std::exchange(tick_, ""));
-    death_.check(vehicle, moment.dt);
-    explain_death(vehicle, result);
+    if (result.respawn) explain_death(result, *result.respawn, readings);
   }
 
  private:
@@ -63,30 +61,38 @@ class Explainer {
     }
   }
 
-  void explain_death(const VehicleState& vehicle, const FrameResult& result) {
-    if (!result.respawn) return;
-    for (std::size_t bit = 0; bit < kCauseNames.size(); ++bit) {
-      const auto cause = static_cast<Cause>(1U << bit);
-      if ((result.death.causes & cause) == 0) continue;
-      print(fmt::format("  died, {}: {}", kCauseNames[bit], death_.explain(cause, vehicle)));
+  void explain_death(const FrameResult& result, const Respawn& respawn, const Readings& readings) {
+    for (const Cause cause : each_of(result.death.causes)) {
+      print(fmt::format("  died, {}: {}", name_of(cause),
+                        explain(cause, result.moment.vehicle, readings, rules_)));
     }
-    constexpr std::array<std::string_view, 3> kWhy{
-        "the farthest entry that the search passed",
-        "no entry is in reach, so the last good position",
-        "no entry is in reach, so the death position"};
-    print(fmt::format("  respawned at {}: {}; {} left", describe(result.respawn->position),
-                      list_ ? std::string(kWhy[static_cast<std::size_t>(result.respawn->source)])
-                            : std::exchange(respawn_, ""),
-                      entries(result.list_size)));
-    death_.zero_timers();
-    if (list_) list_->respawn(vehicle, result.world);
+    print(fmt::format("  respawned at {}: {}; {} left; heading {}", describe(respawn.position),
+                      list_ ? follow_respawn(*list_, result) : std::exchange(respawn_, ""),
+                      entries(result.list_size), describe(result.heading)));
+  }
+
+  /// Returns why the model chose as it did.
+  std::string follow_respawn(ListModel& list, const FrameResult& result) const {
+    const VehicleState& vehicle = result.moment.vehicle;
+    const World& world = world_at_respawn(result.moment, result.world);
+    const auto first = find_respawn(list.entries(), vehicle.position, rules_.tuning);
+    const vec3 farthest = first ? list.entries()[*first] : vec3(0);
+    const Respawn::Source source = list.respawn(vehicle, world).source;
+    const std::string_view instead =
+        source == Respawn::Source::kLastGood ? "the last good position" : "the death position";
+    if (!first) return fmt::format("no entry is in reach, so {}", instead);
+    if (list.entries().size() == *first) return "the farthest entry that the search passed";
+    return fmt::format("the farthest entry, {}, is {}, {}", describe(farthest),
+                       hazard_at(farthest, world, rules_.tuning),
+                       source == Respawn::Source::kList
+                           ? "so the farthest that is safe"
+                           : fmt::format("and none in reach is safe, so {}", instead));
   }
 
   void print(const std::string& line) { out_.write(line + "\n"); }
 
   Rules rules_;
   std::optional<ListModel> list_;  // none for a candidate
-  DeathModel death_{rules_};
   Rounding rounding_;
   Spool& out_;
   std::string tick_;

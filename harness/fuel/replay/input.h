@@ -5,31 +5,32 @@
 
 namespace respawn::fuel {
 
-/// A user's scenario or trace. For a candidate, play() may be called again, and in a child process.
+/// A user's scenario or trace. With a candidate or --set, it may be played again, also in a child
+/// process.
 class Input {
  public:
   Input(const FuelSystem& system, const ReplayOptions& options)
-      : tuning_(system.rules.tuning),
-        trace_(options.trace),
-        lines_(LineReader::open(options.file)) {
+      : trace_(options.trace), lines_(LineReader::open(options.file)) {
     if (looks_like_scenario(lines_)) {
       if (!trace_.columns.empty() || trace_.z_up || trace_.speed) {
         throw InputError(lines_.name(),
                          "--columns, --up and --speed are for traces, but this is a scenario");
       }
       scenario = read_scenario(lines_);
-    } else if (system.is_candidate()) {
+    } else if (system.is_candidate() || !options.set.empty()) {
       Spool& copy = copy_.emplace();
       while (const auto line = lines_.next()) copy.write(fmt::format("{}\n", *line));
       copy.flush();
     }
   }
 
-  void play(FrameSink& sink) {
+  void play(FrameSink& sink, const Tuning& tuning, bool quietly = false) {
     if (!scenario.steps.empty()) return fuel::play(scenario, sink);
     if (copy_) lines_ = LineReader::open(copy_->path(), lines_.name());
     try {
-      play_trace(lines_, trace_, tuning_, sink, [&](const std::string& note) { print(note); });
+      play_trace(lines_, trace_, tuning, sink, [&](const std::string& note) {
+        if (!quietly) print(note);
+      });
     } catch (const InputError&) {
       if (!interrupted()) throw;  // Ctrl-C may cut a piped row in two
     }
@@ -47,7 +48,6 @@ class Input {
     fmt::print(stderr, "{}: {}\n", printable(lines_.name()), note);
   }
 
-  const Tuning& tuning_;
   const TraceOptions& trace_;
   LineReader lines_;
   std::optional<Spool> copy_;

@@ -1,141 +1,127 @@
 #include "harness/fuel/replay/replay.h"
 
+#include <fstream>
+
 #include "harness/fuel/replay/explainer.h"
 #include "harness/fuel/replay/input.h"
-#include "harness/fuel/replay/sketch.h"
+#include "harness/fuel/replay/replay_report.h"
 #include "harness/fuel/unobserved.h"
-#include "harness/report/verdicts.h"
 
 namespace respawn::fuel {
 namespace {
 
-constexpr std::size_t kListedRespawns = 50;
-constexpr auto kSources = names_of<Respawn::Source>("list", "last-good", "death-position");
+constexpr std::uint64_t kFramesBetweenBars = 1U << 17U;
 
-struct Replayed {
-  Sketch sketch;
-  Outcome outcome;
-  std::uint64_t respawns = 0;
-  Table first_respawns{{{"t", "causes", "cutscenes", "respawn", "source"}}};
-
-  void add(const FrameResult& frame, const Respawn& respawn, Spool* json) {
-    const vec3 at = respawn.position;
-    const std::vector<std::string_view> causes = cause_names(frame.death.causes);
-    if (json != nullptr) {
-      json->write(respawns == 0 ? "\n" : ",\n");
-      json->write(dump({{"t", frame.moment.time},
-                        {"causes", causes},
-                        {"cutscenes", frame.death.cutscenes},
-                        {"position", {at.x, at.y, at.z}},
-                        {"source", kSources[respawn.source]}}));
-    }
-    if (++respawns > kListedRespawns) return;
-    first_respawns.rows.push_back({fmt::format("{:.10g}", frame.moment.time), joined(causes),
-                                   std::to_string(frame.death.cutscenes), describe(at),
-                                   std::string(kSources[respawn.source])});
-  }
-
-  std::vector<std::size_t> broken_in_order() const {
-    std::vector<std::size_t> rows = rows_in(outcome.broken());
-    std::ranges::sort(rows, {},
-                      [&](auto row) { return std::pair(outcome.finding(row).time, row); });
-    return rows;
-  }
-
-  std::string summary(const FuelSystem& system, InvariantSet required) const {
-    std::string text = fmt::format(
-        "{} on {}: {}, {}, {}, {} left{}\n", printable(system.name), system.runs_on(),
-        count_of(outcome.frames, "frame", "frames"), count_of(outcome.saves, "save", "saves"),
-        count_of(respawns, "respawn", "respawns"), entries(outcome.list_size),
-        interrupted() ? " (interrupted)" : "");
-    for (const std::size_t row : broken_in_order())
-      text += describe(kTable[row], outcome.finding(row), required[row]);
-    return outcome.broken().none() ? text + "No invariant is broken.\n" : text;
-  }
-
-  void print_json(const FuelSystem& system, Spool& all_respawns) const {
-    Json violations = Json::array();
-    for (const std::size_t row : broken_in_order()) {
-      const Finding& finding = outcome.finding(row);
-      violations.push_back({{"invariant", kTable[row].name},
-                            {"t", finding.time.value_or(0)},
-                            {"line", finding.line},
-                            {"expected", finding.expected},
-                            {"happened", finding.happened}});
-    }
-    fmt::print(R"({{"rules":{},"simd":{},"respawns":[)", dump(system.name), dump(system.simd));
-    all_respawns.copy_to(stdout);
-    fmt::print("],\n\"frames\":{},\"saves\":{},\"list_size\":{},\"violations\":{}}}\n",
-               outcome.frames, outcome.saves, outcome.list_size, dump(violations));
-  }
-
-  void write_page(const FuelSystem& system, const ReplayOptions& options,
-                  std::span<const Region> regions) const {
-    Page page("respawnlab replay " + options.file);
-    page.code(summary(system, options.required));
-    page.table(
-        Report{invariants(), system.judged(), {{system.name, outcome, options.required}}, true}
-            .table());
-    page.heading("List size");
-    plot(page.body(), "entries", std::array{NamedCurve{system.name, sketch.sizes()}});
-    page.heading("Map");
-    sketch.draw_close_ups(sketch.draw_map(page, regions), regions);
-    if (respawns > 0) {
-      page.heading(respawns > kListedRespawns ? "The first respawns" : "Respawns");
-      page.table(first_respawns);
-    }
-    page.write(options.html);
-  }
-
-  void serialize(auto& archive) { archive(sketch, outcome, respawns, first_respawns); }
+/// A respawn, by the number of its frame.
+struct Landing {
+  std::uint64_t frame = 0;
+  glm::dvec3 place{0};
 };
+
+class Replay {
+ public:
+  Replay(const FuelSystem& system, const ReplayOptions& options, Input& input, Spools& spools)
+      : system_(system), options_(options), input_(input), spools_(spools) {}
+
+  ReplayReport play(Subject& subject) {
+    std::ranges::for_each(spools_.all(), &Spool::clear);
+    const Rules& rules = system_.rules;
+    ReplayReport report{Sketch(rules.tuning)};
+    Explainer explainer(rules, system_.is_candidate(), system_.build.rounding, spools_.reasons);
+    Meter meter(rules, system_.build.rounding);
+    Troubles troubles(rules, input_.scenario.regions, spools_.loops);
+    const auto on_frame = [&, frames = std::uint64_t{0}](const FrameResult& frame) mutable {
+      show_progress(++frames);
+      const Readings readings = meter.read(frame);
+      report.totals.add(frame);
+      report.margins.add(frame, readings, rules, !options_.html.empty());
+      troubles.add(frame);
+      if (options_.explain) explainer.add(frame, readings);
+      if (!options_.html.empty()) report.sketch.add(frame);
+      if (!frame.respawn) return;
+      report.add_respawn(frame, readings, rules, options_.json ? &spools_.respawns : nullptr);
+      const Landing landing{frames, frame.respawn->position};
+      if (!options_.set.empty())
+        spools_.places.write({reinterpret_cast<const char*>(&landing), sizeof landing});
+    };
+    RunOptions running{{system_.judged()}, system_.build.rounding, on_frame};
+    if (options_.explain && system_.is_candidate())
+      running.on_call = [&](const Call& call) { explainer.add(call); };
+    Run run(subject, running);
+    input_.play(run, rules.tuning);
+    report.outcome = run.finish();
+    report.totals.saves = report.outcome.saves;
+    report.troubles = troubles.finish();
+    if (system_.build.also_runs_unobserved())
+      judge_unobserved(subject, input_.scenario, report.outcome);
+    std::ranges::for_each(spools_.all(), &Spool::flush);
+    return report;
+  }
+
+  /// After play().
+  AtGamesValues play_the_games() {
+    AtGamesValues games;
+    std::ifstream landings(spools_.places.path());
+    Landing ours;
+    const auto on_frame = [&, frames = std::uint64_t{0}](const FrameResult& frame) mutable {
+      show_progress(++frames);
+      games.totals.add(frame);
+      if (!frame.respawn) return;
+      while (ours.frame < frames && landings)
+        landings.read(reinterpret_cast<char*>(&ours), sizeof ours);
+      if (ours.frame == frames)
+        games.moves.compare(frame.respawn->position, ours.place, frame.moment.time);
+    };
+    const std::unique_ptr<Subject> subject = make_subject(options_.games, system_.simd);
+    Run run(*subject, {{InvariantSet()}, system_.build.rounding, on_frame});
+    input_.play(run, options_.games.tuning, true);
+    games.totals.saves = run.finish().saves;
+    return games;
+  }
+
+ private:
+  void show_progress(std::uint64_t frames) {
+    if (frames % kFramesBetweenBars == 0) progress_.show(input_.share_done(frames));
+  }
+
+  const FuelSystem& system_;
+  const ReplayOptions& options_;
+  Input& input_;
+  Spools& spools_;
+  Progress progress_{"replay"};
+};
+
+ReplayReport report_of(const FuelSystem& system, const ReplayOptions& options, Input& input,
+                       Spools& spools) {
+  Replay replay(system, options, input, spools);
+  ReplayReport report = system.with_subject([&](Subject& subject) { return replay.play(subject); });
+  if (options.set.empty()) return report;
+  if (AtGamesValues games = replay.play_the_games(); !interrupted())
+    report.games = std::move(games);
+  return report;
+}
 
 }  // namespace
 
 bool replay(const FuelSystem& system, const ReplayOptions& options) {
   Input input(system, options);
+  if (!input.scenario.steps.empty() && options.set.has("save_interval"))
+    warn_of_sparse_frames(1 / input.scenario.rate, system.rules.tuning, "; 'rate' gives it more");
   catch_interrupts();
-  // On disk, so that their length costs no memory.
-  Spool reasons;
-  Spool all_respawns;
-  std::optional<Progress> progress("replay");
   if (system.sandbox) system.sandbox->echoes = true;
-  const Replayed replayed = system.with_subject([&](Subject& subject) {
-    for (Spool* spool : {&reasons, &all_respawns}) spool->clear();
-    Replayed so_far{Sketch(system.rules.tuning)};
-    Explainer explainer(system.rules, system.is_candidate(), system.build.rounding, reasons);
-    const auto on_frame = [&, frames = std::uint64_t{0}](const FrameResult& frame) mutable {
-      if (++frames % (1U << 17U) == 0) progress->show(input.share_done(frames));
-      if (frame.respawn) so_far.add(frame, *frame.respawn, options.json ? &all_respawns : nullptr);
-      if (options.explain) explainer.add(frame);
-      if (!options.html.empty()) so_far.sketch.add(frame);
-    };
-    RunOptions running{{system.judged()}, system.build.rounding, on_frame};
-    if (options.explain && system.is_candidate())
-      running.on_call = [&](const Call& call) { explainer.add(call); };
-    Run run(subject, running);
-    input.play(run);
-    so_far.outcome = run.finish();
-    if (system.build.also_runs_unobserved())
-      judge_unobserved(subject, input.scenario, so_far.outcome);
-    for (Spool* spool : {&reasons, &all_respawns}) spool->flush();
-    return so_far;
-  });
-  progress.reset();
+  Spools spools;
+  const ReplayReport report = report_of(system, options, input, spools);
 
-  if (!options.html.empty()) replayed.write_page(system, options, input.scenario.regions);
-  reasons.copy_to(options.json ? stderr : stdout);
+  if (!options.html.empty()) report.write_page(system, options, input.scenario.regions);
+  spools.reasons.copy_to(options.json ? stderr : stdout);
   if (options.json) {
-    replayed.print_json(system, all_respawns);
+    report.print_json(system, options, spools);
   } else {
-    if (replayed.respawns > 0) fmt::print("{}", replayed.first_respawns.to_text());
-    if (replayed.respawns > kListedRespawns) {
-      fmt::print("and {} more; --json lists all\n",
-                 with_commas(replayed.respawns - kListedRespawns));
-    }
-    fmt::print("{}", replayed.summary(system, options.required));
+    fmt::print("{}", report.text(system, options));
   }
-  return (replayed.outcome.broken() & options.required).none();
+  std::fflush(stdout);
+  std::ranges::for_each(report.troubles.warnings, warn);
+  return (report.outcome.broken() & options.required).none();
 }
 
 }  // namespace respawn::fuel

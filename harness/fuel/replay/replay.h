@@ -1,4 +1,5 @@
 #pragma once
+#include "harness/fuel/overrides.h"
 #include "harness/fuel/system.h"
 #include "harness/fuel/trace/trace.h"
 
@@ -8,6 +9,8 @@ struct ReplayOptions {
   std::string file;
   TraceOptions trace;
   InvariantSet required;
+  Overrides set;
+  Rules games;  ///< The same rule set, or `fixed` for a candidate, without those.
   bool explain = false;
   bool json = false;
   std::string html;

@@ -16,7 +16,7 @@ class Generator {
     Scenario scenario;
     home_ = place_on_map();
     previous_ = home_;
-    rate_ = scenario.rate = dice_.pick<std::uint32_t>({1, 1, 1, 1, 1, 2, 4, 10});
+    rate_ = scenario.rate.frames = dice_.pick<std::uint32_t>({1, 1, 1, 1, 1, 2, 4, 10});
     double left = mix_.frames;
     do {
       if (dice_.one_in(8)) scenario.regions.push_back(region());
@@ -25,7 +25,7 @@ class Generator {
         next.position = home_;
       }
       if (is_hold(next.action)) next.seconds = std::min(next.seconds, left / rate_);
-      left -= work_of({next}, rate_);
+      left -= work_of({next}, scenario.rate);
       if (left < 0) break;
       scenario.steps.push_back(std::move(next));
     } while (left >= 1 && !dice_.exhausted() && scenario.steps.size() < kMostSteps);
@@ -121,6 +121,8 @@ class Generator {
     const vec3 direction = dice_.one_in(8) ? vec3(0, 1, 0) : level_direction();
     previous_ = from + direction * distance;
     previous_.y = std::min(previous_.y, kHighest);
+    if (has_floor(tuning_) && dice_.one_in(8))
+      return {previous_.x, beside(tuning_.min_y), previous_.z};
     return previous_;
   }
 
@@ -148,7 +150,7 @@ class Generator {
 
   void add_condition(Step& step) {
     const float sideways = limit(&VehicleParams::max_sideways_speed);
-    const float roll = std::min(1.0f, limit(&VehicleParams::max_landing_roll) + 0.1f);
+    const float roll = std::clamp(limit(&VehicleParams::max_landing_roll) + 0.1f, -1.0f, 1.0f);
     const float upright = std::round(100 * pitched(roll).x) / 100;
     switch (dice_.below(12)) {
       case 0:

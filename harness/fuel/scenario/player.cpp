@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <glm/trigonometric.hpp>
+#include <tuple>
 
 namespace respawn::fuel {
 namespace {
@@ -9,6 +10,7 @@ namespace {
 using glm::dvec3;
 
 constexpr double kGravity = 9.81;
+constexpr dvec3 kVertical{0, 1, 0};
 
 bool contains(const Region& box, vec3 at) {
   return at.x >= box.low.x && at.x <= box.high.x && at.y >= box.low.y && at.y <= box.high.y &&
@@ -45,11 +47,21 @@ class Turn {
   double sin_;
 };
 
+/// Level, and +z for a heading of +x.
+dvec3 sideways_of(dvec3 heading) {
+  const dvec3 side = glm::cross(heading, kVertical);
+  return glm::length(side) > 0 ? glm::normalize(side) : dvec3(0, 0, 1);
+}
+
+/// Two axes, after a turn from the first towards the second.
+std::pair<dvec3, dvec3> swung(dvec3 a, dvec3 b, double radians) {
+  const double cos = std::cos(radians), sin = std::sin(radians);
+  return {a * cos + b * sin, b * cos - a * sin};
+}
+
 vec3 rolled(dvec3 heading, double degrees) {
-  const dvec3 side = glm::cross(heading, dvec3(0, 1, 0));
-  const dvec3 across = glm::length(side) > 0 ? glm::normalize(side) : dvec3(0, 0, 1);
   const double angle = glm::radians(degrees);
-  return vec3(dvec3(0, std::cos(angle), 0) + across * std::sin(angle));
+  return vec3(dvec3(0, std::cos(angle), 0) + sideways_of(heading) * std::sin(angle));
 }
 
 /// A place in the unit ball that wanders with no period, and starts at its centre.
@@ -57,6 +69,30 @@ dvec3 wobble(std::uint64_t frame) {
   const auto n = static_cast<double>(frame);
   return dvec3(std::sin(2.1 * n), std::sin(1.3 * n), std::sin(2.9 * n)) / std::sqrt(3.0);
 }
+
+/// The axes of a step's sloping ground. A slide goes `across`.
+struct Hillside {
+  Hillside(const Step& step, dvec3 heading) {
+    const dvec3 side = sideways_of(heading);
+    const double slope = step.slope ? glm::radians(double{*step.slope})
+                                    : std::atan2(heading.y, std::hypot(heading.x, heading.z));
+    const auto [rising, above] = swung(glm::cross(kVertical, side), kVertical, slope);
+    along = rising;
+    std::tie(normal, across) = swung(above, side, glm::radians(double{step.bank.value_or(0)}));
+  }
+
+  /// What the step does not state itself.
+  void seat(VehicleState& vehicle, const Step& step) const {
+    const auto [forward, up] = swung(along, normal, glm::radians(double{step.pitch.value_or(0)}));
+    const double roll = step.action == Action::kRoll ? glm::radians(double{step.amount}) : 0;
+    vehicle.forward = forward;
+    if (!step.up) vehicle.up = swung(up, across, roll).first;
+    if (!step.normal) vehicle.normal = normal;
+    vehicle.steepness = step.steepness.value_or(vehicle.normal.y);
+  }
+
+  dvec3 along, across, normal;
+};
 
 /// The parts of the state that stay the same through a step.
 VehicleState steady_state(const Step& step, dvec3 heading) {
@@ -109,7 +145,10 @@ class Player {
                   .line = step.line,
                   .world_changes = world_changes_};
     moment.set_event(step.action);
+    const bool on_a_hill = step.slope || step.bank || step.pitch || step.slide;
+    hill_.reset();
     for (std::uint64_t frame = 0; frame < frames && !sink_.ended(); ++frame) {
+      if (on_a_hill) hill_.emplace(step, heading_);
       place(moment, step, frame);
       if (const std::optional<vec3> respawn = play_frame(moment)) {
         position_ = *respawn;
@@ -117,7 +156,12 @@ class Player {
       }
       // Each guard keeps the bits of a pose that does not change.
       if (radians != 0) heading_ = half_turn(heading_);
-      if (stride != 0) position_ += heading_ * stride;
+      if (hill_) {
+        const Hillside midway(step, heading_);
+        position_ += midway.along * stride + midway.across * (step.slide.value_or(0) * dt_);
+      } else if (stride != 0) {
+        position_ += heading_ * stride;
+      }
       if (radians != 0) heading_ = half_turn(heading_);
     }
   }
@@ -126,10 +170,11 @@ class Player {
     if (moment.time >= next_change_) narrow_regions(moment.time);
     const auto ground = static_cast<float>(position_.y);
     moment.world_version = world_version_;
-    moment.open_ground = regions_.empty();
+    moment.open_ground = regions_.empty() && !hill_;
     moment.vehicle.underwater = 0;
     if (moment.open_ground) return sink_.play(moment, OpenGround(ground));
-    const ScenarioWorld world(regions_, ground, moment.time);
+    ScenarioWorld world(regions_, ground, moment.time);
+    if (hill_) world.incline = {position_, hill_->normal};
     moment.vehicle.underwater = world.water_depth(moment.vehicle.position);
     return sink_.play(moment, world);
   }
@@ -153,6 +198,11 @@ class Player {
   void place(Moment& moment, const Step& step, std::uint64_t frame) {
     dvec3 position = position_;
     dvec3 velocity = step.speed != 0 ? heading_ * double{step.speed} : dvec3(0);
+    moment.vehicle.forward = heading_;
+    if (hill_) {
+      hill_->seat(moment.vehicle, step);
+      velocity = hill_->along * double{step.speed} + hill_->across * double{step.slide.value_or(0)};
+    }
     if (step.action == Action::kRock && frame % 2 == 1) position -= heading_ * double{step.amount};
     if (step.action == Action::kTremble) position += wobble(frame) * double{step.amount};
     if (step.action == Action::kJump) {
@@ -161,7 +211,6 @@ class Player {
       velocity.y += kGravity * (step.seconds / 2 - flown);
     }
     moment.vehicle.position = position;
-    moment.vehicle.forward = heading_;
     moment.vehicle.velocity = step.velocity.value_or(vec3(velocity));
     const std::uint64_t since = frame_number_ - last_played_.value_or(frame_number_);
     moment.time = static_cast<double>(frame_number_) / scenario_.rate;
@@ -178,6 +227,7 @@ class Player {
   std::uint32_t world_version_ = 0;
   dvec3 position_{0, 0, 0};
   dvec3 heading_{1, 0, 0};
+  std::optional<Hillside> hill_;    // of the current frame
   std::uint64_t frame_number_ = 0;  // counts those that a hitch leaves out
   std::optional<std::uint64_t> last_played_;
 };
@@ -201,7 +251,9 @@ float ScenarioWorld::water_depth(vec3 at) const {
 
 float ScenarioWorld::ground_y(vec3 at) const {
   const Region* pit = find(Terrain::kPit, at);
-  return pit != nullptr ? ground_ - pit->depth : ground_;
+  float height = ground_;
+  if (incline) height = at.y - dot(at - incline->through, incline->normal) / incline->normal.y;
+  return pit != nullptr ? height - pit->depth : height;
 }
 
 bool ScenarioWorld::is_colliding(vec3 from, vec3 to) const {
@@ -211,19 +263,19 @@ bool ScenarioWorld::is_colliding(vec3 from, vec3 to) const {
   });
 }
 
-double frames_of(const Step& step, std::uint32_t rate) {
+double frames_of(const Step& step, Rate rate) {
   if (is_hold(step.action)) return std::max(1.0, std::round(step.seconds * rate));
   return has_frames(step.action) ? 1 : 0;
 }
 
-double frames_in(std::span<const Step> steps, std::uint32_t rate) {
+double frames_in(std::span<const Step> steps, Rate rate) {
   double frames = 0;
   for (const Step& step : steps)
     frames += frames_of(step, rate) + step.times * frames_in(step.body, rate);
   return frames;
 }
 
-double work_of(const std::vector<Step>& steps, std::uint32_t rate) {
+double work_of(const std::vector<Step>& steps, Rate rate) {
   double work = 0;
   for (const Step& step : steps) {
     work += std::max(1.0, frames_of(step, rate));

@@ -5,7 +5,8 @@
 
 namespace respawn::fuel {
 
-/// A scenario's regions at one moment. Outside pits, the ground is level with the vehicle's wheels.
+/// A scenario's regions at one moment. Outside pits, the ground is a plane under the vehicle's
+/// wheels.
 class ScenarioWorld : public World {
  public:
   ScenarioWorld(std::span<const Region> regions, float ground, double time = 0)
@@ -17,10 +18,15 @@ class ScenarioWorld : public World {
   float ground_y(vec3 at) const override;
   float water_depth(vec3 at) const;
   float ground() const { return ground_; }
-
- private:
   const Region* find(Terrain terrain, vec3 at) const;
 
+  struct Incline {
+    vec3 through;
+    vec3 normal;
+  };
+  std::optional<Incline> incline;  ///< Without one, the ground is level.
+
+ private:
   std::span<const Region> regions_;
   float ground_;
   double time_;

@@ -44,6 +44,12 @@ struct Step {
   float amount = 0;  ///< A length, such as a lap's radius, or a spin's or a roll's degrees.
   double seconds = 0;
 
+  // The ground under it, how it sits on that, and how it skids. Angles are in degrees.
+  std::optional<float> slope;  ///< Rising ahead.
+  std::optional<float> bank;   ///< Falling to the side that a lap turns to.
+  std::optional<float> pitch;  ///< Of the nose above the ground's slope.
+  std::optional<float> slide;  ///< Its speed to that side.
+
   // What replaces the state that the motion implies.
   std::optional<vec3> up;
   std::optional<vec3> velocity;
@@ -64,6 +70,10 @@ struct Step {
 
 /// Visits each override of a step with its word in the text. It is an optional or a flag.
 void for_each_override(auto& step, const auto& visit) {
+  visit("slope", step.slope);
+  visit("bank", step.bank);
+  visit("pitch", step.pitch);
+  visit("slide", step.slide);
   visit("up", step.up);
   visit("velocity", step.velocity);
   visit("normal", step.normal);
@@ -97,18 +107,31 @@ struct Region {
   bool is_permanent() const { return from <= 0 && until == kInfinity; }
 };
 
+/// In whole numbers, so that a frame's time is rounded once and meets a tick's exactly.
+struct Rate {
+  static constexpr std::uint32_t kMostFrames = 10'000;
+  static constexpr std::uint32_t kMostSeconds = 100'000'000;
+
+  std::uint32_t frames = 1;
+  std::uint32_t seconds = 1;
+
+  bool operator==(const Rate&) const = default;
+  friend double operator*(double time, Rate rate) { return time * rate.frames / rate.seconds; }
+  friend double operator/(double count, Rate rate) { return count * rate.seconds / rate.frames; }
+};
+
 struct Scenario {
-  std::uint32_t rate = 1;  ///< Frames a second.
+  Rate rate;
   std::vector<Region> regions;
   std::vector<Step> steps;
 };
 
 /// Of one pass through a step that is not a repeat.
-double frames_of(const Step& step, std::uint32_t rate);
+double frames_of(const Step& step, Rate rate);
 
-double frames_in(std::span<const Step> steps, std::uint32_t rate);
+double frames_in(std::span<const Step> steps, Rate rate);
 
 /// The frames and frameless steps that playing `steps` takes.
-double work_of(const std::vector<Step>& steps, std::uint32_t rate);
+double work_of(const std::vector<Step>& steps, Rate rate);
 
 }  // namespace respawn::fuel

@@ -11,7 +11,6 @@ namespace {
 constexpr std::size_t kMaxNesting = 16;
 constexpr std::size_t kMaxRegions = 1000;
 constexpr std::size_t kMaxSteps = 1'000'000;
-constexpr std::uint32_t kMaxRate = 10'000;
 
 std::vector<std::string_view> first_words() {
   std::vector<std::string_view> words(kActions.names.begin(), kActions.names.end());
@@ -94,10 +93,7 @@ class StepReader {
     const std::string what = "'" + std::string(word) + "'";
     if (!seen_.insert(word).second) throw words_.error(what + " is given twice");
     if (word == "for") read_duration();
-    if (word == "at") {
-      const auto speed = words_.number<float>(what);
-      step_.speed = static_cast<float>(speed * words_.unit({{"m/s", 1}, {"km/h", 1 / 3.6}}));
-    }
+    if (word == "at") step_.speed = read_speed(what);
     if (word == amount_word(step_.action)) read_amount(what);
     if (word == "facing") read(word, step_.facing);
     for_each_override(step_, [&](std::string_view name, auto& part) {
@@ -107,12 +103,21 @@ class StepReader {
 
   static void read(std::string_view /*word*/, bool& flag) { flag = true; }
   void read(std::string_view word, std::optional<float>& number) {
-    number = words_.number<float>(in_quotes(word));
+    number = word == "slide" ? read_speed(in_quotes(word)) : words_.number<float>(in_quotes(word));
+    const bool of_ground = word == "slope" || word == "bank";
+    if (of_ground || word == "pitch") words_.unit({{"deg", 1}, {"degrees", 1}, {"°", 1}});
+    if (of_ground && !(std::abs(*number) < 90))
+      throw words_.error(in_quotes(word) + " needs degrees above -90 and below 90");
   }
   void read(std::string_view word, std::optional<vec3>& vector) {
     vector = words_.vector(in_quotes(word));
     if (word != "velocity" && vector == vec3(0))
       throw words_.error(in_quotes(word) + " cannot be 0 0 0");
+  }
+
+  float read_speed(const std::string& what) {
+    const auto speed = words_.number<float>(what);
+    return static_cast<float>(speed * words_.unit({{"m/s", 1}, {"km/h", 1 / 3.6}}));
   }
 
   void read_amount(const std::string& what) {
@@ -235,7 +240,10 @@ class ScenarioReader {
       scenario_.regions.push_back(read_region(*terrain, words));
     } else if (first == "rate") {
       if (steps_read_ > 0) throw words.error("'rate' must come before the first step");
-      scenario_.rate = words.whole_number("'rate'", 1, kMaxRate);
+      scenario_.rate = {words.whole_number("'rate'", 1, Rate::kMostFrames)};
+      if (!words.accept("per")) return;
+      scenario_.rate.seconds = words.whole_number("'per'", 1, Rate::kMostSeconds);
+      words.accept("s");
     } else if (first != "scenario") {
       throw words.error(unknown("step", first, first_words()));
     } else if (const auto version = words.number<double>("'scenario'");

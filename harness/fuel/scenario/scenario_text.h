@@ -20,6 +20,8 @@ bool looks_like_scenario(LineReader& lines);
 /// Text that reads back to the same frames, bit for bit.
 std::string to_text(const Scenario& scenario);
 
+std::string to_text(const Region& region);
+
 /// "1 0 -2.5", as in a scenario.
 std::string to_text(vec3 v);
 

@@ -5,20 +5,6 @@
 namespace respawn::fuel {
 namespace {
 
-std::string line_of(const Region& region) {
-  std::string text(kTerrains[region.terrain]);
-  if (region.terrain == Terrain::kPit || (region.terrain == Terrain::kWater && region.depth != 1)) {
-    text += fmt::format(" depth {}", region.depth);
-  }
-  for (int axis = 0; axis < 3; ++axis) {
-    if (region.low[axis] == -kInfinity && region.high[axis] == kInfinity) continue;
-    text += fmt::format(" {} {} to {}", "xyz"[axis], region.low[axis], region.high[axis]);
-  }
-  if (region.from != 0) text += fmt::format(" from {} s", region.from);
-  if (region.until != kInfinity) text += fmt::format(" until {} s", region.until);
-  return text;
-}
-
 std::string value_of(bool /*flag*/) { return ""; }
 std::string value_of(const std::optional<float>& number) {
   return fmt::format(" {}", number.value());
@@ -68,10 +54,26 @@ std::string to_text(vec3 v) { return fmt::format("{} {} {}", v.x, v.y, v.z); }
 
 std::string describe(vec3 point) { return fmt::format("({}, {}, {})", point.x, point.y, point.z); }
 
+std::string to_text(const Region& region) {
+  std::string text(kTerrains[region.terrain]);
+  if (region.terrain == Terrain::kPit || (region.terrain == Terrain::kWater && region.depth != 1)) {
+    text += fmt::format(" depth {}", region.depth);
+  }
+  for (int axis = 0; axis < 3; ++axis) {
+    if (region.low[axis] == -kInfinity && region.high[axis] == kInfinity) continue;
+    text += fmt::format(" {} {} to {}", "xyz"[axis], region.low[axis], region.high[axis]);
+  }
+  if (region.from != 0) text += fmt::format(" from {} s", region.from);
+  if (region.until != kInfinity) text += fmt::format(" until {} s", region.until);
+  return text;
+}
+
 std::string to_text(const Scenario& scenario) {
   std::string text = fmt::format("scenario {}\n", kScenarioVersion);
-  if (scenario.rate != 1) text += fmt::format("rate {}\n", scenario.rate);
-  for (const Region& region : scenario.regions) text += line_of(region) + "\n";
+  if (const auto [frames, seconds] = scenario.rate; scenario.rate != Rate{})
+    text +=
+        fmt::format("rate {}{}\n", frames, seconds > 1 ? fmt::format(" per {} s", seconds) : "");
+  for (const Region& region : scenario.regions) text += to_text(region) + "\n";
   write_steps(scenario.steps, "", text);
   return text;
 }

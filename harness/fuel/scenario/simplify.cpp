@@ -101,7 +101,7 @@ void offer_rounding(vec3& point, Edits& edits) {
   for (int axis = 0; axis < 3; ++axis) offer_rounding(point[axis], edits);
 }
 
-void offer_plainer(Step& step, std::uint32_t rate, Edits& edits) {
+void offer_plainer(Step& step, Rate rate, Edits& edits) {
   for (const Action plain : {Action::kPark, Action::kDrive}) {
     if (!edits.offer(step.action > plain && has_frames(step.action))) continue;
     if (!is_hold(step.action)) step.seconds = 1.0 / rate;
@@ -151,7 +151,7 @@ void simplify(Scenario& scenario, std::optional<double> time, Edits& edits) {
     if (count > 0) drop_steps(scenario, first, count);
   }
   edits.offer_drops(scenario.regions);
-  edits.offer_value(scenario.rate, 1U);
+  edits.offer_value(scenario.rate, {});
   offer_restructuring(steps, edits);
   offer_origin(scenario, edits);
   for (Step& step : steps) offer_plainer(step, scenario.rate, edits);

@@ -34,7 +34,7 @@ class Swarm {
 
   /// Then the steps meet a list that is full and has wrapped, with its entries all round them.
   void fill_first(Scenario& scenario, std::size_t capacity) {
-    if (!one_in(std::max<std::size_t>(3, capacity * scenario.rate / 100))) return;
+    if (!one_in(std::max<std::size_t>(3, capacity * scenario.rate.frames / 100))) return;
     const float stride = std::max({tuning_.spacing, tuning_.travel_gate, 1.0f});
     const std::size_t saves = capacity - capacity / 8 + random_.below(capacity);
     const Step lap{.action = Action::kLap,

@@ -1,4 +1,5 @@
 #pragma once
+#include "harness/fuel/overrides.h"
 #include "harness/fuel/soak/roads.h"
 #include "harness/fuel/soak/tally.h"
 #include "harness/fuel/system.h"
@@ -12,6 +13,8 @@ struct SoakOptions {
   std::uint64_t seed = 1;
   std::size_t threads = 1;
   bool sketch = false;
+  Overrides set;
+  Rules games;  ///< `fixed`, without those.
 };
 
 struct SoakResult {
@@ -22,10 +25,12 @@ struct SoakResult {
 struct SoakReport {
   SoakOptions options;
   std::string simd;
+  Rounding rounding;
   double road_metres;
   std::vector<SoakResult> results;
 
   std::string text() const;
+  std::vector<std::string> warnings() const;
   Json json() const;
   void add_to(Page& page) const;
 };

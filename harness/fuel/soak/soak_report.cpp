@@ -10,7 +10,7 @@ double seconds_of(const Tally& tally) {
 }
 
 double saves_a_second(const Tally& tally) {
-  return tally.frames == 0 ? 0 : static_cast<double>(tally.saves) / seconds_of(tally);
+  return tally.frames == 0 ? 0 : static_cast<double>(tally.totals.saves) / seconds_of(tally);
 }
 
 std::string spread(const Distances& distances) {
@@ -26,8 +26,9 @@ Json to_json(const Distances& distances) {
 
 std::string moved(const Tally& tally) {
   const auto respawns = static_cast<double>(std::max<std::uint64_t>(tally.respawns.count(), 1));
-  return fmt::format("{} ({:.1f}%)", with_commas(tally.moved.count()),
-                     100 * static_cast<double>(tally.moved.count()) / respawns);
+  const std::uint64_t count = tally.moved.distances.count();
+  return fmt::format("{} ({:.1f}%)", with_commas(count),
+                     100 * static_cast<double>(count) / respawns);
 }
 
 Table comparison(std::span<const SoakResult> results) {
@@ -45,16 +46,19 @@ Table comparison(std::span<const SoakResult> results) {
     return t.overflows == 0 ? "-"
                             : fmt::format("{:.1f} hours", t.first_overflows.begin()->time / 3600);
   });
+  row("accidents", [](const Tally& t) { return with_commas(t.totals.accidents); });
+  row("  loops", [](const Tally& t) { return with_commas(t.loops); });
   row("respawns", [](const Tally& t) { return with_commas(t.respawns.count()); });
   for (std::size_t bit = 0; bit < kCauseNames.size(); ++bit) {
-    if (results[0].tally.deaths[bit] == 0) continue;
+    const auto has_it = [&](const Tally& t) { return t.totals.deaths[bit] > 0; };
+    if (std::ranges::none_of(results, has_it, &SoakResult::tally)) continue;
     row(fmt::format("  {}", kCauseNames[bit]),
-        [&](const Tally& t) { return with_commas(t.deaths[bit]); });
+        [&](const Tally& t) { return with_commas(t.totals.deaths[bit]); });
   }
   row("  distance, median / max", [](const Tally& t) { return spread(t.respawns); });
-  row("  loops", [](const Tally& t) { return with_commas(t.loops); });
+  row("  in water or out of area", [](const Tally& t) { return with_commas(t.deadly_respawns); });
   row("  moved from the original's", moved);
-  row("  moved by, median / max", [](const Tally& t) { return spread(t.moved); });
+  row("  moved by, median / max", [](const Tally& t) { return spread(t.moved.distances); });
   for (std::size_t i = 0; i < kTable.size(); ++i) {
     const auto breaks = [&](const Tally& t) { return t.violations.contains(i); };
     if (std::ranges::none_of(results, breaks, &SoakResult::tally)) continue;
@@ -64,6 +68,22 @@ Table comparison(std::span<const SoakResult> results) {
     });
   }
   return table;
+}
+
+/// The respawns that moved most, and what --set changed.
+std::vector<Table> details(const SoakReport& report) {
+  Table longest;
+  std::vector<Changed> changes;
+  for (const auto& [name, tally] : report.results) {
+    list_longest(longest, name + ", from original", tally.moved);
+    changes.push_back({name, tally.totals, tally.games});
+  }
+  for (const auto& [name, tally] : report.results)
+    list_longest(longest, name + ", by --set", tally.games.moves);
+  std::vector<Table> tables;
+  if (!report.options.set.empty()) tables.push_back(table_of(changes));
+  if (!longest.rows.empty()) tables.push_back(longest);
+  return tables;
 }
 
 std::string breaks_of(std::span<const SoakResult> results) {
@@ -86,11 +106,14 @@ std::string summary(const SoakReport& report) {
                      interrupted() ? " INTERRUPTED: these are the results so far." : "");
 }
 
-Json to_json(const SoakResult& result) {
+Json to_json(const SoakResult& result, bool with_set) {
   const Tally& tally = result.tally;
-  Json deaths = Json::object();
-  for (std::size_t bit = 0; bit < kCauseNames.size(); ++bit) {
-    if (tally.deaths[bit] > 0) deaths[std::string(kCauseNames[bit])] = tally.deaths[bit];
+  Json loops = Json::array();
+  for (const auto& [incident, deaths, position] : tally.first_loops) {
+    loops.push_back({{"t", incident.time},
+                     {"vehicle", incident.vehicle},
+                     {"deaths", std::isfinite(deaths) ? Json(std::llround(deaths)) : Json()},
+                     {"position", json_of(position)}});
   }
   Json overflows = Json::array();
   for (const Incident& incident : tally.first_overflows) {
@@ -103,33 +126,57 @@ Json to_json(const SoakResult& result) {
                           {"vehicle", incident.vehicle},
                           {"happened", incident.what}});
   }
-  return {{"name", result.name},
-          {"vehicle_hours", seconds_of(tally) / 3600},
-          {"saves_per_second", saves_a_second(tally)},
-          {"peak_list_size", tally.peak_size},
-          {"overflows", tally.overflows},
-          {"first_overflows", overflows},
-          {"deaths", deaths},
-          {"respawns", tally.respawns.count()},
-          {"respawn_distance", to_json(tally.respawns)},
-          {"respawn_loops", tally.loops},
-          {"respawns_moved", tally.moved.count()},
-          {"moved_distance", to_json(tally.moved)},
-          {"violations", violations}};
+  Json all{{"name", result.name},
+           {"vehicle_hours", seconds_of(tally) / 3600},
+           {"saves", tally.totals.saves},
+           {"saves_per_second", saves_a_second(tally)},
+           {"peak_list_size", tally.peak_size},
+           {"overflows", tally.overflows},
+           {"first_overflows", overflows},
+           {"deaths", tally.totals.deaths_json()},
+           {"accidents", tally.totals.accidents},
+           {"loop_count", tally.loops},
+           {"loops", loops},
+           {"respawns", tally.respawns.count()},
+           {"respawn_distance", to_json(tally.respawns)},
+           {"respawn_loops", tally.deadly_respawns},
+           {"respawns_moved", tally.moved.distances.count()},
+           {"moved_distance", to_json(tally.moved.distances)},
+           {"moved_most", tally.moved.longest_json()},
+           {"violations", violations}};
+  if (with_set) all["game_values"] = tally.games.json();
+  return all;
 }
 
 }  // namespace
 
 std::string SoakReport::text() const {
-  return fmt::format("{}\n\n{}\n{}", summary(*this), comparison(results).to_text(),
-                     breaks_of(results));
+  std::string text = fmt::format("{}\n\n{}\n", summary(*this), comparison(results).to_text());
+  for (const Table& table : details(*this)) text += table.to_text() + "\n";
+  return text + breaks_of(results);
+}
+
+std::vector<std::string> SoakReport::warnings() const {
+  std::vector<std::string> all;
+  for (const auto& [name, tally] : results) {
+    if (tally.loops == 0) continue;
+    const Incident& first = tally.first_loops.begin()->incident;
+    all.push_back(fmt::format("{} has {}. The first is vehicle {}'s, after {}: {}", printable(name),
+                              count_of(tally.loops, "loop", "loops"), first.vehicle,
+                              describe_time(first.time), first.what));
+  }
+  return all;
 }
 
 Json SoakReport::json() const {
   Json all{{"simd", simd},
            {"vehicle_hours", seconds_of(results[0].tally) / 3600},
-           {"interrupted", interrupted()}};
-  for (const SoakResult& result : results) all["subjects"].push_back(to_json(result));
+           {"interrupted", interrupted()},
+           {"rounding", kRoundings[rounding]},
+           {"set", options.set.json()},
+           {"warnings", warnings()}};
+  for (const SoakResult& result : results)
+    all["subjects"].push_back(to_json(result, !options.set.empty()));
   return all;
 }
 
@@ -143,7 +190,9 @@ void SoakReport::add_to(Page& page) const {
   plot(page.body(), "entries", curves);
   page.heading("The same journeys under each rule set");
   page.table(comparison(results));
+  for (const Table& table : details(*this)) page.table(table);
   page.code(breaks_of(results));
+  for (const std::string& warning : warnings()) page.paragraph("Warning: " + warning);
   if (const std::optional<Sketch>& sketch = results.back().tally.sketch) {
     page.heading("The first vehicle under " + results.back().name);
     sketch->draw_close_ups(sketch->draw_map(page));

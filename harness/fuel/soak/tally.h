@@ -1,46 +1,9 @@
 #pragma once
 #include <map>
-#include <numeric>
-#include <set>
 
-#include "harness/fuel/replay/sketch.h"
+#include "harness/fuel/replay/totals.h"
 
 namespace respawn::fuel {
-
-/// Whole metres, so that sums do not depend on the order in which threads finish.
-struct Distances {
-  static constexpr std::size_t kBins = 256;
-
-  std::array<std::uint64_t, kBins> bins{};  ///< The last holds everything longer.
-  std::uint64_t longest = 0;
-
-  void add(double metres) {
-    const auto whole = static_cast<std::uint64_t>(metres < 1e9 ? std::round(metres) : 1e9);
-    ++bins[std::min<std::size_t>(whole, kBins - 1)];
-    longest = std::max(longest, whole);
-  }
-
-  void merge(const Distances& other) {
-    std::ranges::transform(bins, other.bins, bins.begin(), std::plus());
-    longest = std::max(longest, other.longest);
-  }
-
-  std::uint64_t count() const {
-    return std::accumulate(bins.begin(), bins.end(), std::uint64_t{0});
-  }
-
-  std::uint64_t percentile(double share) const {
-    const double wanted = share * static_cast<double>(count());
-    std::uint64_t seen = 0;
-    for (std::size_t metres = 0; metres + 1 < kBins; ++metres) {
-      seen += bins[metres];
-      if (static_cast<double>(seen) >= wanted) return metres;
-    }
-    return kBins - 1;
-  }
-
-  void serialize(auto& archive) { archive(bins, longest); }
-};
 
 struct Incident {
   double time = 0;
@@ -51,26 +14,38 @@ struct Incident {
   void serialize(auto& archive) { archive(time, vehicle, what); }
 };
 
+/// An accident that respawning would not end, had the journey not gone on.
+struct Loop {
+  Incident incident;
+  double deaths;  ///< Infinite if it never ends.
+  vec3 position;
+
+  bool operator<(const Loop& other) const { return incident < other.incident; }
+  void serialize(auto& archive) { archive(incident, deaths, position); }
+};
+
 /// How one subject did on some journeys.
 struct Tally {
-  static constexpr std::size_t kListedOverflows = 100;
+  static constexpr std::size_t kListed = 100;
 
   std::uint64_t frames = 0;
-  std::uint64_t saves = 0;
+  Totals totals;
   std::size_t peak_size = 0;
   std::uint64_t overflows = 0;  ///< Breaks of in-bounds.
   std::set<Incident> first_overflows;
-  std::array<std::uint64_t, kCauseNames.size()> deaths{};
-  Distances respawns;       ///< From the death.
-  Distances moved;          ///< From the original's place, for respawns that are elsewhere.
-  std::uint64_t loops = 0;  ///< Respawns in water or out of area, which die again at once.
+  Distances respawns;  ///< From the death.
+  Moves moved;         ///< From the original's place.
+  AtGamesValues games;
+  std::uint64_t deadly_respawns = 0;  ///< In water or out of area, so they die again at once.
+  std::uint64_t loops = 0;
+  std::set<Loop> first_loops;
   std::map<std::size_t, Incident> violations;  ///< The earliest of each invariant, by its row.
   InvariantSet exercised;
   std::optional<Sketch> sketch;  ///< Of the first vehicle, if one is wanted.
 
   /// Adds the run of one vehicle, from a new list to its end or its overflow.
   void add(const Outcome& outcome, std::size_t vehicle) {
-    Tally run{.saves = outcome.saves, .peak_size = outcome.peak_size};
+    Tally run{.totals = {.saves = outcome.saves}, .peak_size = outcome.peak_size};
     run.exercised = rows_where(outcome.rows, [](const Verdict& row) { return row.checks > 0; });
     for (const std::size_t row : rows_in(outcome.broken())) {
       const Finding& finding = outcome.finding(row);
@@ -83,16 +58,17 @@ struct Tally {
 
   void merge(const Tally& other) {
     frames += other.frames;
-    saves += other.saves;
+    totals.merge(other.totals);
     peak_size = std::max(peak_size, other.peak_size);
     overflows += other.overflows;
-    first_overflows.insert(other.first_overflows.begin(), other.first_overflows.end());
-    while (first_overflows.size() > kListedOverflows)
-      first_overflows.erase(--first_overflows.end());
-    std::ranges::transform(deaths, other.deaths, deaths.begin(), std::plus());
+    merge_first(first_overflows, other.first_overflows, kListed);
     respawns.merge(other.respawns);
     moved.merge(other.moved);
+    games.totals.merge(other.games.totals);
+    games.moves.merge(other.games.moves);
+    deadly_respawns += other.deadly_respawns;
     loops += other.loops;
+    merge_first(first_loops, other.first_loops, kListed);
     exercised |= other.exercised;
     for (const auto& [row, incident] : other.violations) {
       Incident& earliest = violations.emplace(row, incident).first->second;
@@ -102,8 +78,8 @@ struct Tally {
   }
 
   void serialize(auto& archive) {
-    archive(frames, saves, peak_size, overflows, first_overflows, deaths, respawns, moved, loops,
-            violations, exercised, sketch);
+    archive(frames, totals, peak_size, overflows, first_overflows, respawns, moved, games,
+            deadly_respawns, loops, first_loops, violations, exercised, sketch);
   }
 };
 

@@ -1,0 +1,31 @@
+#pragma once
+#include "harness/fuel/model/rules.h"
+#include "harness/io/json.h"
+
+namespace respawn::fuel {
+
+/// The numbers that a user has put in place of the game's.
+class Overrides {
+ public:
+  Overrides() = default;
+  /// Each is NAME=VALUE, and the last for a setting counts. Throws InputError for an unknown name,
+  /// or for a value that core would refuse.
+  explicit Overrides(std::span<const std::string> assignments);
+
+  bool empty() const { return named_.empty(); }
+  bool has(std::string_view name) const;
+  Rules applied_to(Rules rules) const;
+
+  /// Those that `rules` do not have.
+  std::vector<std::string_view> ignored_by(const Rules& rules) const;
+
+  /// " --set spacing=4 --set min_y=-40", or nothing.
+  std::string words() const;
+  Json json() const;
+
+ private:
+  std::vector<const Setting*> named_;
+  Rules values_;
+};
+
+}  // namespace respawn::fuel

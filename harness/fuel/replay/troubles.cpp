@@ -1,0 +1,113 @@
+#include "harness/fuel/replay/troubles.h"
+
+#include "harness/fuel/scenario/player.h"
+
+namespace respawn::fuel {
+namespace {
+
+constexpr std::size_t kMostWarnings = 5;
+
+/// " ('wall x 200 to 210')"
+std::string region_round(vec3 place, std::span<const Region> regions, double time) {
+  const ScenarioWorld world(regions, 0, time);
+  for (const Terrain terrain : {Terrain::kVoid, Terrain::kWater, Terrain::kWall}) {
+    const Region* region = world.find(terrain, place);
+    if (region != nullptr && region->depth > 0) return fmt::format(" ('{}')", to_text(*region));
+  }
+  return "";
+}
+
+bool has_safe_last_good(const FrameResult& frame, const Tuning& tuning) {
+  const std::optional<vec3>& last_good = frame.past.last_good;
+  return last_good &&
+         hazard_at(*last_good, world_at_respawn(frame.moment, frame.world), tuning) == nullptr;
+}
+
+}  // namespace
+
+const char* hazard_of(const FrameResult& frame, const Rules& rules) {
+  const auto [at, source] = frame.respawn.value();
+  const char* hazard = hazard_at(at, world_at_respawn(frame.moment, frame.world), rules.tuning);
+  if (source == Respawn::Source::kDeathPosition && frame.moment.vehicle.underwater > 0 &&
+      hazard == nullptr)
+    hazard = kInWater.data();
+  return hazard != nullptr && hazard == kInWater && rules.params.drives_on_water ? nullptr : hazard;
+}
+
+std::string why_no_better(const FrameResult& frame, const Tuning& tuning) {
+  const std::optional<vec3>& last_good = frame.past.last_good;
+  if (frame.respawn.value().source == Respawn::Source::kList)
+    return "these rules take an entry without asking whether it is safe";
+  if (!last_good) {
+    return "no safe entry is in reach, and no tick has found a good position since the start or "
+           "the latest hub, helipad or mission";
+  }
+  if (has_safe_last_good(frame, tuning))
+    return "these rules do not go back to the last good position " + describe(*last_good);
+  return fmt::format("no safe entry is in reach, and the last good position {} is {} now",
+                     describe(*last_good), hazard_at(*last_good, frame.world, tuning));
+}
+
+void warn_of_sparse_frames(double seconds, const Tuning& tuning, std::string_view advice) {
+  if (static_cast<float>(seconds) <= tuning.save_interval) return;
+  warn(
+      fmt::format("save_interval is {} s, but a frame has at most one tick, and this has a frame "
+                  "every {:g} s{}",
+                  tuning.save_interval, seconds, advice));
+}
+
+void Troubles::add(const FrameResult& frame) {
+  if (!dies(frame)) close_accident();
+  if (!frame.respawn) return;
+  const Moment& moment = frame.moment;
+  if (!accident_) accident_ = {moment.time, moment.line, moment.vehicle.position, moment.recorded};
+  Accident& accident = *accident_;
+  ++accident.deaths;
+  accident.causes |= frame.death.causes;
+  const char* hazard = accident.beyond_help ? nullptr : hazard_of(frame, rules_);
+  if (hazard != nullptr) {
+    accident.beyond_help = !has_safe_last_good(frame, rules_.tuning);
+    const vec3 at = frame.respawn->position;
+    if (found_.warnings.size() < kMostWarnings &&
+        (accident.unsafe.empty() || accident.beyond_help)) {
+      accident.unsafe = fmt::format("the vehicle respawns {}{} at {}, because {}", hazard,
+                                    region_round(at, regions_, moment.time), describe(at),
+                                    why_no_better(frame, rules_.tuning));
+    }
+  }
+  if (!dies(frame)) close_accident();  // a change of vehicle stands alone
+}
+
+void Troubles::close_accident() {
+  if (!accident_) return;
+  const Accident accident = *std::exchange(accident_, std::nullopt);
+  const bool loops = accident.deaths >= kDeathsOfALoop && !accident.recorded;
+  if (loops) {
+    loops_.write(found_.loops++ == 0 ? "\n" : ",\n");
+    loops_.write(dump({{"t", accident.time},
+                       {"deaths", accident.deaths},
+                       {"position", json_of(accident.position)}}));
+  }
+  if (!loops && !accident.beyond_help) return;
+  if (found_.warnings.size() == kMostWarnings) {
+    ++untold_;
+    return;
+  }
+  const std::string causes = joined(cause_names(accident.causes));
+  found_.warnings.push_back(fmt::format(
+      "at t = {}, line {}: {}{}", describe_time(accident.time), accident.line,
+      loops ? fmt::format("a loop of {} deaths ({}): ", with_commas(accident.deaths), causes) : "",
+      accident.unsafe.empty() ? "each respawn is at a safe place, but the scenario brings the "
+                                "cause back in the next frame"
+                              : accident.unsafe));
+}
+
+Troubles::Found Troubles::finish() {
+  close_accident();
+  if (untold_ > 0)
+    found_.warnings.push_back(count_of(untold_, "more accident is", "more accidents are") +
+                              " a loop, or at an unsafe place");
+  return found_;
+}
+
+}  // namespace respawn::fuel
