@@ -2,11 +2,13 @@
 #include <stdexcept>
 
 #include "fuzz/support.h"
-#include "harness/fuel/scenario/moment.h"
+#include "harness/fuel/scenario/player.h"
 #include "respawn/fuel/fleet.h"
 
 namespace respawn::fuzz {
 namespace {
+
+constexpr fuel::Region kLake{.high = {32, 32, 32}};
 
 float any_float(Dice& dice) {
   if (dice.one_in(4)) return std::bit_cast<float>(dice.below(UINT32_MAX));
@@ -65,7 +67,11 @@ void run_fleet(fuel::Fleet fleet, fuel::Fleet whole, std::size_t capacity, Dice&
       const std::optional<std::size_t> index = fleet.find_respawn(vehicle, death);
       require(!index || *index < fleet.entry_count(vehicle),
               "the search names no entry of the list");
-      fleet.respawn(vehicle, {.position = death});
+      if (vehicle % 2 == 0) {
+        fleet.respawn(vehicle, {.position = death});
+      } else {
+        fleet.respawn(vehicle, {.position = death}, fuel::ScenarioWorld({&kLake, 1}, 0));
+      }
     }
   }
 }

@@ -17,6 +17,7 @@ HUNTS = [
     ("bad-first-save", "safe-saves", "fuzz_invariants"),
     ("unchecked-projection", "safe-saves", "fuzz_invariants"),
     ("respawn-loop", "safe-respawn", "fuzz_invariants"),
+    ("stale-entry", "safe-on-use", "fuzz_invariants"),
     ("nan-poison", "finite", "fuzz_invariants"),
 ]
 

@@ -19,7 +19,7 @@ endfunction()
 
 test_program(fuel_tests core_test.cpp corpus_test.cpp engine_test.cpp equivalence_test.cpp
              fuel_properties_test.cpp game_loop_test.cpp invariants_test.cpp mirror_test.cpp
-             mutator_test.cpp stateful_test.cpp thresholds_test.cpp)
+             mutator_test.cpp respawn_test.cpp stateful_test.cpp thresholds_test.cpp)
 test_program(input_tests roads_test.cpp scenario_test.cpp trace_test.cpp)
 test_program(warfare_tests warfare_properties_test.cpp warfare_test.cpp)
 # Alone, because it replaces operator new.

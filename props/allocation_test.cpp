@@ -69,7 +69,7 @@ TEST(Memory, IsNotAllocatedAfterConstruction) {
       frame.survey(vehicle, world, Tuning{});
     }
     fleet.save(frame);
-    if (fleet.check_deaths(frame, 1)[7] != 0) fleet.respawn(7, state);
+    if (fleet.check_deaths(frame, 1)[7] != 0) fleet.respawn(7, state, world);
     if (second == 900) fleet.clear(3);
     if (second == 900) whole.reset(3);
     std::ranges::fill(states, state);

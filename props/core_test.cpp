@@ -60,6 +60,15 @@ TEST(SaveClock, TicksOnceASecondAndMakesNoneUp) {
   EXPECT_EQ(ticks, "ynynnynny");
 }
 
+TEST(SaveClock, MeetsTheFramesOfADecimalInterval) {
+  for (const int frames : {3, 6, 18, 30, 42, 150}) {
+    SaveClock clock({.save_interval = static_cast<float>(frames) / 60});
+    for (int frame = 0; frame < 100'000; ++frame)
+      ASSERT_EQ(clock.due(frame / 60.0), frame % frames == 0) << frame << " of " << frames;
+  }
+  EXPECT_THROW(SaveClock({.save_interval = 0}), std::invalid_argument);
+}
+
 TEST(Respawner, TakesADrownedVehicleBackAlongItsPath) {
   Respawner respawner;
   const RecordedWorld world;

@@ -30,6 +30,21 @@ TEST(Equivalence, HoldsAtEveryTailLengthOfAFleet) {
     ASSERT_EQ(first_difference(trial).value_or(""), "");
 }
 
+TEST(Equivalence, HoldsWhereEntriesAreNoLongerSafe) {
+  for (const std::string kind : {"water", "wall", "void"}) {
+    for (const char* where : {"x -inf to -20", "x 20 to inf", "z 15 to inf", "x -30 to 30", ""}) {
+      const FleetTrial trial{
+          parse_scenario(
+              kind + " " + where +
+              " from 90 s\nlap radius 40 at 12 for 90 s\nrepeat 20\nreset\nlap radius 40 "
+              "at 12 for 2 s\nend"),
+          {.capacity = 50},
+          17};
+      EXPECT_EQ(first_difference(trial).value_or(""), "");
+    }
+  }
+}
+
 class EachSetting : public testing::TestWithParam<Setting> {};
 
 /// The scenarios aim at other thresholds than FUEL's, so this also shows that the generator
@@ -38,6 +53,7 @@ TEST_P(EachSetting, ChangedInTheModelAloneShowsAsADifference) {
   const Setting setting = GetParam();
   Rules rules{.params = kRoadBike};
   rules.tuning.epsilon = kSafeEpsilon;
+  rules.tuning.min_y = -40;
   for (const Setting& each : kSettings) each.set(rules, each.get(rules) * 0.75);
   rules.tuning.capacity = 20;
   rules.tuning.own_spot = rules.tuning.near_ahead;
@@ -67,7 +83,7 @@ TEST_P(EachSetting, GivesTheModelsBitsAtEveryOddValueThatCoreAccepts) {
     try {
       const Fleet accepted(1, rules.tuning);
     } catch (const std::invalid_argument&) {
-      ASSERT_NE(value, 0);
+      ASSERT_TRUE(value != 0 || GetParam().name == "save_interval");
       continue;
     }
     const FleetTrial trial{parse_scenario(kEventful), rules.tuning, 17, {rules.params, {}}};

@@ -4,6 +4,7 @@
 #include "harness/engine/shrink.h"
 #include "harness/fuel/directed/directed.h"
 #include "harness/fuel/directed/parked_poses.h"
+#include "harness/fuel/scenario/fitting.h"
 #include "harness/fuel/scenario/generator.h"
 #include "harness/fuel/scenario/player.h"
 #include "harness/fuel/system.h"
@@ -58,6 +59,7 @@ TEST(Invariants, OneDeathBreaksOnACoreThatReportsADeathAsASwitchToo) {
 
 TEST(DirectedCases, FollowTheTuningToEachThresholdOfTheList) {
   Rules claimed;
+  claimed.tuning.min_y = -500;
   for (const Setting& each : kSettings) each.set(claimed, each.get(claimed) * 0.6);
   std::vector<Scenario> scenarios;
   for (const std::string& script : rule_cases(claimed)) scenarios.push_back(parse_scenario(script));
@@ -70,7 +72,8 @@ TEST(DirectedCases, FollowTheTuningToEachThresholdOfTheList) {
   EXPECT_FALSE(caught(claimed));
   for (const std::string_view name :
        {"spacing", "near_ahead", "far_ahead", "max_height", "clear_distance", "search_radius",
-        "area_extent", "min_velocity_y", "min_steepness", "max_forward_y", "min_forward_y"}) {
+        "area_extent", "min_y", "min_velocity_y", "min_steepness", "max_forward_y",
+        "min_forward_y"}) {
     const Setting& setting = setting_of(name);
     for (const double error : {0.97, 1.03}) {
       Rules real = claimed;
@@ -98,6 +101,50 @@ TEST(DirectedCases, OnAnOldListStillFitAScenarioFile) {
   const Scenario whole =
       followed_by(parse_scenario(age_cases({}, Horizon(8), 256, false).front()), cases);
   EXPECT_EQ(parse_scenario(to_text(whole)).regions.size(), whole.regions.size());
+}
+
+TEST(DirectedCases, CanBePlayedWithAnyNumbersThatCoreAccepts) {
+  for (const Setting& setting : kSettings) {
+    const bool is_a_distance =
+        &setting <= &setting_of("area_extent") && setting.name != "max_height";
+    for (const float value : {0.0f, is_a_distance ? 1e20f : INFINITY, -INFINITY}) {
+      Rules rules;
+      if (setting.name == "capacity" || setting.name == "save_interval" ||
+          (is_a_distance && value < 0))
+        continue;
+      setting.set(rules, value);
+      const Tuning& tuning = rules.tuning;
+      for (const Scripts& scripts : {Scripts{rule_cases(rules).back()}, speed_cases(tuning),
+                                     age_cases(tuning, Horizon(1), 256, false)}) {
+        for (const std::string& script : scripts)
+          EXPECT_NO_THROW(parse_scenario(script)) << changed_settings(rules);
+      }
+    }
+  }
+}
+
+TEST(Fitting, GivesEachFrameItsTickAndKeepsItsPlaceAboveTheFloor) {
+  const Scenario plain = parse_scenario("water from 70 s\ndrive at 20 for 100 s");
+  for (const float interval : {0.1f, 0.3f, 1 / 3.0f, 0.5f, 1.5f, 7.0f}) {
+    const Rules rules{.tuning = {.save_interval = interval, .min_y = 100}};
+    const Scenario fitted = parse_scenario(to_text(Fitting(rules)(plain)));
+    const std::vector<PlayedFrame> frames = all_frames(fitted);
+    ASSERT_EQ(frames.size(), 100U);
+    SaveClock clock(rules.tuning);
+    for (int i = 0; const PlayedFrame& frame : frames) {
+      const VehicleState& vehicle = frame.moment.vehicle;
+      EXPECT_TRUE(clock.due(frame.moment.time)) << interval << " at " << i;
+      EXPECT_NEAR(vehicle.position.x, 20 * i, 0.01);
+      EXPECT_GT(vehicle.position.y, 110);
+      EXPECT_EQ(vehicle.underwater > 0, i++ >= 70);
+    }
+  }
+}
+
+TEST(Invariants, ParkedFlatBreaksEvenIfEachTickReplacesTheWholeList) {
+  const Rules rules{.tuning = {.capacity = 2, .travel_gate = 0, .spacing = 4}};
+  const Outcome outcome = run(*make_subject(rules), parse_scenario("tremble by 1 mm for 9 s"));
+  EXPECT_TRUE(outcome.broken()[row_of("parked-flat")]);
 }
 
 TEST(Settings, ListEveryParameterOfAVehicle) {

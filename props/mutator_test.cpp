@@ -82,7 +82,7 @@ TEST(Mutator, ALongRunDoesNotSearchAnEverLongerList) {
   const auto subject = make_subject(rules_named("original"));
   Mutator mutator({}, {40, 70'000, 0}, 1);
   mutator.observe(resets, run(*subject, resets));
-  EXPECT_LT(frames_in(mutator.mutate(resets).steps, 1), 5000);
+  EXPECT_LT(frames_in(mutator.mutate(resets).steps, {}), 5000);
 }
 
 double nearest_found(double (*function)(double)) {

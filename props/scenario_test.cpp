@@ -54,6 +54,8 @@ TEST(ScenarioText, RefusesWithTheLineAndTheCause) {
            {"water from 9 s until 3 s\nhub", "'until' must be later than 'from'"},
            {"water from 3 to 9\nhub", "times go 'from 3 s until 9 s'"},
            {"wall until nan\nhub", "needs a time of 0 s or later"},
+           {"park for 1 s slope 90", "'slope' needs degrees above -90 and below 90"},
+           {"rate 1 per 0.5 s\nhub", "'per' needs a whole number"},
            {"tremble for 9 s", "as in 'by 1 mm'"},
            {"hub\nrepeat 99999\nrepeat 99999\nend\nend",
             "line 2: here the scenario passes the limit"},
@@ -89,6 +91,36 @@ TEST(Scenario, AHitchMakesTheNextFrameLate) {
   for (const PlayedFrame& frame : all_frames(scenario))
     times.emplace_back(frame.moment.time, frame.moment.dt);
   EXPECT_EQ(times, (decltype(times){{0, 0.0f}, {1.75, 1.75f}, {2, 0.25f}}));
+}
+
+void expect_near(vec3 a, vec3 b) { EXPECT_LT(glm::distance(a, b), 1e-4f) << describe(a); }
+
+TEST(Scenario, ASlopeSetsTheGroundAndTheVehicleTogether) {
+  const Scenario scenario =
+      parse_scenario("drive facing 0 0 1 at 10 for 2 s slope -30 deg\npark for 1 s");
+  const auto frames = all_frames(scenario);
+  const VehicleState& down = frames[1].moment.vehicle;
+  expect_near(down.forward, {0, -0.5f, 0.8660254f});
+  expect_near(down.normal, {0, 0.8660254f, 0.5f});
+  expect_near(down.up, down.normal);
+  expect_near(down.position, down.forward * 10.0f);
+  expect_near(down.velocity, down.position);
+  EXPECT_EQ(down.steepness, down.normal.y);
+  EXPECT_NEAR(frames[1].world.ground_y(down.position * 2.0f), -10, 1e-4);
+  EXPECT_EQ(frames[2].moment.vehicle.forward, vec3(0, 0, 1));
+}
+
+TEST(Scenario, ASlideGoesDownABankAndAPitchLiftsTheNoseFromTheGround) {
+  const auto frames =
+      frames_in(parse_scenario("park for 2 s bank 30 slide 36 km/h\npark for 1 s slope -40 pitch "
+                               "40\nroll by 30 for 1 s bank -30"));
+  expect_near(frames[1].position, {0, -5, 8.660254f});
+  expect_near(frames[1].velocity, frames[1].position);
+  expect_near(frames[1].up, {0, 0.8660254f, 0.5f});
+  expect_near(frames[2].forward, {1, 0, 0});
+  expect_near(frames[2].up, {0, 1, 0});
+  expect_near(frames[2].normal, {0.6427876f, 0.7660444f, 0});
+  expect_near(frames[3].up, {0, 1, 0});
 }
 
 TEST(Scenario, MovesAsItsStepsSay) {

@@ -100,6 +100,18 @@ TEST(Thresholds, Deaths) {
   expect("ynn", 0.25f, "park for 1 s up {1} {0} 0", dies_of(kTilted), {kBike});
 }
 
+TEST(Thresholds, Floor) {
+  const Conditions floor{{.tuning = {.min_y = -40}}};
+  expect("ynn", -40, "park 0 {0} 0 for 1 s", dies_of(kOutOfArea), floor);
+  expect("ynn", -40, "park 0 {0} 0 for 1 s", saves(0), floor);
+  expect("nyy", -34, "park 0 {0} 0 facing 0.8 -0.6 0 for 1 s", saves(2), {floor.rules, 0.25f});
+}
+
+TEST(Thresholds, SaveInterval) {
+  expect("nny", 3, "pit depth 60\nrate 4\ndrive at 20 for {0} s", saves(2),
+         {{.tuning = {.save_interval = 3}}, 0.25f});
+}
+
 TEST(Thresholds, Landings) {
   const std::string jump = "rate 4\npark for 1 s\npark for 2 s airborne\n";
   expect("nny", 0.7f, jump + "park facing {1} {0} 0 for 1 s", dies_of(kLandingPitch), {kBike});

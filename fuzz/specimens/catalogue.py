@@ -90,12 +90,13 @@ def judge(options: argparse.Namespace, name: str, seed: int) -> bool:
 def judge_in(folder: Path, options: argparse.Namespace, name: str, seed: int) -> bool:
     specimen = SPECIMENS[name]
     given = (options.program, folder, files_of(name), f"--seed={seed}")
+    own = specimen.get("options", [])
     start = time.monotonic()
     if "guided" in specimen or options.fuzz:
-        code, broken, errors = fuzz(*given, f"--seconds={options.fuzz or FUZZ_SECONDS}")
+        code, broken, errors = fuzz(*given, *own, f"--seconds={options.fuzz or FUZZ_SECONDS}")
         specimen = specimen | {"may_break": []}  # it judges only the required invariants
     else:
-        code, broken, errors = verify(*given)
+        code, broken, errors = verify(*given, *own)
     seconds = time.monotonic() - start
     fault = errors if code > 1 else fault_in(specimen, code, broken)
     verdict = "right"

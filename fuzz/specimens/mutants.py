@@ -16,7 +16,7 @@ from typing import NamedTuple
 from catalogue import HERE, SPECIMENS, files_of, verify
 
 REASONS: dict[str, dict[str, str]] = tomllib.loads((HERE / "survivors.toml").read_text())
-OPTIONAL = {"idle-flat", "safe-saves", "safe-respawn", "finite"}
+OPTIONAL = {"idle-flat", "safe-saves", "safe-respawn", "safe-on-use", "finite"}
 # A binary operator stands between spaces, which tells it from a pointer or a template.
 SWAPS = {
     "<": "<=", "<=": "<", ">": ">=", ">=": ">", "==": "!=", "!=": "==", "&&": "||", "||": "&&",

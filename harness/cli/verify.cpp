@@ -74,6 +74,12 @@ struct Verify {
       systems = {subject.candidate_or("fixed", argv)};
       if (thorough) systems[0].sandbox->limits = kThoroughLimits;
     }
+    if (const fuel::Tuning tuning = subject.overrides().applied_to({}).tuning;
+        tuning.clear_distance < farthest_ahead(tuning)) {
+      warn(
+          "clear_distance is less than a tick looks ahead, so a parked vehicle may empty its list "
+          "and save again at every tick; no invariant forbids that");
+    }
     catch_interrupts();
     const Report report =
         game == "fuel" ? judge_fuel(systems, required, argv) : judge_warfare(argv);

@@ -21,7 +21,9 @@ struct Job {
 
 Scenarios parsed(const Scripts& scripts) {
   Scenarios scenarios;
-  std::ranges::transform(scripts, std::back_inserter(scenarios), parse_scenario);
+  for (const std::string& script : scripts) {
+    if (!script.empty()) scenarios.push_back(parse_scenario(script));
+  }
   return scenarios;
 }
 

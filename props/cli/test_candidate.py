@@ -26,6 +26,19 @@ class Candidate(CommandTest):
         ours = self.json("replay", trace, "--rules", "original")
         self.assertEqual(theirs | {"rules": "original"}, ours)
 
+    def test_new_writes_the_numbers_that_were_set(self):
+        numbers = """spacing=4 near_ahead=2 far_ahead=4.5 own_spot=3 max_height=inf min_y=-40
+            clear_distance=300 search_radius=40 min_velocity_y=-9 min_steepness=0.5
+            max_forward_y=0.25 min_forward_y=-0.3 save_interval=0.5""".split()
+        options = [word for number in numbers for word in ("--set", number)]
+        self.assertIn(" ".join(options), self.command("new", "fix.c", *options).stdout)
+        strict = "--cflags=-std=c89 -pedantic -Wall -Wextra -Wconversion -Werror"
+        report = self.json("verify", "--candidate=fix.c", strict, *options, code=1)
+        verdicts = report["subjects"][0]["invariants"]
+        required = {name: each["holds"] for name, each in verdicts.items() if each["required"]}
+        self.assertEqual(list(required.values()), [False, False, True, True, True], required)
+        self.assertIn(" ".join(options), verdicts["parked-flat"]["replay"])
+
     def test_the_manuals_walk_through_ends_in_a_pass(self):
         self.command("new", "fix.c")
         subprocess.run(["patch", "-s", "fix.c", ROOT / "docs/fix.patch"], cwd=self.folder)

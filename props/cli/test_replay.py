@@ -14,7 +14,9 @@ class Replay(CommandTest):
         report = self.json("replay", CORPUS / "files/drive.csv", "--simd", "scalar")
         self.assertEqual((report["simd"], report["frames"]), ("scalar", 11))
         first = {"t": 3.5, "causes": ["reset"], "cutscenes": 1, "source": "list"}
-        self.assertEqual(report["respawns"][0], first | {"position": [1000.5, 12.25, -40.0]})
+        first |= {"position": [1000.5, 12.25, -40.0], "measured": []}
+        self.assertAlmostEqual(report["respawns"][0].pop("heading")[2], 0.18, places=3)
+        self.assertEqual(report["respawns"][0], first)
 
     def test_a_non_finite_position_is_null(self):
         report = self.json("replay", "-", input="reset nan 0 0\n")
@@ -26,7 +28,7 @@ class Replay(CommandTest):
         text = self.command("replay", "-", "--explain", *table, input=scenario).stdout
         self.assertIn("10 ahead skipped (10, 0, 0): it is in water", text)
         self.assertIn("under 5 m from where it last saved", text)
-        self.assertIn("died, sideways: slides at 40 m/s, over 32", text)
+        self.assertIn("died, sideways: slides at 40 m/s, over 32 (max_sideways_speed, vp599)", text)
 
     def test_bad_input(self):
         self.refused("gone.csv: cannot open", "replay", "gone.csv")

@@ -1,4 +1,5 @@
 import json
+import subprocess
 from xml.etree import ElementTree
 
 from support import CommandTest
@@ -8,7 +9,7 @@ class RuleSets(CommandTest):
     def test_each_breaks_what_its_defects_predict_and_each_proof_replays(self):
         reports = ("--json", "--junit", "out.xml", "--html", "out.html")
         run = self.command("verify", *reports, "--require", "finite")
-        self.assertIn("warning: --require does nothing without --candidate", run.stderr)
+        self.assertIn("warning: --require does nothing without --candidate or --set", run.stderr)
         report = json.loads(run.stdout)
         broken = {}
         for subject in report["subjects"]:
@@ -22,7 +23,7 @@ class RuleSets(CommandTest):
                     code=1,
                 )
                 self.assertIn(invariant, [v["invariant"] for v in replay["violations"]])
-        optional = {"idle-flat", "safe-saves", "safe-respawn", "finite", "one-death"}
+        optional = set("idle-flat safe-saves safe-respawn safe-on-use finite one-death".split())
         original = optional | {"in-bounds", "parked-flat"}
         known = original | {"save-rules", "clear-rules", "search-rules"}
         self.assertEqual([each & known for each in broken.values()], [original, optional, set()])
@@ -37,3 +38,21 @@ class RuleSets(CommandTest):
         tests = sum(len(subject["invariants"]) for subject in report["subjects"])
         self.assertEqual((suite.get("tests"), suite.get("failures")), (str(tests), "0"))
         self.assertEqual(self.read("out.html").count('class="map"'), sum(map(len, broken.values())))
+
+    def test_core_is_sound_with_other_numbers(self):
+        numbers = {"spacing": 4, "search_radius": 40, "save_interval": 0.5, "area_extent": 200}
+        report = self.json("verify", *(f"--set={name}={value}" for name, value in numbers.items()))
+        self.assertEqual(report["set"], numbers)
+        original, _, fixed = report["subjects"]
+        self.assertEqual({verdict["holds"] for verdict in fixed["invariants"].values()}, {True})
+        self.assertEqual(original["invariants"]["in-bounds"]["t"], 65535 // 3 * 0.5)
+
+    def test_numbers_with_which_a_parked_vehicle_keeps_saving_are_not(self):
+        numbers = ("--set=travel_gate=0", "--set=epsilon=0.02", "--set=spacing=4")
+        text = self.command("verify", *numbers, code=1).stdout
+        self.assertIn("FAIL: fixed breaks parked-flat.", text)
+        self.assertIn("> park 0 0 0 facing 1 0 0 for 4 s", text)
+        repeat = text.partition("repeat:")[2].splitlines()[0]
+        shown = subprocess.run(repeat, shell=True, capture_output=True, text=True)
+        self.assertEqual(shown.returncode, 1)
+        self.assertIn("parked tick 4 still saves 3 entries", shown.stdout)

@@ -4,7 +4,7 @@ import pty
 import signal
 import subprocess
 
-from support import PROGRAM, CommandTest
+from support import CORPUS, PROGRAM, CommandTest
 
 
 class Soak(CommandTest):
@@ -18,6 +18,37 @@ class Soak(CommandTest):
         self.assertEqual(original["respawns"], fixed["respawns"])
         self.assertGreater(epsilon["respawns_moved"], fixed["respawns_moved"])
         self.assertLess((self.folder / "soak.html").stat().st_size, 5e6)
+
+    def test_other_numbers_are_set_beside_the_games(self):
+        table = ("--vehicles", CORPUS / "files/vehicles.csv", "--vehicle", "bike")
+        soak = ("soak", "--fleet", 2, "--hours", 2, *table)
+        nearest = self.json(*soak)["subjects"]
+        soak += ("--rounding", "down")
+        plain = self.json(*soak)["subjects"]
+        report = self.json(*soak, "--set=search_radius=40", "--set=save_interval=0.6")
+        self.assertEqual(report["subjects"][2]["violations"], [])
+        for before, now in zip(plain, report["subjects"]):
+            games = now["game_values"]
+            for key in "saves", "deaths", "accidents":
+                self.assertEqual(games[key], before[key])
+            self.assertIn("tilted", now["deaths"])
+            self.assertGreater(now["saves"], games["saves"])
+            self.assertLess(now["respawn_distance"]["median"], 40)
+            self.assertGreater(before["respawn_distance"]["median"], 80)
+            moves = [move["distance"] for move in games["moved_most"]]
+            self.assertEqual((len(moves), moves), (10, sorted(moves, reverse=True)))
+        self.assertNotEqual(nearest[0]["saves"], plain[0]["saves"])
+
+    def test_a_road_that_leaves_the_area_loops_until_a_good_position_is_known(self):
+        road = self.write("road.json", '{"type": "LineString", "coordinates": [[0, 0], [900, 0]]}')
+        numbers = ("--set=area_extent=800", "--set=search_radius=1")
+        run = self.command("soak", road, "--fleet=1", "--hours=0.2", *numbers, "--json")
+        original, _, fixed = json.loads(run.stdout)["subjects"]
+        self.assertGreater(original["loop_count"], 5)
+        self.assertIsNone(original["loops"][0]["deaths"])
+        self.assertRegex(run.stderr, "warning: original has .* loops.* respawns out of area")
+        self.assertEqual([loop["t"] for loop in fixed["loops"]], [0], "it starts out of area")
+        self.assertEqual(fixed["accidents"], fixed["respawns"])
 
     def test_a_terminal_shows_progress_and_ctrl_c_prints_the_results_so_far(self):
         screen, terminal = pty.openpty()

@@ -27,7 +27,8 @@ std::string tour(const Tuning& tuning) {
   const float speed = 2.5f * stride_of(tuning);
   const auto legs =
       static_cast<std::size_t>(std::clamp(1.8f * extent / (kLeg * speed), 1.0f, 400.0f));
-  const float turn_seconds = std::ceil(0.9f * extent / kRows * std::numbers::pi_v<float> / speed);
+  const float turn_seconds = std::clamp(
+      std::ceil(0.9f * extent / kRows * std::numbers::pi_v<float> / speed), 1.0f, 1000.0f);
   const float radius = turn_seconds * speed / std::numbers::pi_v<float>;
   const auto row = [&](float turn) {
     return repeated(legs, fmt::format("drive at {} for {} s\nreset airborne\n", speed, kLeg)) +
@@ -108,8 +109,9 @@ Scripts age_cases(const Tuning& tuning, const Horizon& horizon, std::size_t capa
   const std::string trembling = fmt::format("tremble by {} for 4 s\n", kTremble);
   const std::string reset = "reset airborne\n";
   const std::string fast = drives.lap(3 * drives.stride, 3);
-  const std::string leap = fmt::format("lap radius {} at {} for 1 s\n", far_away(tuning, 10) / 2,
-                                       1.2f * tuning.clear_distance);
+  const std::string leap =
+      fmt::format("lap radius {} at {} for 1 s\n", std::max(far_away(tuning, 10) / 2, 1.0f),
+                  1.2f * tuning.clear_distance);
   const std::string home = "teleport 0 0 0\n";
   const std::string outside = die(kEast * (1.1f * tuning.area_extent));
 
@@ -180,9 +182,9 @@ std::vector<Scenario> on_a_wrapped_list(std::span<const Scenario> cases, const T
   for (std::size_t i = 0; i < count; ++i) {
     const std::size_t saves = capacity + 1 + i * 37 % capacity;
     // Beside the origin: out of reach of a search there, and too near for a clear.
-    Scenario& whole = scenarios.emplace_back(parse_scenario(
-        fmt::format("lap 0 0 {} radius {} at {} for {} s\nteleport 0 0 0 facing 1 0 0",
-                    3 * tuning.search_radius, tuning.clear_distance / 5, drives.speed, saves)));
+    Scenario& whole = scenarios.emplace_back(parse_scenario(fmt::format(
+        "lap 0 0 {} radius {} at {} for {} s\nteleport 0 0 0 facing 1 0 0",
+        3 * tuning.search_radius, std::max(tuning.clear_distance / 5, 1.0f), drives.speed, saves)));
     append(whole, static_cast<double>(saves), cases[i * cases.size() / count]);
   }
   return scenarios;

@@ -1,4 +1,5 @@
 // Scenarios written to go where bugs hide. Each function returns their texts, simplest first.
+// One may be empty, if the tuning leaves it nothing to try.
 #pragma once
 #include <string>
 #include <vector>

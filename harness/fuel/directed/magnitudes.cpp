@@ -49,7 +49,7 @@ std::string distances(const Tuning& tuning, vec3 direction, float most) {
     text += fmt::format("hub {0} facing 1 0 0\nreset {1}\nhub {0}\nhitch for 0.5 s\n{2}",
                         to_text(start), to_text(end), tick(end));
   }
-  return "rate 2\n" + text;
+  return text.empty() ? text : "rate 2\n" + text;
 }
 
 }  // namespace

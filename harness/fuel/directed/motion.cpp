@@ -42,7 +42,8 @@ Scripts speed_cases(const Tuning& tuning) {
   }
   for (const float strides : {0.03f, 0.3f, 1.0f, 3.0f, 10.0f, 30.0f, 100.0f, 300.0f}) {
     const float speed = strides * drives.stride;
-    const float radius = std::min(std::max(drives.wide, 5 * speed), tuning.area_extent / 3);
+    const float radius =
+        std::min(std::max(drives.wide, 5 * speed), std::max(tuning.area_extent / 3, 1.0f));
     // The last is carried along, as on a ferry.
     scripts.push_back(fmt::format(
         "lap radius {0} at {1} for 1500 s\nreset\nlap radius {0} at -{1} for 500 s\nreset\n"

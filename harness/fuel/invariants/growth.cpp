@@ -13,8 +13,11 @@ constexpr float kMostIdleRadius = 2;
 constexpr std::size_t kIdleSaves = 4;
 constexpr std::ptrdiff_t kRemembered = 1024;
 
-/// A respawn or any clear starts the count again.
-bool restarts(const Call& call) { return call.kind != Call::kSave || call.empties(); }
+/// A respawn or any clear starts the count again, but not a tick that overfills a very short list.
+bool restarts(const Call& call) {
+  return call.kind != Call::kSave ||
+         (call.empties() && (call.reading.from_empty || call.added() < call.tuning.capacity));
+}
 
 enum class Stir : std::uint8_t { kNone, kTrembles, kMoves };
 
