@@ -145,6 +145,9 @@ TEST(Invariants, ParkedFlatBreaksEvenIfEachTickReplacesTheWholeList) {
   const Rules rules{.tuning = {.capacity = 2, .travel_gate = 0, .spacing = 4}};
   const Outcome outcome = run(*make_subject(rules), parse_scenario("tremble by 1 mm for 9 s"));
   EXPECT_TRUE(outcome.broken()[row_of("parked-flat")]);
+  const Rules clearing{.tuning = {.clear_distance = 8}};
+  EXPECT_TRUE(
+      run(*make_subject(clearing), parse_scenario("park for 4 s")).broken()[row_of("parked-flat")]);
 }
 
 TEST(Settings, ListEveryParameterOfAVehicle) {

@@ -61,7 +61,7 @@ std::string advice(const Tuning& tuning, float by_sweep, double by_bound) {
                         kMostEpsilon);
   if (tuning.epsilon > 0)
     text += fmt::format("\nYours, {}, is {}.", tuning.epsilon,
-                        tuning.epsilon >= by_bound ? "enough" : "too small");
+                        tuning.epsilon >= by_bound ? "at or over the bound" : "under the bound");
   return text;
 }
 

@@ -43,6 +43,14 @@ struct Soak {
     options.set = subject.overrides();
     options.games = subject.games_rules();
     system.rules = options.set.applied_to(options.games);
+    for (const char* name : {"max_sideways_speed", "landing_air_time", "max_landing_pitch",
+                             "max_landing_roll", "close_time"}) {
+      if (options.set.has(name))
+        warn(
+            fmt::format("these journeys never slide, land askew or graze anything, so they do not "
+                        "try {}; replay does",
+                        name));
+    }
     const RoadMap map = load_map(roads, system.rules.tuning);
     options.sketch = !html.empty();
     catch_interrupts();

@@ -74,12 +74,6 @@ struct Verify {
       systems = {subject.candidate_or("fixed", argv)};
       if (thorough) systems[0].sandbox->limits = kThoroughLimits;
     }
-    if (const fuel::Tuning tuning = subject.overrides().applied_to({}).tuning;
-        tuning.clear_distance < farthest_ahead(tuning)) {
-      warn(
-          "clear_distance is less than a tick looks ahead, so a parked vehicle may empty its list "
-          "and save again at every tick; no invariant forbids that");
-    }
     catch_interrupts();
     const Report report =
         game == "fuel" ? judge_fuel(systems, required, argv) : judge_warfare(argv);
@@ -90,6 +84,11 @@ struct Verify {
   }
 
   Report judge_fuel(std::span<const FuelSystem> systems, InvariantSet required, char** argv) const {
+    if (systems[0].rules.tuning.min_y >= fuel::kHighest) {
+      throw InputError("--set",
+                       fmt::format("min_y must be under {}, the greatest height that is judged",
+                                   fuel::kHighest));
+    }
     const bool of_candidate = systems[0].is_candidate();
     // With other numbers the defects predict nothing, and the question is whether `fixed` holds.
     Report report{

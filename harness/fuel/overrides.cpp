@@ -16,8 +16,11 @@ const Setting& setting_named(std::string_view typed) {
     known.rows.push_back({std::string(setting.name), to_text(setting, {}), number});
     names.push_back(setting.name);
   }
-  throw InputError("--set", fmt::format("{}\n{}", unknown("setting", typed, names),
-                                        known.to_text().substr(0, known.to_text().size() - 1)));
+  const std::string hint = suggestion(typed, names);
+  const std::string table = known.to_text();
+  throw InputError("--set", fmt::format("unknown setting {}; {}\n{}", in_quotes(typed),
+                                        hint.ends_with('?') ? hint : "these are known:",
+                                        table.substr(0, table.size() - 1)));
 }
 
 float value_of(const Setting& setting, std::string_view text) {

@@ -30,6 +30,15 @@ bool is_wild(const VehicleState& vehicle, const Tuning& tuning) {
            within(vehicle.forward, FLT_MAX) && within(vehicle.up, FLT_MAX));
 }
 
+/// At a recording's respawn. It may need the world to see that it has drowned.
+RecordedWorld known_to_a_candidate(const FrameResult& frame) {
+  RecordedWorld world;
+  world.position = frame.moment.vehicle.position;
+  world.ground = frame.world.ground_y(world.position);
+  world.water = frame.moment.vehicle.underwater > 0;
+  return world;
+}
+
 /// From the entry that a respawn takes to the next newer one.
 vec3 route_of(const Call& call) {
   const std::size_t taken = call.size_after;
@@ -125,10 +134,10 @@ void Run::take_steps(FrameResult& frame) {
   Call call = call_of(Call::kRespawn, frame);
   call.death = frame.death;
   dying_ = &frame;
-  // A candidate may need the world to see that it has drowned.
-  const World& world =
-      subject_.is_candidate() ? frame.world : world_at_respawn(frame.moment, frame.world);
-  call.respawn = frame.respawn.emplace(subject_.respawn(vehicle, world)).position;
+  frame.respawn = subject_.is_candidate() && frame.moment.recorded
+                      ? subject_.respawn(vehicle, known_to_a_candidate(frame))
+                      : subject_.respawn(vehicle, world_at_respawn(frame.moment, frame.world));
+  call.respawn = frame.respawn->position;
   const std::size_t before = call.before.size();
   judge_removal(call, "respawn");
   if (call.size_after < before) frame.respawn->source = Respawn::Source::kList;

@@ -17,7 +17,7 @@ h1 { font-size: 1.5rem; } h2 { font-size: 1.1rem; margin: 1.8rem 0 .5rem; }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums; }
 th, td { text-align: left; white-space: pre; padding: .2rem 1.4rem .2rem 0; border-bottom: 1px solid var(--rule); }
 .good { color: var(--green); } .bad { color: var(--red); font-weight: 600; }
-pre { background: var(--panel); padding: .6rem .8rem; white-space: pre-wrap; } .scroll { overflow-x: auto; }
+pre { background: var(--panel); padding: .6rem .8rem; white-space: pre-wrap; } .scroll { overflow-x: auto; margin: 1rem 0; }
 .figures { display: grid; grid-template-columns: repeat(auto-fill, minmax(17rem, 1fr)); gap: 1rem; }
 figure { margin: 0; } figure.wide { grid-column: span 2; } figure svg { width: 100%; display: block; }
 figcaption, .key { color: var(--faint); font-size: .9rem; }

@@ -39,6 +39,13 @@ class Candidate(CommandTest):
         self.assertEqual(list(required.values()), [False, False, True, True, True], required)
         self.assertIn(" ".join(options), verdicts["parked-flat"]["replay"])
 
+    def test_a_trace_tells_a_fix_no_more_of_the_entries_than_it_tells_core(self):
+        self.write("fix.c", specimen("everything-fixed"))
+        for column, value in ("colliding", 1), ("world_exists", 0), ("underwater", 1):
+            rows = f"t,x,y,z,{column},event\n0,0,0,0,{1 - value},\n1,4,0,0,{value},reset\n"
+            theirs = self.json("replay", "-", "--candidate=fix.c", input=rows)
+            self.assertEqual(theirs | {"rules": "fixed"}, self.json("replay", "-", input=rows))
+
     def test_the_manuals_walk_through_ends_in_a_pass(self):
         self.command("new", "fix.c")
         subprocess.run(["patch", "-s", "fix.c", ROOT / "docs/fix.patch"], cwd=self.folder)

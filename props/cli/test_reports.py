@@ -70,6 +70,9 @@ class Reports(CommandTest):
             self.assertEqual(places(report), [[x, 0, 0]])
             self.assertIn(f"(80, 0, 0) is {HAZARDS[kind]} now", report["warnings"][0])
 
+    def test_a_respawn_at_no_place_is_named(self):
+        self.assertIn("out of area at (nan, 0, 0)", self.play("reset nan 0 0")["warnings"][0])
+
     def test_mission_in_water(self):
         report = self.report("mission-in-water")
         self.assertEqual((places(report), report["accidents"]), ([[350, 0, 0]] * 9, 1))

@@ -80,13 +80,18 @@ class Set(CommandTest):
             "vp631=2": "0 or 1",
         }.items():
             self.refused(words, "replay", "-", "--set", typed)
+        self.refused("under 5000", "verify", "--set=min_y=6000")
         self.refused("about FUEL", "verify", "--game=warfare", "--set=spacing=4")
 
     def test_one_that_can_do_nothing_gets_a_warning(self):
         options = ("--rules=original", "--set=capacity=9", "--set=save_interval=0.5")
-        warnings = self.command("replay", "-", *options, input="hub").stderr
+        warnings = self.command("replay", "-", *options, input="park for 2 s").stderr
         self.assertIn("--set capacity does nothing under the rules 'original'", warnings)
         self.assertIn("a frame every 1 s; 'rate' gives it more", warnings)
+        trace = self.command("replay", CORPUS / "files/drive.csv", "--set=save_interval=0.1")
+        self.assertIn("a frame every 0.5 s", trace.stderr)
+        soak = self.command("soak", "--fleet=1", "--hours=0.01", "--set=vp599=1")
+        self.assertIn("do not try max_sideways_speed", soak.stderr)
 
     def test_replay_says_what_changed_also_of_a_piped_trace(self):
         rows = "t,x,y,z,event\n" + "".join(f"{t},{20 * t},0,0\n" for t in range(9))

@@ -13,12 +13,6 @@ constexpr float kMostIdleRadius = 2;
 constexpr std::size_t kIdleSaves = 4;
 constexpr std::ptrdiff_t kRemembered = 1024;
 
-/// A respawn or any clear starts the count again, but not a tick that overfills a very short list.
-bool restarts(const Call& call) {
-  return call.kind != Call::kSave ||
-         (call.empties() && (call.reading.from_empty || call.added() < call.tuning.capacity));
-}
-
 enum class Stir : std::uint8_t { kNone, kTrembles, kMoves };
 
 struct Parked {
@@ -58,8 +52,11 @@ struct Stay {
 
 Ruling parked_flat(const Call& call, Memory& memory) {
   auto& parked = memory.as<Parked>();
-  if (restarts(call)) parked.still_since.reset();
-  if (call.kind != Call::kSave) return kNotExercised;
+  // A distance clear follows a move. One that does not must not excuse the saves after it.
+  if (call.kind != Call::kSave) {
+    parked.still_since.reset();
+    return kNotExercised;
+  }
   const vec3 here = call.vehicle.position;
   const Stir stir = parked.stir_of(call);
   const bool stays = stir != Stir::kMoves;
@@ -97,7 +94,8 @@ Ruling idle_flat(const Call& call, Memory& memory) {
   const float gate = call.tuning.travel_gate;
   const float radius = gate > 0 ? std::min(kMostIdleRadius, 0.4f * gate) : kMostIdleRadius;
   const auto left = [&](const Stay& stay) { return sed(stay.position, here) > square(2 * radius); };
-  if (restarts(call) || (!stays.empty() && left(stays.back()))) stays.clear();
+  if (call.kind != Call::kSave || call.empties() || (!stays.empty() && left(stays.back())))
+    stays.clear();
   if (call.kind != Call::kSave) return kNotExercised;
   const bool arrives = stays.empty();
   if (arrives || stays.back().position != here) stays.push_back({here, 0});

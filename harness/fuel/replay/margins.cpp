@@ -105,10 +105,11 @@ Table Margins::table(const Rules& rules, const Rules& games, bool all) const {
     std::string limit = limit_of(gauge, rules);
     if (const std::string was = limit_of(gauge, games); was != limit) limit += " (was " + was + ")";
     const bool measured = !std::isnan(nearest);
-    table.rows.push_back({joined(cause_names(gauge.causes), "/"), std::string(gauge.measures),
-                          measured ? fmt::format("{:.5g}", nearest) : "-",
-                          measured ? fmt::format("{:.10g}", time) : "-", limit, setting_name(gauge),
-                          with_commas(deaths)});
+    table.rows.push_back(
+        {std::has_single_bit(gauge.causes) ? joined(cause_names(gauge.causes)) : "landing",
+         std::string(gauge.measures), measured ? fmt::format("{:.5g}", nearest) : "-",
+         measured ? fmt::format("{:.10g}", time) : "-", limit, setting_name(gauge),
+         with_commas(deaths)});
   }
   return table;
 }

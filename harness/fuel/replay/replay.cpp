@@ -33,6 +33,8 @@ class Replay {
     const auto on_frame = [&, frames = std::uint64_t{0}](const FrameResult& frame) mutable {
       show_progress(++frames);
       const Readings readings = meter.read(frame);
+      if (frame.moment.dt > 0)
+        report.shortest_frame = std::min(report.shortest_frame, frame.moment.dt);
       report.totals.add(frame);
       report.margins.add(frame, readings, rules, !options_.html.empty());
       troubles.add(frame);
@@ -105,8 +107,6 @@ ReplayReport report_of(const FuelSystem& system, const ReplayOptions& options, I
 
 bool replay(const FuelSystem& system, const ReplayOptions& options) {
   Input input(system, options);
-  if (!input.scenario.steps.empty() && options.set.has("save_interval"))
-    warn_of_sparse_frames(1 / input.scenario.rate, system.rules.tuning, "; 'rate' gives it more");
   catch_interrupts();
   if (system.sandbox) system.sandbox->echoes = true;
   Spools spools;
@@ -120,6 +120,10 @@ bool replay(const FuelSystem& system, const ReplayOptions& options) {
     fmt::print("{}", report.text(system, options));
   }
   std::fflush(stdout);
+  if (options.set.has("save_interval") && std::isfinite(report.shortest_frame)) {
+    warn_of_sparse_frames(report.shortest_frame, system.rules.tuning,
+                          input.scenario.steps.empty() ? "" : "; 'rate' gives it more");
+  }
   std::ranges::for_each(report.troubles.warnings, warn);
   return (report.outcome.broken() & options.required).none();
 }

@@ -23,6 +23,7 @@ struct ReplayReport {
   Margins margins;
   Troubles::Found troubles;
   Table first_respawns{{{"t", "causes", "cutscenes", "respawn", "source"}}};
+  float shortest_frame = kInfinity;  ///< In seconds.
   std::optional<AtGamesValues> games;
 
   /// After `totals` has counted the frame.
@@ -35,7 +36,7 @@ struct ReplayReport {
                   std::span<const Region> regions) const;
 
   void serialize(auto& archive) {
-    archive(sketch, outcome, totals, margins, troubles, first_respawns);
+    archive(sketch, outcome, totals, margins, troubles, first_respawns, shortest_frame);
   }
 };
 

@@ -27,6 +27,7 @@ bool has_safe_last_good(const FrameResult& frame, const Tuning& tuning) {
 
 const char* hazard_of(const FrameResult& frame, const Rules& rules) {
   const auto [at, source] = frame.respawn.value();
+  if (!is_finite(at)) return "out of area";
   const char* hazard = hazard_at(at, world_at_respawn(frame.moment, frame.world), rules.tuning);
   if (source == Respawn::Source::kDeathPosition && frame.moment.vehicle.underwater > 0 &&
       hazard == nullptr)
@@ -49,7 +50,7 @@ std::string why_no_better(const FrameResult& frame, const Tuning& tuning) {
 }
 
 void warn_of_sparse_frames(double seconds, const Tuning& tuning, std::string_view advice) {
-  if (static_cast<float>(seconds) <= tuning.save_interval) return;
+  if (seconds <= 1.01 * tuning.save_interval) return;
   warn(
       fmt::format("save_interval is {} s, but a frame has at most one tick, and this has a frame "
                   "every {:g} s{}",
