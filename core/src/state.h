@@ -118,8 +118,8 @@ struct FleetState {
   float search_radius_squared;
   float least_spacing_squared;
   float least_side_time;
-  /// 1, or -infinity to make every vehicle a suspect. That serves a negative close_time and a floor,
-  /// so that the cheap tests need know of neither.
+  /// 1, or -infinity to make every vehicle a suspect. That serves a negative close_time and a
+  /// floor, so that the cheap tests need know of neither.
   float safe_damage;
   /// Of any vehicle so far: no shorter jump needs the landing rules.
   float least_landing_air_time = VehicleParams{}.landing_air_time;
