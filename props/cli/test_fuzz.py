@@ -38,7 +38,10 @@ class Fuzz(CommandTest):
         before = set(saved.parent.iterdir())
         run = self.command("fuzz", *kept, "--seconds", 2, "--jobs", 2)
         self.assertRegex(run.stdout, r"executions in .* by 2 jobs\nPASS: fix.c")
-        self.assertLess(before, set(saved.parent.iterdir()))
+        after = set(saved.parent.iterdir())
+        self.assertGreater(len(after), len(before))
+        # libFuzzer may swap an input of its own, which has no suffix, for a shorter one.
+        self.assertEqual([each for each in before - after if each.suffix], [])
 
     def test_a_rule_set_answers_for_the_required_invariants_and_those_that_it_should_keep(self):
         self.assertEqual(self.fuzz()["findings"], [])
