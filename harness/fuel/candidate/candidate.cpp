@@ -25,20 +25,22 @@ struct Surroundings {
   const Tuning& tuning;
 };
 
-const Surroundings& around(void* context) { return *static_cast<const Surroundings*>(context); }
+const Surroundings& context_of(void* context) { return *static_cast<const Surroundings*>(context); }
 
 respawnlab_world to_c(Surroundings& surroundings) {
   return {
       &surroundings,
-      [](void* self, respawnlab_vec3 at) { return int{around(self).world.exists(from_c(at))}; },
+      [](void* self, respawnlab_vec3 at) { return int{context_of(self).world.exists(from_c(at))}; },
       [](void* self, respawnlab_vec3 at) {
-        return int{out_of_area(from_c(at), around(self).tuning)};
+        return int{out_of_area(from_c(at), context_of(self).tuning)};
       },
-      [](void* self, respawnlab_vec3 at) { return int{around(self).world.is_water(from_c(at))}; },
+      [](void* self, respawnlab_vec3 at) {
+        return int{context_of(self).world.is_water(from_c(at))};
+      },
       [](void* self, respawnlab_vec3 from, respawnlab_vec3 to) {
-        return int{around(self).world.is_colliding(from_c(from), from_c(to))};
+        return int{context_of(self).world.is_colliding(from_c(from), from_c(to))};
       },
-      [](void* self, respawnlab_vec3 at) { return around(self).world.ground_y(from_c(at)); }};
+      [](void* self, respawnlab_vec3 at) { return context_of(self).world.ground_y(from_c(at)); }};
 }
 
 /// Calls into the candidate.

@@ -12,7 +12,7 @@ constexpr std::size_t kMostLines = 14;
 constexpr std::size_t kMostBoxes = 3;
 constexpr double kFramesALine = 2;       // what writing and reading it cost
 constexpr double kLongestOrdinary = 30;  // times the average
-constexpr double kLongRun = 70'000;
+constexpr double kLongRunLength = 70'000;
 
 Steps::iterator at(Steps& steps, std::size_t index) {
   return steps.begin() + static_cast<std::ptrdiff_t>(index);
@@ -130,8 +130,8 @@ Scenario Mutator::lengthened(Scenario scenario) {
   if (respawns) scenario.steps.push_back({Action::kHub});
   state_first_pose(scenario);
   const double once = work_of(scenario.steps, scenario.rate);
-  repeat(scenario.steps, static_cast<std::uint32_t>(std::ceil(kLongRun / once)));
-  long_credit_ = std::min(long_credit_, kLongRun) - kLongRun;
+  repeat(scenario.steps, static_cast<std::uint32_t>(std::ceil(kLongRunLength / once)));
+  long_credit_ = std::min(long_credit_, kLongRunLength) - kLongRunLength;
   return scenario;
 }
 

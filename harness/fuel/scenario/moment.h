@@ -3,6 +3,8 @@
 
 namespace respawn::fuel {
 
+inline constexpr double kGravity = 9.81;  ///< For the jumps of scenarios and journeys.
+
 /// One frame of one vehicle, from a scenario, a trace or a journey.
 struct Moment {
   double time = 0;

@@ -9,7 +9,6 @@ namespace {
 
 using glm::dvec3;
 
-constexpr double kGravity = 9.81;
 constexpr dvec3 kVertical{0, 1, 0};
 
 bool contains(const Region& box, vec3 at) {

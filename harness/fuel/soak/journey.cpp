@@ -9,7 +9,6 @@ using glm::dvec3;
 
 constexpr double kDt = 1.0 / Journey::kFramesASecond;
 constexpr double kAcceleration = 6;
-constexpr double kGravity = 9.81;
 
 double hills(double x, double z) {
   return 400 + 60 * std::sin(x / 900 + z / 2300) + 20 * std::sin(z / 310 - x / 770);
