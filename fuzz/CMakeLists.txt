@@ -10,6 +10,8 @@ foreach(library fuzz_support fuzz_steps replay_main)
 endforeach()
 target_link_libraries(fuzz_support PUBLIC harness_fuel harness_warfare)
 target_link_libraries(fuzz_steps PUBLIC fuzz_support)
+# A target is a few lines, and would spend its build on these headers.
+target_precompile_headers(fuzz_support PRIVATE support.h ${PROJECT_SOURCE_DIR}/harness/io/json.h)
 
 # The stepping targets read scenarios too, but must not be guided by that. So the readers' targets
 # link an instrumented copy of that code, which hides the one in the harness's archives.
@@ -30,6 +32,7 @@ foreach(source IN LISTS sources)
   add_executable(${name} ${source})
   respawnlab_settings(${name})
   target_link_libraries(${name} PRIVATE fuzz_support)
+  target_precompile_headers(${name} REUSE_FROM fuzz_support)
   if(name IN_LIST stepping)
     target_link_libraries(${name} PRIVATE fuzz_steps)
   elseif(TARGET fuzzed_readers AND NOT name STREQUAL fuzz_lifecycle)
