@@ -84,6 +84,18 @@ void require_empty(fuel::Fleet& moved_from) {
           "a moved-from fleet is not empty");
 }
 
+void run_unless_refused(std::size_t vehicles, const fuel::Tuning& tuning, std::string_view simd,
+                        Dice dice) {
+  std::optional<fuel::Fleet> fleet;
+  try {
+    fleet.emplace(vehicles, tuning, simd);
+  } catch (const std::logic_error&) {
+    return;
+  }
+  run_fleet(std::move(*fleet), fuel::Fleet(vehicles, tuning, simd), tuning.capacity, dice);
+  require_empty(*fleet);
+}
+
 }  // namespace
 
 void run_raw_frames(Dice& dice) {
@@ -99,14 +111,12 @@ void run_raw_frames(Dice& dice) {
   // From the end, so that the same bytes mean the same on machines with fewer instruction sets.
   const std::string_view simd =
       names[names.size() - 1 - std::min<std::size_t>(dice.below(8), names.size() - 1)];
-  std::optional<fuel::Fleet> fleet;
-  try {
-    fleet.emplace(vehicles, tuning, simd);
-  } catch (const std::logic_error&) {
-    return;
-  }
-  run_fleet(std::move(*fleet), fuel::Fleet(vehicles, tuning, simd), tuning.capacity, dice);
-  require_empty(*fleet);
+  run_unless_refused(vehicles, tuning, simd, dice);
+  // In a run of their own, so that stored inputs keep their meaning in the first.
+  if (!dice.one_in(4)) return;
+  tuning.save_interval = any_float(dice);
+  tuning.min_y = any_float(dice);
+  run_unless_refused(vehicles, tuning, simd, dice);
 }
 
 }  // namespace respawn::fuzz
