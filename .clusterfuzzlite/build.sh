@@ -24,5 +24,5 @@ for source in fuzz/fuzz_*.cpp; do
   rm -f "$OUT/${target}_seed_corpus.zip"
   zip -qj "$OUT/${target}_seed_corpus.zip" "corpus/seeds/$target"/*
   # The targets run on another machine, which lacks these.
-  ldd "$build/$target" | awk '/libhwy|libcsv|libpugixml/ { print $3 }' | xargs -r cp -t "$OUT/lib"
+  ldd "$build/$target" | awk '/libhwy|libcsv|libpugixml|libGeographicLib/ { print $3 }' | xargs -r cp -t "$OUT/lib"
 done

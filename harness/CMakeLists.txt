@@ -1,4 +1,5 @@
 find_package(cereal CONFIG REQUIRED)
+find_package(date CONFIG REQUIRED)
 find_package(FastFloat CONFIG REQUIRED)
 find_package(fmt CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
@@ -6,6 +7,7 @@ find_package(pugixml CONFIG REQUIRED)
 find_package(Threads REQUIRED)
 find_path(RAPIDJSON_INCLUDE_DIR rapidjson/encodedstream.h REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
+find_library(GEOGRAPHIC_LIBRARY GeographicLib REQUIRED)
 set(RESPAWNLAB_FMT fmt::fmt CACHE STRING "Or fmt::fmt-header-only, if fmt is built for another standard library")
 
 # A library of the sources that match `patterns`. The other arguments are what it may use.
@@ -29,7 +31,8 @@ function(harness_library name patterns)
   endforeach()
 endfunction()
 
-harness_library(io io/*.cpp ${RESPAWNLAB_FMT} FastFloat::fast_float nlohmann_json::nlohmann_json ${CSV_LIBRARY})
+harness_library(io io/*.cpp ${RESPAWNLAB_FMT} FastFloat::fast_float nlohmann_json::nlohmann_json
+                date::date ${CSV_LIBRARY})
 harness_library(engine engine/*.cpp harness_io)
 harness_library(report report/*.cpp harness_engine pugixml::pugixml)
 harness_library(isolate isolate/*.cpp harness_io cereal::cereal ${CMAKE_DL_LIBS})
@@ -39,7 +42,7 @@ list(REMOVE_ITEM rules ${checks})
 harness_library(warfare_under_test "${rules}" harness_report)
 harness_library(warfare "${checks}" harness_warfare_under_test)
 harness_library(fuel_under_test "fuel/model/*.cpp;fuel/trace/*.cpp;fuel/soak/road*.cpp"
-                harness_report harness_isolate respawnlab::core)
+                harness_report harness_isolate respawnlab::core ${GEOGRAPHIC_LIBRARY})
 set(patterns *.cpp candidate/*.cpp directed/*.cpp fuzz/*.cpp invariants/*.cpp replay/*.cpp scenario/*.cpp
              soak/soak*.cpp soak/journey.cpp soak/trip.cpp)
 list(TRANSFORM patterns PREPEND fuel/)

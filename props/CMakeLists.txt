@@ -21,7 +21,7 @@ test_program(fuel_tests core_test.cpp corpus_test.cpp engine_test.cpp equivalenc
              fuel_properties_test.cpp game_loop_test.cpp invariants_test.cpp mirror_test.cpp
              mutator_test.cpp respawn_test.cpp stateful_test.cpp thresholds_test.cpp)
 test_program(input_tests roads_test.cpp scenario_test.cpp trace_test.cpp)
-test_program(warfare_tests warfare_properties_test.cpp warfare_test.cpp)
+test_program(warfare_tests parameters_test.cpp warfare_properties_test.cpp warfare_test.cpp)
 # Alone, because it replaces operator new.
 test_program(allocation_tests allocation_test.cpp)
 
@@ -41,4 +41,4 @@ add_test(NAME specimens COMMAND Python3::Interpreter -B ${PROJECT_SOURCE_DIR}/fu
          --sample --program $<TARGET_FILE:respawnlab>)
 # These load a sanitizer of their own, limit the address space, or need the targets with no engine.
 set_tests_properties(specimens cli.test_candidate cli.test_fuzz cli.test_real_fixes cli.test_limits cli.test_release
-                     PROPERTIES LABELS unsanitized)
+                     cli.test_signals PROPERTIES LABELS unsanitized)

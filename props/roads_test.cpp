@@ -5,19 +5,17 @@
 namespace respawn::fuel {
 namespace {
 
-RoadFile roads_in(const std::string& coordinates) {
-  LineReader lines = LineReader::from_text(R"({"type": "LineString",)"
-                                           "\n"
-                                           R"("coordinates": )" +
-                                               coordinates + "}",
-                                           "roads");
-  return read_roads(lines, {});
+std::vector<Road> placed(LineReader lines, const std::string& unit = "") {
+  return place_roads({read_roads(lines)}, unit, {}, [](const std::string& /*note*/) {});
 }
 
-RoadMap sample_map() {
-  LineReader lines = LineReader::open(CORPUS "/files/roads.geojson");
-  return RoadMap(read_roads(lines, {}).roads);
+std::vector<Road> roads_in(const std::string& coordinates, const std::string& unit = "") {
+  return placed(LineReader::from_text(
+                    "{\"type\": \"LineString\",\n\"coordinates\": " + coordinates + "}", "roads"),
+                unit);
 }
+
+RoadMap sample_map() { return RoadMap(placed(LineReader::open(CORPUS "/files/roads.geojson"))); }
 
 TEST(Roads, AreRefusedWithTheCause) {
   EXPECT_TRUE(refuses([] { roads_in("[[0, 0], [1"); }, "line 2: broken JSON"));
@@ -28,9 +26,31 @@ TEST(Roads, AreRefusedWithTheCause) {
   EXPECT_TRUE(refuses([] { roads_in(std::string(100, '[')); }, "levels of nesting"));
 }
 
-TEST(Roads, InDegreesGetAWarning) {
-  EXPECT_EQ(roads_in("[[13.4, 52.5], [14.4, 52.6]]").warnings.size(), 1U);
-  EXPECT_TRUE(roads_in("[[0, 0], [900, 0]]").warnings.empty());
+TEST(Roads, HaveTheirTrueLengthAndLieInTheArea) {
+  const std::string mercator = R"(, "crs": {"properties": {"name": "urn:ogc:def:crs:EPSG::3857"}})";
+  for (const auto& [points, unit, metres] :
+       std::initializer_list<std::tuple<std::string, std::string, double>>{
+           {"[[20, 10], [20.02, 10], [20.02, 10.02], [20, 10.02], [20, 10]]", "", 8810},
+           {"[[179.99, 60], [-179.99, 60]]", "", 1116},
+           {"[[0, 8399738], [2000, 8399738]]" + mercator, "", 1002.5},
+           {"[[500000, 4000000], [502000, 4000000]]", "", 2000},
+           {"[[0, 0], [90, 0]]", "m", 90},
+           {"[[0, 0], [1000, 0]]", "ft", 304.8}}) {
+    const RoadMap map(roads_in(points, unit));
+    EXPECT_NEAR(map.length(), metres, 1) << points;
+    EXPECT_LT(flat_distance(map.junctions()[0].position, {}), 1600) << points;
+  }
+  EXPECT_EQ(roads_in("[[-1e6, 5], [3e6, 5]]")[0][0].x, -1e6) << "it crosses the area, so it stays";
+  EXPECT_TRUE(refuses([] { roads_in("[[1e6, 1e6], [2e6, 1e6], [2e6, 2e6]]"); }, "area_extent"));
+}
+
+TEST(Roads, ThatEndWithinHalfAMetreOfAnotherJoinIt) {
+  std::vector<Road> roads{{{0, NAN, 0}, {3000, NAN, 4000}}};
+  for (int i = 1; i < 500; ++i) {
+    const glm::dvec3 on_it(6.0 * i, NAN, 8.0 * i), across(0.8, 0, -0.6);
+    roads.push_back({on_it + across * (i % 2 == 0 ? 0.49 : 0.51), on_it + across * 100.0});
+  }
+  EXPECT_EQ(RoadMap(roads).junctions()[0].neighbours.size(), 1U + 249U);
 }
 
 TEST(Journey, ReachesEveryJoinedRoadWithoutTeleporting) {

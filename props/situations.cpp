@@ -52,7 +52,8 @@ Gen<Json> lobbies() {
   std::vector<Part> parts;
   for (const ParameterInfo& info : kParameters) {
     std::vector<Json> values;
-    for (int value = info.range.low; value <= info.range.high; value += info.range.step)
+    for (int value = info.range.low; value <= std::min(info.range.high, 40 * info.range.step);
+         value += info.range.step)
       values.emplace_back(value);
     parts.emplace_back(info.key, rarely(2, any_of(values)));
   }

@@ -8,7 +8,7 @@ namespace {
 struct Read final : FrameSink {
   explicit Read(const std::string& text, const TraceOptions& options = {}) {
     LineReader lines = LineReader::from_text(text, "trace.csv");
-    play_trace(lines, options, {}, *this);
+    warnings = joined(play_trace(lines, options, {}, *this));
   }
 
   std::optional<vec3> play(const Moment& moment, const World& /*world*/) override {
@@ -17,11 +17,18 @@ struct Read final : FrameSink {
     return std::nullopt;
   }
 
+  std::string warnings;
   std::vector<double> times;
   std::vector<VehicleState> states;
 };
 
 constexpr const char* kClean = "t,x,y,z,on_ground\n0,1000.5,2,3,1\n0.5,1001.5,2,3,0\n";
+
+std::string lines_of(int count, const std::function<std::string(int)>& line) {
+  std::string text;
+  for (int i = 0; i < count; ++i) text += line(i) + "\n";
+  return text;
+}
 
 std::string utf16(const std::string& text, bool big_endian, bool mark) {
   std::string bytes = mark ? (big_endian ? "\xFE\xFF" : "\xFF\xFE") : "";
@@ -51,6 +58,9 @@ TEST(Trace, GivesTheCleanFilesResultHoweverItWasSaved) {
            "\"\n0.5,1001.5,2,3,0,\"a,\" b\n",
            "# caf\xE9, \"open\n\"t\"  x  y  z  on_ground\n0  1000.5 2 3 1\n 0.5 1001.5   2 3 "
            "0\n",
+           lines_of(299, [](int i) { return fmt::format("# setting {0} is {0}, or 0", i); }) +
+               kClean,
+           lines_of(250, [](int i) { return fmt::format("Setting{0}: value", i); }) + kClean,
            "# t,x,y,z,on_ground\n0,1000.5,2,3,1\n0.5,1001.5,2,3,0\n",
            "time_ms,x,y,z,on_ground\n,cm,m,m,\n0,100050,2,3,1\n500,100150,2,3,0\n"}) {
     const Read other(text);
@@ -115,6 +125,113 @@ TEST(Trace, LeavesForzasVelocityAndTimestampAlone) {
   EXPECT_EQ(read.states[1].velocity, vec3(8, 0, 0));
 }
 
+TEST(Trace, CountsClockAndEpochTimesFromTheFirstRow) {
+  for (const auto& [first, second] : std::initializer_list<std::pair<const char*, const char*>>{
+           {"1700000000300", "1700000001800"},
+           {"1700000000300001", "1700000001800001"},
+           {"1700000000300000001", "1700000001800000001"},
+           {"2020-01-01 12:00:00", "2020-01-01 12:00:01.5"},
+           {"2020-02-28T23:59:59.000Z", "2020-02-29T00:00:00.500Z"},
+           {"2020-03-29T01:59:59+01:00", "2020-03-29T03:00:00.5+02:00"},
+           {"2020/01/01 12:00:00 +0100", "2020/01/01 12:00:01.5 +0100"},
+           {"31.12.2020 23:59:59,0", "01.01.2021 00:00:00,5"},
+           {"01/02/2020 23:59:59", "02/02/2020 00:00:00.5"},
+           {"1/2/2020 11:59:59 PM", "1/3/2020 12:00:00.5 AM"},
+           {"5 Mar 2020 12:00:00", "5 Mar 2020 12:00:01.5"},
+           {"23:59:59", "00:00:00.5"},
+           {"0 days 00:00:00", "0 days 00:00:01.500000"},
+           {"0:59.0", "1:00.5"}}) {
+    EXPECT_EQ(Read(fmt::format("time;x;y;z\n{};0;0;0\n{};9;0;0\n", first, second)).times,
+              (std::vector{0.0, 1.5}))
+        << first;
+  }
+  const std::string seconds = "t,x,y,z\n1700000000,0,0,0\n1700000500,9,0,0\n";
+  EXPECT_EQ(Read(seconds).times[1], 1700000500);
+  EXPECT_EQ(Read(seconds, {.time_unit = "ms"}).times[1], 1700000.5);
+  EXPECT_EQ(Read("t (s),x,y,z\n0,0,0,0\n2,9,0,0\n", {.time_unit = "ms"}).times[1], 2);
+}
+
+TEST(Trace, ConvertsUnitsAndAxesOfEveryVector) {
+  const std::string text = "t,x,y,z (m),vx,vy,vz,ground_y\n0,100,200,3,400,500,600,0\n";
+  const VehicleState down = Read(text, {.z_up = true, .z_down = true, .unit = "cm"}).states[0];
+  EXPECT_EQ(down.position, vec3(1, -3, -2));
+  EXPECT_EQ(down.velocity, vec3(4, -6, -5));
+  EXPECT_EQ(Read(text, {"x=-x,y=-3"}).states[0].position, vec3(-100, -200, 3));
+}
+
+TEST(Trace, MeasuresDegreesAndMapCoordinatesFromTheFirstPoint) {
+  const std::string rows = "\n0,0,0,0\n1,10,20,7\n9,10.0038,20.0019,8\n";
+  for (const auto& [header, columns] : {std::pair{"t,Latitude,Longitude,Altitude (m)", ""},
+                                        {"t,GPS Lat [deg],lng,ele", ""},
+                                        {"t,lat,lon,h", "x=lon,z=lat,y=h"},
+                                        {"t,a,b,c", "latitude=2,longitude=3,altitude=4"}}) {
+    const Read read(header + rows, {columns});
+    EXPECT_EQ(read.states.at(0).position, vec3(0, 7, 0)) << header;
+    EXPECT_LT(glm::distance(read.states.at(1).position, vec3(208.3, 8, -420.3)), 0.1) << header;
+    EXPECT_EQ(read.warnings, "left out: 1 row with no position, or at 0, 0 degrees");
+  }
+  EXPECT_EQ(
+      Read("t,Easting,Northing\n0,500000,4000000.125\n1,500003,4000004.25\n").states[1].position,
+      vec3(3, 0, -4.125));
+}
+
+TEST(Trace, TakesOneVehicleOfSeveral) {
+  const auto rows = [](double lag) {
+    return lines_of(20, [=](int i) {
+      return fmt::format("{},{},{},0,{}", i / 2 + i % 2 * lag, "ab"[i % 2], i / 2 * 9, i % 2 * 80);
+    });
+  };
+  const std::string alone =
+      lines_of(700, [](int i) { return fmt::format("{},a,{},0,0", i - 700, 9 * (i - 700)); });
+  for (const auto& [name, body] : {std::pair{"CarIndex", rows(0)},
+                                   {"who", rows(0)},
+                                   {"id", rows(0.5)},
+                                   {"driver", alone + rows(0.5)}}) {
+    const std::string text = fmt::format("t,{},x,y,z\n{}", name, body);
+    EXPECT_TRUE(refuses([&] { const Read read(text); }, fmt::format("--select {}=", name)));
+    const Read one(text, {.select = {fmt::format("{}=B", name)}});
+    EXPECT_EQ(one.states.size(), 10U);
+    EXPECT_EQ(one.states.back().position, vec3(81, 0, 80));
+    EXPECT_TRUE(refuses([&] { const Read read(text, {.select = {"2=c"}}); }, "starts with 'a'"));
+  }
+  EXPECT_EQ(Read("t,id,x,y,z\n0,1,0,0,0\n0,2,0,0,0\n1,3,9,0,0\n").states.size(), 3U)
+      << "it numbers the rows";
+  EXPECT_EQ(Read("t,vehicle,x,y,z,event\n0,car,0,0,0,\n1,bike,9,0,0,\n2,car,9,0,0,switch\n")
+                .states.size(),
+            3U);
+}
+
+TEST(Trace, WarnsOfWhatNoVehicleDoesEvenAfterALongStandstill) {
+  const auto drive = [](double dt, glm::dvec3 step, glm::dvec3 start = {}) {
+    return "t,x,y,z\n" + lines_of(800, [=](int i) {
+             const glm::dvec3 at = start + step * std::max(0.0, i - 700.0);
+             return fmt::format("{},{},{},{}", i * dt, at.x, at.y, at.z);
+           });
+  };
+  const auto expect = [](const std::string& text, const char* advice,
+                         const TraceOptions& followed) {
+    EXPECT_NE(Read(text).warnings.find(advice), std::string::npos)
+        << advice << ": " << Read(text).warnings;
+    EXPECT_EQ(Read(text, followed).warnings, "") << advice;
+  };
+  EXPECT_EQ(Read(drive(1, {20, 1, 5})).warnings, "");
+  expect(drive(1, {2000, 0, 500}), "--unit cm", {.unit = "cm"});
+  expect(drive(1, {20000, 0, 5000}), "--unit mm", {.unit = "mm"});
+  expect(drive(1, {0.02, 0, 0.005}), "--unit km", {.unit = "km"});
+  expect(drive(16, {0, 0, 0}), "--time-unit ms", {.time_unit = "ms"});
+  expect(drive(2, {0.04, 0, 0}), "--time-unit ms", {.time_unit = "ms"});
+  expect(drive(16000, {0.3, 0, 0}), "--time-unit us", {.time_unit = "us"});
+  expect(drive(1, {14, 14, 2}), "--up z", {.z_up = true});
+  expect(drive(1, {2e-4, 0, 1e-4}, {20, 0, 10}), "longitude=NAME", {"longitude=x,latitude=z"});
+  expect(drive(1, {20, 0, 5}, {5e5, 0, 4e6}), "easting=NAME", {"easting=x,northing=z"});
+  expect("t,x,y,z,vx,vy,vz\n" +
+             lines_of(9, [](int i) { return fmt::format("{},{},0,0,72,0,0", i, 20 * i); }),
+         "velocity=none", {"velocity=none"});
+  const std::string unnamed =
+      lines_of(9, [](int i) { return fmt::format("{},0,0,{}", i, i % 2 * 80); });
+  EXPECT_NE(Read("t,x,y,z\n" + unnamed).warnings.find("several vehicles"), std::string::npos);
+}
+
 TEST(Trace, RefusesWithThePlaceAndTheCause) {
   for (const auto& [text, words] : std::initializer_list<std::pair<std::string, std::string>>{
            {"", "is empty"},
@@ -127,6 +244,20 @@ TEST(Trace, RefusesWithThePlaceAndTheCause) {
            {"t,x,y,z\n0,1,2,3\n1,,2,3\n", "line 3: x has no value"},
            {"t,x,y,z\n0,1,2,3\n1,1,5,2,3\n", "line 3: the row has 5 fields"},
            {"t,x,y,z\n5,1,2,3\n4,1,2,3\n", "line 3: time runs backwards"},
+           {"t,x,y,z\n0,0,0,0\n2,0,0,0\n1,0,0,0\n",
+            "line 4: time runs backwards, from 2 to 1; sort"},
+           {"t,lap,x,y,z\n8,3,0,0,0\n9,3,0,0,0\n0,4,0,0,0\n", "--select lap=3"},
+           {"time,timestamp,x,y,z\n8,8,0,0,0\n9,9,0,0,0\n0,10,0,0,0\n", "--columns t=timestamp"},
+           {"t,x,y,z\n12:00,0,0,0\n", "line 2: the time '12:00' cannot be read"},
+           {"t,x,y,z\n01/02/2020 12:00:00,0,0,0\n03/04/2020 12:00:00,0,0,0\n03/05/2020 "
+            "12:00:00,0,0,0\n",
+            "the day or the month first"},
+           {"t (m/s),x,y,z\n0,0,0,0\n", "is in 'm/s'"},
+           {"t,lat,lon\n0,473977420,85455940\n", "line 2: longitude 85455940 and latitude"},
+           {"t,ego.pos.z,ego.pos.y,ego.pos.x\n0,1,2,3\n",
+            "--columns x=ego.pos.x,y=ego.pos.y,z=ego.pos.z"},
+           {"step;a;b\n0;;\n1;2;3\n2;3;4\n", "It has 1 'step', 2 'a', 3 'b'"},
+           {lines_of(300, [](int) { return "# title"; }) + kClean, "over the limit of 300 rows"},
            {"t,x,y,z\nnan,1,2,3\n", "t must be finite"},
            {"t,x,y,z,event\n0,1,2,3,rest\n", "did you mean 'reset'?"},
            {"t,x,x,y,z\n0,1,1,2,3\n", "could both be x"},

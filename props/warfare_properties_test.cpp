@@ -21,7 +21,8 @@ TEST(Warfare, AFailingPropertyShrinksItsSituation) {
 
 RC_GTEST_PROP(Warfare, ACorpseHasNoActionsAndTheNewBodyOneSet, ()) {
   const Situation s = any(Kind::kTimeline);
-  const std::vector<PlayerState> players = run_timeline(s.world, s.timeline, any_rules()).players;
+  const Defects defects = any_rules();
+  const std::vector<PlayerState> players = run_timeline(s.world, s.timeline, defects).players;
   for (std::size_t i = 0; i < players.size(); ++i) {
     const PlayerState& state = players[i];
     if (!state.joined_time) continue;
@@ -29,7 +30,7 @@ RC_GTEST_PROP(Warfare, ACorpseHasNoActionsAndTheNewBodyOneSet, ()) {
       RC_ASSERT(corpse.actions.empty() && corpse.killed_handlers == 0);
     RC_ASSERT(state.body.actions.size() == (s.timeline.players[i].commander ? 4U : 3U));
     RC_ASSERT(state.body.killed_handlers == 1 && state.body.damage_handlers == 1);
-    RC_ASSERT(state.skill_initialisations == 1);
+    RC_ASSERT(state.skill_initialisations == (defects == kFixed ? 1 : 2));
     RC_ASSERT(state.skill_applications == std::ssize(state.corpses) + 1);
     RC_ASSERT(state.kill_reports == std::ssize(state.corpses));
     RC_ASSERT(state.leads_retaken == std::ssize(state.corpses));
@@ -42,7 +43,7 @@ RC_GTEST_PROP(Warfare, AClickPicksTheNearestSpawnWithin500, ()) {
   const MenuDecision menu =
       run_menu(s.world, {.events = {{EventKind::kClick, 0, click}}}, any_rules());
   double least = INFINITY;
-  for (const Index spawn : menu.views[0].list.spawns)
+  for (const Index spawn : menu.first_list.spawns)
     least = std::min(least, s.world.distance_to(spawn, click));
   if (least < 500) {
     RC_ASSERT(s.world.distance_to(menu.views[1].selected, click) == least);
@@ -54,12 +55,11 @@ RC_GTEST_PROP(Warfare, AClickPicksTheNearestSpawnWithin500, ()) {
 RC_GTEST_PROP(Warfare, TheMenuMarksWhatItListsAndLeavesNoMarker, ()) {
   const Situation s = any(Kind::kMenu);
   const MenuDecision menu = run_menu(s.world, s.menu, any_rules());
-  for (const MenuView& view : menu.views) {
-    RC_ASSERT(view.markers == std::set(view.list.spawns.begin(), view.list.spawns.end()));
-  }
+  for (const MenuView& view : menu.views) RC_ASSERT(view.markers == view.listed);
+  RC_ASSERT(std::ranges::count(menu.views[0].markers, true) == std::ssize(menu.first_list.spawns));
   const Situation timed = any(Kind::kCountdown);
-  RC_ASSERT(menu.markers_left.empty() &&
-            run_countdown(timed.world, timed.menu, kOriginal).markers_left.empty());
+  for (const MenuDecision& ended : {menu, run_countdown(timed.world, timed.menu, kOriginal)})
+    RC_ASSERT(std::ranges::count(ended.markers_left, true) == 0);
 }
 
 bool may_be_listed(const World& world, Index i) {
@@ -120,7 +120,8 @@ RC_GTEST_PROP(Warfare, AMashIsDeployedUsedWithinReachAndUndeployed, ()) {
   const Defects defects = any_rules();
   const PlayerState used = run_timeline(world, timeline, defects).players[0];
   RC_ASSERT(used.tent.has_value());
-  RC_ASSERT(std::ranges::count(used.spawns, "tent") == (away <= world.reach() ? 1 : 0));
+  RC_ASSERT(std::ranges::count(used.spawns, world.objects.size()) ==
+            (away <= world.reach() ? 1 : 0));
 
   const double undeploy = *rc::gen::element(250, 251);
   timeline.events.push_back({undeploy, Deed::kUndeploy});

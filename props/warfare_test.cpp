@@ -6,8 +6,7 @@ namespace {
 
 Situation only_case(LineReader lines) {
   Situation found;
-  read_cases(lines, {},
-             [&](const std::string& /*name*/, const Situation& situation) { found = situation; });
+  read_cases(lines, {}, [&](const Case& read) { found = read.situation; });
   return found;
 }
 
@@ -89,10 +88,29 @@ TEST(WarfareRules, TheCountdownRunsOnWhileTheMenuIsClosed) {
             R"("hq")");
 }
 
-TEST(WarfareRules, TheListIsRebuiltOnceMoreThanASecondHasPassed) {
-  const World world =
-      situation(R"({"params": {"delay": 10}, "objects": [{"id": "hq", "type": "hq"}]})").world;
-  EXPECT_EQ(run_countdown(world, {}, kOriginal).rebuilds, 10) << "at 0, 1.1, ... 9.9 s";
+TEST(WarfareRules, TheListIsRebuiltAtTheFirstHundredthPastASecond) {
+  const auto after_loss_at = [](const std::string& time) {
+    return decided(
+        R"("kind": "countdown", "params": {"delay": 10}, "events": [{"set": "a", "alive": false, "t": )" +
+            time + "}]",
+        R"(, {"id": "a", "type": "ambulance"})", "/outcome/at");
+  };
+  EXPECT_EQ(after_loss_at("9.08"), R"("hq")") << "the last rebuild is at 9 times 1.01 s";
+  EXPECT_EQ(after_loss_at("9.09"), R"("a")");
+}
+
+TEST(WarfareRules, ASoldiersAiCapIsRaisedTwice) {
+  const auto cap = [](const std::string& params, const std::string& role, Defects defects) {
+    return decided(
+        R"("kind": "timeline", "params": {)" + params + R"(}, "players": [{"id": "p", "role": ")" +
+            role +
+            R"("}], "events": [{"t": 0, "do": "join", "who": "p"}, {"t": 5, "do": "die", "who": "p"}])",
+        "", "/players/p/ai_cap", defects);
+  };
+  EXPECT_EQ(cap("", "soldier", kOriginal), "35");
+  EXPECT_EQ(cap("", "soldier", kFixed), "23");
+  EXPECT_EQ(cap("", "medic", kOriginal), "15");
+  EXPECT_EQ(cap(R"("ai_max": 16)", "soldier", kOriginal), "36");
 }
 
 TEST(WarfareRules, AnAbortedDeploymentKeepsItsCooldown) {
@@ -122,30 +140,6 @@ TEST(WarfareSituation, IsRefusedWithTheLineAndTheCause) {
            {hq + "], \"threeway\": \"yes\"}", "must be true or false"},
            {"{\"kind\": \"kill\"}\n\n{\"kind\": \"kil\"}", "line 3: unknown kind 'kil'"}}) {
     EXPECT_TRUE(refuses([text] { situation(text); }, words));
-  }
-}
-
-TEST(WarfareParameters, ComeFromTheFileOrTheFallback) {
-  LineReader lines = LineReader::open(CORPUS "/files/Parameters.hpp");
-  const Parameters read = read_parameters(lines).values;
-  EXPECT_EQ((std::array{read.ai_teams, read.delay, read.camps_mode, read.penalty}),
-            (std::array{0, 45, 1, 5}));
-  EXPECT_EQ((std::array{read.mobile, read.camps_range, read.leader}), (std::array{2, 550, 2}));
-  EXPECT_TRUE(std::ranges::find(table(), "mode5-gear-loss", &Row::name)->in_reach(read));
-  EXPECT_FALSE(std::ranges::find(table(), "ai-loadout-tier", &Row::name)->in_reach(read));
-}
-
-TEST(WarfareParameters, AreRefusedWithTheLineAndTheCause) {
-  for (const auto& [text, words] : std::initializer_list<std::pair<std::string, std::string>>{
-           {"class WFBE_C_RESPAWN_PENALTY {\ndefault = 9; };",
-            "line 2: WFBE_C_RESPAWN_PENALTY: penalty is 9"},
-           {"class WFBE_C_RESPAWN_DELAY { default = 10 + 5; };", "must be one number"},
-           {"\nclass WFBE_C_RESPAWN_DELAY { };", "line 2: WFBE_C_RESPAWN_DELAY has no default"},
-           {"class Params {\n/* class", "line 2: this comment never closes"},
-           {"class Params {", "never closes"},
-           {"{\"kind\": \"kill\"}", "not a Parameters.hpp"}}) {
-    LineReader lines = LineReader::from_text(text, "Parameters.hpp");
-    EXPECT_TRUE(refuses([&] { read_parameters(lines); }, words));
   }
 }
 

@@ -76,7 +76,6 @@ struct Bench {
   bool json = false;
 
   int run(char** /*argv*/) const {
-    check_writable(out, subject.candidate);
     const Json report = measure();
     const std::vector<Timing> timings = medians_in(report);
     const Json& context = report.at("context");
@@ -84,14 +83,14 @@ struct Bench {
     for (const auto& [name, ns] : timings)
       document["results"].push_back({{"name", name}, {"ns", ns}});
     if (json) {
-      fmt::print("{}\n", dump(document, 2));
+      print_report(document);
     } else {
       fmt::print("{}\nCPU time, as medians of {}; {}.\n", table_of(timings).to_text(),
                  count_of(repetitions, "repetition", "repetitions"),
                  subject.candidate.empty() ? "core runs on " + context.at("simd").get<std::string>()
                                            : "the original is the game's logic, built alike");
     }
-    if (!out.empty()) write_whole(out, dump(report, 2) + "\n");
+    if (!out.empty()) write_whole(out, dump(stamped(report), 2) + "\n");
     return kExitFine;
   }
 

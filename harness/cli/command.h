@@ -5,6 +5,7 @@
 
 #include "harness/io/json.h"
 #include "harness/io/text.h"
+#include "harness/report/origin.h"
 
 namespace respawn::cli {
 
@@ -27,19 +28,27 @@ Command warfare_command(CLI::App& app);
 template <class T>
 CLI::Option* add_number(CLI::App& app, const char* name, T& value, double low, double high,
                         const char* help) {
+  const auto check = [=](std::string& text) {
+    const double given = parse_number<double>(text).value_or(NAN);
+    const bool whole = std::is_integral_v<T>;
+    if (!(given >= low && given <= high) || (whole && given != std::floor(given))) {
+      return fmt::format("{} is not a {}number from {:.12g} to the limit of {:.12g}",
+                         in_quotes(text), whole ? "whole " : "", low, high);
+    }
+    // CLI11 would read 010 as octal. A double has too few digits for the largest seeds.
+    if (whole) text = fmt::format("{:.0f}", std::abs(std::strtold(text.c_str(), nullptr)));
+    return std::string();
+  };
   return app.add_option(name, value, help)
       ->capture_default_str()
-      ->check([=](const std::string& text) {
-        const double given = parse_number<double>(text).value_or(NAN);
-        if (given >= low && given <= high) return std::string();
-        return fmt::format("{} is not a number from {:.12g} to the limit of {:.12g}",
-                           in_quotes(text), low, high);
-      });
+      ->transform(CLI::Validator(check, ""));
 }
 
 inline CLI::Option* add_choice(CLI::App& app, const char* name, std::string& value,
                                const std::vector<std::string>& choices, const char* help) {
-  return app.add_option(name, value, help)->check(CLI::IsMember(choices))->capture_default_str();
+  return app.add_option(name, value, help)
+      ->transform(CLI::IsMember(choices, CLI::ignore_case))
+      ->capture_default_str();
 }
 
 /// A list such as a,b. It may be given again.
@@ -63,6 +72,10 @@ inline void add_seed(CLI::App& app, std::uint64_t& seed) {
 
 inline void add_rounding(CLI::App& app, std::string& rounding) {
   add_choice(app, "--rounding", rounding, {"nearest", "down"}, "The game rounds down");
+}
+
+inline void add_unit(CLI::App& app, std::string& unit, const char* help) {
+  add_choice(app, "--unit", unit, {"m", "dm", "cm", "mm", "km", "ft"}, help);
 }
 
 inline void add_junit(CLI::App& app, std::string& path) {

@@ -1,11 +1,63 @@
 #include "harness/cli/command.h"
-#include "harness/io/progress.h"
+#include "harness/io/output.h"
+#include "harness/io/stop.h"
 
 namespace respawn::cli {
 namespace {
 
 constexpr int kExitBadInput = 2;
-constexpr int kExitInterrupted = 130;
+constexpr int kExitSignalled = 128;
+
+bool is_among(const CLI::Option& option, std::initializer_list<std::string_view> names) {
+  return std::ranges::count(names, option.get_name()) > 0;
+}
+
+std::vector<std::string> values_of(const CLI::App& command,
+                                   std::initializer_list<std::string_view> names) {
+  std::vector<std::string> values;
+  for (const CLI::Option* option : command.get_options()) {
+    if (is_among(*option, names))
+      std::ranges::remove_copy(option->results(), std::back_inserter(values), "");
+  }
+  return values;
+}
+
+/// Without the options that cannot change the result, so that equal runs give equal reports.
+Origin origin_of(const CLI::App& command) {
+  Origin origin{RESPAWNLAB_VERSION};
+  origin.inputs = values_of(
+      command, {"file", "roads", "--candidate", "--vehicles", "--parameters", "--corpus"});
+  std::vector<std::string> words{"respawnlab", command.get_name()};
+  for (const CLI::Option* option : command.get_options()) {
+    if (is_among(*option, {"--html", "--junit", "--out", "--threads"})) continue;
+    const std::string name = option->get_name();
+    std::vector<std::string> values = option->results();
+    if (name == "--seed") {
+      values.resize(1, option->get_default_str());
+      origin.seed = std::stoull(values[0]);
+    }
+    for (const std::string& value : values) {
+      if (option->get_positional()) {
+        words.push_back(shell_word(value.starts_with('-') && value != "-" ? "./" + value : value));
+      } else if (option->get_expected() == 0) {
+        words.push_back(name);
+      } else {
+        words.push_back(name + (value.starts_with('-') ? "=" : " ") + shell_word(value));
+      }
+    }
+  }
+  origin.command = joined(words, " ");
+  return origin;
+}
+
+void check_outputs(const CLI::App& command) {
+  const std::vector<std::string> outputs = values_of(command, {"--html", "--junit", "--out"});
+  check_writable(outputs, origin().inputs);
+  for (const std::string& path : outputs) {
+    if (path != "/dev/null" && is_standard_output(path) && !values_of(command, {"--json"}).empty())
+      throw InputError(path, "this is standard output, which holds only the JSON with --json");
+  }
+}
 
 int run(int argc, char** argv) {
   CLI::App app("Reproduces respawn bugs of FUEL and WASP Warfare, and verifies fixes for them.",
@@ -43,10 +95,12 @@ int run(int argc, char** argv) {
     std::fputs(app.help().c_str(), stderr);
     return kExitBadInput;
   }
+  origin() = origin_of(*app.get_subcommands().front());
+  check_outputs(*app.get_subcommands().front());
   const int code = chosen(argv);
   if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
     throw InputError("standard output", "cannot write");
-  return interrupted() ? kExitInterrupted : code;
+  return interrupted() ? kExitSignalled + interruption() : code;
 }
 
 }  // namespace
@@ -54,11 +108,14 @@ int run(int argc, char** argv) {
 
 /// The command is a shared library, so that a runner with a sanitizer linked in can start it too.
 extern "C" [[gnu::visibility("default")]] int respawnlab_main(int argc, char** argv) {
+  respawn::leave_nothing_behind();
   try {
     return respawn::cli::run(argc, argv);
   } catch (const std::bad_alloc&) {
     std::fputs("respawnlab: out of memory\n", stderr);
   } catch (const std::exception& error) {
+    // Such as of a compiler that was stopped, which is no fault of the input.
+    if (respawn::interrupted()) return respawn::cli::kExitSignalled + respawn::interruption();
     std::fprintf(stderr, "respawnlab: %s\n", error.what());
   }
   return respawn::cli::kExitBadInput;

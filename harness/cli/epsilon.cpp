@@ -117,15 +117,14 @@ int sweep_epsilons(Options options) {
     sweep.push_back({{"epsilon", epsilon}, {"growing", share}});
   }
   if (options.json) {
-    fmt::print("{}\n", dump({{"extent", options.extent},
-                             {"rounding", options.rounding},
-                             {"poses", options.poses},
-                             {"set", overrides.json()},
-                             {"sweep", sweep},
-                             {"safe_by_sweep", helps ? by_sweep : NAN},
-                             {"safe_by_bound", helps ? by_bound : NAN},
-                             {"advice", conclusion}},
-                            2));
+    print_report({{"extent", options.extent},
+                  {"rounding", options.rounding},
+                  {"poses", options.poses},
+                  {"set", overrides.json()},
+                  {"sweep", sweep},
+                  {"safe_by_sweep", helps ? by_sweep : NAN},
+                  {"safe_by_bound", helps ? by_bound : NAN},
+                  {"advice", conclusion}});
   } else {
     fmt::print("{} poses within {:g} m of 0, rounding {}\n\n{}\n{}\n", with_commas(options.poses),
                options.extent, options.rounding, table.to_text(), conclusion);

@@ -12,7 +12,7 @@ void make_corpus_folder(const std::string& path) {
   std::error_code failure;
   std::filesystem::create_directories(path, failure);
   if (failure) throw InputError(path, "cannot be the corpus's folder: " + failure.message());
-  check_writable(path + "/input", {});
+  check_writable(std::array{path + "/input"}, {});
 }
 
 /// libFuzzer would take a broken scenario as mere bytes, and cut a large one short.
@@ -39,6 +39,7 @@ std::optional<InvariantSet> chosen_by_environment() {
   constexpr const char* kName = "RESPAWNLAB_INVARIANTS";
   const char* list = std::getenv(kName);
   if (list == nullptr || *list == '\0') return std::nullopt;
+  origin().command.insert(0, fmt::format("{}={} ", kName, shell_word(list)));
   return parse_invariants(list, fuel::invariants(), kName).set(fuel::kInBounds);
 }
 
@@ -62,7 +63,6 @@ struct Fuzz {
   std::string junit;
 
   int run(char** argv) const {
-    check_writable(junit, subject.candidate);
     std::optional<InvariantSet> chosen = chosen_by_environment();
     if (chosen) *chosen |= subject.also_required();
     const InvariantSet required = subject.required();
@@ -89,15 +89,11 @@ struct Fuzz {
         count_of(found.cases, "execution", "executions"), found.seconds,
         with_commas(static_cast<std::uint64_t>(static_cast<double>(found.cases) / found.seconds)),
         count_of(plan.jobs, "job", "jobs"));
-    const Json document{{"subject", system.name},
-                        {"seed", plan.seed},
-                        {"jobs", plan.jobs},
-                        {"executions", found.cases},
-                        {"seconds", found.seconds},
-                        {"passed", report.passed()},
-                        {"set", subject.overrides().json()},
+    const Json document{{"subject", system.name},         {"jobs", plan.jobs},
+                        {"executions", found.cases},      {"seconds", found.seconds},
+                        {"passed", report.passed()},      {"set", subject.overrides().json()},
                         {"findings", findings_in(report)}};
-    fmt::print("{}", json ? dump(document, 2) + "\n" : report.text());
+    fmt::print("{}", json ? dump(stamped(document), 2) + "\n" : report.text());
     if (!junit.empty()) report.write_junit(junit);
     return report.passed() ? kExitFine : kExitBroken;
   }

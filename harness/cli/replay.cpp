@@ -14,8 +14,6 @@ struct Replay {
   std::string up;
 
   int run(char** argv) {
-    check_writable(options.html, std::array{options.file, subject.vehicle_table});
-    check_writable(options.html, subject.candidate);
     options.required = subject.required();
     fuel::FuelSystem system = subject.candidate_or(rules, argv);
     options.set = subject.overrides();
@@ -24,7 +22,8 @@ struct Replay {
     system.rules.params = options.set.applied_to(options.games).params;
     subject.warn_of_ignored(system);
     options.trace.columns = joined(columns, ",");
-    if (!up.empty()) options.trace.z_up = up == "z";
+    if (!up.empty()) options.trace.z_up = up != "y";
+    options.trace.z_down = up == "-z";
     return fuel::replay(system, options) ? kExitFine : kExitBroken;
   }
 };
@@ -49,7 +48,12 @@ Command replay_command(CLI::App& app) {
   replay->subject.declare_vehicle(app);
   add_list(app, "--columns", replay->columns, "t=Time,x=2,...",
            "A trace's columns, by heading or number from 1");
-  add_choice(app, "--up", replay->up, {"y", "z"}, "The trace's vertical axis");
+  add_choice(app, "--up", replay->up, {"y", "z", "-z"}, "The trace's axis that points up");
+  add_unit(app, replay->options.trace.unit, "Of a trace's lengths whose heading names none");
+  add_choice(app, "--time-unit", replay->options.trace.time_unit, {"s", "ms", "us", "ns"},
+             "Of a trace's times, if their heading names none");
+  add_list(app, "--select", replay->options.trace.select, "COLUMN=VALUE",
+           "Only those rows of a trace: one vehicle of several");
   add_number(app, "--speed", replay->options.trace.speed, 0.001, 10000,
              "Drive along a path with no time, in m/s");
   add_choice(app, "--angles", replay->angles, {"dot", "sed"}, "How the death rules measure angles");

@@ -9,17 +9,19 @@ namespace {
 
 using namespace fuel;
 
-RoadMap load_map(const std::vector<std::string>& files, const Tuning& tuning) {
+RoadMap load_map(const std::vector<std::string>& files, const std::string& unit,
+                 const Tuning& tuning) {
+  if (files.empty() && !unit.empty())
+    throw InputError("--unit is for files of roads, and none is given");
   if (files.empty()) return RoadMap(built_in_roads());
-  std::vector<Road> roads;
+  std::vector<RoadFile> read;
   for (const std::string& path : files) {
     LineReader lines = LineReader::open(path);
-    RoadFile file = read_roads(lines, tuning);
-    for (const std::string& warning : file.warnings) {
-      fmt::print(stderr, "{}: warning: {}\n", printable(lines.name()), warning);
-    }
-    std::ranges::move(file.roads, std::back_inserter(roads));
+    read.push_back(read_roads(lines));
   }
+  const std::vector<Road> roads =
+      place_roads(std::move(read), unit, tuning,
+                  [](const std::string& note) { fmt::print(stderr, "{}\n", note); });
   try {
     return RoadMap(roads);
   } catch (const InputError& error) {
@@ -30,15 +32,13 @@ RoadMap load_map(const std::vector<std::string>& files, const Tuning& tuning) {
 struct Soak {
   SubjectOptions subject;
   std::vector<std::string> roads;
+  std::string unit;
   SoakOptions options{.threads = std::thread::hardware_concurrency()};
   bool json = false;
   std::string html;
 
   int run(char** argv) {
-    check_writable(html, roads);
-    check_writable(html, subject.candidate);
     const InvariantSet required = subject.required();
-    check_writable(html, std::array{subject.vehicle_table});
     FuelSystem system = subject.candidate_or("fixed", argv);
     options.set = subject.overrides();
     options.games = subject.games_rules();
@@ -51,11 +51,11 @@ struct Soak {
                         "try {}; replay does",
                         name));
     }
-    const RoadMap map = load_map(roads, system.rules.tuning);
+    const RoadMap map = load_map(roads, unit, system.rules.tuning);
     options.sketch = !html.empty();
     catch_interrupts();
     const SoakReport report = soak(system, map, options);
-    fmt::print("{}", json ? dump(report.json(), 2) + "\n" : report.text());
+    fmt::print("{}", json ? dump(stamped(report.json()), 2) + "\n" : report.text());
     std::fflush(stdout);
     std::ranges::for_each(report.warnings(), warn);
     if (!html.empty()) {
@@ -80,6 +80,7 @@ Command soak_command(CLI::App& app) {
       "  respawnlab soak roads.geojson --fleet 16 --hours 24 --candidate fix.c");
   const auto soak = std::make_shared<Soak>();
   app.add_option("roads", soak->roads, "GeoJSON files; with none, a built-in map");
+  add_unit(app, soak->unit, "Of the roads; by default degrees where they fit, else m");
   soak->subject.declare(app);
   soak->subject.declare_vehicle(app);
   add_rounding(app, soak->subject.rounding);

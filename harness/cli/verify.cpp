@@ -58,9 +58,6 @@ struct Verify {
   std::string junit;
 
   int run(char** argv) const {
-    for (const std::string& output : {html, junit}) check_writable(output, subject.candidate);
-    if (!html.empty() && html == junit)
-      throw InputError(html, "--html and --junit need a file each");
     const InvariantSet required = subject.required();
     std::vector<FuelSystem> systems;
     if (game == "fuel" && subject.candidate.empty()) {
@@ -77,7 +74,7 @@ struct Verify {
     catch_interrupts();
     const Report report =
         game == "fuel" ? judge_fuel(systems, required, argv) : judge_warfare(argv);
-    fmt::print("{}", json ? dump(report.json(), 2) + "\n" : report.text());
+    fmt::print("{}", json ? dump(stamped(report.json()), 2) + "\n" : report.text());
     if (!junit.empty()) report.write_junit(junit);
     if (!html.empty()) write_page(report, systems);
     return report.passed() ? kExitFine : kExitBroken;
@@ -95,7 +92,6 @@ struct Verify {
         fuel::invariants(), systems[0].judged(), {}, of_candidate || !subject.set.empty()};
     const bool in_both = of_candidate && subject.rounding.empty() && subject.build.empty();
     report.settings = {{"simd", systems[0].simd},
-                       {"seed", seed},
                        {"rounding", in_both ? "both" : fuel::kRoundings[systems[0].build.rounding]},
                        {"set", subject.overrides().json()}};
     report.version_lines = 1;
@@ -133,7 +129,7 @@ struct Verify {
     }
     const Invariants table = warfare::WarfareSystem::invariants();
     Report report{table, rows_where(table, [](auto&) { return true; })};
-    report.settings = {{"game", game}, {"seed", seed}};
+    report.settings = {{"game", game}};
     report.junit_class = game;
     Progress progress("verify", 2);
     for (const std::string name : {"original", "fixed"}) {

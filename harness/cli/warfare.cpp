@@ -1,10 +1,15 @@
 #include "harness/cli/command.h"
 #include "harness/io/output.h"
 #include "harness/report/table.h"
+#include "harness/warfare/expectation.h"
 #include "harness/warfare/invariants.h"
 
 namespace respawn::warfare {
 namespace {
+
+constexpr std::string_view kWhoseDefects =
+    "The defects are those of the mission at commit b8389e7 which these settings expose. A fork "
+    "may have fixed them.";
 
 std::string readable(const std::string& name, const Decision& decision) {
   std::string text = fmt::format("== {} ({})\n{}", printable(name), kKinds[decision.situation.kind],
@@ -22,6 +27,8 @@ struct Warfare {
   std::string rules;
   std::vector<std::string> fixes;
   std::string parameters;
+  bool threeway = false;
+  bool check = false;
   bool json = false;
 
   int run(char** /*argv*/) const {
@@ -29,17 +36,20 @@ struct Warfare {
       throw InputError("--fix applies to --rules original; 'fixed' has every fix already");
     if (file.empty() && parameters.empty())
       throw InputError("warfare needs a situation file, or --parameters FILE");
-    const Defects unfixed = original_but_for_fixes();
+    if (check && file.empty()) throw InputError("--check needs a file of cases");
+    if (threeway && !file.empty())
+      throw InputError(
+          "--threeway is for the report of --parameters alone; a situation has the key 'threeway'");
+    const bool is_fixed = rules == "fixed" || (rules.empty() && fixes.empty() && !file.empty());
+    const Defects defects = is_fixed ? kFixed : original_but_for_fixes();
     ParameterFile lobby;
     if (!parameters.empty()) {
       LineReader lines = LineReader::open(parameters);
-      lobby = read_parameters(lines);
+      lobby = read_parameters(lines, std::filesystem::path(parameters).parent_path());
     }
-    if (file.empty()) {
-      print_settings(lobby, unfixed);
-    } else {
-      print_decisions(lobby.values, rules == "original" || !fixes.empty() ? unfixed : kFixed);
-    }
+    if (!file.empty())
+      return print_decisions(lobby.values, defects) ? cli::kExitFine : cli::kExitBroken;
+    print_settings(lobby, defects);
     return cli::kExitFine;
   }
 
@@ -72,26 +82,66 @@ struct Warfare {
     Table defects{{{"defect in reach", "breaks", "also needs"}}};
     for (const Row& row : table()) {
       if (!row.breaks_with(unfixed) || !row.in_reach(lobby.values)) continue;
+      if (row.also_needs == kThreeway && !threeway) continue;
       report["defects"].push_back(row.name);
-      defects.rows.push_back(
-          {std::string(row.name), std::string(row.claim), std::string(row.also_needs)});
+      defects.rows.push_back({std::string(row.name), std::string(row.claim),
+                              std::string(row.also_needs == kThreeway ? "" : row.also_needs)});
     }
-    fmt::print("{}", json ? dump(report, 2) + "\n" : settings.to_text() + "\n" + defects.to_text());
+    report.update({{"rules", rules == "fixed" ? "fixed" : "original"},
+                   {"threeway", threeway},
+                   {"note", kWhoseDefects}});
+    if (json) return print_report(report);
+    fmt::print(
+        "{}\n{}\n{}\nThreeway is {}.\n", settings.to_text(),
+        defects.rows.size() > 1 ? defects.to_text() : "No defect is in reach under these rules.\n",
+        kWhoseDefects, threeway ? "on" : "off, as the mission ships; --threeway turns it on");
   }
 
-  void print_decisions(const Parameters& lobby, Defects defects) const {
+  /// False if --check finds a difference.
+  bool print_decisions(const Parameters& lobby, Defects defects) const {
     Spool out;  // a bad case late in the file must not leave half a report
     LineReader lines = LineReader::open(file);
-    std::string_view separator;
+    const std::string stamp = dump(stamped({})).substr(1);
+    std::size_t cases = 0, checked = 0, differing = 0;
     if (json) out.write("[");
-    read_cases(lines, lobby, [&](const std::string& name, const Situation& situation) {
-      const Decision decision = decide(situation, defects);
-      out.write(std::exchange(separator, json ? ",\n" : "\n"));
-      out.write(json ? dump({{"name", name}, {"decision", to_json(decision)}})
-                     : readable(name, decision));
+    read_cases(lines, lobby, [&](const Case& read) {
+      const Decision decision = decide(read.situation, defects);
+      if (cases++ > 0 && (json || !check)) out.write(json ? ",\n" : "\n");
+      if (!json && !check) return out.write(readable(read.name, decision));
+      const Json decided = to_json(decision);
+      Json unmet;
+      if (check && read.expect != nullptr) {
+        if (!read.expect->is_object() || read.expect->empty())
+          throw read.document.error(*read.expect,
+                                    "'expect' must be an object with a key of the decision");
+        ++checked;
+        unmet = differences(*read.expect, decided);
+        differing += !unmet.empty();
+      }
+      if (json) {
+        out.write(fmt::format(R"({{"name":{},"decision":)", dump(read.name)));
+        out.write(dump(decided));
+        return out.write((check ? R"(,"differences":)" + dump(unmet) : "") + "," + stamp);
+      }
+      for (const Json& one : unmet)
+        out.write(printable(read.name + ": " + one.get<std::string>()) + "\n");
     });
+    if (check && checked == 0)
+      throw InputError(lines.name(), "no case has an 'expect', so there is nothing to check");
     if (json) out.write("]\n");
     out.copy_to(stdout);
+    if (check) fmt::print(json ? stderr : stdout, "{}\n", verdict(cases, checked, differing));
+    return differing == 0;
+  }
+
+  std::string verdict(std::size_t cases, std::size_t checked, std::size_t differing) const {
+    return fmt::format(
+        "{}: {} of {} as expected{}.{}", differing > 0 ? "FAIL" : "PASS",
+        with_commas(checked - differing), count_of(checked, "case", "cases"),
+        cases > checked ? fmt::format("; {} with no 'expect'", with_commas(cases - checked)) : "",
+        differing > 0 && rules.empty() && fixes.empty()
+            ? " These are the fixed rules; for the mission's own, give --rules original."
+            : "");
   }
 };
 
@@ -104,15 +154,19 @@ Command warfare_command(CLI::App& app) {
   app.description("Decide a WASP Warfare situation");
   app.footer(
       "Examples:\n  respawnlab warfare situation.json --rules original\n"
+      "  respawnlab warfare cases.jsonl --rules original --check\n"
       "  respawnlab warfare --parameters Parameters.hpp");
   const auto command = std::make_shared<warfare::Warfare>();
   app.add_option("file", command->file, "One situation, or JSON Lines of them");
   add_choice(app, "--rules", command->rules, {"original", "fixed"}, "With or without the defects")
-      ->default_str("fixed");
+      ->default_str("fixed; with no file, original");
   add_list(app, "--fix", command->fixes, "ID,...",
            "The original rules with only these defects fixed");
   app.add_option("--parameters", command->parameters, "The mission's Parameters.hpp")
       ->type_name("FILE");
+  app.add_flag("--threeway", command->threeway, "For the report of --parameters: three sides play");
+  app.add_flag("--check", command->check,
+               "Compare each case's expect with the decision; 1 if any differs");
   add_json(app, command->json);
   return std::bind_front(&warfare::Warfare::run, command);
 }

@@ -4,12 +4,12 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cmath>
 #include <map>
 
 namespace respawn {
 namespace {
 
-constexpr std::size_t kSniffedLines = 200;
 constexpr std::size_t kMostLinesARow = 100;
 
 /// False if a quote is left open.
@@ -110,20 +110,34 @@ void CsvReader::detect_separator() {
     lines_.next();
     return;
   }
+  // The end of the sample, since titles may fill its start.
+  constexpr std::size_t kSniffedLines = 200;
+  std::deque<std::string_view> sniffed, comments;
+  for (std::size_t ahead = 0, rows = 0; rows < kSampledRows && ahead < 100 * kSampledRows;
+       ++ahead) {
+    const std::optional<std::string_view> line = lines_.peek(ahead);
+    if (!line) break;
+    if (line->empty()) continue;
+    ++rows;
+    (is_comment(trim(*line)) ? comments : sniffed).push_back(*line);
+    if (sniffed.size() > kSniffedLines) sniffed.pop_front();
+  }
+  if (!comments.empty()) sniffed.push_back(comments.back());  // it may be the header
   std::size_t best = 0;
   for (const char separator : {'\t', ';', '|', ',', ' '}) {
     std::map<std::size_t, std::size_t> lines_by_width;
-    for (std::size_t ahead = 0; ahead < kSniffedLines; ++ahead) {
-      const std::optional<std::string_view> line = lines_.peek(ahead);
-      if (!line) break;
-      if (line->find(separator) == std::string_view::npos) continue;
-      if (!split_row(*line, separator, row_) || row_.size() < 2) continue;
+    for (const std::string_view line : sniffed) {
+      if (line.find(separator) == std::string_view::npos) continue;
+      if (!split_row(line, separator, row_) || row_.size() < 2) continue;
       const auto is_number = [](std::string_view field) {
         return parse_number<double>(field) || (std::ranges::any_of(field, is_digit) &&
                                                parse_number<double>(rewritten(field, ',')));
       };
       const auto numbers = static_cast<std::size_t>(std::ranges::count_if(row_, is_number));
-      lines_by_width[row_.size()] += 1 + 4 * numbers;
+      std::size_t& score = lines_by_width[row_.size()];
+      // However many titles there are, they weigh less than one row of data.
+      score = numbers >= 2 ? score + 1 + 4 * numbers
+                           : std::max(score, std::min<std::size_t>(score + 1 + 4 * numbers, 8));
     }
     for (const auto& [width, score] : lines_by_width) {
       if (score <= best) continue;
@@ -136,7 +150,7 @@ void CsvReader::detect_separator() {
 void CsvReader::detect_decimal_mark() {
   std::size_t points = 0;
   std::size_t commas = 0;
-  for (const Sample& row : sample(kSniffedLines)) {
+  for (const Sample& row : sample(kSampledRows)) {
     if (is_comment(row.fields.front())) continue;
     for (const std::string& field : row.fields) {
       points += proves_decimal_mark(field, '.') ? 1U : 0U;
@@ -157,6 +171,16 @@ std::string CsvReader::with_decimal_point(std::string_view field) const {
         in_quotes(field)));
   }
   return rewritten(field, '.');
+}
+
+double CsvReader::guess_number(std::string_view field) const {
+  return parse_number<double>(rewritten(field, decimal_commas_ ? ',' : '.')).value_or(NAN);
+}
+
+CsvReader::Row CsvReader::fields_of(std::string_view line) const {
+  Row row;
+  split_row(line, separator_, row);
+  return row;
 }
 
 std::vector<CsvReader::Sample> CsvReader::sample(std::size_t count) {

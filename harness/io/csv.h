@@ -15,6 +15,9 @@ class CsvReader {
  public:
   using Row = std::vector<std::string>;
 
+  static constexpr std::size_t kMostRowsToHeader = 300;
+  static constexpr std::size_t kSampledRows = 2 * kMostRowsToHeader;
+
   explicit CsvReader(LineReader& lines);
 
   /// The next row that is not empty, without empty fields at its end. Valid until the next call.
@@ -23,6 +26,9 @@ class CsvReader {
 
   /// The same for a line that the caller has just taken from the reader. Null if it is empty.
   const Row* split(std::string_view line);
+
+  /// The fields of one line that was read before.
+  Row fields_of(std::string_view line) const;
 
   /// Empty past the row's end.
   static std::string_view cell(const Row& row, std::size_t column) {
@@ -50,6 +56,9 @@ class CsvReader {
     }
     return parse_number<T>(with_decimal_point(field));
   }
+
+  /// For advice: NaN if it is no number, and never an error.
+  double guess_number(std::string_view field) const;
 
  private:
   std::string with_decimal_point(std::string_view field) const;

@@ -1,5 +1,6 @@
 #include "harness/io/output.h"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -8,6 +9,7 @@
 #include <cstring>
 #include <filesystem>
 #include <fstream>
+#include <sstream>
 
 #include "harness/io/input_error.h"
 #include "harness/io/text.h"
@@ -21,16 +23,29 @@ InputError cannot_write(const std::string& path) {
   return {path, fmt::format("cannot write: {}", std::strerror(errno))};
 }
 
-/// A device or a pipe cannot be replaced, only written to.
-bool is_stream(const std::string& path) {
-  std::error_code ignored;
-  return fs::is_other(path, ignored);
+bool is_same_file(const fs::path& a, const fs::path& b) {
+  struct stat first{}, second{};
+  return stat(a.c_str(), &first) == 0 && stat(b.c_str(), &second) == 0 &&
+         first.st_dev == second.st_dev && first.st_ino == second.st_ino;
 }
 
+/// A device, a pipe or a file that we hold open cannot be replaced, only written to.
+bool is_stream(const std::string& path) {
+  std::error_code ignored;
+  const fs::directory_iterator descriptors("/proc/self/fd", ignored);
+  return fs::is_other(path, ignored) ||
+         std::any_of(descriptors, {}, [&](auto& open) { return is_same_file(open, path); });
+}
+
+/// Also through a link to a file that does not exist yet.
 fs::path resolved(const std::string& path) {
+  constexpr int kMostLinks = 40;
   std::error_code failure;
-  const fs::path target = fs::weakly_canonical(path, failure);
-  return failure ? fs::path(path) : target;
+  fs::path target = fs::absolute(path, failure);
+  for (int link = 0; link < kMostLinks && fs::is_symlink(target, failure); ++link)
+    target = target.parent_path() / fs::read_symlink(target, failure);
+  const fs::path plain = fs::weakly_canonical(target, failure);
+  return failure ? target : plain;
 }
 
 std::string draft_of(const std::string& path) {
@@ -39,24 +54,40 @@ std::string draft_of(const std::string& path) {
 
 }  // namespace
 
-void check_writable(const std::string& path, std::span<const std::string> inputs) {
-  if (path.empty()) return;
+void check_writable(std::span<const std::string> outputs, std::span<const std::string> inputs) {
   std::error_code ignored;
-  for (const std::string& input : inputs) {
-    if (fs::equivalent(input, path, ignored)) {
+  for (std::size_t i = 0; i < outputs.size(); ++i) {
+    const std::string& path = outputs[i];
+    if (fs::is_character_file(path, ignored)) continue;
+    const auto is_it = [&](const std::string& other) {
+      return is_same_file(other, path) || resolved(other) == resolved(path);
+    };
+    if (std::ranges::any_of(inputs, is_it) ||
+        (is_it("/proc/self/fd/0") && !fs::is_socket(path, ignored))) {
       throw InputError(path, "this is an input; write to another file");
     }
+    if (std::ranges::any_of(outputs.first(i), is_it))
+      throw InputError(path, "--html and --junit need a file each");
+    if (fs::is_directory(path, ignored)) throw InputError(path, "this is a folder, not a file");
+    if (is_stream(path)) continue;
+    if (fs::exists(path, ignored) && access(path.c_str(), W_OK) != 0) throw cannot_write(path);
+    if (!std::ofstream(draft_of(path))) throw cannot_write(path);
+    fs::remove(draft_of(path), ignored);
   }
-  if (fs::is_directory(path, ignored)) throw InputError(path, "this is a folder, not a file");
-  if (is_stream(path)) return;
-  if (!std::ofstream(draft_of(path))) throw cannot_write(path);
-  fs::remove(draft_of(path), ignored);
 }
 
+bool is_standard_output(const std::string& path) { return is_same_file(path, "/proc/self/fd/1"); }
+
 void write_whole(const std::string& path, std::string_view text) {
+  // Opened anew, these would have a position of their own, and be written over.
+  if (is_standard_output(path) || is_same_file(path, "/proc/self/fd/2"))
+    return fmt::print(is_standard_output(path) ? stdout : stderr, "{}", text);
   const bool direct = is_stream(path);
   const std::string draft = direct ? path : draft_of(path);
-  std::ofstream file(draft, std::ios::binary);
+  std::ofstream file(draft, direct ? std::ios::app : std::ios::out);
+  std::error_code ignored;
+  if (!direct && fs::exists(path, ignored))
+    fs::permissions(draft, fs::status(path, ignored).permissions(), ignored);
   file << text;
   file.close();
   if (file && (direct || std::rename(draft.c_str(), resolved(path).c_str()) == 0)) return;
@@ -80,11 +111,17 @@ void Spool::copy_to(std::FILE* destination) {
   }
 }
 
-void Spool::clear() {
-  check(std::fseek(file_.get(), 0, SEEK_SET) == 0 && ftruncate(fileno(file_.get()), 0) == 0);
+std::string Spool::text() const {
+  std::ostringstream all;
+  all << std::ifstream(path()).rdbuf();
+  return all.str();
 }
 
-std::string Spool::path() const { return fmt::format("/proc/self/fd/{}", fileno(file_.get())); }
+void Spool::clear() {
+  check(std::fseek(file_.get(), 0, SEEK_SET) == 0 && ftruncate(descriptor(), 0) == 0);
+}
+
+std::string Spool::path() const { return fmt::format("/proc/self/fd/{}", descriptor()); }
 
 void warn(std::string_view text) { fmt::print(stderr, "respawnlab: warning: {}\n", text); }
 

@@ -7,11 +7,14 @@
 
 namespace respawn {
 
-/// Throws InputError now if write_whole() could not write `path` later, or would replace one of the
-/// `inputs`. An empty path passes.
-void check_writable(const std::string& path, std::span<const std::string> inputs);
+/// Throws InputError now if write_whole() could not write one of the `outputs` later, or if that
+/// would replace another of them, one of the `inputs`, or the file that is standard input.
+void check_writable(std::span<const std::string> outputs, std::span<const std::string> inputs);
 
-/// The file appears whole or not at all. Throws InputError.
+bool is_standard_output(const std::string& path);
+
+/// The file appears whole or not at all. One that this process was given open, as by `>> log`, is
+/// added to instead. Throws InputError.
 void write_whole(const std::string& path, std::string_view text);
 
 /// Text held on disk until it is known to be wanted. A child process shares it with its parent.
@@ -24,6 +27,8 @@ class Spool {
   void flush() { check(std::fflush(file_.get()) == 0); }
   void clear();
   void copy_to(std::FILE* destination);
+  std::string text() const;
+  int descriptor() const { return fileno(file_.get()); }
 
   /// A name by which this process and its children can open it.
   std::string path() const;

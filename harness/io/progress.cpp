@@ -1,12 +1,9 @@
 #include "harness/io/progress.h"
 
 #include <fmt/format.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <atomic>
-#include <csignal>
 
 namespace respawn {
 namespace {
@@ -15,43 +12,7 @@ using namespace std::chrono_literals;
 
 constexpr auto kPatience = 2s;
 
-enum StopCause : unsigned { kControlC = 1, kDeadline = 2 };
-
-std::atomic<unsigned> unshared_causes{0};
-std::atomic<unsigned>* stop_causes = &unshared_causes;  // later, where child processes see it
-
-void on_signal(int signal, void (*handler)(int), int flags) {
-  struct sigaction action{};
-  action.sa_handler = handler;
-  action.sa_flags = flags;
-  sigaction(signal, &action, nullptr);
-}
-
 }  // namespace
-
-void catch_interrupts() {
-  void* page = mmap(nullptr, sizeof(*stop_causes), PROT_READ | PROT_WRITE,
-                    MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-  if (page == MAP_FAILED) return;
-  stop_causes = new (page) std::atomic<unsigned>(0);
-  on_signal(SIGINT, [](int) { *stop_causes |= kControlC; }, 0);
-}
-
-bool interrupted() { return (*stop_causes & kControlC) != 0; }
-
-bool must_stop() { return *stop_causes != 0; }
-
-Deadline::Deadline(unsigned seconds) {
-  on_signal(SIGALRM, [](int) { *stop_causes |= kDeadline; }, SA_RESTART);
-  alarm(seconds);
-}
-
-Deadline::~Deadline() {
-  alarm(0);
-  *stop_causes &= ~unsigned{kDeadline};
-}
-
-bool Deadline::passed() { return (*stop_causes & kDeadline) != 0; }
 
 Progress::Progress(std::string label, std::size_t parts)
     : label_(std::move(label)),

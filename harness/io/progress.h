@@ -5,25 +5,9 @@
 #include <optional>
 #include <string>
 
+#include "harness/io/stop.h"
+
 namespace respawn {
-
-/// From now on Ctrl-C sets interrupted(), here and in child processes, and ends nothing.
-void catch_interrupts();
-bool interrupted();
-
-/// Whether work should end: after Ctrl-C, or while a deadline has passed.
-bool must_stop();
-
-/// Needs catch_interrupts(). One at a time.
-class Deadline {
- public:
-  explicit Deadline(unsigned seconds);
-  Deadline(const Deadline&) = delete;
-  Deadline& operator=(const Deadline&) = delete;
-  ~Deadline();
-
-  static bool passed();
-};
 
 /// A bar on standard error once the work has taken 2 s, if that is a terminal.
 class Progress {

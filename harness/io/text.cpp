@@ -190,9 +190,13 @@ std::string count_of(std::uint64_t number, std::string_view one, std::string_vie
   return fmt::format("{} {}", with_commas(number), number == 1 ? one : many);
 }
 
+std::string time_digits(double seconds) {
+  return fmt::format("{:.{}g}", seconds, std::abs(seconds) < 1e7 ? 10 : 13);
+}
+
 std::string describe_time(double seconds) {
-  if (seconds < 3600) return fmt::format("{:.10g} s", seconds);
-  return fmt::format("{:.12g} s ({:.1f} hours)", seconds, seconds / 3600);
+  if (seconds < 3600) return time_digits(seconds) + " s";
+  return fmt::format("{} s ({:.1f} hours)", time_digits(seconds), seconds / 3600);
 }
 
 }  // namespace respawn

@@ -56,6 +56,9 @@ std::string with_commas(std::uint64_t number);
 /// "1 line", "2 lines".
 std::string count_of(std::uint64_t number, std::string_view one, std::string_view many);
 
+/// With digits enough to tell frames apart, even in seconds since 1970.
+std::string time_digits(double seconds);
+
 /// "12 s", or "32767 s (9.1 hours)" once that helps.
 std::string describe_time(double seconds);
 

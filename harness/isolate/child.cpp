@@ -13,7 +13,6 @@
 #include <csignal>
 #include <cstring>
 #include <fstream>
-#include <sstream>
 #include <system_error>
 
 #include "harness/io/output.h"
@@ -83,7 +82,7 @@ class Watchdog {
 [[noreturn]] void be_the_child(const std::function<std::string(Watch&)>& work, Watch& watch,
                                int error_pipe, bool echo, Spool& result) noexcept {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
-  std::signal(SIGINT, SIG_IGN);  // the parent hears it for both
+  ignore_interrupts();
   const rlimit no_core{0, 0};
   setrlimit(RLIMIT_CORE, &no_core);
   const int nowhere = open("/dev/null", O_RDWR);
@@ -168,9 +167,7 @@ ChildEnd run_in_child(const std::function<std::string(Watch&)>& work, const Watc
       supervise(child, Printed{error_pipe[0], echo}, Watchdog(child, watch, limits), end);
   close(error_pipe[0]);
   if (watch.finished) {
-    std::ostringstream text;
-    text << std::ifstream(result.path(), std::ios::binary).rdbuf();
-    end.result = text.str();
+    end.result = result.text();
   } else if (end.failure.empty()) {
     end.failure = WIFEXITED(status)
                       ? fmt::format("exit({}) is called", WEXITSTATUS(status))

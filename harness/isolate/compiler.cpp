@@ -103,11 +103,17 @@ Compiler::Compiler(UserCode code) : code_(std::move(code)), name_(joined(code_.f
   const bool any_cpp = std::ranges::count(sources_, Language::kCpp, language_of) > 0;
   const char* variable = any_cpp ? "CXX" : "CC";
   const char* chosen = std::getenv(variable);
-  driver_ = chosen != nullptr && *chosen != 0 ? chosen : any_cpp ? "c++" : "cc";
+  const bool is_chosen = chosen != nullptr && *chosen != 0;
+  driver_ = is_chosen ? chosen : any_cpp ? "c++" : "cc";
   const Finished macros = run_tool(driver_, {"-dM", "-E", "-xc", "/dev/null"});
-  if (!macros.succeeded) {
-    throw InputError(name_, fmt::format("needs the compiler {}; install GCC or Clang, or set {}",
-                                        in_quotes(driver_), variable));
+  if (macro(macros.output, "__GNUC__") == 0) {
+    const std::string cause =
+        fmt::format("{} is {}", in_quotes(driver_),
+                    macros.was_found ? "not a working GCC or Clang" : "not installed");
+    if (is_chosen) throw InputError(variable, cause + "; correct that variable, or unset it");
+    throw InputError(
+        name_, fmt::format("needs the compiler, but {}; install GCC or Clang, or set {}", cause,
+                           variable));
   }
   is_clang_ = macro(macros.output, "__clang__") != 0;
   major_version_ = macro(macros.output, is_clang_ ? "__clang_major__" : "__GNUC__");
@@ -154,7 +160,7 @@ Finished Compiler::compile_source(Compilation compilation, std::size_t source) c
   add(arguments, {"-fvisibility=default", is_c ? "-xc" : "-xc++", sources_[source], "-o", object});
   if (compilation == Compilation::kFuzzed) {
     add(arguments, {"-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes"});
-    if (Finished translated = run_tool(driver_, arguments); !translated.succeeded)
+    if (Finished translated = scratch_.run(driver_, arguments); !translated.succeeded)
       return translated;
     std::ostringstream assembly;
     assembly << std::ifstream(object).rdbuf();
@@ -163,7 +169,7 @@ Finished Compiler::compile_source(Compilation compilation, std::size_t source) c
     add(arguments, {object + ".ll", "-o", object});
   }
   arguments.emplace_back("-c");
-  return run_tool(driver_, arguments);
+  return scratch_.run(driver_, arguments);
 }
 
 void Compiler::compile(std::span<const Compilation> wanted) {
@@ -200,7 +206,7 @@ void Compiler::compile(std::span<const Compilation> wanted) {
     arguments.emplace_back("-lm");
     const Finished linked = failures.contains(compilation)
                                 ? Finished{false, true, failures[compilation]}
-                                : run_tool(driver_, arguments);
+                                : scratch_.run(driver_, arguments);
     if (linked.succeeded) {
       libraries_[compilation] = std::make_shared<Executable>(output(compilation));
     } else if (compilation != Compilation::kX87 && compilation != Compilation::kDebug) {

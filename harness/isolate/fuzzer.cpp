@@ -38,10 +38,10 @@ std::string_view as_text(const std::uint8_t* data, std::size_t size) {
 
 void run_libfuzzer(const FuzzPlan& plan, std::uint64_t seed) {
   // The sandbox has the limits, and the desk has the input.
-  Arguments words = words_in(
-      fmt::format("respawnlab -seed={} -max_len={} -timeout=0 -rss_limit_mb=0 -detect_leaks=0 "
-                  "-handle_int=0 -verbosity=0 -print_funcs=0 -exact_artifact_path=/dev/null",
-                  seed % INT32_MAX + 1, kMostInputBytes));
+  Arguments words = words_in(fmt::format(
+      "respawnlab -seed={} -max_len={} -timeout=0 -rss_limit_mb=0 -detect_leaks=0 "
+      "-handle_int=0 -handle_term=0 -verbosity=0 -print_funcs=0 -exact_artifact_path=/dev/null",
+      seed % INT32_MAX + 1, kMostInputBytes));
   words.push_back(plan.corpus);
   std::vector<char*> argv;
   for (std::string& word : words) argv.push_back(word.data());

@@ -1,6 +1,7 @@
 #include "harness/isolate/runner.h"
 
 #include <sys/prctl.h>
+#include <sys/resource.h>
 
 #include <cstring>
 
@@ -56,7 +57,7 @@ Linked link_runner(const std::string& driver, std::string_view source) {
   const std::filesystem::path library = own_library();
   write_whole(scratch / "runner.c", source);
   // At a fixed address, since newer kernels may put a program where older runtimes keep their heap.
-  Linked linked{run_tool(
+  Linked linked{scratch.run(
       driver,
       {"-fsanitize=address,undefined", "-no-pie", "-rdynamic", "-Wl,--no-as-needed", "-o",
        scratch / "runner", "-xc", scratch / "runner.c", "-xnone", library,
@@ -75,6 +76,12 @@ bool has_restarted() {
 }
 
 [[noreturn]] void restart(const std::string& program, char** argv) {
+  constexpr rlim_t kAsanAddresses = rlim_t{21} << 40U;
+  if (rlimit limit{}; getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur < kAsanAddresses) {
+    throw InputError("out of memory",
+                     "AddressSanitizer reserves terabytes of addresses, so it cannot run under "
+                     "ulimit -v");
+  }
   setenv(kRestarted, "1", 1);
   setenv("ASAN_OPTIONS", kAsanOptions, 1);
   setenv("UBSAN_OPTIONS", kUbsanOptions, 1);
@@ -107,6 +114,9 @@ void restart_with_libfuzzer(char** argv) {
     // One that names GCC is meant for other work.
     if (chosen == nullptr || std::string_view(chosen).find("clang") == std::string::npos) continue;
     drivers.emplace_back(chosen);
+    if (!run_tool(chosen, {"--version"}).succeeded)
+      throw InputError(variable,
+                       in_quotes(chosen) + " cannot be run; correct that variable, or unset it");
   }
   if (drivers.empty())
     drivers = words_in(

@@ -4,7 +4,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <array>
 #include <cstring>
 #include <filesystem>
 #include <fstream>
@@ -20,12 +19,14 @@ Finished run_tool(const std::string& program, const Arguments& arguments) {
   constexpr int kSignalled = 128;
   std::string command = program;
   for (const std::string& argument : arguments) command += " " + shell_word(argument);
-  std::FILE* pipe = popen((command + " 2>&1 </dev/null").c_str(), "r");
-  if (pipe == nullptr) throw InputError(program, std::strerror(errno));
-  std::string output;
-  std::array<char, 4096> block{};
-  while (std::fgets(block.data(), block.size(), pipe) != nullptr) output += block.data();
-  const int status = pclose(pipe);
+  // The first job ends the whole group if we go. The shell then waits for the tool to tidy up.
+  const std::string script =
+      "exec 3<&0 </dev/null; (read -r _ <&3; kill 0) >/dev/null 2>&1 & trap : TERM\n" + command +
+      " 3<&-\ncode=$?; exec >/dev/null 2>&1; kill $!; wait; exit $code";
+  Spool printed;
+  Companion tool(script.c_str(), printed.descriptor());
+  const int status = tool.wait();
+  const std::string output = printed.text();
   const int code = WIFEXITED(status) ? WEXITSTATUS(status) : kSignalled + WTERMSIG(status);
   return {status == 0, code != kNotFound, output.substr(0, output.find_last_not_of('\n') + 1),
           std::max(0, code - kSignalled)};
@@ -46,20 +47,21 @@ Arguments words_in(std::string_view text, char separator) {
   return words;
 }
 
-ScratchFolder::ScratchFolder()
-    : path_(std::filesystem::absolute(std::filesystem::temp_directory_path()) /
-            "respawnlab-XXXXXX") {
-  if (mkdtemp(path_.data()) == nullptr) throw InputError(path_, std::strerror(errno));
-  // The pipe ends when this process does, however it dies.
-  const std::string clean_up =
-      "trap '' HUP INT TERM; exec >/dev/null 2>&1; read -r _; rm -rf " + shell_word(path_);
-  janitor_ = popen(clean_up.c_str(), "we");
+ScratchFolder::ScratchFolder() {
+  const char* chosen = std::getenv("TMPDIR");
+  const std::string parent = chosen != nullptr && *chosen != 0 ? chosen : "/tmp";
+  path_ = std::filesystem::absolute(parent) / "respawnlab-XXXXXX";
+  if (mkdtemp(path_.data()) == nullptr) {
+    const std::string cause = std::strerror(errno);
+    throw InputError("TMPDIR", fmt::format("cannot make a temporary folder in {}: {}",
+                                           in_quotes(parent), cause));
+  }
+  const std::string script = "exec >/dev/null 2>&1; read -r _; rm -rf " + shell_word(path_);
+  janitor_.emplace(script.c_str(), STDERR_FILENO);
 }
 
-ScratchFolder::~ScratchFolder() {
-  std::error_code ignored;
-  std::filesystem::remove_all(path_, ignored);
-  if (janitor_ != nullptr) pclose(janitor_);
+Finished ScratchFolder::run(const std::string& program, const Arguments& arguments) const {
+  return run_tool(fmt::format("TMPDIR={} {}", shell_word(path_), program), arguments);
 }
 
 Executable::Executable(const std::string& file)

@@ -1,8 +1,10 @@
 // Running other programs, and keeping what they make.
 #pragma once
-#include <cstdio>
+#include <optional>
 #include <string>
 #include <vector>
+
+#include "harness/io/stop.h"
 
 namespace respawn {
 
@@ -24,18 +26,19 @@ std::string first_lines(const std::string& output);
 /// The words of a text that spaces or another separator divide.
 Arguments words_in(std::string_view text, char separator = ' ');
 
+/// In $TMPDIR. It is removed however this process ends.
 class ScratchFolder {
  public:
   ScratchFolder();
-  ScratchFolder(const ScratchFolder&) = delete;
-  ScratchFolder& operator=(const ScratchFolder&) = delete;
-  ~ScratchFolder();
 
   std::string operator/(std::string_view name) const { return path_ + "/" + std::string(name); }
 
+  /// As run_tool(), with the tool's own temporary files in here.
+  Finished run(const std::string& program, const Arguments& arguments) const;
+
  private:
   std::string path_;
-  std::FILE* janitor_ = nullptr;
+  std::optional<Companion> janitor_;
 };
 
 /// A program or a library copied into memory, since the temporary folder may be mounted noexec.

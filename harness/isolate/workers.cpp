@@ -39,7 +39,7 @@ class Worker {
   Worker& operator=(const Worker&) = delete;
   ~Worker() {
     if (done()) return;
-    kill(process_, SIGKILL);
+    end_child(process_);
     reap();
   }
 
@@ -59,7 +59,7 @@ class Worker {
   [[noreturn]] static void be_the_worker(const std::function<std::string()>& work,
                                          int pipe) noexcept {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-    std::signal(SIGINT, [](int) {});  // the parent hears it for all; a compiler must still end
+    ignore_interrupts();
     const std::string bytes = work();
     std::FILE* parent = fdopen(pipe, "w");
     std::fwrite(bytes.data(), 1, bytes.size(), parent);

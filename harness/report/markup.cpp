@@ -13,6 +13,12 @@ std::string printable_lines(std::string_view text) {
   return joined(lines, "\n");
 }
 
+// Its own allocator would fail silently, and leave parts of a page out.
+[[maybe_unused]] const bool kAllocatesWithNew = [] {
+  pugi::set_memory_management_functions(operator new, operator delete);
+  return true;
+}();
+
 }  // namespace
 
 Element::Attribute::Attribute(const char* key, double number)

@@ -1,5 +1,7 @@
 #include "harness/report/page.h"
 
+#include "harness/report/origin.h"
+
 namespace respawn {
 namespace {
 
@@ -16,7 +18,7 @@ body { background: var(--paper); color: var(--ink); font: 15px/1.45 system-ui, s
 h1 { font-size: 1.5rem; } h2 { font-size: 1.1rem; margin: 1.8rem 0 .5rem; }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums; }
 th, td { text-align: left; white-space: pre; padding: .2rem 1.4rem .2rem 0; border-bottom: 1px solid var(--rule); }
-.good { color: var(--green); } .bad { color: var(--red); font-weight: 600; }
+.good { color: var(--green); } .optional { color: var(--amber); } .bad { color: var(--red); font-weight: 600; }
 pre { background: var(--panel); padding: .6rem .8rem; white-space: pre-wrap; } .scroll { overflow-x: auto; margin: 1rem 0; }
 .figures { display: grid; grid-template-columns: repeat(auto-fill, minmax(17rem, 1fr)); gap: 1rem; }
 figure { margin: 0; } figure.wide { grid-column: span 2; } figure svg { width: 100%; display: block; }
@@ -54,14 +56,22 @@ void Page::table(const Table& table) {
   for (const auto& row : table.rows) {
     const Element cells = rows.add("tr");
     for (const std::string& cell : row) {
-      const char* style = cell == "BROKEN" || cell == "broken" ? "bad" : "";
+      const bool is_optional = cell == "broken";
+      const char* style = cell == "BROKEN" ? "bad" : is_optional ? "optional" : "";
       cells.add(&row == &table.rows.front() ? "th" : "td",
-                {{"class", cell == "holds" ? "good" : style}}, cell);
+                {{"class", cell == "holds" ? "good" : style}},
+                is_optional ? "broken, optional" : cell);
     }
   }
 }
 
-void Page::write(const std::string& path) const {
+void Page::write(const std::string& path) {
+  const auto& [version, seed, inputs, command] = origin();
+  heading("To repeat this run");
+  paragraph(fmt::format("respawnlab {}; seed: {}; inputs: {}", version,
+                        seed ? std::to_string(*seed) : "none",
+                        inputs.empty() ? "none" : joined(inputs)));
+  code(command);
   write_markup(path, document_, pugi::format_raw | pugi::format_no_declaration);
 }
 

@@ -18,7 +18,8 @@ class Page {
   void style(std::string_view rules) { style_.add_text(rules); }
   Element body() const { return body_; }
 
-  void write(const std::string& path) const;
+  /// Ends it with how to repeat the run.
+  void write(const std::string& path);
 
  private:
   void add(const char* tag, std::string_view text);

@@ -86,22 +86,31 @@ Json placement_json(const Placement& placed) {
 
 Json timeline_json(const World& world, const Timeline& timeline, const TimelineDecision& game) {
   Json players = Json::object();
+  players.get_ref<Json::object_t&>().reserve(game.players.size());
   for (std::size_t i = 0; i < game.players.size(); ++i) {
     const PlayerState& state = game.players[i];
     Json markers = Json::array();
     for (const std::size_t owner : state.markers) markers.push_back(timeline.players[owner].id);
-    players[timeline.players[i].id] = {
+    Json spawns = Json::array();
+    for (const Index spawn : state.spawns)
+      spawns.push_back(spawn < world.objects.size() ? world[spawn].id : "tent");
+    Json& player = players[timeline.players[i].id] = {
         {"joined_at", or_null(state.joined_at, [&](Index place) { return world[place].id; })},
         {"kill_reports", state.kill_reports},
         {"respawns", state.respawn_times},
-        {"spawns", state.spawns},
+        {"spawns", nullptr},
         {"actions", state.body.actions},
         {"killed_handlers", state.body.killed_handlers},
         {"fired_handlers", state.fired_handlers},
         {"tent", or_null(state.tent, coordinates)},
-        {"markers", markers}};
+        {"markers", markers},
+        {"ai_cap", state.joined_time ? Json(state.ai_cap) : Json()}};
+    player["spawns"] = std::move(spawns);
   }
-  return {{"players", players}, {"units_created", game.units_created}};
+  // An ordered object copies what it holds when it grows, so what is large goes in last.
+  Json decision{{"players", nullptr}, {"units_created", game.units_created}};
+  decision["players"] = std::move(players);
+  return decision;
 }
 
 }  // namespace

@@ -24,6 +24,7 @@ enum class Defect : std::uint8_t {
   kAssistNeverPaid,
   kWaterRetryDrift,
   kJoinSkipsFactories,
+  kDoubleSkillInit,
 };
 
 /// The defects that are switched on.
@@ -34,7 +35,7 @@ inline constexpr auto kDefects = names_of<Defect>(
     "ai-loadout-tier", "orphaned-mash-marker", "enemy-ambulance", "dead-hq-spawn",
     "classic-hot-camp", "stale-selection", "reopen-resets-selection", "ai-stale-candidates",
     "squad-ignores-takeover", "uncounted-death", "double-cleanup", "assist-never-paid",
-    "water-retry-drift", "join-skips-factories");
+    "water-retry-drift", "join-skips-factories", "double-skill-init");
 
 inline constexpr Defects kOriginal{kDefects};
 inline constexpr Defects kFixed{};

@@ -13,10 +13,9 @@ std::string objects_table(const World& world, const SpawnList& list) {
                           fmt::format("{:.0f} m", world.distance_to(i, world.death)), listed,
                           list.why[i]});
   };
-  const std::set<Index> listed(list.spawns.begin(), list.spawns.end());
   for (const Index spawn : list.spawns) add(spawn, "yes");
   for (Index i = 0; i < list.why.size(); ++i) {
-    if (!listed.contains(i)) add(i, "no");
+    if (!list.has(i)) add(i, "no");
   }
   return table.to_text();
 }
@@ -77,7 +76,7 @@ std::string reasons(const Decision& decision) {
   if (decision.placement) return "";
   if (!decision.timeline)
     return objects_table(decision.world,
-                         decision.menu ? decision.menu->views[0].list : decision.spawns);
+                         decision.menu ? decision.menu->first_list : decision.spawns);
   std::string text;
   for (const std::string& line : decision.timeline->log) text += printable(line) + "\n";
   return text;

@@ -51,17 +51,18 @@ Ruling free_spawn_needs_no_funds(const Decision& d) {
 }
 
 Ruling town_holds_a_camp(const Decision& d) {
-  return each(d, listed(d, Type::kTown), "is listed, but has no camp", [&](Index town) {
-    return std::ranges::any_of(d.world.objects, [&](const Object& other) {
-      return other.type == Type::kCamp && other.town == town;
-    });
-  });
+  std::vector<bool> has_camp(d.world.objects.size());
+  for (const Index camp : d.world.all_of(Type::kCamp)) has_camp[d.world[camp].town] = true;
+  return each(d, listed(d, Type::kTown), "is listed, but has no camp",
+              [&](Index town) -> bool { return has_camp[town]; });
 }
 
 Ruling ambulance_can_be_boarded(const Decision& d) {
+  std::vector<bool> boards(d.world.objects.size());
+  for (const Outcome& outcome : d.outcomes) boards[outcome.spawn] = outcome.in_cargo;
   return each(d, d.ai ? Indices() : listed(d, Type::kAmbulance),
               "is listed, but the player lands outside it",
-              [&](Index i) { return std::ranges::find(d.outcomes, i, &Outcome::spawn)->in_cargo; });
+              [&](Index i) -> bool { return boards[i]; });
 }
 
 Ruling one_fired_handler(const Decision& d) {
@@ -118,12 +119,13 @@ Ruling spawns_are_alive(const Decision& d) {
 }
 
 Ruling no_hot_camp_is_listed(const Decision& d) {
-  return each(d, listed(d, Type::kCamp), "is listed, but is hot", [&](Index i) {
+  const Indices camps = listed(d, Type::kCamp);
+  if (camps.empty()) return kNotExercised;
+  const Threats threats(d.world);
+  return each(d, camps, "is listed, but is hot", [&](Index i) {
     const Point camp = d.world[i].position;
     return d.world.params.camps_rule == 0 || distance(camp, d.world.death) >= kHotRadius ||
-           std::ranges::none_of(d.world.objects, [&](const Object& other) {
-             return is_threat(d.world, other) && distance(other.position, camp) <= kHotRadius;
-           });
+           !threats.are_within(kHotRadius, camp);
   });
 }
 
@@ -138,8 +140,7 @@ Ruling choice_persists(const Decision& d) {
   for (std::size_t i = 1; d.menu && i < d.menu->views.size(); ++i) {
     const MenuView& view = d.menu->views[i];
     const Index before = d.menu->views[i - 1].selected;
-    if (d.situation.menu.events[i - 1].kind != EventKind::kReopen || !view.list.has(before))
-      continue;
+    if (d.situation.menu.events[i - 1].kind != EventKind::kReopen || !view.listed[before]) continue;
     if (view.selected != before)
       return ruling(false, "reopening forgets the choice of " + in_quotes(d.world[before].id));
     so_far = kHolds;
@@ -207,6 +208,22 @@ Ruling joiner_starts_at_newest_factory(const Decision& d) {
   return kNotExercised;
 }
 
+Ruling skill_applies_once(const Decision& d) {
+  Ruling so_far = kNotExercised;
+  for (std::size_t i = 0; d.timeline && i < d.timeline->players.size(); ++i) {
+    const Player& player = d.situation.timeline.players[i];
+    const PlayerState& state = d.timeline->players[i];
+    if (!state.joined_time) continue;
+    const int cap = d.world.params.ai_max;
+    const int due = player.role == Role::kSoldier ? (3 * cap + 1) / 2 : cap;
+    if (state.ai_cap != due)
+      return ruling(false, fmt::format("{} has an AI cap of {}, not {}", in_quotes(player.id),
+                                       state.ai_cap, due));
+    so_far = kHolds;
+  }
+  return so_far;
+}
+
 using Lobby = const Parameters&;
 
 constexpr std::string_view kAnAiPath = "an AI respawn path that is started";
@@ -216,7 +233,7 @@ const auto kTable = std::to_array<Row>({
   {{"mode5-gear-loss", "a free spawn needs no funds"}, free_spawn_needs_no_funds,
    [](Lobby p) { return p.penalty == 5; }},
   {{"zero-camp-town", "a town spawn holds a camp"}, town_holds_a_camp,
-   [](Lobby) { return true; }, "threeway"},
+   [](Lobby) { return true; }, kThreeway},
   {{"ambulance-preview-mismatch", "a listed ambulance can be boarded"}, ambulance_can_be_boarded,
    [](Lobby p) { return p.mobile > 0; }},
   {{"stacked-fired-handlers", "one Fired handler an object"}, one_fired_handler},
@@ -242,6 +259,8 @@ const auto kTable = std::to_array<Row>({
   {{"water-retry-drift", "placement stays in its ring, and ends"}, placement_stays_in_its_ring},
   {{"join-skips-factories", "a joiner starts at the newest factory"},
    joiner_starts_at_newest_factory},
+  {{"double-skill-init", "a skill applies once"}, skill_applies_once,
+   [](Lobby p) { return p.ai_max > 0; }},
 });
 // clang-format on
 

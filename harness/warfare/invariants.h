@@ -4,6 +4,8 @@
 
 namespace respawn::warfare {
 
+inline constexpr std::string_view kThreeway = "threeway";
+
 /// An invariant that has the name of a defect is known to break with it.
 struct Row : Invariant {
   /// Looks at the situation and the decision, never at the switches.

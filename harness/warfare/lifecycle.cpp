@@ -18,6 +18,7 @@ constexpr double kUndeployWait = 240;
 constexpr int kDeployCycles = 7;
 constexpr int kUndeployCycles = 4;
 constexpr double kTentAhead = 10;
+constexpr double kSoldiersAiFactor = 1.5;
 
 /// What has yet to happen, in order of time.
 class Agenda {
@@ -73,6 +74,17 @@ class Client {
                            : fmt::format("cannot {}: {}", kDeeds[event.deed], refusal));
   }
 
+  /// Once, at the end: a timeline's world never changes, and only the latest death is reported.
+  void list_spawns(World& seen) {
+    if (!latest_death_ || !is_home_side()) return;
+    seen.death = latest_death_->place;
+    seen.objects.resize(game_.world.objects.size());
+    if (latest_death_->tent)
+      seen.objects.push_back({"tent", Type::kMash, *latest_death_->tent, true, player_.side});
+    for (const Index spawn : player_spawns(seen, game_.defects).spawns)
+      state_.spawns.push_back(static_cast<std::uint32_t>(spawn));
+  }
+
  private:
   const char* attempt(const TimelineEvent& event) {
     if (event.deed == Deed::kJoin) return join();
@@ -110,11 +122,21 @@ class Client {
     add_fired_handler();
   }
 
+  void initialise_skills() {
+    ++state_.skill_initialisations;
+    if (player_.role != Role::kSoldier) return;
+    const int before = std::exchange(
+        state_.ai_cap, static_cast<int>(std::ceil(kSoldiersAiFactor * state_.ai_cap)));
+    say(fmt::format("his skill raises his AI cap from {} to {}", before, state_.ai_cap));
+  }
+
   const char* join() {
     if (state_.joined_time) return "he has joined already";
     state_.joined_time = now();
     if (is_home_side()) state_.joined_at = join_location(game_.world, now(), game_.defects);
-    ++state_.skill_initialisations;
+    state_.ai_cap = game_.world.params.ai_max;
+    initialise_skills();
+    if (game_.defects.has(Defect::kDoubleSkillInit)) initialise_skills();
     equip_body();
     add_fired_handler();  // the mission's start-up attaches it twice
     for (std::size_t owner = 0; owner < game_.timeline.players.size(); ++owner)
@@ -129,20 +151,9 @@ class Client {
     state_.body.actions.clear();
     state_.corpses.push_back(std::exchange(state_.body, {}));
     has_body_ = false;
-    list_spawns(event.position);
+    latest_death_ = {event.position, state_.tent};
     game_.agenda.after(kBodyDelay, [this, vehicle = event.vehicle] { take_new_body(vehicle); });
     return nullptr;
-  }
-
-  void list_spawns(Point death) {
-    state_.spawns.clear();
-    if (!is_home_side()) return;
-    World seen = game_.world;
-    seen.death = death;
-    if (state_.tent)
-      seen.objects.push_back({"tent", Type::kMash, *state_.tent, true, player_.side});
-    for (const Index spawn : player_spawns(seen, game_.defects).spawns)
-      state_.spawns.push_back(seen[spawn].id);
   }
 
   void take_new_body(std::optional<Index> vehicle) {
@@ -211,6 +222,11 @@ class Client {
     });
   }
 
+  struct Death {
+    Point place;
+    std::optional<Point> tent;
+  };
+
   Game& game_;
   std::size_t number_;
   const Player& player_;
@@ -221,6 +237,7 @@ class Client {
   double deploy_began_ = -INFINITY;
   bool working_ = false;
   int jobs_ = 0;
+  std::optional<Death> latest_death_;
 };
 
 }  // namespace
@@ -251,6 +268,8 @@ TimelineDecision run_timeline(const World& world, const Timeline& timeline, Defe
     clients[event.player].act(event);
   }
   game.agenda.run_until(INFINITY);
+  World seen = world;
+  for (Client& client : clients) client.list_spawns(seen);
   return std::move(game.decision);
 }
 

@@ -55,9 +55,11 @@ struct PlayerState {
   int kill_reports = 0;
   int skill_initialisations = 0;
   int skill_applications = 0;
+  int ai_cap = 0;  ///< How many AI subordinates he may have, once he has joined.
   int leads_retaken = 0;
   std::vector<double> respawn_times;
-  std::vector<std::string> spawns;            ///< Offered at his latest death.
+  std::vector<std::uint32_t>
+      spawns;  ///< Offered at his latest death. His tent follows the world's objects.
   std::map<std::string, int> fired_handlers;  ///< His, by the object that they are on.
   std::optional<Point> tent;
   std::set<std::size_t> markers;  ///< The players whose tents he sees.

@@ -6,7 +6,10 @@ namespace respawn::warfare {
 namespace {
 
 constexpr double kClickRange = 500;
-constexpr int kPollsASecond = 10;
+constexpr int kPollsASecond = 100;
+
+/// 0.29 s is poll 29, though 0.29 * 100 is just under it.
+double poll_at(double time) { return std::floor(time * kPollsASecond + 1e-9); }
 
 class Menu {
  public:
@@ -15,14 +18,14 @@ class Menu {
     rebuild();
     select_nearest();
     record();
+    decision_.first_list = list_;
   }
 
   void rebuild() {
-    ++decision_.rebuilds;
     remove_markers();
-    if (std::exchange(world_has_changed_, false)) view_.list = player_spawns(world_, defects_);
-    view_.markers.insert(view_.list.spawns.begin(), view_.list.spawns.end());
-    if (!view_.list.has(view_.selected)) select_nearest();
+    if (std::exchange(world_has_changed_, false)) list_ = player_spawns(world_, defects_);
+    for (const Index spawn : list_.spawns) marked_[spawn] = true;
+    if (!list_.has(selected_)) select_nearest();
   }
 
   void reopen() {
@@ -38,39 +41,41 @@ class Menu {
     if (event.kind == EventKind::kToggleGear) purse_.wants_default = !purse_.wants_default;
     if (event.kind == EventKind::kClose) remove_markers();
     if (event.kind != EventKind::kClick) return;
-    const Index nearest = world_.nearest(view_.list.spawns, event.click).value_or(view_.selected);
-    if (world_.distance_to(nearest, event.click) < kClickRange) view_.selected = nearest;
+    const Index nearest = world_.nearest(list_.spawns, event.click).value_or(selected_);
+    if (world_.distance_to(nearest, event.click) < kClickRange) selected_ = nearest;
   }
 
-  void record() { decision_.views.push_back(view_); }
+  void record() { decision_.views.push_back({selected_, list_.listed, marked_}); }
 
   MenuDecision end(const std::vector<Change>& late, bool alive) {
     world_.apply(late);
     decision_.valid_at_end = player_spawns(world_, defects_);
-    Index spawn = view_.selected;
+    Index spawn = selected_;
     if (!defects_.has(Defect::kStaleSelection) && !decision_.valid_at_end.has(spawn)) {
       spawn = world_[world_.hq].alive ? world_.hq : world_.start;
     }
     if (alive) decision_.outcome = arrive(world_, spawn, purse_, defects_);
     remove_markers();
-    decision_.markers_left = view_.markers;
+    decision_.markers_left = marked_;
     return std::move(decision_);
   }
 
  private:
   void remove_markers() {
-    for (const Index spawn : view_.list.spawns) view_.markers.erase(spawn);
+    for (const Index spawn : list_.spawns) marked_[spawn] = false;
   }
 
   void select_nearest() {
-    view_.selected = world_.nearest(view_.list.spawns, world_.death).value_or(world_.start);
+    selected_ = world_.nearest(list_.spawns, world_.death).value_or(world_.start);
   }
 
   World world_;
   bool world_has_changed_ = true;
   Purse purse_;
   Defects defects_;
-  MenuView view_;
+  SpawnList list_;
+  Index selected_ = 0;
+  std::vector<bool> marked_ = std::vector<bool>(world_.objects.size());
   MenuDecision decision_;
 };
 
@@ -104,7 +109,7 @@ MenuDecision run_countdown(const World& world, const MenuQuery& query, Defects d
       menu.rebuild();
       built_at = poll;
     }
-    for (; next != query.events.end() && next->time * kPollsASecond < poll + 1; ++next) {
+    for (; next != query.events.end() && poll_at(next->time) <= poll; ++next) {
       if (next->kind == EventKind::kDie) return menu.end({}, false);
       const bool open = poll >= reopens_at;
       if (open || next->kind == EventKind::kChange) menu.handle(*next);

@@ -1,6 +1,4 @@
 #pragma once
-#include <set>
-
 #include "harness/warfare/arrival.h"
 #include "harness/warfare/spawns.h"
 
@@ -21,19 +19,20 @@ struct MenuQuery {
   std::vector<Change> late;  ///< After the last rebuild.
 };
 
-/// The menu at first, or after an event.
+/// The menu at first, or after an event. A situation may have a thousand, so each has a bit an
+/// object.
 struct MenuView {
-  SpawnList list;
   Index selected = 0;
-  std::set<Index> markers;
+  std::vector<bool> listed;
+  std::vector<bool> markers;
 };
 
 struct MenuDecision {
   std::vector<MenuView> views;
+  SpawnList first_list;
   SpawnList valid_at_end;
   std::optional<Outcome> outcome;  ///< None if the player died first.
-  int rebuilds = 0;
-  std::set<Index> markers_left;
+  std::vector<bool> markers_left;
 };
 
 /// Each event is followed by a rebuild of the list.

@@ -1,11 +1,12 @@
 #pragma once
 #include <array>
 #include <cmath>
+#include <filesystem>
 #include <optional>
 #include <string>
-#include "harness/io/text.h"
 
 #include "harness/io/line_reader.h"
+#include "harness/io/text.h"
 #include "harness/warfare/defects.h"
 
 namespace respawn::warfare {
@@ -22,6 +23,7 @@ struct Parameters {
   int penalty = 0;
   int bounty = 1;
   int ai_teams = 0;
+  int ai_max = 15;  ///< A player's cap on AI subordinates.
 };
 
 /// Of leader, mash and mobile: the source is on, and gives default gear.
@@ -54,7 +56,7 @@ struct ParameterInfo {
   }
 };
 
-inline constexpr std::array<ParameterInfo, 10> kParameters{{
+inline constexpr std::array<ParameterInfo, 11> kParameters{{
     {"camps_mode", "WFBE_C_RESPAWN_CAMPS_MODE", &Parameters::camps_mode, 2, {0, 3, 1}},
     {"camps_rule", "WFBE_C_RESPAWN_CAMPS_RULE_MODE", &Parameters::camps_rule, 2, {0, 2, 1}},
     {"camps_range",
@@ -70,6 +72,7 @@ inline constexpr std::array<ParameterInfo, 10> kParameters{{
     {"penalty", "WFBE_C_RESPAWN_PENALTY", &Parameters::penalty, 4, {0, 5, 1}},
     {"bounty", "WFBE_C_UNITS_BOUNTY", &Parameters::bounty, 1, {0, 1, 1}},
     {"ai_teams", "WFBE_C_AI_TEAMS_ENABLED", &Parameters::ai_teams, 1, {0, 1, 1}},
+    {"ai_max", "WFBE_C_PLAYERS_AI_MAX", &Parameters::ai_max, 16, {0, 1000, 1}},
 }};
 
 struct ParameterFile {
@@ -77,7 +80,9 @@ struct ParameterFile {
   std::array<std::size_t, kParameters.size()> lines{};  ///< 0 where the fallback applies.
 };
 
-/// Reads the lobby defaults of a Parameters.hpp. Throws InputError with the line and the cause.
-ParameterFile read_parameters(LineReader& lines);
+/// Reads the lobby defaults of a Parameters.hpp, whose #include looks in `folder`. Throws
+/// InputError with the line and the cause.
+ParameterFile read_parameters(LineReader& lines,
+                              const std::optional<std::filesystem::path>& folder = {});
 
 }  // namespace respawn::warfare

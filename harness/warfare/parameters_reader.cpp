@@ -1,215 +1,170 @@
-// An Arma config file: nested classes of `name = value;`, comments and a C-like preprocessor.
+// An Arma config file is nested classes of `name = value;`. Their names know no letter case.
 #include <algorithm>
+#include <deque>
 #include <map>
-#include <vector>
+#include <utility>
 
-#include "harness/io/text.h"
+#include "harness/warfare/config_tokens.h"
 #include "harness/warfare/parameters.h"
 
 namespace respawn::warfare {
-
 namespace {
 
-constexpr std::size_t kMaxMiB = 4;
-constexpr std::size_t kMaxDepth = 64;
-constexpr std::string_view kPunctuation = "{};=:,[]";
-
-struct Token {
-  std::string text;  // in lower case; a string keeps its quotes
-  std::size_t line;
+/// The braces of an array are one too, with no name.
+struct ConfigClass {
+  const Token* opening = nullptr;
+  std::string name;
+  const ConfigClass* outer = nullptr;
+  const ConfigClass* base = nullptr;
+  const Token* unknown_base = nullptr;  // its own or an ancestor's
+  Tokens assignment;                    // from `default` to before its semicolon
+  Tokens second_assignment;
+  bool inherits_it = true;
+  std::map<std::string, const ConfigClass*> members;
 };
 
-bool starts_comment(std::string_view text) {
-  return text.size() > 1 && text[0] == '/' && (text[1] == '/' || text[1] == '*');
-}
-
-bool starts_with_no_break_space(std::string_view text) {
-  return text.size() > 1 && text[0] == '\xC2' && text[1] == '\xA0';
-}
-
-class Lexer {
+class ConfigReader {
  public:
-  Lexer(std::string_view text, const std::string& file) : rest_(text), file_(file) {}
+  ConfigReader(Tokens tokens, const std::string& file) : tokens_(tokens), file_(file) {}
 
-  std::vector<Token> tokens() {
-    std::vector<Token> found;
-    while (!rest_.empty()) {
-      const std::size_t line = line_;
-      const std::string_view piece = take(length_of_next());
-      if (piece.starts_with('#')) {
-        directive(piece, line);
-      } else if (!is_blank(piece) && std::ranges::count(branches_, false) == 0) {
-        std::string word = lower_case(piece);
-        if (const auto macro = macros_.find(word); macro != macros_.end()) word = macro->second;
-        found.push_back({std::move(word), line});
-      }
+  ParameterFile read() {
+    read_classes();
+    ParameterFile result;
+    for (std::size_t i = 0; i < kParameters.size(); ++i) {
+      const ConfigClass* found = class_of(kParameters[i]);
+      result.values.*kParameters[i].member =
+          found != nullptr ? default_of(*found, kParameters[i]) : kParameters[i].fallback;
+      if (found != nullptr) result.lines[i] = found->assignment[0].line;
     }
-    if (!branches_.empty())
-      throw InputError(file_, line_ - 1, "an #ifdef or #ifndef has no #endif");
-    return found;
+    return result;
   }
 
  private:
-  static bool is_blank(std::string_view piece) {
-    return static_cast<unsigned char>(piece.front()) <= ' ' || starts_comment(piece) ||
-           trim(piece).empty();
+  std::string word(std::size_t i) const {
+    return i < tokens_.size() ? lower_case(tokens_[i].text) : "";
   }
-
-  std::size_t up_to(std::string_view end, std::size_t from, const char* what) const {
-    const std::size_t at = rest_.find(end, from);
-    if (at == std::string_view::npos)
-      throw InputError(file_, line_, fmt::format("this {} never closes", what));
-    return at + end.size();
-  }
-
-  std::size_t length_of_next() const {
-    if (starts_comment(rest_))
-      return rest_[1] == '*' ? up_to("*/", 2, "comment") : rest_.find('\n');
-    if (rest_.starts_with('"')) return up_to("\"", 1, "string");
-    if (starts_with_no_break_space(rest_)) return 2;
-    std::size_t length = 1;
-    const bool is_directive = rest_.starts_with('#');
-    const auto ends_word = [&](std::size_t at) {
-      const std::string_view next = rest_.substr(at);
-      if (starts_comment(next)) return true;
-      if (is_directive) return next.front() == '\n' && rest_[at - 1] != '\\';
-      return static_cast<unsigned char>(next.front()) <= ' ' || next.front() == '"' ||
-             starts_with_no_break_space(next) ||
-             kPunctuation.find(next.front()) != std::string_view::npos;
-    };
-    if (!is_directive && ends_word(0)) return 1;
-    while (length < rest_.size() && !ends_word(length)) ++length;
-    return length;
-  }
-
-  std::string_view take(std::size_t length) {
-    const std::string_view piece = rest_.substr(0, length);
-    rest_.remove_prefix(piece.size());
-    line_ += static_cast<std::size_t>(std::ranges::count(piece, '\n'));
-    return piece;
-  }
-
-  void directive(std::string_view text, std::size_t line) {
-    std::string spaced = lower_case(text.substr(1));
-    std::ranges::replace(spaced, '\t', ' ');
-    std::vector<std::string_view> words = split(spaced, ' ');
-    std::erase(words, "");
-    words.resize(3);
-    if (words[0] == "ifdef" || words[0] == "ifndef" || words[0] == "if") {
-      if (branches_.size() == kMaxDepth)
-        throw InputError(file_, line, over_limit(kMaxDepth, "nested #if"));
-      const auto macro = macros_.find(words[1]);
-      const bool defined = macro != macros_.end();
-      const std::string_view value = defined ? std::string_view(macro->second) : words[1];
-      branches_.push_back(words[0] == "if" ? parse_number<double>(value).value_or(0) != 0
-                                           : defined == (words[0] == "ifdef"));
-    } else if (words[0] == "else" || words[0] == "endif") {
-      if (branches_.empty())
-        throw InputError(file_, line, fmt::format("this #{} has no #if", words[0]));
-      branches_.back() = !branches_.back();
-      if (words[0] == "endif") branches_.pop_back();
-    } else if (words[0] == "define" && std::ranges::count(branches_, false) == 0) {
-      macros_[std::string(words[1])] = words[2].substr(0, 100);
-    }
-  }
-
-  std::string_view rest_;
-  const std::string& file_;
-  std::size_t line_ = 1;
-  std::vector<bool> branches_;  // whether each open #if is taken
-  std::map<std::string, std::string, std::less<>> macros_;
-};
-
-class Parser {
- public:
-  Parser(std::vector<Token> tokens, const std::string& file)
-      : tokens_(std::move(tokens)), file_(file) {}
-
-  ParameterFile parse() {
-    for (const ParameterInfo& info : kParameters) result_.values.*info.member = info.fallback;
-    bool any_class = false;
-    std::optional<Token> declared;  // a class whose brace is still to come
-    for (std::size_t i = 0; i < tokens_.size(); ++i) {
-      const std::string& text = tokens_[i].text;
-      if (text == "class" && i + 1 < tokens_.size()) {
-        declared = tokens_[i + 1];
-        any_class = true;
-      } else if (text == "{") {
-        if (open_.size() == kMaxDepth)
-          throw error(tokens_[i], over_limit(kMaxDepth, "levels of nesting"));
-        open_.push_back(declared.value_or(tokens_[i]));
-      } else if (text == "}") {
-        close(tokens_[i]);
-      } else if (text == "default" && peek(i + 1) == "=") {
-        read_default(i);
-      }
-      if (text == "{" || text == ";") declared.reset();
-    }
-    if (!open_.empty()) throw error(open_.back(), "the brace opened here never closes");
-    if (!any_class) throw InputError(file_, "no 'class' in it: this is not a Parameters.hpp");
-    return result_;
-  }
-
- private:
-  std::string_view peek(std::size_t i) const {
-    return i < tokens_.size() ? std::string_view(tokens_[i].text) : "";
-  }
-
   InputError error(const Token& at, const std::string& cause) const {
     return {file_, at.line, cause};
   }
 
-  std::optional<std::size_t> open_parameter() const {
-    for (std::size_t i = 0; i < kParameters.size() && !open_.empty(); ++i) {
-      const std::string_view name = kParameters[i].mission_name;
-      if (name.size() == open_.back().text.size() && lower_case(name) == open_.back().text)
-        return i;
+  void read_classes() {
+    std::vector<ConfigClass*> open{&classes_.emplace_back()};
+    std::size_t declared = 0;  // the name of a class whose brace is still to come, if not 0
+    bool any_class = false;
+    for (std::size_t i = 0; i < tokens_.size(); ++i) {
+      const std::string text = word(i);
+      if (text == "class" && i + 1 < tokens_.size()) {
+        declared = i + 1;
+        any_class = true;
+      } else if (text == "{") {
+        if (open.size() > kMaxConfigDepth)
+          throw error(tokens_[i], over_limit(kMaxConfigDepth, "levels of nesting"));
+        open.push_back(declared > 0 ? &open_class(declared, *open.back()) : &array_);
+        array_.opening = &tokens_[i];
+      } else if (text == "}") {
+        if (open.size() == 1) throw error(tokens_[i], "this brace closes nothing");
+        const ConfigClass* closed = open.back();
+        open.pop_back();
+        open.back()->members[closed->name] = closed;
+      } else if (text == "default" && word(i + 1) == "=") {
+        const std::size_t start = i;
+        while (i + 1 < tokens_.size() && word(i + 1).find_first_of(";{}") != 0 &&
+               word(i + 1) != "class")
+          ++i;
+        ConfigClass& owner = *open.back();
+        (std::exchange(owner.inherits_it, false) ? owner.assignment : owner.second_assignment) =
+            tokens_.subspan(start, i + 1 - start);
+      } else if (open.back() != &array_ && word(i + 1) == "(" &&
+                 (i == 0 || word(i - 1).find_first_of(";{}") == 0)) {
+        throw error(tokens_[i], "cannot evaluate " + in_quotes(tokens_[i].text) +
+                                    ", which is not a macro of this file");
+      }
+      if (text == "{" || text == ";") declared = 0;
     }
-    return std::nullopt;
+    if (open.size() > 1) throw error(*open.back()->opening, "the brace opened here never closes");
+    if (!any_class) throw InputError(file_, "no 'class' in it: this is not a Parameters.hpp");
   }
 
-  void close(const Token& brace) {
-    if (open_.empty()) throw error(brace, "this brace closes nothing");
-    if (const auto index = open_parameter(); index && result_.lines[*index] == 0) {
-      throw error(open_.back(), fmt::format("{} has no default", kParameters[*index].mission_name));
-    }
-    open_.pop_back();
+  ConfigClass& open_class(std::size_t name, const ConfigClass& outer) {
+    ConfigClass& added = classes_.emplace_back(ConfigClass{&tokens_[name], word(name), &outer});
+    if (word(name + 1) != ":") return added;
+    added.base = visible_from(&outer, word(name + 2));
+    added.unknown_base = added.base != nullptr ? added.base->unknown_base : &tokens_[name + 2];
+    if (added.base != nullptr) added.assignment = added.base->assignment;
+    return added;
   }
 
-  void read_default(std::size_t at) {
-    const std::optional<std::size_t> index = open_parameter();
-    if (!index) return;
-    const ParameterInfo& info = kParameters[*index];
-    std::string text(peek(at + 2));
-    std::erase(text, '"');
-    const std::optional<double> value = parse_number<double>(text);
-    if (!value || (peek(at + 3) != ";" && peek(at + 3) != "}")) {
-      throw error(tokens_[at],
-                  fmt::format("the default of {} must be one number and a semicolon, not {}",
-                              info.mission_name, in_quotes(text + std::string(peek(at + 3)))));
+  /// In that class, in what it inherits, or else further out.
+  static const ConfigClass* visible_from(const ConfigClass* scope, const std::string& name) {
+    for (std::size_t looks = 0; scope != nullptr; scope = scope->outer) {
+      for (const ConfigClass* part = scope; part != nullptr; part = part->base) {
+        if (const auto found = part->members.find(name); found != part->members.end())
+          return found->second;
+        if (++looks > 2 * kMaxConfigDepth) return nullptr;
+      }
     }
-    if (const std::optional<std::string> refusal = info.refusal(*value)) {
-      throw error(tokens_[at], fmt::format("{}: {}", info.mission_name, *refusal));
-    }
-    if (result_.lines[*index] != 0) {
-      throw error(tokens_[at], fmt::format("{} already has a default, on line {}",
-                                           info.mission_name, result_.lines[*index]));
-    }
-    result_.values.*info.member = static_cast<int>(*value);
-    result_.lines[*index] = tokens_[at].line;
+    return nullptr;
   }
 
-  std::vector<Token> tokens_;
+  /// The lobby is class Params. A file with none is taken for that class's inside.
+  const ConfigClass* class_of(const ParameterInfo& info) const {
+    const bool has_lobby = std::ranges::count(classes_, "params", &ConfigClass::name) > 0;
+    const std::string name = lower_case(info.mission_name);
+    const ConfigClass *found = nullptr, *stray = nullptr;
+    for (const ConfigClass& each : classes_) {
+      if (each.name != name) continue;
+      const bool counts = !has_lobby || each.outer->name == "params";
+      if (counts && found != nullptr) {
+        throw error(*each.opening, fmt::format("{} already has a default, on line {}",
+                                               info.mission_name, found->opening->line));
+      }
+      (counts ? found : stray) = &each;
+    }
+    if (found != nullptr || stray == nullptr) return found;
+    throw error(
+        *stray->opening,
+        fmt::format("{} is not directly in class Params, where the game looks", info.mission_name));
+  }
+
+  int default_of(const ConfigClass& found, const ParameterInfo& info) const {
+    if (found.assignment.empty() && found.unknown_base != nullptr) {
+      throw error(*found.unknown_base,
+                  fmt::format("{} takes its default from {}, which is not defined above",
+                              info.mission_name, in_quotes(found.unknown_base->text)));
+    }
+    if (found.assignment.empty())
+      throw error(*found.opening, fmt::format("{} has no default", info.mission_name));
+    const Token& at = found.assignment[0];
+    if (!found.second_assignment.empty()) {
+      throw error(found.second_assignment[0],
+                  fmt::format("{} already has a default, on line {}", info.mission_name, at.line));
+    }
+    const Tokens written = found.assignment.subspan(2);
+    const bool is_string = written.size() == 1 && written[0].text.starts_with('"');
+    const double value =
+        is_string ? parse_number<double>(trim(replaced(written[0].text, "\"", ""))).value_or(NAN)
+                  : value_of(written);
+    if (std::isnan(value)) {
+      throw error(at, fmt::format("cannot evaluate {}: the default of {} must be one number, or "
+                                  "arithmetic, and a semicolon",
+                                  in_quotes(text_of(written)), info.mission_name));
+    }
+    if (const std::optional<std::string> refusal = info.refusal(value))
+      throw error(at, fmt::format("{}: {}", info.mission_name, *refusal));
+    return static_cast<int>(value);
+  }
+
+  Tokens tokens_;
   const std::string& file_;
-  std::vector<Token> open_;
-  ParameterFile result_;
+  std::deque<ConfigClass> classes_;  // the first is the file itself
+  ConfigClass array_;
 };
 
 }  // namespace
 
-ParameterFile read_parameters(LineReader& lines) {
-  const std::string text = lines.rest(kMaxMiB);
-  return Parser(Lexer(text, lines.name()).tokens(), lines.name()).parse();
+ParameterFile read_parameters(LineReader& lines,
+                              const std::optional<std::filesystem::path>& folder) {
+  return ConfigReader(preprocess(lines, folder), lines.name()).read();
 }
 
 }  // namespace respawn::warfare

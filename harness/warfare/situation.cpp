@@ -179,7 +179,7 @@ Timeline read_timeline(const Fields& situation, const WorldReader& reader) {
   return timeline;
 }
 
-using Visit = std::function<void(const std::string&, const Situation&)>;
+using Visit = std::function<void(const Case&)>;
 
 void read_document(const JsonDocument& document, const Parameters& base, std::size_t& count,
                    const Visit& visit) {
@@ -187,12 +187,13 @@ void read_document(const JsonDocument& document, const Parameters& base, std::si
     const Fields fields(document, value, "a case");
     const std::string number = fmt::format("situation {}", ++count);
     if (!value.contains("situation") && !value.contains("name")) {
-      visit(number, read_situation(document, value, base));
+      visit({number, read_situation(document, value, base), document});
       return;
     }
     fields.allow({"name", "situation", "expect"});
-    visit(fields.find("name") != nullptr ? fields.text("name") : number,
-          read_situation(document, fields.require("situation"), base));
+    visit({fields.find("name") != nullptr ? fields.text("name") : number,
+           read_situation(document, fields.require("situation"), base), document,
+           fields.find("expect")});
   };
   if (!document.root().is_array()) {
     read_case(document.root());

@@ -31,9 +31,16 @@ Situation read_situation(const JsonDocument& document, const Json& value, const 
 
 Situation parse_situation(Json value);
 
+struct Case {
+  std::string name;
+  Situation situation;
+  const JsonDocument& document;
+  const Json* expect = nullptr;  ///< In `document`.
+};
+
 /// Calls `visit` for each case of a file: one situation, one {name, situation}, an array of either,
 /// or JSON Lines.
 void read_cases(LineReader& lines, const Parameters& base,
-                const std::function<void(const std::string& name, const Situation&)>& visit);
+                const std::function<void(const Case&)>& visit);
 
 }  // namespace respawn::warfare

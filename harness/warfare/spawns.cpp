@@ -7,11 +7,34 @@ namespace {
 
 constexpr double kLeaderRange = 50;
 
+bool is_threat(const World& world, const Object& object) {
+  const Side side = object.side;
+  const bool in_the_open =
+      is_vehicle(object.type) || (object.type == Type::kLeader && !object.vehicle);
+  if (!in_the_open || !object.alive || side == Side::kCivilian) return false;
+  if (world.threeway) return side != world.side;
+  if (side == Side::kResistance) return world.params.camps_rule == 2;
+  return side == (world.side == Side::kWest ? Side::kEast : Side::kWest);
+}
+
+std::vector<PointTree::Item> threats_near_death(const World& world) {
+  std::vector<PointTree::Item> found;
+  for (Index i = 0; i < world.objects.size(); ++i) {
+    const Point at = world[i].position;
+    if (is_threat(world, world[i]) && distance(at, world.death) <= 2 * kHotRadius)
+      found.push_back({{at.x, at.y, at.z}, i});
+  }
+  return found;
+}
+
 /// Each source gives the reason that it refuses an object, or null.
 class Lister {
  public:
   Lister(const World& world, Defects defects)
-      : world_(world), defects_(defects), list_{{}, {world.objects.size(), "never a spawn"}} {}
+      : world_(world),
+        defects_(defects),
+        list_{
+            {}, {world.objects.size(), "never a spawn"}, std::vector<bool>(world.objects.size())} {}
 
   SpawnList for_player() {
     add_base();
@@ -42,6 +65,7 @@ class Lister {
  private:
   void add(Index index, const char* why) {
     list_.spawns.push_back(index);
+    list_.listed[index] = true;
     list_.why[index] = why;
   }
 
@@ -70,6 +94,7 @@ class Lister {
 
   void drop_hq(const char* why) {
     std::erase(list_.spawns, world_.hq);
+    list_.listed[world_.hq] = false;
     list_.why[world_.hq] = why;
   }
 
@@ -113,23 +138,11 @@ class Lister {
     });
   }
 
-  /// Only these can make a camp hot, so that no camp needs a scan of the whole world.
-  std::vector<Index> hostiles_near_death() const {
-    std::vector<Index> found;
-    for (Index i = 0; i < world_.objects.size(); ++i) {
-      if (is_threat(world_, world_[i]) && from_death(i) <= 2 * kHotRadius) found.push_back(i);
-    }
-    return found;
-  }
-
   void add_camps() {
-    const std::vector<Index> hostiles = hostiles_near_death();
+    const Threats threats(world_);
     const auto is_hot = [&](Index camp) {
-      const auto beside = [&](Index i) {
-        return world_.distance_to(i, world_[camp].position) <= kHotRadius;
-      };
       return world_.params.camps_rule > 0 && from_death(camp) < kHotRadius &&
-             std::ranges::any_of(hostiles, beside);
+             threats.are_within(kHotRadius, world_[camp].position);
     };
     const std::optional<Index> town = world_.nearest(world_.all_of(Type::kTown), world_.death);
     std::vector<Index> usable = world_.all_of(Type::kCamp);
@@ -166,16 +179,16 @@ class Lister {
 
 }  // namespace
 
-bool SpawnList::has(Index index) const { return std::ranges::find(spawns, index) != spawns.end(); }
+Threats::Threats(const World& world) : world_(world), tree_(threats_near_death(world)) {}
 
-bool is_threat(const World& world, const Object& object) {
-  const Side side = object.side;
-  const bool in_the_open =
-      is_vehicle(object.type) || (object.type == Type::kLeader && !object.vehicle);
-  if (!in_the_open || !object.alive || side == Side::kCivilian) return false;
-  if (world.threeway) return side != world.side;
-  if (side == Side::kResistance) return world.params.camps_rule == 2;
-  return side == (world.side == Side::kWest ? Side::kEast : Side::kWest);
+bool Threats::are_within(double radius, Point of) const {
+  const auto is_near = [&](const PointTree::Box& box) {
+    const Point nearest{std::clamp(of.x, box.low[0], box.high[0]),
+                        std::clamp(of.y, box.low[1], box.high[1]),
+                        std::clamp(of.z, box.low[2], box.high[2])};
+    return distance(nearest, of) <= radius;
+  };
+  return tree_.any(is_near, [&](Index i) { return distance(world_[i].position, of) <= radius; });
 }
 
 SpawnList player_spawns(const World& world, Defects defects) {

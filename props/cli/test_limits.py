@@ -1,3 +1,4 @@
+import json
 import resource
 
 from support import CommandTest
@@ -27,3 +28,18 @@ class Limits(CommandTest):
         text = "t,x,y,z,event,padding\n" + rows
         report = self.json("replay", "-", input=text, preexec_fn=cap(32))
         self.assertEqual(len(report["respawns"]), 400_000)
+
+    def test_running_out_of_memory_is_said(self):
+        roads = self.write("roads.json", '{"coordinates": [' + "[1, 2]," * 2_000_000 + "[1, 2]]}")
+        for mebibytes in 48, 160, 200:
+            self.refused("out of memory", "soak", roads, preexec_fn=cap(mebibytes))
+        self.command("new", "fix.c")
+        self.refused("ulimit -v", "verify", "--candidate", "fix.c", preexec_fn=cap(4096))
+
+    def test_a_situation_at_its_limits_fits_in_little_memory(self):
+        objects = [{"id": f"f{i}", "type": "light"} for i in range(19_999)]
+        events = [{"t": i, "do": "die" if i else "join", "who": "p"} for i in range(0, 5000, 5)]
+        situation = {"kind": "timeline", "objects": [{"id": "hq", "type": "hq"}, *objects]}
+        text = json.dumps(situation | {"players": [{"id": "p"}], "events": events})
+        (case,) = self.json("warfare", "-", input=text, preexec_fn=cap(64))
+        self.assertEqual(len(case["decision"]["players"]["p"]["spawns"]), 20_000)

@@ -12,9 +12,10 @@ class Input {
   Input(const FuelSystem& system, const ReplayOptions& options)
       : trace_(options.trace), lines_(LineReader::open(options.file)) {
     if (looks_like_scenario(lines_)) {
-      if (!trace_.columns.empty() || trace_.z_up || trace_.speed) {
+      if (trace_ != TraceOptions{}) {
         throw InputError(lines_.name(),
-                         "--columns, --up and --speed are for traces, but this is a scenario");
+                         "--columns, --up, --speed, --unit, --time-unit and --select are for "
+                         "traces, but this is a scenario");
       }
       scenario = read_scenario(lines_);
     } else if (system.is_candidate() || !options.set.empty()) {
@@ -24,15 +25,20 @@ class Input {
     }
   }
 
-  void play(FrameSink& sink, const Tuning& tuning, bool quietly = false) {
-    if (!scenario.steps.empty()) return fuel::play(scenario, sink);
+  /// Returns warnings that a trace seems misread.
+  std::vector<std::string> play(FrameSink& sink, const Tuning& tuning, bool quietly = false) {
+    if (!scenario.steps.empty()) {
+      fuel::play(scenario, sink);
+      return {};
+    }
     if (copy_) lines_ = LineReader::open(copy_->path(), lines_.name());
     try {
-      play_trace(lines_, trace_, tuning, sink, [&](const std::string& note) {
+      return play_trace(lines_, trace_, tuning, sink, [&](const std::string& note) {
         if (!quietly) print(note);
       });
     } catch (const InputError&) {
       if (!interrupted()) throw;  // Ctrl-C may cut a piped row in two
+      return {};
     }
   }
 

@@ -108,8 +108,7 @@ Table Margins::table(const Rules& rules, const Rules& games, bool all) const {
     table.rows.push_back(
         {std::has_single_bit(gauge.causes) ? joined(cause_names(gauge.causes)) : "landing",
          std::string(gauge.measures), measured ? fmt::format("{:.5g}", nearest) : "-",
-         measured ? fmt::format("{:.10g}", time) : "-", limit, setting_name(gauge),
-         with_commas(deaths)});
+         measured ? time_digits(time) : "-", limit, setting_name(gauge), with_commas(deaths)});
   }
   return table;
 }

@@ -50,10 +50,11 @@ class Replay {
     if (options_.explain && system_.is_candidate())
       running.on_call = [&](const Call& call) { explainer.add(call); };
     Run run(subject, running);
-    input_.play(run, rules.tuning);
+    const std::vector<std::string> doubts = input_.play(run, rules.tuning);
     report.outcome = run.finish();
     report.totals.saves = report.outcome.saves;
     report.troubles = troubles.finish();
+    report.troubles.warnings.insert(report.troubles.warnings.begin(), doubts.begin(), doubts.end());
     if (system_.build.also_runs_unobserved())
       judge_unobserved(subject, input_.scenario, report.outcome);
     std::ranges::for_each(spools_.all(), &Spool::flush);

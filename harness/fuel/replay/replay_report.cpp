@@ -1,5 +1,6 @@
 #include "harness/fuel/replay/replay_report.h"
 
+#include "harness/report/origin.h"
 #include "harness/report/verdicts.h"
 
 namespace respawn::fuel {
@@ -58,7 +59,7 @@ void ReplayReport::add_respawn(const FrameResult& frame, const Readings& reading
                       {"measured", measurements(frame.death.causes, readings, rules)}}));
   }
   if (totals.respawns > kListedRespawns) return;
-  first_respawns.rows.push_back({fmt::format("{:.10g}", frame.moment.time), joined(causes),
+  first_respawns.rows.push_back({time_digits(frame.moment.time), joined(causes),
                                  std::to_string(frame.death.cutscenes), describe(at),
                                  std::string(kSources[source])});
 }
@@ -86,6 +87,7 @@ void ReplayReport::print_json(const FuelSystem& system, const ReplayOptions& opt
     rest["violations"].push_back({{"invariant", kTable[row].name},
                                   {"t", finding.time.value_or(0)},
                                   {"line", finding.line},
+                                  {"required", options.required.test(row)},
                                   {"expected", finding.expected},
                                   {"happened", finding.happened}});
   }
@@ -94,7 +96,7 @@ void ReplayReport::print_json(const FuelSystem& system, const ReplayOptions& opt
   spools.respawns.copy_to(stdout);
   fmt::print("],\n\"loops\":[");
   spools.loops.copy_to(stdout);
-  fmt::print("],\n{}\n", dump(rest).substr(1));
+  fmt::print("],\n{}\n", dump(stamped(rest)).substr(1));
 }
 
 void ReplayReport::write_page(const FuelSystem& system, const ReplayOptions& options,

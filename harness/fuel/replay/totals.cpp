@@ -101,7 +101,7 @@ void list_longest(Table& table, const std::string& name, const Moves& moves) {
       return fmt::format("({:.1f}, {:.1f}, {:.1f})", at.x, at.y, at.z);
     };
     table.rows.push_back({name, fmt::format("{:.0f} m", metres), std::to_string(vehicle),
-                          fmt::format("{:.10g}", time), place(from), place(to)});
+                          time_digits(time), place(from), place(to)});
   }
 }
 

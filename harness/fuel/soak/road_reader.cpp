@@ -64,30 +64,13 @@ class GeoJsonReader {
 
 }  // namespace
 
-RoadFile read_roads(LineReader& lines, const Tuning& tuning) {
+RoadFile read_roads(LineReader& lines) {
   const JsonDocument document(lines.rest(kMaxJsonMiB), lines.name());
-  RoadFile file;
+  RoadFile file{lines.name()};
   GeoJsonReader(document).read(document.root(), file.roads);
-  if (file.roads.empty()) {
-    throw InputError(lines.name(),
-                     "no roads: it has no LineString or MultiLineString of two points");
-  }
-  double widest = 0;
-  double deepest = 0;
-  for (const Road& road : file.roads) {
-    for (const glm::dvec3 point : road) {
-      widest = std::max(widest, std::abs(point.x));
-      deepest = std::max(deepest, std::abs(point.z));
-    }
-  }
-  if (widest <= 180 && deepest <= 90) {
-    file.warnings.emplace_back("the coordinates look like degrees, but are read as metres");
-  }
-  if (std::max(widest, deepest) > tuning.area_extent) {
-    file.warnings.emplace_back(
-        fmt::format("some roads lie outside the playable area of {} m about 0, 0",
-                    with_commas(static_cast<std::uint64_t>(tuning.area_extent))));
-  }
+  const std::string system = document.root().contains("crs") ? dump(document.root()["crs"]) : "";
+  file.in_web_mercator =
+      system.find(":3857\"") != std::string::npos || system.find(":900913\"") != std::string::npos;
   return file;
 }
 

@@ -2,12 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <glm/common.hpp>
 #include <glm/geometric.hpp>
-#include <glm/vec2.hpp>
 #include <map>
 #include <numbers>
 
 #include "harness/engine/dice.h"
+#include "harness/engine/point_tree.h"
 
 namespace respawn::fuel {
 namespace {
@@ -69,6 +70,22 @@ Road winding_road(dvec3 from, dvec3 to, Random& random) {
 
 double flat_distance(dvec3 a, dvec3 b) { return glm::length(glm::dvec2(a.x - b.x, a.z - b.z)); }
 
+void Patch::add(dvec3 point) {
+  low = glm::min(low, {point.x, point.z});
+  high = glm::max(high, {point.x, point.z});
+}
+
+bool Patch::is_crossed(dvec3 a, dvec3 b, double margin) const {
+  const glm::dvec2 half = (high - low) / 2.0 + margin;
+  const glm::dvec2 reach = glm::dvec2(b.x - a.x, b.z - a.z) / 2.0;
+  const glm::dvec2 apart = glm::dvec2(a.x, a.z) + reach - (low + high) / 2.0;
+  // No gap along either axis, or across the line.
+  return std::abs(apart.x) <= half.x + std::abs(reach.x) &&
+         std::abs(apart.y) <= half.y + std::abs(reach.y) &&
+         std::abs(apart.x * reach.y - apart.y * reach.x) <=
+             half.x * std::abs(reach.y) + half.y * std::abs(reach.x);
+}
+
 RoadMap::RoadMap(const std::vector<Road>& roads) {
   JunctionIndex index(junctions_);
   for (const Road& road : roads) {
@@ -91,9 +108,7 @@ RoadMap::RoadMap(const std::vector<Road>& roads) {
     }
     length_up_to_.push_back(total);
   }
-  if (total == 0) {
-    throw InputError("no road is longer than 0.5 m; coordinates must be metres, not degrees");
-  }
+  if (total == 0) throw InputError("no road is longer than 0.5 m");
 }
 
 void RoadMap::connect(std::uint32_t a, std::uint32_t b) {
@@ -103,28 +118,32 @@ void RoadMap::connect(std::uint32_t a, std::uint32_t b) {
 }
 
 void RoadMap::join_dead_ends() {
-  std::multimap<double, std::uint32_t> dead_ends;  // by x
+  std::vector<PointTree::Item> dead_ends;
   std::vector<std::pair<std::uint32_t, std::uint32_t>> segments;
   for (std::uint32_t a = 0; a < junctions_.size(); ++a) {
-    if (junctions_[a].neighbours.size() == 1) dead_ends.emplace(junctions_[a].position.x, a);
+    const dvec3 at = junctions_[a].position;
+    if (junctions_[a].neighbours.size() == 1) dead_ends.push_back({{at.x, at.z, 0}, a});
     for (const std::uint32_t b : junctions_[a].neighbours) {
       if (a < b) segments.emplace_back(a, b);
     }
   }
-  for (const auto& [a, b] : segments) {
-    const dvec3 from = junctions_[a].position;
-    const dvec3 to = junctions_[b].position;
-    const auto last = dead_ends.upper_bound(std::max(from.x, to.x) + kJoinDistance);
-    for (auto end = dead_ends.lower_bound(std::min(from.x, to.x) - kJoinDistance); end != last;
-         ++end) {
-      const dvec3 point = junctions_[end->second].position;
-      if (end->second == a || end->second == b ||
-          !meet(nearest_on_segment(from, to, point), point)) {
-        continue;
+  const PointTree tree(std::move(dead_ends));
+  for (const std::pair<std::uint32_t, std::uint32_t>& segment : segments) {
+    const dvec3 from = junctions_[segment.first].position;
+    const dvec3 to = junctions_[segment.second].position;
+    const auto is_beside = [&](const PointTree::Box& box) {
+      const Patch patch{{box.low[0], box.low[1]}, {box.high[0], box.high[1]}};
+      return patch.is_crossed(from, to, 1.01 * kJoinDistance);
+    };
+    tree.any(is_beside, [&](std::size_t end) {
+      const dvec3 point = junctions_[end].position;
+      if (end != segment.first && end != segment.second &&
+          meet(nearest_on_segment(from, to, point), point)) {
+        for (const std::uint32_t to_it : {segment.first, segment.second})
+          connect(static_cast<std::uint32_t>(end), to_it);
       }
-      connect(end->second, a);
-      connect(end->second, b);
-    }
+      return false;  // on to the next
+    });
   }
 }
 

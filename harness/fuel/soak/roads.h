@@ -1,5 +1,8 @@
 #pragma once
+#include <cmath>
 #include <cstdint>
+#include <functional>
+#include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
 #include <span>
 #include <string>
@@ -14,13 +17,21 @@ namespace respawn::fuel {
 using Road = std::vector<glm::dvec3>;
 
 struct RoadFile {
-  std::vector<Road> roads;
-  std::vector<std::string> warnings;
+  std::string name;
+  std::vector<Road> roads;  ///< Still in the file's units.
+  bool in_web_mercator = false;
 };
 
 /// The LineStrings and MultiLineStrings of a GeoJSON file. [a, b, h] is x = a, z = b, y = h.
-/// Throws InputError for broken JSON, a bad coordinate, or a file with no road.
-RoadFile read_roads(LineReader& lines, const Tuning& tuning);
+/// Throws InputError for broken JSON or a bad coordinate.
+RoadFile read_roads(LineReader& lines);
+
+/// The roads of all the files in metres, centred if they are in degrees or wholly outside the area.
+/// `unit` is that of every file; with none, one whose points all could be degrees is. `tell` hears
+/// what was done. Throws InputError if no road is left in the area.
+std::vector<Road> place_roads(std::vector<RoadFile> files, const std::string& unit,
+                              const Tuning& tuning,
+                              const std::function<void(const std::string&)>& tell);
 
 /// Winding roads between the towns of a made-up country, 24 km across.
 std::vector<Road> built_in_roads();
@@ -48,6 +59,15 @@ class RoadMap {
 
   std::vector<Junction> junctions_;
   std::vector<double> length_up_to_;
+};
+
+/// Over the ground, as x and z.
+struct Patch {
+  glm::dvec2 low{INFINITY}, high{-INFINITY};
+
+  void add(glm::dvec3 point);
+  /// Whether the line from `a` to `b` comes within `margin` of it, along each axis.
+  bool is_crossed(glm::dvec3 a, glm::dvec3 b, double margin) const;
 };
 
 /// Over the ground, ignoring heights.

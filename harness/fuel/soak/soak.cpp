@@ -104,7 +104,9 @@ struct Driver {
       }
     };
     std::vector<std::future<void>> workers(threads);
-    for (auto& worker : workers) worker = std::async(std::launch::async, work);
+    // With no memory for another thread, the work is done here.
+    for (auto& worker : workers)
+      worker = std::async(std::launch::async | std::launch::deferred, work);
     for (auto& worker : workers) worker.get();
     return results;
   }

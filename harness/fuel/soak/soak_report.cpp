@@ -171,7 +171,6 @@ std::vector<std::string> SoakReport::warnings() const {
 Json SoakReport::json() const {
   Json all{{"simd", simd},
            {"vehicle_hours", seconds_of(results[0].tally) / 3600},
-           {"interrupted", interrupted()},
            {"rounding", kRoundings[rounding]},
            {"set", options.set.json()},
            {"warnings", warnings()}};

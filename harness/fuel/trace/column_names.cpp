@@ -1,27 +1,62 @@
+#include "harness/fuel/trace/column_names.h"
+
 #include <cctype>
 #include <map>
+#include <numbers>
 #include <unordered_map>
 
-#include "harness/fuel/trace/trace_layout.h"
+#include "harness/io/text.h"
 
 namespace respawn::fuel {
 namespace {
 
 using Units = std::map<std::string, double, std::less<>>;
 
+Units units_from(std::initializer_list<std::pair<std::string_view, double>> spellings) {
+  Units units;
+  for (const auto& [names, scale] : spellings) {
+    for (const std::string_view name : split(names, ' ')) units.emplace(name, scale);
+  }
+  return units;
+}
+
+/// A slash is a p, so that m/s is never taken for milliseconds.
 const Units* units_of(Field field) {
-  static const Units times{
-      {"s", 1},     {"sec", 1},       {"secs", 1},    {"second", 1},          {"seconds", 1},
-      {"ms", 1e-3}, {"millis", 1e-3}, {"msec", 1e-3}, {"milliseconds", 1e-3}, {"us", 1e-6},
-      {"ns", 1e-9}, {"min", 60},      {"h", 3600}};
-  static const Units lengths{{"m", 1},       {"metre", 1},    {"metres", 1}, {"meter", 1},
-                             {"meters", 1},  {"cm", 0.01},    {"mm", 1e-3},  {"km", 1000},
-                             {"ft", 0.3048}, {"feet", 0.3048}};
-  static const Units speeds{{"ms", 1},        {"mps", 1},       {"ms1", 1},      {"cms", 0.01},
-                            {"kmh", 1 / 3.6}, {"kph", 1 / 3.6}, {"mph", 0.44704}};
+  static const Units times = units_from({{"s sec secs second seconds", 1},
+                                         {"ms millis msec milliseconds", 1e-3},
+                                         {"us micros usec microseconds", 1e-6},
+                                         {"ns nanos nsec nanoseconds", 1e-9},
+                                         {"min", 60},
+                                         {"h", 3600}});
+  static const Units lengths = units_from({{"m metre metres meter meters", 1},
+                                           {"cm centimetres centimeters", 0.01},
+                                           {"mm millimetres millimeters", 1e-3},
+                                           {"dm", 0.1},
+                                           {"km", 1000},
+                                           {"ft feet", 0.3048}});
+  static const Units speeds = units_from({{"ms mps ms1 mpsec", 1},
+                                          {"cms cmps", 0.01},
+                                          {"mmps", 1e-3},
+                                          {"dmps", 0.1},
+                                          {"kmps", 1000},
+                                          {"ftps fps", 0.3048},
+                                          {"kmh kph kmph", 1 / 3.6},
+                                          {"mph", 0.44704}});
+  static const Units angles = units_from(
+      {{"deg degree degrees dd", 1}, {"rad radians", 180 / std::numbers::pi}, {"e7 dege7", 1e-7}});
   if (field == Field::kTime) return &times;
-  if (field <= Field::kZ || field == Field::kGroundY) return &lengths;
-  return field <= Field::kVelocityZ ? &speeds : nullptr;
+  if (is_length(field)) return &lengths;
+  if (is_angle(field)) return &angles;
+  return is_axis(field, Field::kVelocityX) ? &speeds : nullptr;
+}
+
+/// Whether the heading is one of `stems` and then one of `endings`.
+bool is_made_of(std::string_view heading, std::string_view stems, std::string_view endings) {
+  const std::string key = name_key(heading);
+  const std::vector<std::string_view> ends = split(endings, '|');
+  return std::ranges::any_of(split(stems, '|'), [&](std::string_view stem) {
+    return key.starts_with(stem) && std::ranges::count(ends, key.substr(stem.size())) > 0;
+  });
 }
 
 using Spellings = std::unordered_map<std::string, Heading>;
@@ -30,14 +65,23 @@ Spellings all_spellings() {
   Spellings known;
   for (const Field field : kFields.values()) known[name_key(kFields[field])] = {field, "", 0};
   int rank = 0;
-  for (const char* name : {"time", "currentracetime", "elapsedtime", "elapsed", "simtime",
-                           "sessiontime", "gametime", "seconds", "timestamp"}) {
+  for (const char* name :
+       {"time", "currentracetime", "elapsedtime", "elapsed", "simtime", "sessiontime", "gametime",
+        "seconds", "timestamp", "datetime", "utc", "utctime", "timeutc", "gpstime", "unixtime"}) {
     known[name] = {Field::kTime, "", ++rank};
+  }
+  for (const auto& [field, names] : {std::pair{Field::kLongitude, "longitude lon lng long"},
+                                     {Field::kLatitude, "latitude lat"},
+                                     {Field::kAltitude, "altitude alt elevation ele height"}}) {
+    for (const std::string_view name : split(names, ' ')) {
+      known.emplace(name, Heading{field, "", ++rank});
+      known.emplace("gps" + std::string(name), Heading{field, "", ++rank});
+    }
   }
   const auto add_vector = [&](Field x, std::initializer_list<std::string> stems) {
     for (const std::string& stem : stems) {
       for (std::size_t axis = 0; axis < 3; ++axis) {
-        const Heading heading{static_cast<Field>(index_of(x) + axis), "", 1};
+        const Heading heading{axis_of(x, axis), "", 1};
         known.emplace(stem + "xyz"[axis], heading);
         known.emplace("xyz"[axis] + stem, heading);
       }
@@ -64,9 +108,10 @@ Heading read_heading(std::string_view text) {
   static const Spellings known = all_spellings();
   const std::size_t bracket = std::min(text.find_first_of("(["), text.size());
   const std::string key = name_key(text.substr(0, bracket));
-  if (const auto exact = known.find(key); exact != known.end()) {
-    return {exact->second.field, name_key(text.substr(bracket)), exact->second.rank};
-  }
+  const std::string_view inside = text.substr(std::min(bracket + 1, text.size()));
+  const std::string bracketed(trim(inside.substr(0, inside.find_last_of(")]"))));
+  if (const auto exact = known.find(key); exact != known.end())
+    return {exact->second.field, bracketed, exact->second.rank};
   // A unit may end the name, as in x_m or TimestampMS.
   constexpr std::size_t kLongestUnit = 12;
   for (std::size_t length = 1; length < std::min(key.size(), kLongestUnit + 1); ++length) {
@@ -79,7 +124,7 @@ Heading read_heading(std::string_view text) {
     }
   }
   const std::size_t underscore = text.rfind('_');
-  std::string unit = name_key(text.substr(bracket));
+  std::string unit = bracketed;
   if (unit.empty() && underscore != std::string_view::npos) {
     const std::string last = name_key(text.substr(underscore));
     if (units_of(Field::kTime)->contains(last) || units_of(Field::kX)->contains(last)) unit = last;
@@ -89,9 +134,20 @@ Heading read_heading(std::string_view text) {
 
 std::optional<double> unit_scale(Field field, std::string_view unit) {
   const Units* units = units_of(field);
-  if (units == nullptr || unit.empty()) return 1;
-  const auto found = units->find(unit);
+  if (units == nullptr || name_key(unit).empty()) return 1;
+  const auto found = units->find(name_key(replaced(unit, "/", "p")));
   return found == units->end() ? std::nullopt : std::optional(found->second);
+}
+
+bool names_a_vehicle(std::string_view heading) {
+  return is_made_of(heading, "vehicle|veh|car|driver|player|actor|agent|entity|object|obj",
+                    "|id|index|idx|no|num|number|name") ||
+         is_made_of(heading, "track|trip|traj|trajectory|device|taxi|bus|user|person", "id");
+}
+
+bool names_a_run(std::string_view heading) {
+  return is_made_of(heading, "lap|currentlap|run|session|episode|trial|race|israceon",
+                    "|id|index|idx|no|num|number|count");
 }
 
 }  // namespace respawn::fuel

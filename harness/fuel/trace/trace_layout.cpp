@@ -3,33 +3,34 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <utility>
+
+#include "harness/fuel/trace/trace_advice.h"
 
 namespace respawn::fuel {
 namespace {
 
-using Sample = CsvReader::Sample;
 using Requests = std::map<Field, std::string>;
 
-constexpr std::size_t kSampledRows = 300;
+std::pair<std::string, std::string> sides_of(std::string_view pair, const char* option,
+                                             const char* form) {
+  const std::size_t equals = pair.find('=');
+  if (equals == std::string_view::npos)
+    throw InputError(option, fmt::format("{} is not {}", in_quotes(pair), form));
+  return {std::string(trim(pair.substr(0, equals))), std::string(trim(pair.substr(equals + 1)))};
+}
 
 Requests parse_requests(std::string_view columns) {
   Requests requests;
   if (columns.empty()) return requests;
   for (const std::string_view pair : split(columns, ',')) {
-    const std::size_t equals = pair.find('=');
-    if (equals == std::string_view::npos) {
-      throw InputError("--columns", fmt::format("{} is not FIELD=COLUMN", in_quotes(pair)));
-    }
-    const std::string name = lower_case(trim(pair.substr(0, equals)));
-    const std::string column(trim(pair.substr(equals + 1)));
+    auto [name, column] = sides_of(pair, "--columns", "FIELD=COLUMN");
+    name = lower_case(name);
     if (const auto x = kFields.find(name + "_x"); x && column == "none") {
-      for (std::size_t axis = 0; axis < 3; ++axis) {
-        requests[static_cast<Field>(index_of(*x) + axis)] = column;
-      }
+      for (std::size_t axis = 0; axis < 3; ++axis) requests[axis_of(*x, axis)] = column;
     } else if (const std::optional<Field> field = kFields.find(name)) {
-      if (!requests.emplace(*field, column).second) {
+      if (!requests.emplace(*field, column).second)
         throw InputError("--columns", in_quotes(name) + " is given twice");
-      }
     } else {
       throw InputError("--columns", unknown("field", name, kFields.names));
     }
@@ -37,165 +38,202 @@ Requests parse_requests(std::string_view columns) {
   return requests;
 }
 
-std::size_t count_numbers(const Sample& row) {
-  return static_cast<std::size_t>(std::ranges::count_if(row.fields, [](std::string field) {
-    std::ranges::replace(field, ',', '.');
-    return parse_number<double>(field).has_value();
-  }));
+/// The unit in which `time` is a moment from 1990 to 2100, counted from 1970.
+std::string_view unit_since_1970(double time) {
+  for (const std::string_view unit : {"ms", "us", "ns"}) {
+    const double seconds = time * unit_scale(Field::kTime, unit).value_or(0);
+    if (seconds > 6.3e8 && seconds < 4.1e9) return unit;
+  }
+  return "";
 }
 
 class LayoutFinder {
  public:
   LayoutFinder(CsvReader& csv, const std::string& file, const TraceOptions& options)
-      : csv_(csv),
-        file_(file),
-        options_(options),
-        requests_(parse_requests(options.columns)),
-        rows_(csv.sample(kSampledRows)) {}
+      : csv_(csv), file_(file), options_(options), requests_(parse_requests(options.columns)) {
+    std::vector<std::string> wanted;
+    for (const auto& request : requests_) wanted.push_back(request.second);
+    layout_.header = find_header(csv, file, wanted);
+  }
 
   TraceLayout find() {
-    if (rows_.empty()) throw InputError(file_, "the file is empty");
-    find_header_and_data();
+    if (header_.has_preamble) note("the data starts at line {}", header_.first_data_line);
+    measure_width();
     read_headings();
-    for (const Field field : kFields.values()) assign(field);
+    for (const std::string& pair : options_.select) {
+      const auto [name, value] = sides_of(pair, "--select", "COLUMN=VALUE");
+      layout_.selections.push_back({column_called(name, "--select"), value});
+    }
     layout_.z_up = options_.z_up.value_or(false);
-    layout_.speed = options_.speed;
+    assign_places();
+    for (const Field field : kFields.values()) {
+      if (!is_axis(field, Field::kX) && field <= Field::kEvent) assign(field, field);
+    }
+    std::ranges::sort(layout_.columns, {}, &TraceColumn::field);
     require_position_and_time();
-    drop_velocity_in_cars_frame();
+    settle_times();
+    drop_doubtful_velocity();
+    layout_.vehicle_column = find_vehicle_column(csv_, layout_);
     describe();
     return std::move(layout_);
   }
 
  private:
-  std::size_t known_names(const Sample& row) const {
-    return static_cast<std::size_t>(std::ranges::count_if(row.fields, [&](const std::string& name) {
-      const auto requested = [&](const auto& request) { return request.second == name; };
-      return !parse_number<double>(name) &&
-             (read_heading(name).field || std::ranges::any_of(requests_, requested));
-    }));
-  }
-
-  bool is_data(std::size_t row) const {
-    const auto numeric = [&](std::size_t i) {
-      const std::size_t numbers = count_numbers(rows_[i]);
-      return !is_comment(rows_[i].fields.front()) && numbers >= 2 &&
-             2 * numbers >= rows_[i].fields.size();
+  void measure_width() {
+    const std::size_t names = header_.names.size();
+    const auto is_wider = [&](const CsvReader::Row& row) {
+      return row.size() > names && !is_comment(row[names]);
     };
-    return numeric(row) && (row + 1 == rows_.size() || count_numbers(rows_[row + 1]) >= 2);
+    layout_.width = names;
+    if (header_.data.empty() || !std::ranges::all_of(header_.data, is_wider)) return;
+    layout_.width = header_.data.front().size();
+    if (names == 0) return;
+    if (!requests_.contains(Field::kX) && !requests_.contains(Field::kLongitude) &&
+        !requests_.contains(Field::kEasting))
+      throw error(advice_on_extra_fields(header_));
+    trusts_headings_ = false;
   }
 
-  void find_header_and_data() {
-    std::size_t data = 0;
-    while (data < rows_.size() && !is_data(data)) ++data;
-    std::optional<std::size_t> header;
-    std::size_t most = 1;
-    for (std::size_t row = 0; row < rows_.size(); ++row) {
-      if (row > data && (header || count_numbers(rows_[row]) > 0)) continue;
-      const std::size_t known = known_names(rows_[row]);
-      if (known < most) continue;
-      most = known;
-      header = row;
+  /// By its heading, or by its number from 1.
+  std::size_t column_called(const std::string& word, std::string_view purpose) const {
+    const std::vector<std::string>& names = header_.names;
+    if (const auto first = std::ranges::find(names, word); first != names.end()) {
+      const auto index = static_cast<std::size_t>(first - names.begin());
+      if (std::ranges::count(names, word) == 1) return index;
+      throw error(fmt::format("several columns are called {}; give the number, such as {}",
+                              in_quotes(word), index + 1));
     }
-    if (header) {
-      data = *header + 1;
-      if (data < rows_.size() && is_units_row(rows_[data])) units_ = rows_[data++].fields;
-    } else if (data > 0 && data < rows_.size() &&
-               rows_[data - 1].fields.size() >= rows_[data].fields.size() &&
-               count_numbers(rows_[data - 1]) == 0) {
-      header = data - 1;
+    for (std::size_t i = 0; i < names.size(); ++i) {
+      if (!name_key(word).empty() && name_key(names[i]) == name_key(word)) return i;
     }
-    if (header) take_header(rows_[*header]);
-    if (data == rows_.size()) throw InputError(file_, "the file has no rows of numbers");
-    data_ = std::span(rows_).subspan(data);
-    layout_.first_data_line = data_.front().line;
-    layout_.width = header ? header_.size() : data_.front().fields.size();
-    if (data > (header ? 2U : 0U)) note("the data starts at line {}", layout_.first_data_line);
-  }
-
-  void take_header(const Sample& row) {
-    header_line_ = row.line;
-    header_ = row.fields;
-    header_[0] = trim(std::string_view(header_[0])
-                          .substr(std::min(header_[0].find_first_not_of("#/"), header_[0].size())));
-    if (header_[0].empty() && row.fields[0] != header_[0]) header_.erase(header_.begin());
-  }
-
-  static bool is_units_row(const Sample& row) {
-    const auto is_unit = [](const std::string& text) {
-      const std::string key = name_key(text);
-      return !key.empty() && (unit_scale(Field::kTime, key) || unit_scale(Field::kX, key));
-    };
-    const bool sentence = is_comment(row.fields.front()) && row.fields.size() < 2;
-    const bool words = count_numbers(row) == 0 && row.fields.size() >= 2;
-    return !sentence && (is_comment(row.fields.front()) ? words && is_unit(row.fields[1])
-                                                        : words || is_unit(row.fields.front()));
-  }
-
-  std::size_t requested_column(Field field, const std::string& column) const {
-    std::vector<std::size_t> matches;
-    for (std::size_t i = 0; i < header_.size(); ++i) {
-      if (header_[i] == column) matches.push_back(i);
-    }
-    for (std::size_t i = 0; matches.empty() && i < header_.size(); ++i) {
-      if (!name_key(column).empty() && name_key(header_[i]) == name_key(column)) return i;
-    }
-    if (matches.size() == 1) return matches.front();
-    if (matches.size() > 1) throw ambiguous(field, matches[0], matches[1]);
-    if (const std::optional<double> number = parse_number<double>(column)) {
+    if (const std::optional<double> number = parse_number<double>(word)) {
       if (*number >= 1 && *number <= static_cast<double>(layout_.width) &&
           *number == std::floor(*number)) {
         return static_cast<std::size_t>(*number) - 1;
       }
-      throw error(fmt::format("--columns asks for column {}, but there are columns 1 to {}",
-                              *number, layout_.width));
+      throw error(fmt::format("no column {} for {}; there are columns 1 to {}", *number, purpose,
+                              layout_.width));
     }
-    const std::vector<std::string_view> names(header_.begin(), header_.end());
-    throw error(fmt::format("no column {} for {}; {}", in_quotes(column), kFields[field],
-                            names.empty() ? "the file has no header, so give a number from 1"
-                                          : suggestion(column, names)));
+    const std::vector<std::string_view> known(names.begin(), names.end());
+    throw error(fmt::format("no column {} for {}; {}", in_quotes(word), purpose,
+                            known.empty() ? "the file has no header, so give a number from 1"
+                                          : suggestion(word, known)));
+  }
+
+  bool is_negated(const std::string& word) const {
+    return word.starts_with('-') && std::ranges::count(header_.names, word) == 0;
+  }
+
+  std::size_t requested_column(Field field, const std::string& word) const {
+    return column_called(word.substr(is_negated(word) ? 1 : 0), kFields[field]);
   }
 
   /// A column that is asked for by name or number is not also recognised by its heading.
   void read_headings() {
-    std::ranges::transform(header_, std::back_inserter(headings_), read_heading);
-    for (const auto& [field, column] : requests_) {
-      const std::size_t index = column == "none" ? SIZE_MAX : requested_column(field, column);
-      if (index < headings_.size()) headings_[index].field.reset();
+    std::ranges::transform(header_.names, std::back_inserter(headings_), read_heading);
+    headings_.resize(layout_.width);
+    std::map<Field, Field> axes;  // by the angle that their heading names
+    for (const auto& [field, word] : requests_) {
+      if (word == "none") continue;
+      const std::optional<Field> named =
+          std::exchange(headings_[requested_column(field, word)].field, std::nullopt);
+      if (is_axis(field, Field::kX) && named && is_angle(*named)) axes[*named] = field;
     }
+    // Degrees stay degrees, whichever axes they are given for.
+    if (axes.size() < 2 || !options_.unit.empty()) return;
+    for (const auto& [angle, axis] : axes) requests_[angle] = requests_.extract(axis).mapped();
   }
 
-  std::optional<std::size_t> recognised_column(Field field) const {
+  std::optional<std::size_t> column_of(Field field) const {
+    if (const auto request = requests_.find(field); request != requests_.end()) {
+      if (request->second == "none") return std::nullopt;
+      return requested_column(field, request->second);
+    }
     std::set<std::pair<int, std::size_t>> by_rank;
-    for (std::size_t i = 0; i < headings_.size(); ++i) {
+    for (std::size_t i = 0; trusts_headings_ && i < headings_.size(); ++i) {
       if (headings_[i].field == field) by_rank.emplace(headings_[i].rank, i);
     }
     if (by_rank.empty()) return std::nullopt;
     const auto [rank, best] = *by_rank.begin();
-    if (by_rank.size() > 1 && std::next(by_rank.begin())->first == rank) {
-      throw ambiguous(field, best, std::next(by_rank.begin())->second);
-    }
-    return best;
+    if (by_rank.size() == 1 || std::next(by_rank.begin())->first != rank) return best;
+    const std::size_t rival = std::next(by_rank.begin())->second;
+    throw error(
+        fmt::format("columns {0} ({1}) and {2} ({3}) could both be {4}; choose with --columns "
+                    "{4}={0} or {4}={2}",
+                    best + 1, in_quotes(header_.names[best]), rival + 1,
+                    in_quotes(header_.names[rival]), kFields[field]));
   }
 
-  void assign(Field field) {
-    const auto request = requests_.find(field);
-    if (field == Field::kTime && options_.speed) return;
-    if (request != requests_.end() && request->second == "none") return;
-    const std::optional<std::size_t> index = request != requests_.end()
-                                                 ? requested_column(field, request->second)
-                                                 : recognised_column(field);
-    if (!index) return;
-    const std::string name =
-        header_.empty() ? fmt::format("column {}", *index + 1) : printable(header_[*index]);
-    std::string unit = header_.empty() ? "" : headings_[*index].unit;
-    if (unit.empty() && *index < units_.size()) unit = name_key(units_[*index]);
-    const std::optional<double> scale = unit_scale(field, unit);
-    if (!scale) {
-      throw error(fmt::format("{} is in the unknown unit {}; {} needs metres and seconds", name,
-                              in_quotes(unit), kFields[field]));
+  /// x, y and z win over degrees and map coordinates, unless those are asked for.
+  void assign_places() {
+    const bool asked = requests_.contains(Field::kLongitude) || requests_.contains(Field::kEasting);
+    for (const auto& [east, places] : {std::pair{Field::kLongitude, TraceLayout::Places::kDegrees},
+                                       {Field::kEasting, TraceLayout::Places::kProjected}}) {
+      if (asked ? !requests_.contains(east) : column_of(Field::kX) || !column_of(east)) continue;
+      layout_.places = places;
+      layout_.z_up = true;
+      assign(east, Field::kX);
+      assign(axis_of(east, 1), Field::kY);
+      if (lacks(Field::kY)) {
+        throw error(fmt::format("no column {0}; name it with --columns {0}=NAME",
+                                kFields[axis_of(east, 1)]));
+      }
+      for (const Field height : {Field::kX, Field::kY, Field::kZ}) {
+        if (requests_.contains(height)) requests_.emplace(Field::kAltitude, requests_[height]);
+      }
+      assign(column_of(Field::kAltitude) || requests_.contains(Field::kAltitude) ? Field::kAltitude
+                                                                                 : Field::kZ,
+             Field::kZ);
+      return;
     }
-    if (*scale != 1) note("{} is in {}, so it is multiplied by {:g}", name, unit, *scale);
-    layout_.columns.push_back({field, *index, name, *scale});
+    for (const Field axis : {Field::kX, Field::kY, Field::kZ}) assign(axis, axis);
+  }
+
+  void assign(Field field, Field as) {
+    if (field == Field::kTime && options_.speed) return;
+    const std::optional<std::size_t> index = column_of(field);
+    if (!index) return;
+    TraceColumn column{as, *index, printable(header_.name_of(*index))};
+    column.requested = requests_.contains(field);
+    apply_unit(column, field);
+    if (column.requested && is_negated(requests_[field])) {
+      if (field >= Field::kDamage && field <= Field::kEvent)
+        throw InputError("--columns", fmt::format("{} cannot take a minus sign", kFields[field]));
+      column.scale *= -1;
+      column.name.insert(0, "-");
+    }
+    if (options_.z_down && as >= Field::kZ && as <= Field::kNormalZ && index_of(as) % 3 == 0)
+      column.scale *= -1;
+    layout_.columns.push_back(std::move(column));
+  }
+
+  void apply_unit(TraceColumn& column, Field field) {
+    std::string unit = headings_[column.index].unit;
+    if (name_key(unit).empty()) unit = CsvReader::cell(header_.units, column.index);
+    const bool is_speed = is_axis(field, Field::kVelocityX);
+    const bool is_time = field == Field::kTime;
+    const std::string& given = is_time ? options_.time_unit : options_.unit;
+    const bool is_date = is_time && unit.find(':') != std::string::npos;
+    if (is_date) unit.clear();
+    if (!given.empty() && (is_time || is_speed || is_length(field)) &&
+        (name_key(unit).empty() || !unit_scale(field, unit)))
+      unit = given + (is_speed ? "/s" : "");
+    const std::optional<double> scale = unit_scale(field, unit);
+    if (!scale && unit_scale(Field::kVelocityX, unit)) {
+      throw error(fmt::format("{} is in {}, a speed, so it cannot be {}; choose another column",
+                              column.name, in_quotes(unit), kFields[field]));
+    }
+    if (!scale) {
+      throw error(fmt::format("{} is in the unknown unit {}; {}", column.name, in_quotes(unit),
+                              is_angle(field) ? "it must be in degrees"
+                              : is_time       ? "say which with --time-unit"
+                              : is_speed      ? "give --columns velocity=none to derive it"
+                                              : "say which with --unit"));
+    }
+    column.scale = *scale;
+    column.has_unit = !name_key(unit).empty();
+    if (*scale != 1)
+      note("{} is in {}, so it is multiplied by {:g}", column.name, printable(unit), *scale);
   }
 
   bool lacks(Field field) const { return layout_.find(field) == nullptr; }
@@ -204,44 +242,72 @@ class LayoutFinder {
     const bool no_y = lacks(Field::kY);
     const bool no_z = lacks(Field::kZ);
     if (lacks(Field::kX) || (no_y && no_z)) {
-      const std::string what = header_.empty() ? "the file has no header"
-                                               : (lacks(Field::kX) ? "no column x" : "no column y");
-      throw error(fmt::format("{}; name the columns, by heading or by number, as in {}", what,
-                              guess_options(csv_, data_)));
+      const char* what = lacks(Field::kX) ? "no column x" : "no column y";
+      throw error(fmt::format("{}; {}", header_.names.empty() ? "the file has no header" : what,
+                              advice_on_columns(csv_, layout_)));
     }
     if (lacks(Field::kTime) && !options_.speed) {
       throw error(
-          "no column t with the time in seconds; name it with --columns t=NAME, or drive along "
-          "the path with --speed 30 (m/s)");
+          "no column t with the time; name it with --columns t=NAME. A path that has no time can "
+          "be driven at a steady --speed, in m/s");
     }
     if (no_y == no_z) return;
     const Field height = no_y ? Field::kY : Field::kZ;
-    if (!options_.speed && !requests_.contains(height)) {
+    if (!options_.speed && !requests_.contains(height) &&
+        layout_.places == TraceLayout::Places::kPlain) {
       throw error(fmt::format(
-          "no column {0}; name it with --columns {0}=NAME, or give --columns {0}=none for a level "
-          "path",
-          kFields[height]));
+          "no column {0}; name it with --columns {0}=NAME{1}, or give --columns {0}=none for a "
+          "level path",
+          kFields[height], no_z ? " (and --up z if it is the height)" : ""));
     }
     layout_.z_up = no_z;
     note("there is no height, so the path lies level at 0");
   }
 
-  void drop_velocity_in_cars_frame() {
-    const TraceColumn* velocity = layout_.find(Field::kVelocityX);
-    if (velocity == nullptr || requests_.contains(Field::kVelocityX)) return;
-    if (std::ranges::none_of(header_,
-                             [](const auto& name) { return name_key(name) == "israceon"; })) {
-      if (velocity->name == "velocity_x" || !velocity_is_in_cars_frame(csv_, data_, layout_))
-        return;
-      throw error(fmt::format(
-          "{} and its neighbours do not point along the motion, so they seem to be in the car's "
-          "frame; give --columns velocity=none to derive the velocity, or name them to use them",
-          velocity->name));
+  void settle_times() {
+    TraceColumn& time = layout_.columns.front();
+    if (time.field != Field::kTime || header_.data.empty()) return;
+    const std::string_view first = CsvReader::cell(header_.data.front(), time.index);
+    if (first.find(':') != std::string_view::npos) {
+      layout_.times = TraceLayout::Times::kDates;
+      note("{} is a clock's time, so t counts from the first row", time.name);
+      return;
     }
-    note("Forza's VelocityX/Y/Z are in the car's frame, so they are not used");
-    std::erase_if(layout_.columns, [](const TraceColumn& column) {
-      return column.field >= Field::kVelocityX && column.field <= Field::kVelocityZ;
-    });
+    const std::string_view unit = unit_since_1970(csv_.guess_number(first));
+    if (unit.empty() || (time.has_unit && unit != options_.time_unit)) return;
+    layout_.times = TraceLayout::Times::kSince1970;
+    time.scale = unit_scale(Field::kTime, unit).value_or(1);
+    time.has_unit = true;
+    note("{} is read as {} since 1970, and t counts from the first row; --time-unit changes that",
+         time.name,
+         unit == "ms"   ? "milliseconds"
+         : unit == "us" ? "microseconds"
+                        : "nanoseconds");
+  }
+
+  void drop_doubtful_velocity() {
+    const auto is_guessed = [](const TraceColumn& column) {
+      return is_axis(column.field, Field::kVelocityX) && !column.requested &&
+             column.name != kFields[column.field];
+    };
+    const auto is_velocity = [](const TraceColumn& column) {
+      return is_axis(column.field, Field::kVelocityX);
+    };
+    const auto is_unasked = [&](const TraceColumn& column) {
+      return is_velocity(column) && !column.requested;
+    };
+    const bool of_forza = std::ranges::count(header_.names, "israceon", name_key) > 0;
+    const bool alone = std::ranges::count_if(layout_.columns, is_velocity) == 1;
+    const char* why = of_forza         ? "Forza's VelocityX/Y/Z are in the car's frame"
+                      : options_.speed ? "--speed sets the velocity"
+                      : alone          ? "a velocity with one axis is a speed along the path"
+                      : layout_.places == TraceLayout::Places::kDegrees
+                          ? "the velocity's axes need not be east and north"
+                          : nullptr;
+    if (why != nullptr && std::erase_if(layout_.columns, [&](const TraceColumn& column) {
+                            return of_forza ? is_unasked(column) : is_guessed(column);
+                          }) > 0)
+      note("{}, so the file's is not used", why);
   }
 
   void describe() {
@@ -251,10 +317,10 @@ class LayoutFinder {
       const std::string_view field = kFields[column.field];
       used.push_back(column.name == field ? column.name : fmt::format("{}={}", field, column.name));
     }
-    for (std::size_t i = 0; i < header_.size(); ++i) {
-      if (std::ranges::count(layout_.columns, i, &TraceColumn::index) == 0) {
-        unused.push_back(in_quotes(header_[i]));
-      }
+    for (std::size_t i = 0; i < header_.names.size(); ++i) {
+      if (std::ranges::count(layout_.columns, i, &TraceColumn::index) == 0 &&
+          std::ranges::count(layout_.selections, i, &Selection::index) == 0)
+        unused.push_back(in_quotes(header_.names[i]));
     }
     note("columns used: {}", joined(used));
     if (unused.size() > 8) note("{} other columns are not used", unused.size());
@@ -264,9 +330,12 @@ class LayoutFinder {
          {std::pair{Field::kVelocityX, "velocity"}, std::pair{Field::kForwardX, "forward"}}) {
       if (lacks(x)) note("{} is derived from the motion", name);
     }
-    if (layout_.z_up) note("z is up, so (x, y, z) is read as (x, z, -y)");
-    if (!options_.z_up && !layout_.z_up && seems_z_up(csv_, data_, layout_)) {
-      note("y is read as the height, but z varies far less; if z is up, give --up z");
+    if (layout_.places != TraceLayout::Places::kPlain) {
+      note("{} are read as metres from the first point: x is east, and -z north",
+           layout_.places == TraceLayout::Places::kDegrees ? "degrees" : "map coordinates");
+    } else if (layout_.z_up) {
+      note("z is {}, so (x, y, z) is read as (x, {}z, -y)", options_.z_down ? "down" : "up",
+           options_.z_down ? "-" : "");
     }
   }
 
@@ -275,31 +344,27 @@ class LayoutFinder {
     layout_.notes.push_back(fmt::format(format, std::forward<Args>(args)...));
   }
 
-  InputError error(const std::string& cause) const {
-    return {file_, header_.empty() ? layout_.first_data_line : header_line_, cause};
-  }
-
-  InputError ambiguous(Field field, std::size_t a, std::size_t b) const {
-    return error(
-        fmt::format("columns {} ({}) and {} ({}) could both be {}; choose with --columns {}={}",
-                    a + 1, in_quotes(header_[a]), b + 1, in_quotes(header_[b]), kFields[field],
-                    kFields[field], a + 1));
-  }
+  InputError error(const std::string& cause) const { return {file_, header_.line, cause}; }
 
   const CsvReader& csv_;
   const std::string& file_;
   const TraceOptions& options_;
   Requests requests_;
-  std::vector<Sample> rows_;
-  std::span<const Sample> data_;
-  std::vector<std::string> header_;
-  std::vector<Heading> headings_;
-  std::vector<std::string> units_;
-  std::size_t header_line_ = 0;
   TraceLayout layout_;
+  const TraceHeader& header_ = layout_.header;
+  std::vector<Heading> headings_;
+  bool trusts_headings_ = true;  // false if they do not line up with the fields
 };
 
 }  // namespace
+
+bool Selection::takes(const CsvReader& csv, const CsvReader::Row& row) const {
+  const std::string_view cell = CsvReader::cell(row, index);
+  if (lower_case(cell) == lower_case(value)) return true;
+  // 2.0 is 2, but ids too long for a double are only text.
+  const double number = parse_number<double>(value).value_or(NAN);
+  return std::abs(number) < 1e15 && csv.guess_number(cell) == number;
+}
 
 TraceLayout find_layout(CsvReader& csv, const std::string& file, const TraceOptions& options) {
   return LayoutFinder(csv, file, options).find();

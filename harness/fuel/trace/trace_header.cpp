@@ -1,0 +1,97 @@
+#include "harness/fuel/trace/trace_header.h"
+
+#include "harness/fuel/trace/column_names.h"
+
+namespace respawn::fuel {
+namespace {
+
+using Sample = CsvReader::Sample;
+
+std::size_t count_numbers(const Sample& row) {
+  return static_cast<std::size_t>(std::ranges::count_if(row.fields, [](std::string field) {
+    std::ranges::replace(field, ',', '.');
+    return parse_number<double>(field).has_value();
+  }));
+}
+
+bool starts_data(std::span<const Sample> rows) {
+  const std::size_t numbers = count_numbers(rows[0]);
+  return !is_comment(rows[0].fields.front()) && numbers >= 2 &&
+         2 * numbers >= rows[0].fields.size() && (rows.size() == 1 || count_numbers(rows[1]) >= 2);
+}
+
+bool is_units_row(const Sample& row) {
+  const auto is_unit = [](const std::string& text) {
+    return !name_key(text).empty() &&
+           (unit_scale(Field::kTime, text) || unit_scale(Field::kX, text));
+  };
+  const bool sentence = is_comment(row.fields.front()) && row.fields.size() < 2;
+  const bool words = count_numbers(row) == 0 && row.fields.size() >= 2;
+  return !sentence && (is_comment(row.fields.front()) ? words && is_unit(row.fields[1])
+                                                      : words || is_unit(row.fields.front()));
+}
+
+std::vector<std::string> without_comment_mark(std::vector<std::string> names) {
+  const std::size_t mark = std::min(names[0].find_first_not_of("#/"), names[0].size());
+  names[0] = std::string(trim(std::string_view(names[0]).substr(mark)));
+  if (mark > 0 && names[0].empty()) names.erase(names.begin());
+  return names;
+}
+
+}  // namespace
+
+std::string TraceHeader::word_for(std::size_t column) const {
+  const std::string name = name_of(column);
+  const bool plain = name.find_first_of(",=") == std::string::npos && !name.empty() &&
+                     printable(name) == name && std::ranges::count(names, name) == 1;
+  return plain ? name : std::to_string(column + 1);
+}
+
+TraceHeader find_header(CsvReader& csv, const std::string& file,
+                        std::span<const std::string> wanted) {
+  const std::vector<Sample> rows = csv.sample(CsvReader::kSampledRows);
+  if (rows.empty()) throw InputError(file, "the file is empty");
+  const auto is_known = [&](const std::string& name) {
+    return !parse_number<double>(name) &&
+           (read_heading(name).field || std::ranges::count(wanted, name) > 0);
+  };
+  std::size_t data = 0;
+  while (data < rows.size() && !starts_data(std::span(rows).subspan(data))) ++data;
+  std::optional<std::size_t> names;
+  std::ptrdiff_t most = 1;
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    if (row > data && (names || count_numbers(rows[row]) > 0)) continue;
+    const std::ptrdiff_t known = std::ranges::count_if(rows[row].fields, is_known);
+    if (known < most) continue;
+    most = known;
+    names = row;
+  }
+  TraceHeader header;
+  if (names) {
+    data = *names + 1;
+    if (data < rows.size() && is_units_row(rows[data])) header.units = rows[data++].fields;
+  } else if (data < rows.size()) {
+    // Rows that hold only a time may lie between.
+    std::size_t above = data;
+    while (above > 0 && rows[above - 1].fields.size() == 1 && count_numbers(rows[above - 1]) == 1)
+      --above;
+    if (above > 0 && rows[above - 1].fields.size() >= rows[data].fields.size() &&
+        count_numbers(rows[above - 1]) == 0)
+      names = above - 1;
+  }
+  if (names.value_or(data) >= CsvReader::kMostRowsToHeader) {
+    throw InputError(file, "what stands above the header is " +
+                               over_limit(CsvReader::kMostRowsToHeader, "rows"));
+  }
+  if (data == rows.size()) throw InputError(file, "the file has no rows of numbers");
+  if (names) header.names = without_comment_mark(rows[*names].fields);
+  header.line = rows[names.value_or(data)].line;
+  header.first_data_line = rows[data].line;
+  header.has_preamble = data > (names ? 2U : 0U);
+  for (const Sample& row : std::span(rows).subspan(data)) {
+    if (!is_comment(row.fields.front())) header.data.push_back(row.fields);
+  }
+  return header;
+}
+
+}  // namespace respawn::fuel

@@ -1,0 +1,88 @@
+#include "harness/io/dates.h"
+
+// GCC 12 takes a variable of from_stream() for uninitialised.
+#pragma GCC diagnostic push
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#endif
+#include <date/date.h>
+#pragma GCC diagnostic pop
+
+#include <algorithm>
+#include <utility>
+
+#include "harness/io/text.h"
+
+namespace respawn {
+namespace {
+
+constexpr double kSecondsADay = 86400;
+
+}  // namespace
+
+std::optional<DateColumn::Instant> DateColumn::read(const std::string& text,
+                                                    const std::string& format) {
+  std::istringstream in(text);
+  date::fields<std::chrono::nanoseconds> fields;
+  fields.has_tod = true;
+  std::chrono::minutes offset{0};
+  date::from_stream(in, format.c_str(), fields, static_cast<std::string*>(nullptr), &offset);
+  const bool has_date = format.find("%d") != std::string::npos;
+  if (in.fail() || in.peek() != EOF || (has_date && !fields.ymd.ok())) return std::nullopt;
+  const int day = has_date ? date::sys_days(fields.ymd).time_since_epoch().count() : 0;
+  return Instant{static_cast<double>(day),
+                 static_cast<double>((fields.tod.to_duration() - offset).count())};
+}
+
+void DateColumn::find_spellings(const std::string& text) {
+  for (const std::string day :
+       {"", "0 days ", "%Y-%m-%d ", "%Y-%m-%dT", "%Y-%m-%d_", "%Y/%m/%d ", "%Y.%m.%d ", "%Y.%m.%d-",
+        "%d.%m.%Y ", "%d/%m/%Y ", "%m/%d/%Y ", "%d-%m-%Y ", "%m-%d-%Y ", "%d %b %Y ", "%d-%b-%Y ",
+        "%b %d %Y ", "%a %b %d %Y "}) {
+    for (const char* clock : {"%T", "%TZ", "%T UTC", "%T GMT", "%T %z", "%T %Ez", "%I:%M:%S %p"}) {
+      if (const auto first = read(text, day + clock)) spellings_.push_back({day + clock, *first});
+    }
+  }
+  // A stopwatch's. With no fraction it could as well be hours and minutes.
+  if (const auto first = read(text, "%M:%S"); first && text.find('.') != std::string::npos)
+    spellings_.push_back({"%M:%S", *first});
+}
+
+double DateColumn::seconds(std::string_view cell, const LineReader& lines) {
+  std::string text = replaced(cell, ", ", " ");
+  std::ranges::replace(text, ',', '.');
+  if (spellings_.empty()) find_spellings(text);
+  std::optional<double> best_step;
+  double best = 0;
+  std::vector<Spelling> fitting;
+  for (Spelling& spelling : spellings_) {
+    const std::optional<Instant> now = read(text, spelling.format);
+    if (!now) continue;
+    double since = (now->day - spelling.first.day + days_passed_) * kSecondsADay +
+                   (now->nanosecond - spelling.first.nanosecond) / 1e9;
+    const bool is_time_of_day =
+        spelling.format.starts_with("%T") || spelling.format.starts_with("%I");
+    if (is_time_of_day && since < spelling.latest - 0.95 * kSecondsADay) {
+      ++days_passed_;
+      since += kSecondsADay;
+    }
+    const double step = std::abs(since - std::exchange(spelling.latest, since));
+    // Day and month may be either way round, but only one way runs on through midnight.
+    if (best_step && step != *best_step && std::min(step, *best_step) >= kSecondsADay)
+      throw lines.error(in_quotes(cell) +
+                        " may have the day or the month first; write it as 2024-02-01");
+    if (best_step && step > *best_step) continue;
+    if (best_step != step) fitting.clear();
+    best_step = step;
+    best = since;
+    fitting.push_back(std::move(spelling));
+  }
+  spellings_ = std::move(fitting);
+  if (best_step) return best;
+  throw lines.error(fmt::format(
+      "the time {} cannot be read; write every row's alike and with its seconds, as in 2024-02-01 "
+      "13:45:07.25 or 13:45:07.25",
+      in_quotes(cell)));
+}
+
+}  // namespace respawn

@@ -1,0 +1,81 @@
+"""However a run ends, nothing of it stays, and the cause is named."""
+
+import contextlib
+import json
+import os
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+from support import PROGRAM, CommandTest
+
+
+def waits_for(condition):
+    end = time.monotonic() + 60
+    while not condition() and time.monotonic() < end:
+        time.sleep(0.02)
+    return condition()
+
+
+class Signals(CommandTest):
+    def setUp(self):
+        super().setUp()
+        self.temporary = self.folder / "tmp"
+        self.temporary.mkdir()
+        self.environment = os.environ | {"TMPDIR": str(self.temporary)}
+        self.command("new", "fix.c")
+
+    def commands(self):
+        """Of every process that this test has set off."""
+        found = []
+        for process in Path("/proc").glob("[0-9]*"):
+            with contextlib.suppress(OSError):
+                if f"TMPDIR={self.temporary}".encode() in (process / "environ").read_bytes():
+                    found.append((process / "cmdline").read_bytes())
+        return found
+
+    def stopped(self, how, once_running, *arguments):
+        words = [PROGRAM, *arguments]
+        options = {"cwd": self.folder, "env": self.environment, "start_new_session": True}
+        with subprocess.Popen(words, stdout=subprocess.PIPE, **options) as run:
+            self.assertTrue(waits_for(lambda: once_running(self.commands())))
+            (os.killpg if how == signal.SIGKILL else os.kill)(run.pid, how)
+            printed = run.stdout.read()
+        if how == signal.SIGKILL:
+            waits_for(lambda: not self.commands())
+        self.assertEqual(list(self.temporary.iterdir()), [])
+        self.assertTrue(waits_for(lambda: not self.commands()), self.commands())
+        return run.returncode, printed
+
+    def test_a_running_tool_ends_too(self):
+        slow = self.write("slow", '#!/bin/sh\n[ "$1" = -dM ] && exec cc "$@"\nexec sleep 600\n')
+        (self.folder / slow).chmod(0o755)
+        self.environment["CC"] = "./slow"
+        for how in signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGKILL:
+            code, _ = self.stopped(
+                how, lambda all: b"sleep\x00600\x00" in all, "verify", "--candidate=fix.c"
+            )
+            self.assertEqual(code, -how)
+
+    def test_the_json_says_that_it_is_partial(self):
+        def has_workers(commands):
+            return sum(each.startswith(PROGRAM.encode()) for each in commands) > 1
+
+        for how, *words in [
+            (signal.SIGTERM, "verify"),
+            (signal.SIGHUP, "fuzz", "--seconds=600"),
+        ]:
+            code, printed = self.stopped(how, has_workers, *words, "--json")
+            self.assertEqual((code, json.loads(printed)["interrupted"]), (128 + how, True))
+
+    def test_a_bad_variable_is_named(self):
+        for name, value, command in [
+            ("TMPDIR", "missing", "verify"),
+            ("TMPDIR", "fix.c", "bench"),
+            ("CC", "missing", "verify"),
+            ("CC", "true", "bench"),
+            ("CC", "missing/clang", "fuzz"),
+        ]:
+            environment = os.environ | {name: value}
+            self.refused(f"respawnlab: {name}: ", command, "--candidate=fix.c", env=environment)

@@ -1,0 +1,44 @@
+import json
+
+from support import CORPUS, CommandTest
+
+LOBBY = ("warfare", "--parameters", CORPUS / "files/Parameters.hpp")
+PLAYER_KILLED = {"kind": "kill", "victim": {"player": True}, "killer": {}}
+
+
+def cases(*expectations):
+    lines = [{"name": "kill", "situation": PLAYER_KILLED, "expect": each} for each in expectations]
+    return "\n".join(map(json.dumps, lines))
+
+
+class Warfare(CommandTest):
+    def test_check_gates_on_each_expectation(self):
+        check = ("warfare", "-", "--check")
+        text = cases({"cleanups": 2.0, "credited": "killer"}, None)
+        passed = self.command(*check, "--rules=original", input=text).stdout
+        self.assertEqual(passed, "PASS: 1 of 1 case as expected; 1 with no 'expect'.\n")
+        failed = self.command(*check, input=text, code=1).stdout
+        self.assertRegex(failed, "^kill: cleanups: expected 2.0, but it is 1\nFAIL: .*original")
+        report = self.json(*check, input=cases({"cleanups": 1}, {"cleanup": 1}), code=1)
+        self.assertEqual(report[0]["differences"], [])
+        self.assertIn("no such key", report[1]["differences"][0])
+        self.refused("nothing to check", *check, input=cases(None))
+        self.refused("line 2: 'expect' must be", *check, input=cases({"score": 0}, {}))
+        self.assertEqual(self.json("warfare", "-", input=cases({}))[0]["inputs"], ["-"])
+
+    def test_the_lobbys_report_follows_the_rules_and_threeway(self):
+        shipped = self.json(*LOBBY)["defects"]
+        self.assertIn("double-skill-init", shipped)
+        self.assertEqual(self.json(*LOBBY, "--rules=original")["defects"], shipped)
+        self.assertEqual(self.json(*LOBBY, "--rules=fixed")["defects"], [])
+        threeway = self.json(*LOBBY, "--threeway")["defects"]
+        self.assertEqual(set(threeway) - set(shipped), {"zero-camp-town"})
+        self.assertRegex(self.command(*LOBBY).stdout, "b8389e7 which these settings expose. A fork")
+
+    def test_an_included_file_is_read(self):
+        (self.folder / "rsc/more").mkdir(parents=True)
+        self.write("rsc/more/base.hpp", "#define DELAY 45\n")
+        text = '#include "more\\base.hpp"\nclass WFBE_C_RESPAWN_DELAY {default = DELAY;};'
+        report = self.json("warfare", "--parameters", self.write("rsc/lobby.hpp", text))
+        self.assertEqual(report["settings"]["delay"], 45)
+        self.refused("over the limit", *LOBBY[:2], self.write("loop.hpp", '#include "loop.hpp"'))

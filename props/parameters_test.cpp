@@ -1,0 +1,84 @@
+#include "harness/warfare/invariants.h"
+#include "props/refusal.h"
+
+namespace respawn::warfare {
+namespace {
+
+/// With the parameter's class for each @.
+ParameterFile lobby_in(const std::string& text) {
+  LineReader lines =
+      LineReader::from_text(replaced(text, "@", "class WFBE_C_RESPAWN_DELAY"), "Parameters.hpp");
+  return read_parameters(lines);
+}
+
+TEST(WarfareParameters, ComeFromTheFileOrTheFallback) {
+  LineReader lines = LineReader::open(CORPUS "/files/Parameters.hpp");
+  const Parameters read = read_parameters(lines).values;
+  EXPECT_EQ((std::array{read.ai_teams, read.delay, read.camps_mode, read.penalty}),
+            (std::array{0, 45, 1, 5}));
+  EXPECT_EQ((std::array{read.mobile, read.camps_range, read.leader, read.ai_max}),
+            (std::array{2, 550, 2, 16}));
+  EXPECT_TRUE(std::ranges::find(table(), "mode5-gear-loss", &Row::name)->in_reach(read));
+  EXPECT_FALSE(std::ranges::find(table(), "ai-loadout-tier", &Row::name)->in_reach(read));
+}
+
+TEST(WarfareParameters, AreWhatTheGameWouldUse) {
+  const std::string choice = "\n@ {default = 45;};\n#else\n@ {default = 20;};\n#endif\n";
+  for (const std::string& text : std::initializer_list<std::string>{
+           "#define A\n#undef A\n#ifndef A" + choice,
+           "#define a\n#ifndef A" + choice,
+           "#define A 4\n#if A == 4" + choice,
+           "#define A 3\n#if A == 4\n#elif A < 4 && !defined(B)" + choice,
+           "#if defined B && B > 1\n#elif 2 >= 2 || C" + choice,
+           "#if UNKNOWN\n#if what ever\n#error no\n#endif\n#elif 1 != 2" + choice,
+           "#define D 45\n#define d 20\n@ {default = D;};",
+           "#define D 20\n#undef D\n#define D 45 // s\n@ {default = D;};",
+           "#define B A\n#define A 45\n@ {default = B;};",
+           "#define TWICE(x) (2 * (x))\n#define F TWICE\n@ {default = F(TWICE(10)) + 5;};",
+           "#define P(name, value) class WFBE_C_##name { \\\n  title = #name; \\\n  default = "
+           "value; }\nP(RESPAWN_DELAY, 45);",
+           "#define P(name) class ##name## {default = 0x2D;};\nP(WFBE_C_RESPAWN_DELAY)",
+           "@ {default = __EVAL(100 - 110 / 2);};",
+           "@ {DEFAULT = \"45\";};",
+           "@ {default = 450e-1};",
+           "class A {default = 45;}; class B : a {}; class Params {@ : B {title = \"\";};};",
+           "class A {default = 20;}; class Params {class A {default = 45;}; @ : A {};};",
+           "class A {default = 20;}; @ : A {default = 45;};",
+           "class Unknown; @ : Unknown {default = 45;};",
+           "class Old {@ {default = 20;};}; class Params {@ {default = 45; class In {default = "
+           "20;};};};"}) {
+    EXPECT_EQ(lobby_in(text).values.delay, 45) << text;
+  }
+}
+
+TEST(WarfareParameters, AreRefusedWithTheLineAndTheCause) {
+  std::string doubling = "#define M0 x x\n";
+  for (int i = 1; i < 40; ++i) doubling += fmt::format("#define M{0} M{1} M{1}\n", i, i - 1);
+  for (const auto& [text, words] : std::initializer_list<std::pair<std::string, std::string>>{
+           {"@ {\ndefault = 9; };", "line 2: WFBE_C_RESPAWN_DELAY: delay is 9"},
+           {"@ { default = 10 5; };", "must be one number"},
+           {"#define d 45\n@ { default = D; };", "line 2: cannot evaluate 'D'"},
+           {"#define A B\n#define B A\n@ { default = A; };", "line 3: cannot evaluate 'A'"},
+           {"\n#if A == 4\n#endif", "line 2: cannot evaluate the condition 'A == 4'"},
+           {"\n#if __ARMA3__\n#endif", "line 2: cannot evaluate"},
+           {"\n#include \"more.hpp\"\n@ { default = 45; };",
+            "line 2: cannot find the included file"},
+           {"class Params {\nPARAM(RESPAWN_DELAY, 45)\n};", "line 2: cannot evaluate 'PARAM'"},
+           {"#define F(a, b) a\n@ { default = F(45); };", "line 2: 'F' takes 2 arguments, not 1"},
+           {"@ :\nLater {};\nclass Later {default = 45;};",
+            "line 2: WFBE_C_RESPAWN_DELAY takes its default from 'Later'"},
+           {"class Params {};\n@ {default = 45;};",
+            "line 2: WFBE_C_RESPAWN_DELAY is not directly in"},
+           {"@ {default = 45;};\n@ {default = 20;};", "line 2: WFBE_C_RESPAWN_DELAY already has"},
+           {doubling + "M39", "line 41: what macros and #include add is over the limit"},
+           {"\n@ { };", "line 2: WFBE_C_RESPAWN_DELAY has no default"},
+           {"\n#ifdef A\nclass B {};", "line 2: this #if has no #endif"},
+           {"class Params {\n/* class", "line 2: this comment never closes"},
+           {"class Params {", "never closes"},
+           {"{\"kind\": \"kill\"}", "not a Parameters.hpp"}}) {
+    EXPECT_TRUE(refuses([text] { lobby_in(text); }, words));
+  }
+}
+
+}  // namespace
+}  // namespace respawn::warfare
