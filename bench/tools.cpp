@@ -1,4 +1,4 @@
-// The speed of the harness itself: simulation, the trace reader, and Warfare's spawn list.
+// The speed of the harness itself: simulation, the readers, and Warfare.
 #include <fmt/format.h>
 
 #include "bench/registry.h"
@@ -7,7 +7,7 @@
 #include "harness/fuel/soak/journey.h"
 #include "harness/fuel/trace/trace.h"
 #include "harness/io/output.h"
-#include "harness/warfare/spawns.h"
+#include "harness/warfare/decision.h"
 
 namespace respawn::bench {
 
@@ -116,6 +116,43 @@ Body spawn_list(std::size_t objects) {
   };
 }
 
+/// Parallel and 0.6 m apart, so that a search by either axis alone finds thousands of ends.
+Body join_roads(std::size_t count) {
+  std::vector<Road> roads;
+  for (std::size_t i = 0; i < count; ++i) {
+    const glm::dvec3 start = glm::dvec3(0.43, NAN, -0.43) * static_cast<double>(i);
+    roads.push_back({start, start + 3000.0});
+  }
+  Answers answers;
+  answers.check(RoadMap(roads).junctions().size() == 2 * count);
+  answers.require();
+  return [roads](benchmark::State& state) {
+    for (auto _ : state) benchmark::DoNotOptimize(RoadMap(roads).length());
+  };
+}
+
+/// At 20,000 objects it is at every limit. Each player is offered every object.
+Body decide_timeline(std::size_t objects) {
+  using namespace warfare;
+  Situation situation{Kind::kTimeline,
+                      {.objects = {{"hq", Type::kHq}, {"start", Type::kStart}}, .start = 1}};
+  while (situation.world.objects.size() < objects)
+    situation.world.objects.push_back(
+        {std::to_string(situation.world.objects.size()), Type::kLight});
+  const std::size_t players = objects / 100;
+  for (std::size_t i = 0; i < 5 * players; ++i) {
+    if (i < players) situation.timeline.players.push_back({std::to_string(i)});
+    situation.timeline.events.push_back(
+        {static_cast<double>(i), i < players ? Deed::kJoin : Deed::kDie, i % players});
+  }
+  return [situation](benchmark::State& state) {
+    std::size_t bytes = 0;
+    for (auto _ : state)
+      write_json(decide(situation, kFixed), [&](std::string_view text) { bytes += text.size(); });
+    state.SetBytesProcessed(static_cast<std::int64_t>(bytes));
+  };
+}
+
 }  // namespace
 
 void add_tools() {
@@ -126,6 +163,10 @@ void add_tools() {
   add("trace", "replay", std::to_string(kTraceRows), [] { return stream_trace(true); });
   for (const std::size_t objects : {100U, 1000U, 10000U}) {
     add("spawns", "warfare", std::to_string(objects), [=] { return spawn_list(objects); });
+  }
+  for (const std::size_t size : {2000U, 20000U}) {
+    add("roads", "join", std::to_string(size), [=] { return join_roads(size); });
+    add("timeline", "warfare", std::to_string(size), [=] { return decide_timeline(size); });
   }
 }
 

@@ -9,7 +9,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   fuzz::read_or_refuse({data, size}, [](LineReader& lines) {
     read_cases(lines, {}, [](const Case& read) {
       const Decision original = decide(read.situation, kOriginal);
-      explain(original);
+      explain(original, [](std::string_view /*text*/) {});
       if (read.expect != nullptr) differences(*read.expect, to_json(original));
       fuzz::require(judge(decide(read.situation, kFixed)).broken().none(),
                     "fixed fails on " + read.name);

@@ -53,6 +53,17 @@ TEST(Roads, ThatEndWithinHalfAMetreOfAnotherJoinIt) {
   EXPECT_EQ(RoadMap(roads).junctions()[0].neighbours.size(), 1U + 249U);
 }
 
+TEST(Roads, MeetUnlessOneIsOverThreeMetresHigher) {
+  const Road base{{0, 10, 0}, {100, 10, 0}};
+  for (const auto& [height, meets] :
+       {std::pair{13.0, true}, {13.1, false}, {6.9, false}, {NAN, true}}) {
+    for (const double x : {0, 50}) {
+      const RoadMap map({base, {{x, height, 0}, {x, height, 90}}});
+      EXPECT_EQ(map.junctions()[0].neighbours.size(), meets ? 2U : 1U) << height << " at " << x;
+    }
+  }
+}
+
 TEST(Journey, ReachesEveryJoinedRoadWithoutTeleporting) {
   const RoadMap map = sample_map();
   Journey journey(map, 1);

@@ -11,15 +11,14 @@ constexpr std::string_view kWhoseDefects =
     "The defects are those of the mission at commit b8389e7 which these settings expose. A fork "
     "may have fixed them.";
 
-std::string readable(const std::string& name, const Decision& decision) {
-  std::string text = fmt::format("== {} ({})\n{}", printable(name), kKinds[decision.situation.kind],
-                                 explain(decision));
+void write_readably(const std::string& name, const Decision& decision, const TextSink& write) {
+  write(fmt::format("== {} ({})\n", printable(name), kKinds[decision.situation.kind]));
+  explain(decision, write);
   const Verdicts verdicts = judge(decision);
   for (const std::size_t row : rows_in(verdicts.broken())) {
-    text += fmt::format("shows {}, which breaks: {}\n    happened: {}\n", table()[row].name,
-                        table()[row].claim, verdicts.finding(row).happened);
+    write(fmt::format("shows {}, which breaks: {}\n    happened: {}\n", table()[row].name,
+                      table()[row].claim, verdicts.finding(row).happened));
   }
-  return text;
 }
 
 struct Warfare {
@@ -100,6 +99,7 @@ struct Warfare {
   /// False if --check finds a difference.
   bool print_decisions(const Parameters& lobby, Defects defects) const {
     Spool out;  // a bad case late in the file must not leave half a report
+    const TextSink write = [&](std::string_view text) { out.write(text); };
     LineReader lines = LineReader::open(file);
     const std::string stamp = dump(stamped({})).substr(1);
     std::size_t cases = 0, checked = 0, differing = 0;
@@ -107,20 +107,19 @@ struct Warfare {
     read_cases(lines, lobby, [&](const Case& read) {
       const Decision decision = decide(read.situation, defects);
       if (cases++ > 0 && (json || !check)) out.write(json ? ",\n" : "\n");
-      if (!json && !check) return out.write(readable(read.name, decision));
-      const Json decided = to_json(decision);
+      if (!json && !check) return write_readably(read.name, decision, write);
       Json unmet;
       if (check && read.expect != nullptr) {
         if (!read.expect->is_object() || read.expect->empty())
           throw read.document.error(*read.expect,
                                     "'expect' must be an object with a key of the decision");
         ++checked;
-        unmet = differences(*read.expect, decided);
+        unmet = differences(*read.expect, to_json(decision));
         differing += !unmet.empty();
       }
       if (json) {
         out.write(fmt::format(R"({{"name":{},"decision":)", dump(read.name)));
-        out.write(dump(decided));
+        write_json(decision, write);
         return out.write((check ? R"(,"differences":)" + dump(unmet) : "") + "," + stamp);
       }
       for (const Json& one : unmet)

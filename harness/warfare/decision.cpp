@@ -84,33 +84,12 @@ Json placement_json(const Placement& placed) {
           {"ended", placed.ended}};
 }
 
-Json timeline_json(const World& world, const Timeline& timeline, const TimelineDecision& game) {
-  Json players = Json::object();
-  players.get_ref<Json::object_t&>().reserve(game.players.size());
-  for (std::size_t i = 0; i < game.players.size(); ++i) {
-    const PlayerState& state = game.players[i];
-    Json markers = Json::array();
-    for (const std::size_t owner : state.markers) markers.push_back(timeline.players[owner].id);
-    Json spawns = Json::array();
-    for (const Index spawn : state.spawns)
-      spawns.push_back(spawn < world.objects.size() ? world[spawn].id : "tent");
-    Json& player = players[timeline.players[i].id] = {
-        {"joined_at", or_null(state.joined_at, [&](Index place) { return world[place].id; })},
-        {"kill_reports", state.kill_reports},
-        {"respawns", state.respawn_times},
-        {"spawns", nullptr},
-        {"actions", state.body.actions},
-        {"killed_handlers", state.body.killed_handlers},
-        {"fired_handlers", state.fired_handlers},
-        {"tent", or_null(state.tent, coordinates)},
-        {"markers", markers},
-        {"ai_cap", state.joined_time ? Json(state.ai_cap) : Json()}};
-    player["spawns"] = std::move(spawns);
-  }
-  // An ordered object copies what it holds when it grows, so what is large goes in last.
-  Json decision{{"players", nullptr}, {"units_created", game.units_created}};
-  decision["players"] = std::move(players);
-  return decision;
+Json timeline_json(const Decision& decision, const TimelineDecision& game) {
+  Json all{{"players", Json::object()}, {"units_created", game.units_created}};
+  all["players"].get_ref<Json::object_t&>().reserve(game.players.size());
+  for (std::size_t i = 0; i < game.players.size(); ++i)
+    all["players"][decision.situation.timeline.players[i].id] = to_json(decision, game.players[i]);
+  return all;
 }
 
 }  // namespace
@@ -135,13 +114,43 @@ Decision decide(const Situation& situation, Defects defects) {
   return decision;
 }
 
+Json to_json(const Decision& decision, const PlayerState& state) {
+  const World& world = decision.world;
+  Json markers = Json::array(), spawns = Json::array();
+  for (const std::size_t owner : state.markers)
+    markers.push_back(decision.situation.timeline.players[owner].id);
+  for (const Index spawn : state.spawns)
+    spawns.push_back(spawn < world.objects.size() ? world[spawn].id : "tent");
+  return {{"joined_at", or_null(state.joined_at, [&](Index place) { return world[place].id; })},
+          {"kill_reports", state.kill_reports},
+          {"respawns", state.respawn_times},
+          {"spawns", std::move(spawns)},
+          {"actions", state.body.actions},
+          {"killed_handlers", state.body.killed_handlers},
+          {"fired_handlers", state.fired_handlers},
+          {"tent", or_null(state.tent, coordinates)},
+          {"markers", markers},
+          {"ai_cap", state.joined_time ? Json(state.ai_cap) : Json()}};
+}
+
+void write_json(const Decision& decision, const TextSink& write) {
+  if (!decision.timeline) return write(dump(to_json(decision)));
+  write(R"({"players":{)");
+  for (std::size_t i = 0; const PlayerState& state : decision.timeline->players) {
+    write((i > 0 ? "," : "") + dump(decision.situation.timeline.players[i].id) + ":");
+    write(dump(to_json(decision, state)));
+    ++i;
+  }
+  write(fmt::format(R"(}},"units_created":{}}})", decision.timeline->units_created));
+}
+
 Json to_json(const Decision& decision) {
   const auto& [kind, world, menu, ai, kill, placement, timeline] = decision.situation;
   if (decision.menu) return menu_json(world, *decision.menu);
   if (decision.ai) return ai_json(world, ai, *decision.ai);
   if (decision.kill) return kill_json(kill, *decision.kill);
   if (decision.placement) return placement_json(*decision.placement);
-  if (decision.timeline) return timeline_json(world, timeline, *decision.timeline);
+  if (decision.timeline) return timeline_json(decision, *decision.timeline);
   return player_json(world, decision);
 }
 

@@ -23,7 +23,15 @@ Decision decide(const Situation& situation, Defects defects);
 /// With the keys that a case's `expect` has.
 Json to_json(const Decision& decision);
 
+/// That of one player of a timeline.
+Json to_json(const Decision& decision, const PlayerState& state);
+
+/// A timeline goes to it a player at a time, since each may list every object.
+using TextSink = std::function<void(std::string_view)>;
+
+void write_json(const Decision& decision, const TextSink& write);
+
 /// The same for people, with why each object was listed or left out.
-std::string explain(const Decision& decision);
+void explain(const Decision& decision, const TextSink& write);
 
 }  // namespace respawn::warfare

@@ -35,7 +35,7 @@ std::string plain(const Json& value) {
   return joined(parts);
 }
 
-/// A key a line; a list or map of records gets a line for each.
+/// A key a line; each outcome has its own.
 std::string lines_of(const Json& decision, const std::string& indent) {
   std::string text;
   for (const auto& item : decision.items()) {
@@ -44,10 +44,6 @@ std::string lines_of(const Json& decision, const std::string& indent) {
     if (item.key() == "outcomes") {
       for (const Json& outcome : value)
         text += fmt::format("outcome: {}\n", printable(plain(outcome)));
-    } else if (item.key() == "players" && indent.empty()) {
-      for (const auto& player : value.items()) {
-        text += fmt::format("{}:\n{}", printable(player.key()), lines_of(player.value(), "  "));
-      }
     } else {
       text += fmt::format("{}: {}\n", label, printable(plain(value)));
     }
@@ -84,8 +80,14 @@ std::string reasons(const Decision& decision) {
 
 }  // namespace
 
-std::string explain(const Decision& decision) {
-  return reasons(decision) + lines_of(to_json(decision), "");
+void explain(const Decision& decision, const TextSink& write) {
+  write(reasons(decision));
+  if (!decision.timeline) return write(lines_of(to_json(decision), ""));
+  for (std::size_t i = 0; const PlayerState& state : decision.timeline->players) {
+    write(printable(decision.situation.timeline.players[i++].id) + ":\n");
+    write(lines_of(to_json(decision, state), "  "));
+  }
+  write(fmt::format("units_created: {}\n", decision.timeline->units_created));
 }
 
 }  // namespace respawn::warfare

@@ -17,6 +17,9 @@ using glm::dvec3;
 
 constexpr double kJoinDistance = 0.5;
 constexpr double kBridgeHeight = 3;  // roads this far above each other do not meet
+constexpr double kAnyLevel = 1e15;   // of a point with no height, which meets all
+
+double level_of(dvec3 point) { return std::isnan(point.y) ? kAnyLevel : point.y; }
 
 bool meet(dvec3 a, dvec3 b) {
   return flat_distance(a, b) <= kJoinDistance && !(std::abs(a.y - b.y) > kBridgeHeight);
@@ -39,19 +42,34 @@ class JunctionIndex {
     for (long long x = cell.first - 1; x <= cell.first + 1; ++x) {
       const auto last = cells_.upper_bound({x, cell.second + 1});
       for (auto near = cells_.lower_bound({x, cell.second - 1}); near != last; ++near) {
-        if (meet(junctions_[near->second].position, point)) return near->second;
+        if (const std::optional<std::uint32_t> met = earliest_met(near->second, point)) return *met;
       }
     }
     const auto added = static_cast<std::uint32_t>(junctions_.size());
     junctions_.push_back({point, {}});
-    cells_.emplace(cell, added);
+    cells_[cell].emplace(level_of(point), added);
     return added;
   }
 
  private:
   using Cell = std::pair<long long, long long>;
+  using Levels = std::multimap<double, std::uint32_t>;
+
+  std::optional<std::uint32_t> earliest_met(const Levels& levels, dvec3 point) const {
+    const double reach = std::isnan(point.y) ? 2 * kAnyLevel : kBridgeHeight + 1;
+    std::optional<std::uint32_t> met;
+    for (const double level : {level_of(point), kAnyLevel}) {
+      const auto last = levels.upper_bound(level + reach);
+      for (auto each = levels.lower_bound(level - reach); each != last; ++each) {
+        if (meet(junctions_[each->second].position, point))
+          met = std::min(met.value_or(each->second), each->second);
+      }
+    }
+    return met;
+  }
+
   std::vector<RoadMap::Junction>& junctions_;
-  std::multimap<Cell, std::uint32_t> cells_;
+  std::map<Cell, Levels> cells_;
 };
 
 Road winding_road(dvec3 from, dvec3 to, Random& random) {
@@ -122,7 +140,7 @@ void RoadMap::join_dead_ends() {
   std::vector<std::pair<std::uint32_t, std::uint32_t>> segments;
   for (std::uint32_t a = 0; a < junctions_.size(); ++a) {
     const dvec3 at = junctions_[a].position;
-    if (junctions_[a].neighbours.size() == 1) dead_ends.push_back({{at.x, at.z, 0}, a});
+    if (junctions_[a].neighbours.size() == 1) dead_ends.push_back({{at.x, at.z, level_of(at)}, a});
     for (const std::uint32_t b : junctions_[a].neighbours) {
       if (a < b) segments.emplace_back(a, b);
     }
@@ -133,7 +151,10 @@ void RoadMap::join_dead_ends() {
     const dvec3 to = junctions_[segment.second].position;
     const auto is_beside = [&](const PointTree::Box& box) {
       const Patch patch{{box.low[0], box.low[1]}, {box.high[0], box.high[1]}};
-      return patch.is_crossed(from, to, 1.01 * kJoinDistance);
+      const bool bridged = !std::isnan(from.y + to.y) && box.high[2] < kAnyLevel &&
+                           (box.low[2] > std::max(from.y, to.y) + kBridgeHeight + 1 ||
+                            box.high[2] < std::min(from.y, to.y) - kBridgeHeight - 1);
+      return !bridged && patch.is_crossed(from, to, 1.01 * kJoinDistance);
     };
     tree.any(is_beside, [&](std::size_t end) {
       const dvec3 point = junctions_[end].position;
