@@ -54,6 +54,7 @@ endif()
 
 if(PROJECT_IS_TOP_LEVEL)
   install(FILES LICENSE README.md TYPE DOC)
+  install(FILES LICENSE TYPE DOC RENAME copyright)  # where Debian looks for it
   install(DIRECTORY docs TYPE DOC)
   set(CPACK_GENERATOR DEB)
   set(CPACK_PACKAGE_CONTACT "The respawnlab authors")

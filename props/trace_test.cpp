@@ -146,6 +146,11 @@ TEST(Trace, CountsClockAndEpochTimesFromTheFirstRow) {
         << first;
   }
   const std::string seconds = "t,x,y,z\n1700000000,0,0,0\n1700000500,9,0,0\n";
+  const std::string days = "t, x, y, z\n43831.5, 0, 0, 0\n43831.5000115741, 9, 0, 0\n";
+  EXPECT_NE(Read(days).warnings.find("--time-unit d"), std::string::npos);
+  EXPECT_EQ(Read(days, {.time_unit = "d"}).times[1], 1);
+  EXPECT_EQ(
+      Read("t, x, y, z\n2020-01-01 12:00:00, 0, 0, 0\n2020-01-01 12:00:01, 9, 0, 0\n").times[1], 1);
   EXPECT_EQ(Read(seconds).times[1], 1700000500);
   EXPECT_EQ(Read(seconds, {.time_unit = "ms"}).times[1], 1700000.5);
   EXPECT_EQ(Read("t (s),x,y,z\n0,0,0,0\n2,9,0,0\n", {.time_unit = "ms"}).times[1], 2);

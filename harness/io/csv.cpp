@@ -130,8 +130,9 @@ void CsvReader::detect_separator() {
       if (line.find(separator) == std::string_view::npos) continue;
       if (!split_row(line, separator, row_) || row_.size() < 2) continue;
       const auto is_number = [](std::string_view field) {
-        return parse_number<double>(field) || (std::ranges::any_of(field, is_digit) &&
-                                               parse_number<double>(rewritten(field, ',')));
+        return parse_number<double>(field) ||
+               (!field.ends_with(',') && std::ranges::any_of(field, is_digit) &&
+                parse_number<double>(rewritten(field, ',')));
       };
       const auto numbers = static_cast<std::size_t>(std::ranges::count_if(row_, is_number));
       std::size_t& score = lines_by_width[row_.size()];

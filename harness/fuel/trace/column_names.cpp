@@ -27,7 +27,8 @@ const Units* units_of(Field field) {
                                          {"us micros usec microseconds", 1e-6},
                                          {"ns nanos nsec nanoseconds", 1e-9},
                                          {"min", 60},
-                                         {"h", 3600}});
+                                         {"h", 3600},
+                                         {"d days", 86400}});
   static const Units lengths = units_from({{"m metre metres meter meters", 1},
                                            {"cm centimetres centimeters", 0.01},
                                            {"mm millimetres millimeters", 1e-3},

@@ -61,6 +61,9 @@ bool Doubts::has_unit(Field field) const {
 
 std::string Doubts::of_units() const {
   const double speed = path_ > 0 ? path_ / seconds_moving_ : 0;
+  const double apart = timed_ > 0 ? seconds_ / static_cast<double>(timed_) : 1;
+  if (!has_unit(Field::kTime) && time_ > 3e4 && time_ < 8e4 && (apart < 2e-4 || speed > 2e5))
+    return "t looks like a spreadsheet's dates; if it is in days, give --time-unit d";
   if (too_fast_ >= 2 && 2 * too_fast_ > brisk_ && !options_.speed &&
       !(has_unit(Field::kX) && has_unit(Field::kTime))) {
     return fmt::format(
@@ -71,7 +74,6 @@ std::string Doubts::of_units() const {
             : "if the lengths are in millimetres, give --unit mm; t must be in seconds");
   }
   if (sparse_ >= 3 && 2 * sparse_ > timed_ && speed < 15 && !has_unit(Field::kTime)) {
-    const double apart = seconds_ / static_cast<double>(timed_);
     return fmt::format("the rows are {:.4g} s apart; if t is not in seconds, give --time-unit {}",
                        apart,
                        apart < 4e3   ? "ms"

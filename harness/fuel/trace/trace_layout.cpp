@@ -273,9 +273,10 @@ class LayoutFinder {
       note("{} is a clock's time, so t counts from the first row", time.name);
       return;
     }
+    if (time.scale == unit_scale(Field::kTime, "d")) layout_.times = TraceLayout::Times::kStamps;
     const std::string_view unit = unit_since_1970(csv_.guess_number(first));
     if (unit.empty() || (time.has_unit && unit != options_.time_unit)) return;
-    layout_.times = TraceLayout::Times::kSince1970;
+    layout_.times = TraceLayout::Times::kStamps;
     time.scale = unit_scale(Field::kTime, unit).value_or(1);
     time.has_unit = true;
     note("{} is read as {} since 1970, and t counts from the first row; --time-unit changes that",

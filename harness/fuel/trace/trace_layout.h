@@ -38,7 +38,7 @@ struct TraceLayout {
   /// The last two give x as east and y as north, which count from the first row.
   enum class Places : std::uint8_t { kPlain, kDegrees, kProjected };
   /// The last two count from the first row.
-  enum class Times : std::uint8_t { kPlain, kSince1970, kDates };
+  enum class Times : std::uint8_t { kPlain, kStamps, kDates };
 
   TraceHeader header;
   std::vector<TraceColumn> columns;

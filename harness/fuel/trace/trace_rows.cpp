@@ -184,7 +184,9 @@ std::optional<double> TraceRows::time_in(const TraceColumn& column, std::string_
   const bool is_whole = failure == std::errc() && end == cell.data() + cell.size();
   const long double stamp = is_whole ? static_cast<long double>(whole) : *number;
   first_stamp_ = first_stamp_.value_or(stamp);
-  return scaled(static_cast<double>(stamp - *first_stamp_), column.scale);
+  const double seconds = scaled(static_cast<double>(stamp - *first_stamp_), column.scale);
+  // A spreadsheet's days are good to a millisecond.
+  return column.scale > 1 ? std::round(seconds * 1000) / 1000 : seconds;
 }
 
 bool TraceRows::place_on_map(TraceRow& row) {
