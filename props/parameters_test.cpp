@@ -22,6 +22,7 @@ TEST(WarfareParameters, ComeFromTheFileOrTheFallback) {
   EXPECT_FALSE(std::ranges::find(table(), "ai-loadout-tier", &Row::name)->in_reach(read));
 }
 
+// NOLINTBEGIN(bugprone-suspicious-missing-comma): long files are split over lines
 TEST(WarfareParameters, AreWhatTheGameWouldUse) {
   const std::string choice = "\n@ {default = 45;};\n#else\n@ {default = 20;};\n#endif\n";
   for (const std::string& text : std::initializer_list<std::string>{
@@ -41,6 +42,8 @@ TEST(WarfareParameters, AreWhatTheGameWouldUse) {
            "@ {default = __EVAL(100 - 110 / 2);};",
            "@ {DEFAULT = \"45\";};",
            "@ {default = 450e-1};",
+           "#if A == 4\n#elif !A" + choice,
+           "__EXEC(a = 1); class A {default = 20;}; @ : A {title = Team #1; default = 45;};",
            "class A {default = 45;}; class B : a {}; class Params {@ : B {title = \"\";};};",
            "class A {default = 20;}; class Params {class A {default = 45;}; @ : A {};};",
            "class A {default = 20;}; @ : A {default = 45;};",
@@ -50,6 +53,7 @@ TEST(WarfareParameters, AreWhatTheGameWouldUse) {
     EXPECT_EQ(lobby_in(text).values.delay, 45) << text;
   }
 }
+// NOLINTEND(bugprone-suspicious-missing-comma)
 
 TEST(WarfareParameters, AreRefusedWithTheLineAndTheCause) {
   std::string doubling = "#define M0 x x\n";
@@ -59,7 +63,15 @@ TEST(WarfareParameters, AreRefusedWithTheLineAndTheCause) {
            {"@ { default = 10 5; };", "must be one number"},
            {"#define d 45\n@ { default = D; };", "line 2: cannot evaluate 'D'"},
            {"#define A B\n#define B A\n@ { default = A; };", "line 3: cannot evaluate 'A'"},
-           {"\n#if A == 4\n#endif", "line 2: cannot evaluate the condition 'A == 4'"},
+           {"\n#if A(4)\n#endif", "line 2: cannot evaluate the condition 'A(4)'"},
+           {"class Params {\nALL_OF_THEM class X {};};", "line 2: cannot evaluate 'ALL_OF_THEM'"},
+           {"class Params {\nclass GVAR(RESPAWN_DELAY) {};};", "line 2: cannot evaluate 'GVAR'"},
+           {"class A {default = 20;}; @ : A {\nDEFAULT_45;};",
+            "line 2: cannot evaluate 'DEFAULT_45'"},
+           {"class Base;\nclass Params : Base {};",
+            "line 2: WFBE_C_RESPAWN_CAMPS_MODE may be in 'Base'"},
+           {"class Params {}; class X {class Params {\n@ {default = 45;};};};",
+            "line 2: WFBE_C_RESPAWN_DELAY is not"},
            {"\n#if __ARMA3__\n#endif", "line 2: cannot evaluate"},
            {"\n#include \"more.hpp\"\n@ { default = 45; };",
             "line 2: cannot find the included file"},

@@ -130,6 +130,7 @@ TEST(Trace, CountsClockAndEpochTimesFromTheFirstRow) {
            {"1700000000300", "1700000001800"},
            {"1700000000300001", "1700000001800001"},
            {"1700000000300000001", "1700000001800000001"},
+           {"638400000000000001", "638400000015000001"},
            {"2020-01-01 12:00:00", "2020-01-01 12:00:01.5"},
            {"2020-02-28T23:59:59.000Z", "2020-02-29T00:00:00.500Z"},
            {"2020-03-29T01:59:59+01:00", "2020-03-29T03:00:00.5+02:00"},
@@ -183,7 +184,8 @@ TEST(Trace, MeasuresDegreesAndMapCoordinatesFromTheFirstPoint) {
 TEST(Trace, TakesOneVehicleOfSeveral) {
   const auto rows = [](double lag) {
     return lines_of(20, [=](int i) {
-      return fmt::format("{},{},{},0,{}", i / 2 + i % 2 * lag, "ab"[i % 2], i / 2 * 9, i % 2 * 80);
+      return fmt::format("{},{},{},0,{}", std::floor(i / 2.0) + i % 2 * lag, "ab"[i % 2], i / 2 * 9,
+                         i % 2 * 80);
     });
   };
   const std::string alone =
@@ -201,9 +203,16 @@ TEST(Trace, TakesOneVehicleOfSeveral) {
   }
   EXPECT_EQ(Read("t,id,x,y,z\n0,1,0,0,0\n0,2,0,0,0\n1,3,9,0,0\n").states.size(), 3U)
       << "it numbers the rows";
-  EXPECT_EQ(Read("t,vehicle,x,y,z,event\n0,car,0,0,0,\n1,bike,9,0,0,\n2,car,9,0,0,switch\n")
-                .states.size(),
-            3U);
+  EXPECT_EQ(
+      Read("t,vehicle,x,y,z,event\n0,car,0,0,0,\n1,bike,9,0,0,\n2,car,900,0,0,hub\n").states.size(),
+      3U);
+}
+
+TEST(Trace, TellsVehiclesApartOnlyWhereThePathBreaks) {
+  EXPECT_EQ(Read("t,x,y,z,object\n0,0,0,0,\n1,9,0,0,tree\n2,18,0,0,\n").states.size(), 3U);
+  const std::string in_turn = "t,name,x,y,z\n0,a,0,0,0\n1,a,9,0,0\n2,b,3000,0,0\n3,b,3009,0,0\n";
+  EXPECT_TRUE(refuses([&] { const Read read(in_turn); }, "--select name=a"));
+  EXPECT_EQ(Read(in_turn, {"vehicle=none"}).states.size(), 4U);
 }
 
 TEST(Trace, WarnsOfWhatNoVehicleDoesEvenAfterALongStandstill) {
@@ -226,6 +235,12 @@ TEST(Trace, WarnsOfWhatNoVehicleDoesEvenAfterALongStandstill) {
   expect(drive(16, {0, 0, 0}), "--time-unit ms", {.time_unit = "ms"});
   expect(drive(2, {0.04, 0, 0}), "--time-unit ms", {.time_unit = "ms"});
   expect(drive(16000, {0.3, 0, 0}), "--time-unit us", {.time_unit = "us"});
+  expect(drive(100, {1900, 0, 0}), "--time-unit ms", {.unit = "mm", .time_unit = "ms"});
+  expect(drive(1, {2e-4, 0, 0.3}, {11, 48, 500}), "longitude=NAME", {"longitude=x,latitude=y"});
+  expect("t,lat,lon,x,y,z\n" +
+             lines_of(9, [](int i) { return fmt::format("{0},48,11.000{0},{1},0,9.8", i, i % 2); }),
+         "--columns longitude=3", {"longitude=3"});
+  EXPECT_NE(Read("t,lat,lon\n0,0.84,0.2\n").warnings.find("lat (rad)"), std::string::npos);
   expect(drive(1, {14, 14, 2}), "--up z", {.z_up = true});
   expect(drive(1, {2e-4, 0, 1e-4}, {20, 0, 10}), "longitude=NAME", {"longitude=x,latitude=z"});
   expect(drive(1, {20, 0, 5}, {5e5, 0, 4e6}), "easting=NAME", {"easting=x,northing=z"});
@@ -257,6 +272,8 @@ TEST(Trace, RefusesWithThePlaceAndTheCause) {
            {"t,x,y,z\n01/02/2020 12:00:00,0,0,0\n03/04/2020 12:00:00,0,0,0\n03/05/2020 "
             "12:00:00,0,0,0\n",
             "the day or the month first"},
+           {"utc,x,y,z\n120058,0,0,0\n120059,0,0,0\n120100,0,0,0\n",
+            "line 4: t goes from 120059 to 120100"},
            {"t (m/s),x,y,z\n0,0,0,0\n", "is in 'm/s'"},
            {"t,lat,lon\n0,473977420,85455940\n", "line 2: longitude 85455940 and latitude"},
            {"t,ego.pos.z,ego.pos.y,ego.pos.x\n0,1,2,3\n",

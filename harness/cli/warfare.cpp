@@ -87,6 +87,7 @@ struct Warfare {
                               std::string(row.also_needs == kThreeway ? "" : row.also_needs)});
     }
     report.update({{"rules", rules == "fixed" ? "fixed" : "original"},
+                   {"fix", fixes},
                    {"threeway", threeway},
                    {"note", kWhoseDefects}});
     if (json) return print_report(report);

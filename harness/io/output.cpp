@@ -1,5 +1,6 @@
 #include "harness/io/output.h"
 
+#include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -29,12 +30,14 @@ bool is_same_file(const fs::path& a, const fs::path& b) {
          first.st_dev == second.st_dev && first.st_ino == second.st_ino;
 }
 
-/// A device, a pipe or a file that we hold open cannot be replaced, only written to.
+/// A device, a pipe or a file that we hold open for writing cannot be replaced, only written to.
 bool is_stream(const std::string& path) {
   std::error_code ignored;
   const fs::directory_iterator descriptors("/proc/self/fd", ignored);
-  return fs::is_other(path, ignored) ||
-         std::any_of(descriptors, {}, [&](auto& open) { return is_same_file(open, path); });
+  return fs::is_other(path, ignored) || std::any_of(descriptors, {}, [&](const fs::path& open) {
+           return is_same_file(open, path) &&
+                  (fcntl(std::stoi(open.filename()), F_GETFL) & O_ACCMODE) != O_RDONLY;
+         });
 }
 
 /// Also through a link to a file that does not exist yet.

@@ -107,9 +107,11 @@ Compiler::Compiler(UserCode code) : code_(std::move(code)), name_(joined(code_.f
   driver_ = is_chosen ? chosen : any_cpp ? "c++" : "cc";
   const Finished macros = run_tool(driver_, {"-dM", "-E", "-xc", "/dev/null"});
   if (macro(macros.output, "__GNUC__") == 0) {
+    const std::string said =
+        macros.succeeded ? "" : " (" + printable(macros.output.substr(0, 200)) + ")";
     const std::string cause =
         fmt::format("{} is {}", in_quotes(driver_),
-                    macros.was_found ? "not a working GCC or Clang" : "not installed");
+                    macros.was_found ? "not a working GCC or Clang" + said : "not installed");
     if (is_chosen) throw InputError(variable, cause + "; correct that variable, or unset it");
     throw InputError(
         name_, fmt::format("needs the compiler, but {}; install GCC or Clang, or set {}", cause,

@@ -49,7 +49,8 @@ class Worker {
     std::array<char, 1U << 16U> block;
     const ssize_t count = read(pipe, block.data(), block.size());
     if (count > 0) result.append(block.data(), static_cast<std::size_t>(count));
-    if (count == 0 && reap() != 0) throw std::runtime_error("a worker process has died");
+    if (count == 0 && reap() != 0)
+      throw std::runtime_error("a worker process has died, perhaps out of memory");
   }
 
   int pipe = -1;

@@ -11,6 +11,9 @@ namespace respawn::warfare {
 inline constexpr std::size_t kMaxConfigMiB = 4;
 inline constexpr std::size_t kMaxConfigDepth = 64;
 
+/// The token for a # that starts a line.
+inline constexpr std::string_view kDirective = "\n#";
+
 struct Token {
   std::string text;  ///< A string keeps its quotes. "\n" ends a directive.
   std::uint32_t line = 0;

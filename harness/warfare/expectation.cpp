@@ -13,25 +13,30 @@ std::string in_short(const Json& value) {
 
 void compare(const Json& expected, const Json& decided, const std::string& path,
              std::vector<std::string>& found) {
-  const bool by_key = expected.is_object() && decided.is_object() && !expected.empty();
-  const bool by_place =
-      expected.is_array() && decided.is_array() && expected.size() == decided.size();
-  // A list of other length is told whole.
-  if (!by_key && !by_place) {
-    if (expected != decided)
-      found.push_back(fmt::format("{}: expected {}, but it is {}", path, in_short(expected),
-                                  in_short(decided)));
-    return;
-  }
-  std::size_t place = 0;
-  for (const auto& item : expected.items()) {
-    const std::string inner = (path.empty() ? "" : path + "/") + item.key();
-    if (by_key && !decided.contains(item.key())) {
-      found.push_back(fmt::format("{}: expected {}, but the decision has no such key", inner,
-                                  in_short(item.value())));
-    } else {
-      compare(item.value(), by_key ? decided[item.key()] : decided[place++], inner, found);
+  const auto differ = [&](const std::string& where, const std::string& wanted,
+                          const std::string& is) {
+    found.push_back(fmt::format("{}: expected {}, but {}", where, wanted, is));
+  };
+  if (expected.is_object() && decided.is_object() && !expected.empty()) {
+    for (const auto& item : expected.items()) {
+      const std::string inner = (path.empty() ? "" : path + "/") + item.key();
+      if (decided.contains(item.key())) {
+        compare(item.value(), decided[item.key()], inner, found);
+      } else {
+        differ(inner, in_short(item.value()), "the decision has no such key");
+      }
     }
+  } else if (expected.is_array() && decided.is_array()) {
+    if (expected.size() != decided.size())
+      differ(path, count_of(expected.size(), "item", "items"),
+             fmt::format("it has {}", decided.size()));
+    // After the first, a missing item would make every other differ too.
+    const std::size_t before = found.size();
+    for (std::size_t i = 0; i < std::min(expected.size(), decided.size()) && found.size() == before;
+         ++i)
+      compare(expected[i], decided[i], fmt::format("{}/{}", path, i), found);
+  } else if (expected != decided) {
+    differ(path, in_short(expected), "it is " + in_short(decided));
   }
 }
 

@@ -17,7 +17,8 @@ struct ConfigClass {
   const ConfigClass* outer = nullptr;
   const ConfigClass* base = nullptr;
   const Token* unknown_base = nullptr;  // its own or an ancestor's
-  Tokens assignment;                    // from `default` to before its semicolon
+  const Token* unread = nullptr;  // the first statement that is none, such as another file's macro
+  Tokens assignment;              // from `default` to before its semicolon
   Tokens second_assignment;
   bool inherits_it = true;
   std::map<std::string, const ConfigClass*> members;
@@ -53,6 +54,9 @@ class ConfigReader {
     bool any_class = false;
     for (std::size_t i = 0; i < tokens_.size(); ++i) {
       const std::string text = word(i);
+      if (open.back()->unread == nullptr && (i == 0 || word(i - 1).find_first_of(";{}") == 0) &&
+          !is_statement(i))
+        open.back()->unread = &tokens_[text == "class" && i + 1 < tokens_.size() ? i + 1 : i];
       if (text == "class" && i + 1 < tokens_.size()) {
         declared = i + 1;
         any_class = true;
@@ -74,15 +78,25 @@ class ConfigReader {
         ConfigClass& owner = *open.back();
         (std::exchange(owner.inherits_it, false) ? owner.assignment : owner.second_assignment) =
             tokens_.subspan(start, i + 1 - start);
-      } else if (open.back() != &array_ && word(i + 1) == "(" &&
-                 (i == 0 || word(i - 1).find_first_of(";{}") == 0)) {
-        throw error(tokens_[i], "cannot evaluate " + in_quotes(tokens_[i].text) +
-                                    ", which is not a macro of this file");
       }
       if (text == "{" || text == ";") declared = 0;
     }
     if (open.size() > 1) throw error(*open.back()->opening, "the brace opened here never closes");
     if (!any_class) throw InputError(file_, "no 'class' in it: this is not a Parameters.hpp");
+  }
+
+  bool is_statement(std::size_t i) const {
+    const std::string first = word(i), second = word(i + 1);
+    if (first == "class") return word(i + 2).find_first_of(";{:") == 0;
+    return first == "}" || first == ";" || first == "enum" || first == "__exec" || second == "=" ||
+           (second == "[" && first != "default");
+  }
+
+  void require_all_read(const ConfigClass& whole) const {
+    if (whole.unread == nullptr) return;
+    throw error(*whole.unread,
+                fmt::format("cannot evaluate {}; if it is a macro, define it in this file",
+                            in_quotes(whole.unread->text)));
   }
 
   ConfigClass& open_class(std::size_t name, const ConfigClass& outer) {
@@ -108,17 +122,27 @@ class ConfigReader {
 
   /// The lobby is class Params. A file with none is taken for that class's inside.
   const ConfigClass* class_of(const ParameterInfo& info) const {
-    const bool has_lobby = std::ranges::count(classes_, "params", &ConfigClass::name) > 0;
+    const auto lobby = classes_.front().members.find("params");
+    const bool has_lobby = lobby != classes_.front().members.end();
+    // Loose text with no class in it cannot have been a parameter.
+    if (has_lobby || classes_.size() > 1)
+      require_all_read(has_lobby ? *lobby->second : classes_.front());
     const std::string name = lower_case(info.mission_name);
     const ConfigClass *found = nullptr, *stray = nullptr;
     for (const ConfigClass& each : classes_) {
       if (each.name != name) continue;
-      const bool counts = !has_lobby || each.outer->name == "params";
+      const bool counts =
+          !has_lobby || (each.outer->name == "params" && each.outer->outer == &classes_.front());
       if (counts && found != nullptr) {
         throw error(*each.opening, fmt::format("{} already has a default, on line {}",
                                                info.mission_name, found->opening->line));
       }
       (counts ? found : stray) = &each;
+    }
+    if (found == nullptr && has_lobby && lobby->second->unknown_base != nullptr) {
+      throw error(*lobby->second->unknown_base,
+                  fmt::format("{} may be in {}, which is not defined above", info.mission_name,
+                              in_quotes(lobby->second->unknown_base->text)));
     }
     if (found != nullptr || stray == nullptr) return found;
     throw error(
@@ -127,6 +151,9 @@ class ConfigReader {
   }
 
   int default_of(const ConfigClass& found, const ParameterInfo& info) const {
+    for (const ConfigClass* part = &found; part != nullptr;
+         part = part->inherits_it ? part->base : nullptr)
+      require_all_read(*part);
     if (found.assignment.empty() && found.unknown_base != nullptr) {
       throw error(*found.unknown_base,
                   fmt::format("{} takes its default from {}, which is not defined above",

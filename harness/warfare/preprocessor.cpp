@@ -38,6 +38,19 @@ Tokens take_up_to(Tokens& rest, std::string_view end) {
   return taken;
 }
 
+/// Missions are written on Windows.
+std::optional<fs::path> find_in_any_case(fs::path found, const fs::path& named) {
+  std::error_code missing;
+  for (const fs::path& part : named) {
+    const fs::path folder = std::exchange(found, found / part);
+    if (fs::exists(found, missing)) continue;
+    for (const fs::path& each : fs::directory_iterator(folder / ".", missing)) {
+      if (lower_case(each.filename().string()) == lower_case(part.string())) found = each;
+    }
+  }
+  return fs::is_regular_file(found, missing) ? std::optional(found) : std::nullopt;
+}
+
 class Preprocessor {
  public:
   explicit Preprocessor(std::string file) : file_(std::move(file)) {}
@@ -46,7 +59,7 @@ class Preprocessor {
     std::vector<Branch> branches;
     while (!rest.empty()) {
       const bool active = branches.empty() || branches.back().taken;
-      const Tokens text = take_up_to(rest, "#");
+      const Tokens text = take_up_to(rest, kDirective);
       if (active) expand(text, output);
       if (const Tokens words = take_up_to(rest, "\n"); !words.empty()) {
         line_ = words[0].line;
@@ -110,12 +123,16 @@ class Preprocessor {
       rest = rest.subspan(bracketed ? 3 : 1);
     }
     expand(resolved, expanded);
-    const double value = value_of(expanded);
+    const std::string text = text_of(expanded);
+    // A name that is not defined is 0. The engine's own start with two underscores.
+    for (Token& token : expanded) {
+      if (is_name(token) && std::isalpha(token.text[0]) != 0 && std::isnan(value_of({&token, 1})))
+        token.text = "0";
+    }
+    // Whether it would divide as whole numbers is not known.
+    const double value = text.find('/') == std::string::npos ? value_of(expanded) : double{NAN};
     if (!std::isnan(value)) return value != 0;
-    // A lone name that is not defined is false. The engine's own start with two underscores.
-    if (expanded.size() == 1 && is_name(expanded[0]) && !expanded[0].text.starts_with("__"))
-      return false;
-    throw error(fmt::format("cannot evaluate the condition {}", in_quotes(text_of(expanded))));
+    throw error(fmt::format("cannot evaluate the condition {}", in_quotes(text)));
   }
 
   void follow(const std::string& name, Tokens words, const std::optional<fs::path>& folder) {
@@ -148,17 +165,18 @@ class Preprocessor {
   void include(const std::string& quoted, const std::optional<fs::path>& folder) {
     const fs::path named =
         replaced(quoted.size() > 2 ? quoted.substr(1, quoted.size() - 2) : "", "\\", "/");
-    std::error_code missing;
-    if (!folder || named.is_absolute() || !fs::is_regular_file(*folder / named, missing)) {
+    const std::optional<fs::path> file =
+        folder ? find_in_any_case(*folder, named.relative_path()) : std::nullopt;
+    if (!file) {
       throw error(
-          fmt::format("cannot find the included file {}, which may change any value; put it "
-                      "beside this one, or remove the line",
-                      in_quotes(named.string())));
+          fmt::format("cannot find the included file {}, which may change any value; put it at "
+                      "that path from this file's folder",
+                      in_quotes(named.relative_path().string())));
     }
     check_depth(depth_++, "levels of #include");
     std::vector<Token> tokens;
     try {
-      const std::string text = LineReader::open(*folder / named).rest(kMaxConfigMiB);
+      const std::string text = LineReader::open(*file).rest(kMaxConfigMiB);
       spend(text.size() + 1000);
       tokens = config_tokens(text, printable(named.string()));
     } catch (const InputError& fault) {
@@ -166,7 +184,7 @@ class Preprocessor {
       throw error(fault.what());
     }
     for (Token& token : tokens) token.line = line_;
-    read(tokens, (*folder / named).parent_path());
+    read(tokens, file->parent_path());
     --depth_;
   }
 

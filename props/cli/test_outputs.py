@@ -24,6 +24,8 @@ class Outputs(CommandTest):
             self.assertRegex(self.read("log"), "(?s)^earlier\n.*<html.*</html>")
         self.assertEqual(self.shell('replay "$1" --html /dev/stdout > log'), 0)
         self.assertRegex(self.read("log"), "(?s)^<!DOCTYPE.*</html>.*No invariant is broken")
+        self.assertEqual(self.shell('replay "$1" --html log 7< log'), 0)
+        self.assertEqual(self.read("log").count("<html"), 1, "it was open only for reading")
         self.refused("only the JSON", "replay", DRIVE, "--json", "--html", "/dev/stdout")
 
     def test_standard_input_is_an_input(self):

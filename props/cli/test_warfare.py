@@ -26,6 +26,11 @@ class Warfare(CommandTest):
         self.refused("line 2: 'expect' must be", *check, input=cases({"score": 0}, {}))
         self.assertEqual(self.json("warfare", "-", input=cases({}))[0]["inputs"], ["-"])
 
+    def test_a_list_of_other_length_is_told_by_its_length(self):
+        line = {"situation": {"objects": [{"id": "hq", "type": "hq"}]}, "expect": {"spawns": []}}
+        run = self.command("warfare", "-", "--check", input=json.dumps(line), code=1)
+        self.assertIn("spawns: expected 0 items, but it has 1", run.stdout)
+
     def test_the_lobbys_report_follows_the_rules_and_threeway(self):
         shipped = self.json(*LOBBY)["defects"]
         self.assertIn("double-skill-init", shipped)
@@ -38,7 +43,7 @@ class Warfare(CommandTest):
     def test_an_included_file_is_read(self):
         (self.folder / "rsc/more").mkdir(parents=True)
         self.write("rsc/more/base.hpp", "#define DELAY 45\n")
-        text = '#include "more\\base.hpp"\nclass WFBE_C_RESPAWN_DELAY {default = DELAY;};'
+        text = '#include "More\\base.hpp"\nclass WFBE_C_RESPAWN_DELAY {default = DELAY;};'
         report = self.json("warfare", "--parameters", self.write("rsc/lobby.hpp", text))
         self.assertEqual(report["settings"]["delay"], 45)
         self.refused("over the limit", *LOBBY[:2], self.write("loop.hpp", '#include "loop.hpp"'))

@@ -90,10 +90,12 @@ std::vector<Road> place_roads(std::vector<RoadFile> files, const std::string& un
   for_each_point(roads, [&](glm::dvec3& point) { point *= scale; });
   if (!in_degrees.empty()) {
     const glm::dvec2 middle = from_degrees(roads);
-    tell(fmt::format(
-        "respawnlab: the roads are read as degrees, and centred on the origin at longitude {:.5f}, "
-        "latitude {:.5f}; if they are in metres, give --unit m",
-        middle.x, middle.y));
+    const bool mercator = std::ranges::any_of(files, &RoadFile::in_web_mercator);
+    tell(
+        fmt::format("respawnlab: the roads are read as {}, and centred on the origin at longitude "
+                    "{:.5f}, latitude {:.5f}{}",
+                    mercator ? "Web Mercator" : "degrees", middle.x, middle.y,
+                    mercator ? "" : "; if they are in metres, give --unit m"));
   } else if (!reaches_area(roads, tuning.area_extent)) {
     const Patch patch = patch_of(roads);
     const glm::dvec2 middle = (patch.low + patch.high) / 2.0;

@@ -126,7 +126,10 @@ RoadMap::RoadMap(const std::vector<Road>& roads) {
     }
     length_up_to_.push_back(total);
   }
-  if (total == 0) throw InputError("no road is longer than 0.5 m");
+  if (total == 0)
+    throw InputError(
+        "no road is longer than 0.5 m; degrees must be [longitude, latitude], within 180 and 90 of "
+        "0");
 }
 
 void RoadMap::connect(std::uint32_t a, std::uint32_t b) {

@@ -71,9 +71,10 @@ Spellings all_spellings() {
         "seconds", "timestamp", "datetime", "utc", "utctime", "timeutc", "gpstime", "unixtime"}) {
     known[name] = {Field::kTime, "", ++rank};
   }
-  for (const auto& [field, names] : {std::pair{Field::kLongitude, "longitude lon lng long"},
-                                     {Field::kLatitude, "latitude lat"},
-                                     {Field::kAltitude, "altitude alt elevation ele height"}}) {
+  for (const auto& [field, names] :
+       {std::pair{Field::kLongitude, "longitude lon lng long"},
+        {Field::kLatitude, "latitude lat"},
+        {Field::kAltitude, "altitude alt altitudemsl altmsl elevation ele height"}}) {
     for (const std::string_view name : split(names, ' ')) {
       known.emplace(name, Heading{field, "", ++rank});
       known.emplace("gps" + std::string(name), Heading{field, "", ++rank});

@@ -88,11 +88,8 @@ std::vector<std::string> play_trace(LineReader& lines, const TraceOptions& optio
     const auto dt = static_cast<float>(row.time - std::exchange(before, row.time));
     doubts.add(row.time, play_row(row, dt, reach, motion, sink));
   }
-  std::vector<std::string> warnings = doubts.warnings(lines.name());
-  if (rows.without_a_place() > 0) {
-    warnings.push_back(fmt::format("left out: {} with no position, or at 0, 0 degrees",
-                                   count_of(rows.without_a_place(), "row", "rows")));
-  }
+  std::vector<std::string> warnings = doubts.conclude(lines.name());
+  std::ranges::copy(rows.warnings(), std::back_inserter(warnings));
   return warnings;
 }
 

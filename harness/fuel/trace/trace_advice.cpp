@@ -141,7 +141,7 @@ std::string advice_on_restart(const CsvReader& csv, const TraceLayout& layout,
   return "name a clock that runs on with --columns t=NAME, or split the file above this line";
 }
 
-std::optional<std::size_t> find_vehicle_column(const CsvReader& csv, const TraceLayout& layout) {
+std::optional<VehicleColumn> find_vehicle_column(const CsvReader& csv, const TraceLayout& layout) {
   const TraceHeader& header = layout.header;
   std::vector<const CsvReader::Row*> rows;
   std::vector<glm::dvec3> places;
@@ -160,18 +160,21 @@ std::optional<std::size_t> find_vehicle_column(const CsvReader& csv, const Trace
   }
   const double as_one = tangle(rows, places, SIZE_MAX);
   const bool shares_times = !times.empty() && 3 * times.size() <= 2 * rows.size();
-  std::optional<std::size_t> best;
+  std::optional<VehicleColumn> best;
   int best_score = 0;
   for (std::size_t i = 0; i < layout.width; ++i) {
     if (std::ranges::count(layout.columns, i, &TraceColumn::index) > 0) continue;
     const std::string key = name_key(header.name_of(i));
     const bool named = names_a_vehicle(key);
-    if (!named && key != "id" && !shares_times) continue;
+    const bool may_be = named || key == "id" || key == "name";
+    if (!may_be && !shares_times) continue;
     const double apart = tangle(rows, places, i);
     if (!named && std::isinf(apart)) continue;  // a bare id may only number the rows
-    const int score = (4 * apart < as_one ? 4 : 0) + (named || key == "id" ? 1 : 0) +
-                      (named && key.ends_with("id") ? 1 : 0);
-    if (score > best_score) std::tie(best, best_score) = std::pair(i, score);
+    const bool untangles = 4 * apart < as_one;
+    const int score =
+        (untangles ? 4 : 0) + (may_be ? 1 : 0) + (named && key.ends_with("id") ? 1 : 0);
+    if (score > best_score) best = {i, untangles};
+    best_score = std::max(best_score, score);
   }
   return best;
 }

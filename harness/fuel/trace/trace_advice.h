@@ -18,6 +18,6 @@ std::string advice_on_restart(const CsvReader& csv, const TraceLayout& layout,
 std::string select_option(const TraceHeader& header, std::size_t column, std::string_view value);
 
 /// The column that untangles the first rows into separate paths, or else one that is named so.
-std::optional<std::size_t> find_vehicle_column(const CsvReader& csv, const TraceLayout& layout);
+std::optional<VehicleColumn> find_vehicle_column(const CsvReader& csv, const TraceLayout& layout);
 
 }  // namespace respawn::fuel

@@ -64,6 +64,13 @@ std::string Doubts::of_units() const {
   const double apart = timed_ > 0 ? seconds_ / static_cast<double>(timed_) : 1;
   if (!has_unit(Field::kTime) && time_ > 3e4 && time_ < 8e4 && (apart < 2e-4 || speed > 2e5))
     return "t looks like a spreadsheet's dates; if it is in days, give --time-unit d";
+  if (sparse_ >= 3 && 2 * sparse_ > timed_ && !has_unit(Field::kTime)) {
+    return fmt::format("the rows are {:.4g} s apart; if t is not in seconds, give --time-unit {}",
+                       apart,
+                       apart < 4e3   ? "ms"
+                       : apart < 4e6 ? "us"
+                                     : "ns");
+  }
   if (too_fast_ >= 2 && 2 * too_fast_ > brisk_ && !options_.speed &&
       !(has_unit(Field::kX) && has_unit(Field::kTime))) {
     return fmt::format(
@@ -73,24 +80,36 @@ std::string Doubts::of_units() const {
             ? "if the lengths are in centimetres, give --unit cm (or dm, mm or ft)"
             : "if the lengths are in millimetres, give --unit mm; t must be in seconds");
   }
-  if (sparse_ >= 3 && 2 * sparse_ > timed_ && speed < 15 && !has_unit(Field::kTime)) {
-    return fmt::format("the rows are {:.4g} s apart; if t is not in seconds, give --time-unit {}",
-                       apart,
-                       apart < 4e3   ? "ms"
-                       : apart < 4e6 ? "us"
-                                     : "ns");
-  }
   if (moves_ < 5 || 10 * turns_back_ > moves_ || (options_.speed ? path_ > 1 : speed > kCrawl))
     return "";
   std::vector<std::string> ways;
   if (!has_unit(Field::kTime)) ways.emplace_back("--time-unit ms if t is in milliseconds");
-  if (!has_unit(Field::kX)) {
-    ways.emplace_back("--unit km for kilometres");
-    ways.emplace_back("--columns longitude=NAME,latitude=NAME for degrees");
-  }
+  if (!has_unit(Field::kX)) ways.emplace_back("--unit km for kilometres");
   return ways.empty() ? ""
                       : fmt::format("the vehicle moves only {:.3g} m in all; give {}", path_,
                                     joined(ways, ", or "));
+}
+
+std::string Doubts::of_degrees() const {
+  const glm::dvec3 range = high_ - low_;
+  if (layout_.places != TraceLayout::Places::kPlain || !options_.unit.empty() || moves_ < 5)
+    return "";
+  if (!layout_.unused_degrees.empty() && glm::length(range) < 100) {
+    return fmt::format(
+        "x, y and z stay within {:.0f} m, so they may not be the position; {} takes the degrees",
+        std::ceil(glm::length(range)), layout_.unused_degrees);
+  }
+  // A degree is 100 km, so two axes that are degrees all but stand still, though steadily.
+  const double most = 2e-3 * (options_.speed ? static_cast<double>(moves_) : seconds_);
+  for (const int other : {1, 2}) {
+    const double extent = std::hypot(range.x, range[other]);
+    const double way = std::hypot(travel_.x, travel_[other]);
+    const auto [near, far] = std::minmax({std::abs(position_.x), std::abs(position_[other])});
+    if (near > 0.01 && near <= 90 && far <= 180 && way > 0 && way < most && 10 * extent > way &&
+        10 * turns_back_ <= moves_ && travel_[3 - other] < 1e3 * most)
+      return "the positions look like degrees; if so, give --columns longitude=NAME,latitude=NAME";
+  }
+  return "";
 }
 
 std::string Doubts::of_height() const {
@@ -115,7 +134,7 @@ std::string Doubts::of_velocity(const std::string& file) const {
         "{} and its neighbours do not point along the motion, so they seem to be in the car's "
         "frame; {}",
         velocity->name, kAdvice);
-    if (velocity->name == kFields[Field::kVelocityX]) return doubt;
+    if (velocity->has_our_name) return doubt;
     throw InputError(file, layout_.header.line, doubt);
   }
   if (other_speed_ < 3 || 2 * other_speed_ <= brisk_) return "";
@@ -123,8 +142,9 @@ std::string Doubts::of_velocity(const std::string& file) const {
                      velocity->name, kAdvice);
 }
 
-std::vector<std::string> Doubts::warnings(const std::string& file) const {
-  // Every other sign would follow from this one.
+std::vector<std::string> Doubts::conclude(const std::string& file) const {
+  // Every other sign would follow from one of these two.
+  if (const std::string doubt = of_degrees(); !doubt.empty()) return {doubt};
   if (jumps_ >= 3 && 3 * jumps_ > strides_) {
     return {fmt::format(
         "in {} the position jumps back, or with no time passing; if the file has several vehicles, "
@@ -132,10 +152,12 @@ std::vector<std::string> Doubts::warnings(const std::string& file) const {
         count_of(jumps_, "row", "rows"))};
   }
   std::vector<std::string> all{of_units(), of_height(), of_velocity(file)};
-  if (all[0].empty() && rows_ >= 3 && outside_ == rows_) {
-    all.emplace_back(
-        "every row is out of area; give --columns easting=NAME,northing=NAME to measure map "
-        "coordinates from the first row, or --set area_extent=N for a larger world");
+  if (all[0].empty() && (outside_ >= 200 || (rows_ >= 3 && 2 * outside_ > rows_))) {
+    all.push_back(
+        fmt::format("{} rows are out of area; check --unit, or give --columns "
+                    "easting=NAME,northing=NAME to measure map "
+                    "coordinates from the first row, or --set area_extent=N for a larger world",
+                    with_commas(outside_)));
   }
   std::erase(all, "");
   return all;

@@ -14,11 +14,12 @@ class Doubts {
   void add(double time, const VehicleState& vehicle);
 
   /// Each names the option that would mend it. Throws InputError for a velocity in the car's frame.
-  std::vector<std::string> warnings(const std::string& file) const;
+  std::vector<std::string> conclude(const std::string& file) const;
 
  private:
   void add_motion(glm::dvec3 motion, glm::dvec3 given);
   std::string of_units() const;
+  std::string of_degrees() const;
   std::string of_height() const;
   std::string of_velocity(const std::string& file) const;
   bool has_unit(Field field) const;

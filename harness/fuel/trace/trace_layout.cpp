@@ -20,13 +20,15 @@ std::pair<std::string, std::string> sides_of(std::string_view pair, const char* 
   return {std::string(trim(pair.substr(0, equals))), std::string(trim(pair.substr(equals + 1)))};
 }
 
-Requests parse_requests(std::string_view columns) {
+Requests parse_requests(std::string_view columns, bool& seeks_vehicles) {
   Requests requests;
   if (columns.empty()) return requests;
   for (const std::string_view pair : split(columns, ',')) {
     auto [name, column] = sides_of(pair, "--columns", "FIELD=COLUMN");
     name = lower_case(name);
-    if (const auto x = kFields.find(name + "_x"); x && column == "none") {
+    if (name == "vehicle" && column == "none") {
+      seeks_vehicles = false;
+    } else if (const auto x = kFields.find(name + "_x"); x && column == "none") {
       for (std::size_t axis = 0; axis < 3; ++axis) requests[axis_of(*x, axis)] = column;
     } else if (const std::optional<Field> field = kFields.find(name)) {
       if (!requests.emplace(*field, column).second)
@@ -38,19 +40,28 @@ Requests parse_requests(std::string_view columns) {
   return requests;
 }
 
-/// The unit in which `time` is a moment from 1990 to 2100, counted from 1970.
-std::string_view unit_since_1970(double time) {
-  for (const std::string_view unit : {"ms", "us", "ns"}) {
-    const double seconds = time * unit_scale(Field::kTime, unit).value_or(0);
-    if (seconds > 6.3e8 && seconds < 4.1e9) return unit;
-  }
-  return "";
-}
+/// A count that reaches our century only in that unit.
+struct Stamp {
+  double from, to;
+  double scale;
+  const char* name;
+};
+
+constexpr std::array<Stamp, 5> kStampKinds{{
+    {9.4e11, 4.1e12, 1e-3, "milliseconds since 1970"},
+    {9.4e14, 4.1e15, 1e-6, "microseconds since 1970"},
+    {9.4e17, 4.1e18, 1e-9, "nanoseconds since 1970"},
+    {1.25e17, 1.6e17, 1e-7, "Windows' ticks of 100 ns"},
+    {6.3e17, 6.7e17, 1e-7, ".NET's ticks of 100 ns"},
+}};
 
 class LayoutFinder {
  public:
   LayoutFinder(CsvReader& csv, const std::string& file, const TraceOptions& options)
-      : csv_(csv), file_(file), options_(options), requests_(parse_requests(options.columns)) {
+      : csv_(csv),
+        file_(file),
+        options_(options),
+        requests_(parse_requests(options.columns, seeks_vehicles_)) {
     std::vector<std::string> wanted;
     for (const auto& request : requests_) wanted.push_back(request.second);
     layout_.header = find_header(csv, file, wanted);
@@ -73,7 +84,7 @@ class LayoutFinder {
     require_position_and_time();
     settle_times();
     drop_doubtful_velocity();
-    layout_.vehicle_column = find_vehicle_column(csv_, layout_);
+    if (seeks_vehicles_) layout_.vehicles = find_vehicle_column(csv_, layout_);
     describe();
     return std::move(layout_);
   }
@@ -187,6 +198,9 @@ class LayoutFinder {
       return;
     }
     for (const Field axis : {Field::kX, Field::kY, Field::kZ}) assign(axis, axis);
+    const auto east = std::ranges::find(headings_, Field::kLongitude, &Heading::field);
+    if (east != headings_.end() && !requests_.contains(Field::kX))
+      layout_.unused_degrees = fmt::format("--columns longitude={}", east - headings_.begin() + 1);
   }
 
   void assign(Field field, Field as) {
@@ -195,6 +209,8 @@ class LayoutFinder {
     if (!index) return;
     TraceColumn column{as, *index, printable(header_.name_of(*index))};
     column.requested = requests_.contains(field);
+    column.has_our_name = column.name == kFields[field];
+    if (field != as) assigned_as_[as] = field;
     apply_unit(column, field);
     if (column.requested && is_negated(requests_[field])) {
       if (field >= Field::kDamage && field <= Field::kEvent)
@@ -261,7 +277,9 @@ class LayoutFinder {
           kFields[height], no_z ? " (and --up z if it is the height)" : ""));
     }
     layout_.z_up = no_z;
-    note("there is no height, so the path lies level at 0");
+    note("there is no height, so the path lies level at 0{}",
+         layout_.places == TraceLayout::Places::kPlain ? ""
+                                                       : "; --columns altitude=NAME gives it one");
   }
 
   void settle_times() {
@@ -274,22 +292,21 @@ class LayoutFinder {
       return;
     }
     if (time.scale == unit_scale(Field::kTime, "d")) layout_.times = TraceLayout::Times::kStamps;
-    const std::string_view unit = unit_since_1970(csv_.guess_number(first));
-    if (unit.empty() || (time.has_unit && unit != options_.time_unit)) return;
-    layout_.times = TraceLayout::Times::kStamps;
-    time.scale = unit_scale(Field::kTime, unit).value_or(1);
-    time.has_unit = true;
-    note("{} is read as {} since 1970, and t counts from the first row; --time-unit changes that",
-         time.name,
-         unit == "ms"   ? "milliseconds"
-         : unit == "us" ? "microseconds"
-                        : "nanoseconds");
+    const double count = csv_.guess_number(first);
+    for (const Stamp& stamp : kStampKinds) {
+      const bool is_asked_for = !options_.time_unit.empty() && time.scale == stamp.scale;
+      if (!(count > stamp.from && count < stamp.to) || (time.has_unit && !is_asked_for)) continue;
+      layout_.times = TraceLayout::Times::kStamps;
+      time.scale = stamp.scale;
+      time.has_unit = true;
+      note("{} is read as {}, and t counts from the first row; --time-unit changes that", time.name,
+           stamp.name);
+    }
   }
 
   void drop_doubtful_velocity() {
     const auto is_guessed = [](const TraceColumn& column) {
-      return is_axis(column.field, Field::kVelocityX) && !column.requested &&
-             column.name != kFields[column.field];
+      return is_axis(column.field, Field::kVelocityX) && !column.requested && !column.has_our_name;
     };
     const auto is_velocity = [](const TraceColumn& column) {
       return is_axis(column.field, Field::kVelocityX);
@@ -315,7 +332,8 @@ class LayoutFinder {
     std::vector<std::string> used;
     std::vector<std::string> unused;
     for (const TraceColumn& column : layout_.columns) {
-      const std::string_view field = kFields[column.field];
+      const std::string_view field =
+          kFields[assigned_as_.emplace(column.field, column.field).first->second];
       used.push_back(column.name == field ? column.name : fmt::format("{}={}", field, column.name));
     }
     for (std::size_t i = 0; i < header_.names.size(); ++i) {
@@ -350,11 +368,13 @@ class LayoutFinder {
   const CsvReader& csv_;
   const std::string& file_;
   const TraceOptions& options_;
+  bool seeks_vehicles_ = true;
   Requests requests_;
   TraceLayout layout_;
   const TraceHeader& header_ = layout_.header;
   std::vector<Heading> headings_;
-  bool trusts_headings_ = true;  // false if they do not line up with the fields
+  std::map<Field, Field> assigned_as_;  // what an axis is called in --columns, if not x, y or z
+  bool trusts_headings_ = true;         // false if they do not line up with the fields
 };
 
 }  // namespace

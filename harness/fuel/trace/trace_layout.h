@@ -23,6 +23,7 @@ struct TraceColumn {
   double scale = 1;        ///< To metres, seconds and degrees; negative to flip an axis.
   bool has_unit = false;   ///< From its heading or an option, and not by default.
   bool requested = false;  ///< By --columns.
+  bool has_our_name = false;
 };
 
 /// Only rows with this value are read.
@@ -31,6 +32,12 @@ struct Selection {
   std::string value;
 
   bool takes(const CsvReader& csv, const CsvReader::Row& row) const;
+};
+
+/// One that would tell several vehicles apart.
+struct VehicleColumn {
+  std::size_t index;
+  bool untangles = false;  ///< The first rows make far shorter paths when sorted by it.
 };
 
 /// Which column of a file holds what.
@@ -43,7 +50,8 @@ struct TraceLayout {
   TraceHeader header;
   std::vector<TraceColumn> columns;
   std::vector<Selection> selections;
-  std::optional<std::size_t> vehicle_column;  ///< That would tell several vehicles apart.
+  std::optional<VehicleColumn> vehicles;
+  std::string unused_degrees;  ///< The option that would take them in place of x, y and z.
   std::size_t width = 0;
   bool z_up = false;
   Places places = Places::kPlain;

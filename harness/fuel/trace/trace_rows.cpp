@@ -4,6 +4,7 @@
 
 #include <GeographicLib/AzimuthalEquidistant.hpp>
 #include <charconv>
+#include <set>
 
 #include "harness/fuel/trace/trace_advice.h"
 
@@ -65,11 +66,28 @@ bool TraceRows::read(TraceRow& row) {
     if (vehicle_ != vehicle_before_) check_vehicle(row);
     settle_time(row);
   }
+  if (layout_.vehicles && first_time_ && row.time > time_before_)
+    speed_before_ = glm::distance(row.position, position_before_) / (row.time - time_before_);
   first_time_ = first_time_.value_or(row.time);
   time_before_ = row.time;
   position_before_ = row.position;
-  if (layout_.vehicle_column) vehicle_before_ = vehicle_;
+  if (layout_.vehicles) vehicle_before_ = vehicle_;
   return true;
+}
+
+std::vector<std::string> TraceRows::warnings() const {
+  std::vector<std::string> all;
+  if (without_a_place_ > 0) {
+    all.push_back(fmt::format("left out: {} with no position, or at 0, 0 degrees",
+                              count_of(without_a_place_, "row", "rows")));
+  }
+  const glm::dvec2 start = glm::abs(origin_.value_or(glm::dvec2(0)));
+  if (layout_.places == TraceLayout::Places::kDegrees && !layout_.find(Field::kX)->has_unit &&
+      start.x < 3.2 && start.y < 1.6 && start.y > 0.05)
+    all.emplace_back(
+        "those degrees are in the Atlantic; if they are radians, write the headings as 'lat (rad)' "
+        "and 'lon (rad)'");
+  return all;
 }
 
 InputError TraceRows::error_for_no_rows() const {
@@ -95,7 +113,7 @@ bool TraceRows::read_plain(std::string_view line, TraceRow& row) const {
     if (!field) {
       const char* const start = at;
       while (at != end && *at != separator && *at != '"' && *at != '#') ++at;
-      if (layout_.vehicle_column == &field - plain_fields_.data() &&
+      if (layout_.vehicles && &field == &plain_fields_[layout_.vehicles->index] &&
           std::string_view(start, at) != vehicle_)
         return false;
     } else if (*field != Field::kEvent) {
@@ -130,7 +148,7 @@ bool TraceRows::read_any(std::string_view line, TraceRow& row) {
   row.given = {};
   for (const TraceColumn& column : layout_.columns)
     read_cell(column, CsvReader::cell(*cells, column.index), row);
-  if (layout_.vehicle_column) vehicle_ = CsvReader::cell(*cells, *layout_.vehicle_column);
+  if (layout_.vehicles) vehicle_ = CsvReader::cell(*cells, layout_.vehicles->index);
   return layout_.places == TraceLayout::Places::kPlain || place_on_map(row);
 }
 
@@ -191,15 +209,16 @@ std::optional<double> TraceRows::time_in(const TraceColumn& column, std::string_
 
 bool TraceRows::place_on_map(TraceRow& row) {
   const bool in_degrees = layout_.places == TraceLayout::Places::kDegrees;
+  if (std::isnan(on_map_.x + on_map_.y) || (in_degrees && on_map_ == glm::dvec2(0))) {
+    ++without_a_place_;  // as a receiver writes until it knows where it is
+    return false;
+  }
   if (in_degrees && !(std::abs(on_map_.x) <= 360 && std::abs(on_map_.y) <= 90)) {
     throw lines_.error(fmt::format(
-        "longitude {} and latitude {} are not degrees; a heading such as 'lat (e7)' gives "
-        "ten-millionths",
-        on_map_.x, on_map_.y));
-  }
-  if (in_degrees && on_map_ == glm::dvec2(0)) {
-    ++without_a_place_;
-    return false;
+        "longitude {} and latitude {} are not decimal degrees; {}", on_map_.x, on_map_.y,
+        std::abs(on_map_.y) > 1e5
+            ? "headings such as 'lat (e7)' give ten-millionths"
+            : "convert degrees and minutes, or see that the two are not swapped"));
   }
   const glm::dvec2 origin = *(origin_ = origin_.value_or(on_map_));
   glm::dvec2 metres = on_map_ - origin;
@@ -212,22 +231,19 @@ bool TraceRows::place_on_map(TraceRow& row) {
   return true;
 }
 
-// A player may get into another vehicle, where the last one stands.
-void TraceRows::check_vehicle(const TraceRow& row) {
-  constexpr double kFastest = 100;
-  constexpr std::size_t kMostRemembered = 1000;
-  const double seconds = options_.speed ? 0 : row.time - time_before_;
-  const bool goes_on =
-      seconds > 0 && !vehicles_left_.contains(vehicle_) &&
-      glm::distance(row.position, position_before_) <= kFastest * std::min(seconds, 1.0);
-  if (vehicles_left_.size() < kMostRemembered)
-    vehicles_left_.insert(vehicle_before_.substr(0, 100));
-  if (goes_on || (row.event == Action::kSwitch && seconds >= 0)) return;
-  const std::size_t column = layout_.vehicle_column.value_or(0);
-  throw lines_.error(fmt::format(
-      "{} changes from {} to {}, so the file has several vehicles; choose one, as in {}",
-      printable(layout_.header.name_of(column)), in_quotes(vehicle_before_), in_quotes(vehicle_),
-      select_option(layout_.header, column, vehicle_before_)));
+// A player may get into another vehicle, and drive on from there.
+void TraceRows::check_vehicle(const TraceRow& row) const {
+  const auto [column, untangles] = layout_.vehicles.value();
+  const double seconds = options_.speed ? 1 : std::min(row.time - time_before_, 60.0);
+  const double reach = (2 * speed_before_ + 20) * seconds;
+  const bool goes_on = !untangles && glm::distance(row.position, position_before_) <= reach;
+  if (goes_on || (row.event != Action::kPark && seconds > 0)) return;
+  throw lines_.error(
+      fmt::format("{} changes from {} to {} and the path breaks, so the file has several vehicles; "
+                  "choose one, as in {}. "
+                  "If it is one vehicle, give --columns vehicle=none",
+                  printable(layout_.header.name_of(column)), in_quotes(vehicle_before_),
+                  in_quotes(vehicle_), select_option(layout_.header, column, vehicle_before_)));
 }
 
 void TraceRows::settle_time(TraceRow& row) {
@@ -238,6 +254,17 @@ void TraceRows::settle_time(TraceRow& row) {
       throw lines_.error(fmt::format("the path takes over {:g} s", kMaxTime));
   }
   const double step = row.time - time_before_;
+  // From 120059 to 120100 is one second of a clock that is written without its colons.
+  if (step > 40 && step_before_ > 0 &&
+      std::abs(step - 40 - step_before_) < std::min(step_before_, 10.0) / 2 && step_before_ <= 30 &&
+      std::fmod(time_before_, 100) < 60 && std::fmod(row.time, 100) < step - 40 &&
+      !options_.speed && !layout_.columns.front().has_unit &&
+      layout_.times == TraceLayout::Times::kPlain) {
+    throw lines_.error(
+        fmt::format("t goes from {} to {}, like a clock's hhmmss; write it as hh:mm:ss, or give "
+                    "--time-unit s if it is in seconds",
+                    time_before_, row.time));
+  }
   if (step > 0) step_before_ = step;
   if (step >= 0) return;
   // Rows that are merely out of order are a step or two apart.

@@ -1,6 +1,4 @@
 #pragma once
-#include <set>
-
 #include "harness/fuel/model/rules.h"
 #include "harness/fuel/scenario/moment.h"
 #include "harness/fuel/trace/trace_layout.h"
@@ -41,9 +39,8 @@ class TraceRows {
   bool read(TraceRow& row);
 
   const TraceLayout& layout() const { return layout_; }
-  /// Rows that were left out: with no position, or at 0, 0 degrees, which a receiver writes until
-  /// it knows where it is.
-  std::uint64_t without_a_place() const { return without_a_place_; }
+  /// At the end.
+  std::vector<std::string> warnings() const;
   InputError error_for_no_rows() const;
 
  private:
@@ -52,7 +49,7 @@ class TraceRows {
   void read_cell(const TraceColumn& column, std::string_view cell, TraceRow& row);
   std::optional<double> time_in(const TraceColumn& column, std::string_view cell);
   bool place_on_map(TraceRow& row);
-  void check_vehicle(const TraceRow& row);
+  void check_vehicle(const TraceRow& row) const;
   void settle_time(TraceRow& row);
 
   LineReader& lines_;
@@ -66,10 +63,10 @@ class TraceRows {
   std::optional<glm::dvec2> origin_;
   std::uint64_t without_a_place_ = 0;
   std::string vehicle_, vehicle_before_;
-  std::set<std::string> vehicles_left_;
   std::optional<double> first_time_;
   double time_before_ = 0, step_before_ = 0;
   vec3 position_before_{0};
+  double speed_before_ = 50;  // until it is known
   std::string line_, line_before_;
 };
 
