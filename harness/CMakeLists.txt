@@ -60,6 +60,9 @@ target_link_options(harness_isolate INTERFACE LINKER:--undefined=__wrap_memmove,
 # Only what is under test guides the fuzzer.
 respawnlab_fuzzed(harness_fuel_under_test)
 respawnlab_fuzzed(harness_warfare_under_test)
+# A quick build is worth more than the speed of these.
+target_compile_options(harness_report PRIVATE $<$<CONFIG:Release>:-O1> $<$<CONFIG:Sanitized>:-O0>)
+target_compile_options(harness_isolate PRIVATE $<$<CONFIG:Sanitized>:-O0>)
 # To Clang, a C function's type is never the C++ one that it is called through.
 target_compile_options(harness_fuel PRIVATE $<$<CXX_COMPILER_ID:Clang>:-fno-sanitize=function>)
 

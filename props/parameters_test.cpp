@@ -16,7 +16,7 @@ TEST(WarfareParameters, ComeFromTheFileOrTheFallback) {
   const Parameters read = read_parameters(lines).values;
   EXPECT_EQ((std::array{read.ai_teams, read.delay, read.camps_mode, read.penalty}),
             (std::array{0, 45, 1, 5}));
-  EXPECT_EQ((std::array{read.mobile, read.camps_range, read.leader, read.ai_max}),
+  EXPECT_EQ((std::array{read.mobile, read.camps_range, read.leader, read.players_ai_max}),
             (std::array{2, 550, 2, 16}));
   EXPECT_TRUE(std::ranges::find(table(), "mode5-gear-loss", &Row::name)->in_reach(read));
   EXPECT_FALSE(std::ranges::find(table(), "ai-loadout-tier", &Row::name)->in_reach(read));

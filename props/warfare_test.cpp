@@ -110,7 +110,7 @@ TEST(WarfareRules, ASoldiersAiCapIsRaisedTwice) {
   EXPECT_EQ(cap("", "soldier", kOriginal), "35");
   EXPECT_EQ(cap("", "soldier", kFixed), "23");
   EXPECT_EQ(cap("", "medic", kOriginal), "15");
-  EXPECT_EQ(cap(R"("ai_max": 16)", "soldier", kOriginal), "36");
+  EXPECT_EQ(cap(R"("players_ai_max": 16)", "soldier", kOriginal), "36");
 }
 
 TEST(WarfareRules, AnAbortedDeploymentKeepsItsCooldown) {

@@ -51,7 +51,7 @@ class Generator {
   Json params() {
     Json chosen = object_with_room(kParameters.size());
     for (const ParameterInfo& info : kParameters) {
-      if (info.member == &Parameters::ai_max)
+      if (info.member == &Parameters::players_ai_max)
         continue;  // a draw would change stored inputs' meaning
       const auto steps =
           static_cast<std::uint32_t>((info.range.high - info.range.low) / info.range.step + 1);

@@ -214,7 +214,7 @@ Ruling skill_applies_once(const Decision& d) {
     const Player& player = d.situation.timeline.players[i];
     const PlayerState& state = d.timeline->players[i];
     if (!state.joined_time) continue;
-    const int cap = d.world.params.ai_max;
+    const int cap = d.world.params.players_ai_max;
     const int due = player.role == Role::kSoldier ? (3 * cap + 1) / 2 : cap;
     if (state.ai_cap != due)
       return ruling(false, fmt::format("{} has an AI cap of {}, not {}", in_quotes(player.id),
@@ -260,7 +260,7 @@ const auto kTable = std::to_array<Row>({
   {{"join-skips-factories", "a joiner starts at the newest factory"},
    joiner_starts_at_newest_factory},
   {{"double-skill-init", "a skill applies once"}, skill_applies_once,
-   [](Lobby p) { return p.ai_max > 0; }},
+   [](Lobby p) { return p.players_ai_max > 0; }},
 });
 // clang-format on
 

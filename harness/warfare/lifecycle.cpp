@@ -134,7 +134,7 @@ class Client {
     if (state_.joined_time) return "he has joined already";
     state_.joined_time = now();
     if (is_home_side()) state_.joined_at = join_location(game_.world, now(), game_.defects);
-    state_.ai_cap = game_.world.params.ai_max;
+    state_.ai_cap = game_.world.params.players_ai_max;
     initialise_skills();
     if (game_.defects.has(Defect::kDoubleSkillInit)) initialise_skills();
     equip_body();

@@ -23,7 +23,7 @@ struct Parameters {
   int penalty = 0;
   int bounty = 1;
   int ai_teams = 0;
-  int ai_max = 15;  ///< A player's cap on AI subordinates.
+  int players_ai_max = 15;  ///< A player's cap on AI subordinates.
 };
 
 /// Of leader, mash and mobile: the source is on, and gives default gear.
@@ -72,7 +72,7 @@ inline constexpr std::array<ParameterInfo, 11> kParameters{{
     {"penalty", "WFBE_C_RESPAWN_PENALTY", &Parameters::penalty, 4, {0, 5, 1}},
     {"bounty", "WFBE_C_UNITS_BOUNTY", &Parameters::bounty, 1, {0, 1, 1}},
     {"ai_teams", "WFBE_C_AI_TEAMS_ENABLED", &Parameters::ai_teams, 1, {0, 1, 1}},
-    {"ai_max", "WFBE_C_PLAYERS_AI_MAX", &Parameters::ai_max, 16, {0, 1000, 1}},
+    {"players_ai_max", "WFBE_C_PLAYERS_AI_MAX", &Parameters::players_ai_max, 16, {0, 1000, 1}},
 }};
 
 struct ParameterFile {

@@ -106,7 +106,7 @@ std::string Doubts::of_degrees() const {
     const double way = std::hypot(travel_.x, travel_[other]);
     const auto [near, far] = std::minmax({std::abs(position_.x), std::abs(position_[other])});
     if (near > 0.01 && near <= 90 && far <= 180 && way > 0 && way < most && 10 * extent > way &&
-        10 * turns_back_ <= moves_ && travel_[3 - other] < 1e3 * most)
+        travel_[3 - other] < 1e3 * most)
       return "the positions look like degrees; if so, give --columns longitude=NAME,latitude=NAME";
   }
   return "";
@@ -116,7 +116,7 @@ std::string Doubts::of_height() const {
   if (options_.z_up || layout_.z_up || layout_.find(Field::kGroundY) != nullptr) return "";
   const glm::dvec3 range = high_ - low_;
   const bool steep = travel_.y > 0.3 * std::hypot(travel_.x, travel_.z) && 2 * range.y > range.z;
-  if (!(range.y > 10) || !(steep || range.y > 10 * range.z)) return "";
+  if (!(steep && range.y > 3) && !(range.y > 10 && range.y > 10 * range.z)) return "";
   return fmt::format(
       "y is read as the height, but varies by {:.0f} m, and z by {:.0f} m; if z is up, give --up "
       "z, "
