@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "harness/fuel/trace/trace_advice.h"
+#include "harness/fuel/trace/trace_units.h"
 
 namespace respawn::fuel {
 namespace {
@@ -40,21 +41,6 @@ Requests parse_requests(std::string_view columns, bool& seeks_vehicles) {
   return requests;
 }
 
-/// A count that reaches our century only in that unit.
-struct Stamp {
-  double from, to;
-  double scale;
-  const char* name;
-};
-
-constexpr std::array<Stamp, 5> kStampKinds{{
-    {9.4e11, 4.1e12, 1e-3, "milliseconds since 1970"},
-    {9.4e14, 4.1e15, 1e-6, "microseconds since 1970"},
-    {9.4e17, 4.1e18, 1e-9, "nanoseconds since 1970"},
-    {1.25e17, 1.6e17, 1e-7, "Windows' ticks of 100 ns"},
-    {6.3e17, 6.7e17, 1e-7, ".NET's ticks of 100 ns"},
-}};
-
 class LayoutFinder {
  public:
   LayoutFinder(CsvReader& csv, const std::string& file, const TraceOptions& options)
@@ -68,7 +54,7 @@ class LayoutFinder {
   }
 
   TraceLayout find() {
-    if (header_.has_preamble) note("the data starts at line {}", header_.first_data_line);
+    if (header_.has_preamble) layout_.note("the data starts at line {}", header_.first_data_line);
     measure_width();
     read_headings();
     for (const std::string& pair : options_.select) {
@@ -82,7 +68,7 @@ class LayoutFinder {
     }
     std::ranges::sort(layout_.columns, {}, &TraceColumn::field);
     require_position_and_time();
-    settle_times();
+    settle_times(csv_, options_, layout_);
     drop_doubtful_velocity();
     if (seeks_vehicles_) layout_.vehicles = find_vehicle_column(csv_, layout_);
     describe();
@@ -211,7 +197,9 @@ class LayoutFinder {
     column.requested = requests_.contains(field);
     column.has_our_name = column.name == kFields[field];
     if (field != as) assigned_as_[as] = field;
-    apply_unit(column, field);
+    const std::string& own = headings_[*index].unit;
+    apply_unit(column, field, name_key(own).empty() ? CsvReader::cell(header_.units, *index) : own,
+               options_, file_, layout_);
     if (column.requested && is_negated(requests_[field])) {
       if (field >= Field::kDamage && field <= Field::kEvent)
         throw InputError("--columns", fmt::format("{} cannot take a minus sign", kFields[field]));
@@ -221,35 +209,6 @@ class LayoutFinder {
     if (options_.z_down && as >= Field::kZ && as <= Field::kNormalZ && index_of(as) % 3 == 0)
       column.scale *= -1;
     layout_.columns.push_back(std::move(column));
-  }
-
-  void apply_unit(TraceColumn& column, Field field) {
-    std::string unit = headings_[column.index].unit;
-    if (name_key(unit).empty()) unit = CsvReader::cell(header_.units, column.index);
-    const bool is_speed = is_axis(field, Field::kVelocityX);
-    const bool is_time = field == Field::kTime;
-    const std::string& given = is_time ? options_.time_unit : options_.unit;
-    const bool is_date = is_time && unit.find(':') != std::string::npos;
-    if (is_date) unit.clear();
-    if (!given.empty() && (is_time || is_speed || is_length(field)) &&
-        (name_key(unit).empty() || !unit_scale(field, unit)))
-      unit = given + (is_speed ? "/s" : "");
-    const std::optional<double> scale = unit_scale(field, unit);
-    if (!scale && unit_scale(Field::kVelocityX, unit)) {
-      throw error(fmt::format("{} is in {}, a speed, so it cannot be {}; choose another column",
-                              column.name, in_quotes(unit), kFields[field]));
-    }
-    if (!scale) {
-      throw error(fmt::format("{} is in the unknown unit {}; {}", column.name, in_quotes(unit),
-                              is_angle(field) ? "it must be in degrees"
-                              : is_time       ? "say which with --time-unit"
-                              : is_speed      ? "give --columns velocity=none to derive it"
-                                              : "say which with --unit"));
-    }
-    column.scale = *scale;
-    column.has_unit = !name_key(unit).empty();
-    if (*scale != 1)
-      note("{} is in {}, so it is multiplied by {:g}", column.name, printable(unit), *scale);
   }
 
   bool lacks(Field field) const { return layout_.find(field) == nullptr; }
@@ -277,31 +236,10 @@ class LayoutFinder {
           kFields[height], no_z ? " (and --up z if it is the height)" : ""));
     }
     layout_.z_up = no_z;
-    note("there is no height, so the path lies level at 0{}",
-         layout_.places == TraceLayout::Places::kPlain ? ""
-                                                       : "; --columns altitude=NAME gives it one");
-  }
-
-  void settle_times() {
-    TraceColumn& time = layout_.columns.front();
-    if (time.field != Field::kTime || header_.data.empty()) return;
-    const std::string_view first = CsvReader::cell(header_.data.front(), time.index);
-    if (first.find(':') != std::string_view::npos) {
-      layout_.times = TraceLayout::Times::kDates;
-      note("{} is a clock's time, so t counts from the first row", time.name);
-      return;
-    }
-    if (time.scale == unit_scale(Field::kTime, "d")) layout_.times = TraceLayout::Times::kStamps;
-    const double count = csv_.guess_number(first);
-    for (const Stamp& stamp : kStampKinds) {
-      const bool is_asked_for = !options_.time_unit.empty() && time.scale == stamp.scale;
-      if (!(count > stamp.from && count < stamp.to) || (time.has_unit && !is_asked_for)) continue;
-      layout_.times = TraceLayout::Times::kStamps;
-      time.scale = stamp.scale;
-      time.has_unit = true;
-      note("{} is read as {}, and t counts from the first row; --time-unit changes that", time.name,
-           stamp.name);
-    }
+    layout_.note("there is no height, so the path lies level at 0{}",
+                 layout_.places == TraceLayout::Places::kPlain
+                     ? ""
+                     : "; --columns altitude=NAME gives it one");
   }
 
   void drop_doubtful_velocity() {
@@ -325,7 +263,7 @@ class LayoutFinder {
     if (why != nullptr && std::erase_if(layout_.columns, [&](const TraceColumn& column) {
                             return of_forza ? is_unasked(column) : is_guessed(column);
                           }) > 0)
-      note("{}, so the file's is not used", why);
+      layout_.note("{}, so the file's is not used", why);
   }
 
   void describe() {
@@ -341,26 +279,21 @@ class LayoutFinder {
           std::ranges::count(layout_.selections, i, &Selection::index) == 0)
         unused.push_back(in_quotes(header_.names[i]));
     }
-    note("columns used: {}", joined(used));
-    if (unused.size() > 8) note("{} other columns are not used", unused.size());
-    if (!unused.empty() && unused.size() <= 8) note("not used: {}", joined(unused));
-    if (options_.speed) note("t is derived from the path at {:g} m/s", *options_.speed);
+    layout_.note("columns used: {}", joined(used));
+    if (unused.size() > 8) layout_.note("{} other columns are not used", unused.size());
+    if (!unused.empty() && unused.size() <= 8) layout_.note("not used: {}", joined(unused));
+    if (options_.speed) layout_.note("t is derived from the path at {:g} m/s", *options_.speed);
     for (const auto& [x, name] :
          {std::pair{Field::kVelocityX, "velocity"}, std::pair{Field::kForwardX, "forward"}}) {
-      if (lacks(x)) note("{} is derived from the motion", name);
+      if (lacks(x)) layout_.note("{} is derived from the motion", name);
     }
     if (layout_.places != TraceLayout::Places::kPlain) {
-      note("{} are read as metres from the first point: x is east, and -z north",
-           layout_.places == TraceLayout::Places::kDegrees ? "degrees" : "map coordinates");
+      layout_.note("{} are read as metres from the first point: x is east, and -z north",
+                   layout_.places == TraceLayout::Places::kDegrees ? "degrees" : "map coordinates");
     } else if (layout_.z_up) {
-      note("z is {}, so (x, y, z) is read as (x, {}z, -y)", options_.z_down ? "down" : "up",
-           options_.z_down ? "-" : "");
+      layout_.note("z is {}, so (x, y, z) is read as (x, {}z, -y)", options_.z_down ? "down" : "up",
+                   options_.z_down ? "-" : "");
     }
-  }
-
-  template <class... Args>
-  void note(fmt::format_string<Args...> format, Args&&... args) {
-    layout_.notes.push_back(fmt::format(format, std::forward<Args>(args)...));
   }
 
   InputError error(const std::string& cause) const { return {file_, header_.line, cause}; }

@@ -58,6 +58,11 @@ struct TraceLayout {
   Times times = Times::kPlain;
   std::vector<std::string> notes;  ///< What was used, derived or ignored, for the user to check.
 
+  template <class... Args>
+  void note(fmt::format_string<Args...> format, Args&&... args) {
+    notes.push_back(fmt::format(format, std::forward<Args>(args)...));
+  }
+
   const TraceColumn* find(Field field) const {
     const auto found = std::ranges::find(columns, field, &TraceColumn::field);
     return found == columns.end() ? nullptr : &*found;
