@@ -62,15 +62,16 @@ Body ten_minutes(const std::string& library, bool driving) {
 
 }  // namespace
 
-void add_candidate() {
+bool add_candidate() {
   for (const auto& [way, variable] : {std::pair{"original", "RESPAWNLAB_BENCH_ORIGINAL"},
                                       std::pair{"candidate", "RESPAWNLAB_BENCH_CANDIDATE"}}) {
     const char* library = std::getenv(variable);
-    if (library == nullptr) continue;
+    if (library == nullptr) return false;
     add("save", way, "1", [=] { return one_tick(library); });
     add("ten-minutes", way, "driving", [=] { return ten_minutes(library, true); });
     add("ten-minutes", way, "parked", [=] { return ten_minutes(library, false); });
   }
+  return true;
 }
 
 }  // namespace respawn::bench

@@ -44,13 +44,11 @@ int main(int argc, char** argv) try {
   if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
   benchmark::AddCustomContext("simd", std::string(respawn::fuel::instruction_sets().front()));
   benchmark::AddCustomContext("compiler", __VERSION__);
-  add_frame();
-  add_search();
-  add_death();
-  add_save();
-  add_costs();
-  add_candidate();
-  add_tools();
+  // With a candidate, a filter chooses among its cases alone.
+  if (!add_candidate()) {
+    for (const auto add_some : {add_frame, add_search, add_death, add_save, add_costs, add_tools})
+      add_some();
+  }
   return benchmark::RunSpecifiedBenchmarks() > 0 ? 0 : 2;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "respawnlab-bench: %s\n", error.what());

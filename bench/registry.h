@@ -58,7 +58,8 @@ void add_search();
 void add_death();
 void add_save();
 void add_costs();
-void add_candidate();
+/// False if the environment names none.
+bool add_candidate();
 void add_tools();
 
 }  // namespace respawn::bench

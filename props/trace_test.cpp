@@ -229,6 +229,9 @@ TEST(Trace, WarnsOfWhatNoVehicleDoesEvenAfterALongStandstill) {
     EXPECT_EQ(Read(text, followed).warnings, "") << advice;
   };
   EXPECT_EQ(Read(drive(1, {20, 1, 5})).warnings, "");
+  const std::string trembling =
+      lines_of(9, [](int i) { return fmt::format("{},10.00{},5,20", i, i % 2); });
+  EXPECT_EQ(Read("t,x,y,z\n" + trembling).warnings, "");
   expect(drive(1, {2000, 0, 500}), "--unit cm", {.unit = "cm"});
   expect(drive(1, {20000, 0, 5000}), "--unit mm", {.unit = "mm"});
   expect(drive(1, {0.02, 0, 0.005}), "--unit km", {.unit = "km"});

@@ -8,7 +8,6 @@
 namespace respawn::cli {
 namespace {
 
-constexpr std::string_view kOfCandidate = "^(save|ten-minutes)/(original|candidate)/";
 /// The larger fleets take gigabytes and minutes.
 constexpr std::string_view kOfCore =
     "^(frame|search|death|save)/(core|scalar|native|stream)/(1|16|256|1024|roads)$";
@@ -53,7 +52,8 @@ Table table_of(std::span<const Timing> timings) {
   const bool of_candidate = std::ranges::count(ways, "candidate") > 0;
   Table table{{ways}};
   table.rows[0].insert(table.rows[0].begin(), "case");
-  table.rows[0].emplace_back(of_candidate ? "candidate's time" : "core's speed-up");
+  if (of_candidate || std::ranges::count(ways, "core") > 0)
+    table.rows[0].emplace_back(of_candidate ? "candidate's time" : "core's speed-up");
   for (const std::string& job : cases) {
     const auto time = [&](const std::string& way) {
       return times[job].contains(way) ? times[job][way] : NAN;
@@ -115,8 +115,7 @@ struct Bench {
                        "--benchmark_min_time=0.04", "--benchmark_enable_random_interleaving=true",
                        "--benchmark_out=" + scratch / "out.json"});
     };
-    const std::string pattern =
-        filter.empty() ? std::string(of_candidate ? kOfCandidate : kOfCore) : filter;
+    const std::string pattern = filter.empty() ? std::string(of_candidate ? "." : kOfCore) : filter;
     Finished timed = time(pattern);
     if (timed.signal == SIGILL && pattern == kOfCore) {
       warn(

@@ -71,7 +71,8 @@ inline void add_seed(CLI::App& app, std::uint64_t& seed) {
 }
 
 inline void add_rounding(CLI::App& app, std::string& rounding) {
-  add_choice(app, "--rounding", rounding, {"nearest", "down"}, "The game rounds down");
+  add_choice(app, "--rounding", rounding, {"nearest", "down"},
+             "How floats round; in the game, down");
 }
 
 inline void add_unit(CLI::App& app, std::string& unit, const char* help) {

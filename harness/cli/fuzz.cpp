@@ -89,6 +89,8 @@ struct Fuzz {
         count_of(found.cases, "execution", "executions"), found.seconds,
         with_commas(static_cast<std::uint64_t>(static_cast<double>(found.cases) / found.seconds)),
         count_of(plan.jobs, "job", "jobs"));
+    if (found.broken().any() && found.seconds < plan.seconds)
+      added.effort += "\nIt stopped early at a finding, so what holds above was hardly tried.";
     const Json document{{"subject", system.name},         {"jobs", plan.jobs},
                         {"executions", found.cases},      {"seconds", found.seconds},
                         {"passed", report.passed()},      {"set", subject.overrides().json()},

@@ -22,7 +22,8 @@ Command new_command(CLI::App& app) {
     }
     write_whole(*file, fuel::unfixed_candidate(overrides.applied_to({}).tuning, overrides.words()));
     fmt::print(
-        "Wrote {0}, the game's logic with its bugs. Next:\n  {1} verify --candidate {0}{2}\n",
+        "Wrote {0}, the game's logic with its bugs. A PASS needs size-overflow and stationary-save "
+        "mended. Next:\n  {1} verify --candidate {0}{2}\n",
         printable(shell_word(*file)), printable(shell_word(argv[0])), overrides.words());
     return kExitFine;
   };

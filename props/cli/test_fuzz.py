@@ -120,3 +120,5 @@ class Bench(CommandTest):
         quits = specimen("notes-epsilon").replace("  int i;\n", "  int i;\n  exit(0);\n")
         self.refused("fix.c: it crashes, exits", "bench", "--candidate", self.write("fix.c", quits))
         self.refused("matches no", "bench", "--filter", "nothing")
+        self.command("new", "games.c")
+        self.refused("matches no", "bench", "--candidate", "games.c", "--filter", "^search/")

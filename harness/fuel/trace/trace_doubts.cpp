@@ -59,18 +59,21 @@ bool Doubts::has_unit(Field field) const {
                                 : layout_.places == TraceLayout::Places::kDegrees);
 }
 
-std::string Doubts::of_units() const {
-  const double speed = path_ > 0 ? path_ / seconds_moving_ : 0;
-  const double apart = timed_ > 0 ? seconds_ / static_cast<double>(timed_) : 1;
-  if (!has_unit(Field::kTime) && time_ > 3e4 && time_ < 8e4 && (apart < 2e-4 || speed > 2e5))
+std::string Doubts::of_time() const {
+  if (has_unit(Field::kTime) || timed_ == 0) return "";
+  const double apart = seconds_ / static_cast<double>(timed_);
+  if (time_ > 3e4 && time_ < 8e4 && (apart < 2e-4 || path_ > 2e5 * seconds_))
     return "t looks like a spreadsheet's dates; if it is in days, give --time-unit d";
-  if (sparse_ >= 3 && 2 * sparse_ > timed_ && !has_unit(Field::kTime)) {
-    return fmt::format("the rows are {:.4g} s apart; if t is not in seconds, give --time-unit {}",
-                       apart,
-                       apart < 4e3   ? "ms"
-                       : apart < 4e6 ? "us"
-                                     : "ns");
-  }
+  if (sparse_ < 3 || 2 * sparse_ <= timed_) return "";
+  return fmt::format("the rows are {:.4g} s apart; if t is not in seconds, give --time-unit {}",
+                     apart,
+                     apart < 4e3   ? "ms"
+                     : apart < 4e6 ? "us"
+                                   : "ns");
+}
+
+std::string Doubts::of_speed() const {
+  const double speed = path_ > 0 ? path_ / seconds_moving_ : 0;
   if (too_fast_ >= 2 && 2 * too_fast_ > brisk_ && !options_.speed &&
       !(has_unit(Field::kX) && has_unit(Field::kTime))) {
     return fmt::format(
@@ -84,7 +87,9 @@ std::string Doubts::of_units() const {
     return "";
   std::vector<std::string> ways;
   if (!has_unit(Field::kTime)) ways.emplace_back("--time-unit ms if t is in milliseconds");
-  if (!has_unit(Field::kX)) ways.emplace_back("--unit km for kilometres");
+  if (!has_unit(Field::kX))
+    ways.emplace_back(
+        "--unit km for kilometres, or --columns longitude=NAME,latitude=NAME for degrees");
   return ways.empty() ? ""
                       : fmt::format("the vehicle moves only {:.3g} m in all; give {}", path_,
                                     joined(ways, ", or "));
@@ -104,8 +109,9 @@ std::string Doubts::of_degrees() const {
   for (const int other : {1, 2}) {
     const double extent = std::hypot(range.x, range[other]);
     const double way = std::hypot(travel_.x, travel_[other]);
+    const bool is_steady = way < extent * std::min(10.0, static_cast<double>(moves_) / 4);
     const auto [near, far] = std::minmax({std::abs(position_.x), std::abs(position_[other])});
-    if (near > 0.01 && near <= 90 && far <= 180 && way > 0 && way < most && 10 * extent > way &&
+    if (near > 0.01 && near <= 90 && far <= 180 && way > 0 && way < most && is_steady &&
         travel_[3 - other] < 1e3 * most)
       return "the positions look like degrees; if so, give --columns longitude=NAME,latitude=NAME";
   }
@@ -143,15 +149,17 @@ std::string Doubts::of_velocity(const std::string& file) const {
 }
 
 std::vector<std::string> Doubts::conclude(const std::string& file) const {
-  // Every other sign would follow from one of these two.
-  if (const std::string doubt = of_degrees(); !doubt.empty()) return {doubt};
+  // Every other sign would follow from one of these three.
+  for (const std::string& doubt : {of_time(), of_degrees()}) {
+    if (!doubt.empty()) return {doubt};
+  }
   if (jumps_ >= 3 && 3 * jumps_ > strides_) {
     return {fmt::format(
         "in {} the position jumps back, or with no time passing; if the file has several vehicles, "
         "give --select COLUMN=VALUE, or if it has a finer clock, --columns t=NAME",
         count_of(jumps_, "row", "rows"))};
   }
-  std::vector<std::string> all{of_units(), of_height(), of_velocity(file)};
+  std::vector<std::string> all{of_speed(), of_height(), of_velocity(file)};
   if (all[0].empty() && (outside_ >= 200 || (rows_ >= 3 && 2 * outside_ > rows_))) {
     all.push_back(
         fmt::format("{} rows are out of area; check --unit, or give --columns "

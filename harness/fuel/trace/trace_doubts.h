@@ -18,7 +18,8 @@ class Doubts {
 
  private:
   void add_motion(glm::dvec3 motion, glm::dvec3 given);
-  std::string of_units() const;
+  std::string of_time() const;
+  std::string of_speed() const;
   std::string of_degrees() const;
   std::string of_height() const;
   std::string of_velocity(const std::string& file) const;
