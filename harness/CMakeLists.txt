@@ -31,8 +31,7 @@ function(harness_library name patterns)
   endforeach()
 endfunction()
 
-harness_library(io io/*.cpp ${RESPAWNLAB_FMT} FastFloat::fast_float nlohmann_json::nlohmann_json
-                date::date ${CSV_LIBRARY})
+harness_library(io io/*.cpp ${RESPAWNLAB_FMT} FastFloat::fast_float nlohmann_json::nlohmann_json ${CSV_LIBRARY})
 harness_library(engine engine/*.cpp harness_io)
 harness_library(report report/*.cpp harness_engine pugixml::pugixml)
 harness_library(isolate isolate/*.cpp harness_io cereal::cereal ${CMAKE_DL_LIBS})
@@ -42,7 +41,7 @@ list(REMOVE_ITEM rules ${checks})
 harness_library(warfare_under_test "${rules}" harness_report)
 harness_library(warfare "${checks}" harness_warfare_under_test)
 harness_library(fuel_under_test "fuel/model/*.cpp;fuel/trace/*.cpp;fuel/soak/road*.cpp"
-                harness_report harness_isolate respawnlab::core ${GEOGRAPHIC_LIBRARY})
+                harness_report harness_isolate respawnlab::core date::date ${GEOGRAPHIC_LIBRARY})
 set(patterns *.cpp candidate/*.cpp directed/*.cpp fuzz/*.cpp invariants/*.cpp replay/*.cpp scenario/*.cpp
              soak/soak*.cpp soak/journey.cpp soak/trip.cpp)
 list(TRANSFORM patterns PREPEND fuel/)
@@ -63,6 +62,9 @@ respawnlab_fuzzed(harness_warfare_under_test)
 # A quick build is worth more than the speed of these.
 target_compile_options(harness_report PRIVATE $<$<CONFIG:Release>:-O1> $<$<CONFIG:Sanitized>:-O0>)
 target_compile_options(harness_isolate PRIVATE $<$<CONFIG:Sanitized>:-O0>)
+foreach(library harness_warfare harness_warfare_under_test)
+  target_compile_options(${library} PRIVATE $<$<CONFIG:Release>:-O2>)
+endforeach()
 # To Clang, a C function's type is never the C++ one that it is called through.
 target_compile_options(harness_fuel PRIVATE $<$<CXX_COMPILER_ID:Clang>:-fno-sanitize=function>)
 

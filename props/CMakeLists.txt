@@ -2,28 +2,27 @@ find_package(GTest CONFIG REQUIRED)
 find_package(rapidcheck CONFIG REQUIRED)
 find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
 
-add_library(generators STATIC generators.cpp situations.cpp)
-respawnlab_settings(generators)
-target_compile_options(generators PUBLIC -O0)  # RapidCheck is slow to compile
-target_link_libraries(generators PUBLIC harness_fuel harness_warfare rapidcheck GTest::gtest_main)
-
-function(test_program name)
+function(test_program name shards)
   add_executable(${name} ${ARGN})
   respawnlab_settings(${name})
+  target_compile_options(${name} PRIVATE -O0)  # RapidCheck is slow to compile
   target_compile_definitions(${name} PRIVATE CORPUS="${PROJECT_SOURCE_DIR}/corpus")
-  target_link_libraries(${name} PRIVATE generators)
-  add_test(NAME ${name} COMMAND ${name} --gtest_brief=1)
-  # A seed in RC_PARAMS comes later, and wins.
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT_MODIFICATION "RC_PARAMS=string_prepend:seed=1 ")
+  target_link_libraries(${name} PRIVATE harness_fuel harness_warfare rapidcheck GTest::gtest_main)
+  math(EXPR last "${shards} - 1")
+  foreach(shard RANGE ${last})
+    add_test(NAME ${name}.${shard} COMMAND ${name} --gtest_brief=1)
+    # A seed in RC_PARAMS comes later, and wins.
+    set_tests_properties(${name}.${shard} PROPERTIES ENVIRONMENT_MODIFICATION "RC_PARAMS=string_prepend:seed=1 "
+                         ENVIRONMENT "GTEST_TOTAL_SHARDS=${shards};GTEST_SHARD_INDEX=${shard}")
+  endforeach()
 endfunction()
 
-test_program(fuel_tests core_test.cpp corpus_test.cpp engine_test.cpp equivalence_test.cpp
-             fuel_properties_test.cpp game_loop_test.cpp invariants_test.cpp mirror_test.cpp
-             mutator_test.cpp respawn_test.cpp stateful_test.cpp thresholds_test.cpp)
-test_program(input_tests roads_test.cpp scenario_test.cpp trace_test.cpp)
-test_program(warfare_tests parameters_test.cpp warfare_properties_test.cpp warfare_test.cpp)
+# One program, so that the generators' templates are compiled once.
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+list(REMOVE_ITEM sources allocation_test.cpp)
+test_program(unit_tests 2 ${sources})
 # Alone, because it replaces operator new.
-test_program(allocation_tests allocation_test.cpp)
+test_program(allocation_tests 1 allocation_test.cpp)
 
 add_executable(released_game release/game.cpp)
 respawnlab_settings(released_game)

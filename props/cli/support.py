@@ -38,6 +38,11 @@ class CommandTest(unittest.TestCase):
     def json(self, *arguments, **options):
         return json.loads(self.command(*arguments, "--json", **options).stdout)
 
+    def result(self, *arguments, **options):
+        """The JSON, but for how it was asked for."""
+        report = self.json(*arguments, **options)
+        return {key: report[key] for key in report if key not in ("inputs", "command")}
+
     def refused(self, words, *arguments, **options):
         run = self.command(*arguments, code=2, **options)
         self.assertIn(words, run.stderr)

@@ -22,8 +22,8 @@ class Candidate(CommandTest):
         self.refused("already exists", "new", "fix.c")
         strict = "--cflags=-std=c89 -pedantic -Wall -Wextra -Wconversion -Werror"
         trace = CORPUS / "files/drive.csv"
-        theirs = self.json("replay", trace, "--candidate", "fix.c", strict)
-        ours = self.json("replay", trace, "--rules", "original")
+        theirs = self.result("replay", trace, "--candidate", "fix.c", strict)
+        ours = self.result("replay", trace, "--rules", "original")
         self.assertEqual(theirs | {"rules": "original"}, ours)
 
     def test_new_writes_the_numbers_that_were_set(self):
@@ -43,8 +43,8 @@ class Candidate(CommandTest):
         self.write("fix.c", specimen("everything-fixed"))
         for column, value in ("colliding", 1), ("world_exists", 0), ("underwater", 1):
             rows = f"t,x,y,z,{column},event\n0,0,0,0,{1 - value},\n1,4,0,0,{value},reset\n"
-            theirs = self.json("replay", "-", "--candidate=fix.c", input=rows)
-            self.assertEqual(theirs | {"rules": "fixed"}, self.json("replay", "-", input=rows))
+            theirs = self.result("replay", "-", "--candidate=fix.c", input=rows)
+            self.assertEqual(theirs | {"rules": "fixed"}, self.result("replay", "-", input=rows))
 
     def test_the_manuals_walk_through_ends_in_a_pass(self):
         self.command("new", "fix.c")

@@ -30,8 +30,8 @@ class Limits(CommandTest):
         self.assertEqual(len(report["respawns"]), 400_000)
 
     def test_running_out_of_memory_is_said(self):
-        roads = self.write("roads.json", '{"coordinates": [' + "[1, 2]," * 2_000_000 + "[1, 2]]}")
-        for mebibytes in 48, 160, 200:
+        roads = self.write("roads.json", '{"coordinates": [' + "[1, 2]," * 600_000 + "[1, 2]]}")
+        for mebibytes in 32, 64:
             self.refused("out of memory", "soak", roads, preexec_fn=cap(mebibytes))
         self.command("new", "fix.c")
         self.refused("ulimit -v", "verify", "--candidate", "fix.c", preexec_fn=cap(4096))

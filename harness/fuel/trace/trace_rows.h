@@ -1,8 +1,8 @@
 #pragma once
 #include "harness/fuel/model/rules.h"
 #include "harness/fuel/scenario/moment.h"
+#include "harness/fuel/trace/dates.h"
 #include "harness/fuel/trace/trace_layout.h"
-#include "harness/io/dates.h"
 
 namespace respawn::fuel {
 

@@ -1,4 +1,4 @@
-#include "harness/io/dates.h"
+#include "harness/fuel/trace/dates.h"
 
 // GCC 12 takes a variable of from_stream() for uninitialised.
 #pragma GCC diagnostic push
@@ -13,7 +13,7 @@
 
 #include "harness/io/text.h"
 
-namespace respawn {
+namespace respawn::fuel {
 namespace {
 
 constexpr double kSecondsADay = 86400;
@@ -85,4 +85,4 @@ double DateColumn::seconds(std::string_view cell, const LineReader& lines) {
       in_quotes(cell)));
 }
 
-}  // namespace respawn
+}  // namespace respawn::fuel

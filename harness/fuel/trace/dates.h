@@ -4,7 +4,7 @@
 
 #include "harness/io/line_reader.h"
 
-namespace respawn {
+namespace respawn::fuel {
 
 /// A column of dates with times, or of times of day, as seconds since its first.
 class DateColumn {
@@ -30,4 +30,4 @@ class DateColumn {
   double days_passed_ = 0;  // of a clock with no date
 };
 
-}  // namespace respawn
+}  // namespace respawn::fuel
