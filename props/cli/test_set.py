@@ -127,11 +127,12 @@ class Set(CommandTest):
     def test_epsilon_says_when_none_helps_and_when_none_is_needed(self):
         numbers = ("--set=travel_gate=0", "--set=epsilon=0.02", "--set=spacing=4")
         self.assertEqual(
-            self.result("replay", "-", *numbers, input="park for 100 s", code=1)["saves"], 300
+            self.json("replay", "-", *numbers, input="park for 100 s", code=1)["saves"], 300
         )
-        report = self.result("epsilon", "--poses=1000", *numbers)
+        report = self.json("epsilon", "--poses=1000", *numbers)
         self.assertRegex(report["advice"], "No epsilon helps: the point 10 m ahead .* spacing of 4")
         self.assertEqual((report["safe_by_sweep"], report["safe_by_bound"]), (None, None))
-        self.assertEqual(self.result("epsilon", "--poses=9", "--set=spacing=11")["safe_by_bound"], 0)
+        self.assertEqual(self.json("epsilon", "--poses=9", "--set=spacing=11")["safe_by_bound"], 0)
         small = self.result("epsilon", "--poses=1000", "--set=area_extent=1000")
-        self.assertEqual(small | {"set": {}}, self.result("epsilon", "--poses=1000", "--extent=1000"))
+        alike = self.result("epsilon", "--poses=1000", "--extent=1000")
+        self.assertEqual(small | {"set": {}}, alike)

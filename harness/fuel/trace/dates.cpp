@@ -1,6 +1,6 @@
 #include "harness/fuel/trace/dates.h"
 
-// GCC 12 takes a variable of from_stream() for uninitialised.
+// Its %S uses an uninitialised variable where there are no seconds, so they are read apart.
 #pragma GCC diagnostic push
 #ifndef __clang__
 #pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
@@ -9,6 +9,7 @@
 #pragma GCC diagnostic pop
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "harness/io/text.h"
@@ -18,12 +19,27 @@ namespace {
 
 constexpr double kSecondsADay = 86400;
 
+/// Cuts them out of 12:00:07.5, or of a stopwatch's 00:07.5. NaN if there are none.
+double take_seconds(std::string& text) {
+  if (std::ranges::count(text, ':') == 1 && text.find('.', text.find(':')) != std::string::npos)
+    text.insert(0, "0:");
+  const std::size_t start = text.find(':', text.find(':') + 1);
+  if (start == std::string::npos) return NAN;
+  const std::size_t end = std::min(text.find_first_not_of("0123456789.", start + 1), text.size());
+  const double seconds =
+      parse_number<double>(text.substr(start + 1, end - start - 1)).value_or(NAN);
+  const bool is_zone = start - text.find(':') > 3;
+  text.erase(start, end - start);
+  return seconds < 61 && !is_zone ? seconds : double{NAN};
+}
+
 }  // namespace
 
-std::optional<DateColumn::Instant> DateColumn::read(const std::string& text,
-                                                    const std::string& format) {
+std::optional<DateColumn::Instant> DateColumn::read(std::string text, const std::string& format) {
+  const double seconds = take_seconds(text);
+  if (std::isnan(seconds)) return std::nullopt;
   std::istringstream in(text);
-  date::fields<std::chrono::nanoseconds> fields;
+  date::fields<std::chrono::seconds> fields;
   fields.has_tod = true;
   std::chrono::minutes offset{0};
   date::from_stream(in, format.c_str(), fields, static_cast<std::string*>(nullptr), &offset);
@@ -31,7 +47,8 @@ std::optional<DateColumn::Instant> DateColumn::read(const std::string& text,
   if (in.fail() || in.peek() != EOF || (has_date && !fields.ymd.ok())) return std::nullopt;
   const int day = has_date ? date::sys_days(fields.ymd).time_since_epoch().count() : 0;
   return Instant{static_cast<double>(day),
-                 static_cast<double>((fields.tod.to_duration() - offset).count())};
+                 static_cast<double>((fields.tod.to_duration() - offset).count()) * 1e9 +
+                     std::round(seconds * 1e9)};
 }
 
 void DateColumn::find_spellings(const std::string& text) {
@@ -39,13 +56,10 @@ void DateColumn::find_spellings(const std::string& text) {
        {"", "0 days ", "%Y-%m-%d ", "%Y-%m-%dT", "%Y-%m-%d_", "%Y/%m/%d ", "%Y.%m.%d ", "%Y.%m.%d-",
         "%d.%m.%Y ", "%d/%m/%Y ", "%m/%d/%Y ", "%d-%m-%Y ", "%m-%d-%Y ", "%d %b %Y ", "%d-%b-%Y ",
         "%b %d %Y ", "%a %b %d %Y "}) {
-    for (const char* clock : {"%T", "%TZ", "%T UTC", "%T GMT", "%T %z", "%T %Ez", "%I:%M:%S %p"}) {
+    for (const char* clock : {"%R", "%RZ", "%R UTC", "%R GMT", "%R %z", "%R %Ez", "%I:%M %p"}) {
       if (const auto first = read(text, day + clock)) spellings_.push_back({day + clock, *first});
     }
   }
-  // A stopwatch's. With no fraction it could as well be hours and minutes.
-  if (const auto first = read(text, "%M:%S"); first && text.find('.') != std::string::npos)
-    spellings_.push_back({"%M:%S", *first});
 }
 
 double DateColumn::seconds(std::string_view cell, const LineReader& lines) {
@@ -61,7 +75,7 @@ double DateColumn::seconds(std::string_view cell, const LineReader& lines) {
     double since = (now->day - spelling.first.day + days_passed_) * kSecondsADay +
                    (now->nanosecond - spelling.first.nanosecond) / 1e9;
     const bool is_time_of_day =
-        spelling.format.starts_with("%T") || spelling.format.starts_with("%I");
+        spelling.format.starts_with("%R") || spelling.format.starts_with("%I");
     if (is_time_of_day && since < spelling.latest - 0.95 * kSecondsADay) {
       ++days_passed_;
       since += kSecondsADay;

@@ -23,7 +23,7 @@ class DateColumn {
     double latest = 0;
   };
 
-  static std::optional<Instant> read(const std::string& text, const std::string& format);
+  static std::optional<Instant> read(std::string text, const std::string& format);
   void find_spellings(const std::string& text);
 
   std::vector<Spelling> spellings_;
