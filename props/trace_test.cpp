@@ -277,6 +277,7 @@ TEST(Trace, RefusesWithThePlaceAndTheCause) {
             "the day or the month first"},
            {"utc,x,y,z\n120058,0,0,0\n120059,0,0,0\n120100,0,0,0\n",
             "line 4: t goes from 120059 to 120100"},
+           {"t,x,y,z\n12:00:00-0,0,0,0\n", "cannot be read"},
            {"t (m/s),x,y,z\n0,0,0,0\n", "is in 'm/s'"},
            {"t,lat,lon\n0,473977420,85455940\n", "line 2: longitude 85455940 and latitude"},
            {"t,ego.pos.z,ego.pos.y,ego.pos.x\n0,1,2,3\n",

@@ -33,11 +33,20 @@ double take_seconds(std::string& text) {
   return seconds < 61 && !is_zone ? seconds : double{NAN};
 }
 
+/// The library's %z overflows on a sign with no digits after it.
+bool has_sound_zone(std::string text) {
+  const std::size_t sign = text.find_first_of("+-", text.find(':'));
+  if (sign == std::string::npos) return false;
+  text.erase(0, sign + 1);
+  std::ranges::replace_if(text, [](char letter) { return letter >= '0' && letter <= '9'; }, '0');
+  return text == "00" || text == "0000" || text == "00:00";
+}
+
 }  // namespace
 
 std::optional<DateColumn::Instant> DateColumn::read(std::string text, const std::string& format) {
   const double seconds = take_seconds(text);
-  if (std::isnan(seconds)) return std::nullopt;
+  if (std::isnan(seconds) || (format.ends_with('z') && !has_sound_zone(text))) return std::nullopt;
   std::istringstream in(text);
   date::fields<std::chrono::seconds> fields;
   fields.has_tod = true;
