@@ -1,4 +1,6 @@
 #pragma once
+#include <glm/vec2.hpp>
+
 #include "harness/fuel/model/rules.h"
 #include "harness/fuel/scenario/moment.h"
 #include "harness/fuel/trace/dates.h"
