@@ -95,7 +95,11 @@ struct Fuzz {
                         {"executions", found.cases},      {"seconds", found.seconds},
                         {"passed", report.passed()},      {"set", subject.overrides().json()},
                         {"findings", findings_in(report)}};
-    fmt::print("{}", json ? dump(stamped(document), 2) + "\n" : report.text());
+    if (json) {
+      print_report(document);
+    } else {
+      fmt::print("{}", report.text());
+    }
     if (!junit.empty()) report.write_junit(junit);
     return report.passed() ? kExitFine : kExitBroken;
   }

@@ -55,7 +55,11 @@ struct Soak {
     options.sketch = !html.empty();
     catch_interrupts();
     const SoakReport report = soak(system, map, options);
-    fmt::print("{}", json ? dump(stamped(report.json()), 2) + "\n" : report.text());
+    if (json) {
+      print_report(report.json());
+    } else {
+      fmt::print("{}", report.text());
+    }
     std::fflush(stdout);
     std::ranges::for_each(report.warnings(), warn);
     if (!html.empty()) {

@@ -74,7 +74,11 @@ struct Verify {
     catch_interrupts();
     const Report report =
         game == "fuel" ? judge_fuel(systems, required, argv) : judge_warfare(argv);
-    fmt::print("{}", json ? dump(stamped(report.json()), 2) + "\n" : report.text());
+    if (json) {
+      print_report(report.json());
+    } else {
+      fmt::print("{}", report.text());
+    }
     if (!junit.empty()) report.write_junit(junit);
     if (!html.empty()) write_page(report, systems);
     return report.passed() ? kExitFine : kExitBroken;

@@ -112,17 +112,22 @@ void CsvReader::detect_separator() {
   }
   // The end of the sample, since titles may fill its start.
   constexpr std::size_t kSniffedLines = 200;
-  std::deque<std::string_view> sniffed, comments;
+  std::deque<std::string_view> sniffed;
+  std::optional<std::string_view> last_comment;
   for (std::size_t ahead = 0, rows = 0; rows < kSampledRows && ahead < 100 * kSampledRows;
        ++ahead) {
     const std::optional<std::string_view> line = lines_.peek(ahead);
     if (!line) break;
     if (line->empty()) continue;
     ++rows;
-    (is_comment(trim(*line)) ? comments : sniffed).push_back(*line);
+    if (is_comment(trim(*line))) {
+      last_comment = line;
+    } else {
+      sniffed.push_back(*line);
+    }
     if (sniffed.size() > kSniffedLines) sniffed.pop_front();
   }
-  if (!comments.empty()) sniffed.push_back(comments.back());  // it may be the header
+  if (last_comment) sniffed.push_back(*last_comment);  // it may be the header
   std::size_t best = 0;
   for (const char separator : {'\t', ';', '|', ',', ' '}) {
     std::map<std::size_t, std::size_t> lines_by_width;

@@ -83,8 +83,8 @@ bool is_standard_output(const std::string& path) { return is_same_file(path, "/p
 
 void write_whole(const std::string& path, std::string_view text) {
   // Opened anew, these would have a position of their own, and be written over.
-  if (is_standard_output(path) || is_same_file(path, "/proc/self/fd/2"))
-    return fmt::print(is_standard_output(path) ? stdout : stderr, "{}", text);
+  if (is_standard_output(path)) return fmt::print("{}", text);
+  if (is_same_file(path, "/proc/self/fd/2")) return fmt::print(stderr, "{}", text);
   const bool direct = is_stream(path);
   const std::string draft = direct ? path : draft_of(path);
   std::ofstream file(draft, direct ? std::ios::app : std::ios::out);

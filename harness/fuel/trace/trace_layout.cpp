@@ -243,14 +243,8 @@ class LayoutFinder {
   }
 
   void drop_doubtful_velocity() {
-    const auto is_guessed = [](const TraceColumn& column) {
-      return is_axis(column.field, Field::kVelocityX) && !column.requested && !column.has_our_name;
-    };
     const auto is_velocity = [](const TraceColumn& column) {
       return is_axis(column.field, Field::kVelocityX);
-    };
-    const auto is_unasked = [&](const TraceColumn& column) {
-      return is_velocity(column) && !column.requested;
     };
     const bool of_forza = std::ranges::count(header_.names, "israceon", name_key) > 0;
     const bool alone = std::ranges::count_if(layout_.columns, is_velocity) == 1;
@@ -260,9 +254,10 @@ class LayoutFinder {
                       : layout_.places == TraceLayout::Places::kDegrees
                           ? "the velocity's axes need not be east and north"
                           : nullptr;
-    if (why != nullptr && std::erase_if(layout_.columns, [&](const TraceColumn& column) {
-                            return of_forza ? is_unasked(column) : is_guessed(column);
-                          }) > 0)
+    const auto is_guessed = [&](const TraceColumn& column) {
+      return is_velocity(column) && !column.requested && (of_forza || !column.has_our_name);
+    };
+    if (why != nullptr && std::erase_if(layout_.columns, is_guessed) > 0)
       layout_.note("{}, so the file's is not used", why);
   }
 
