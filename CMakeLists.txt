@@ -53,7 +53,7 @@ if(RESPAWNLAB_BENCH)
 endif()
 
 if(PROJECT_IS_TOP_LEVEL)
-  install(FILES LICENSE README.md TYPE DOC)
+  install(FILES CHANGELOG.md LICENSE README.md TYPE DOC)
   install(FILES LICENSE TYPE DOC RENAME copyright)  # where Debian looks for it
   install(DIRECTORY docs TYPE DOC)
   set(CPACK_GENERATOR DEB)

@@ -18,6 +18,8 @@ target_compile_options(baseline_native PRIVATE
 add_executable(respawnlab-bench main.cpp frame.cpp race.cpp search.cpp death.cpp save.cpp costs.cpp
                candidate.cpp tools.cpp)
 respawnlab_settings(respawnlab-bench)
+# A candidate's clocks are the harness's.
+target_link_options(respawnlab-bench PRIVATE LINKER:--export-dynamic)
 target_precompile_headers(respawnlab-bench PRIVATE registry.h ${PROJECT_SOURCE_DIR}/harness/fuel/subject.h)
 # With sanitizers it is built only for its warnings.
 target_compile_options(respawnlab-bench PRIVATE $<$<CONFIG:Sanitized>:-O0>)

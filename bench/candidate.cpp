@@ -3,6 +3,8 @@
 
 #include "bench/registry.h"
 #include "harness/fuel/candidate/candidate.h"
+#include "harness/fuel/overrides.h"
+#include "harness/fuel/run.h"
 #include "harness/fuel/soak/journey.h"
 
 namespace respawn::bench {
@@ -11,8 +13,8 @@ using namespace fuel;
 
 namespace {
 
-std::vector<VehicleState> ticks_of_a_drive(std::size_t ticks) {
-  const RoadMap map(built_in_roads());
+std::vector<VehicleState> ticks_of_a_drive(std::size_t ticks, const Tuning& tuning) {
+  const RoadMap map(built_in_roads(tuning));
   Journey journey(map, 1);
   std::vector<VehicleState> states(ticks);
   for (VehicleState& state : states) {
@@ -22,54 +24,107 @@ std::vector<VehicleState> ticks_of_a_drive(std::size_t ticks) {
   return states;
 }
 
-/// Times `step(subject, world)` on a new list.
-template <class Step>
-Body on_a_list(const std::string& library, Step step) {
-  load_candidate(library, "its library");  // a bad one is refused before the timing
-  return [library, step = std::move(step)](benchmark::State& state) {
-    const auto subject = make_candidate({}, library, library);
-    RecordedWorld world;
-    world.ground = 1e4;
-    subject->open();
-    Step timed = step;  // NOLINT(performance-unnecessary-copy-initialization): some steps count
-    for (auto _ : state) timed(*subject, world);
-    state.counters["entries"] = static_cast<double>(subject->size());
-    subject->close();
+/// One list, with the ticks that it is timed on.
+class TimedList {
+ public:
+  TimedList(const std::string& library, const Rules& rules, std::span<const VehicleState> ticks)
+      : subject_(make_candidate(rules, library, "its library")), ticks_(ticks) {
+    world_.ground = 1e4;
+  }
+
+  void save(const VehicleState& vehicle) {
+    Watch::game_seconds += interval_;
+    subject_->save(vehicle, world_);
+  }
+  void clear() { subject_->clear(); }
+  Respawn respawn() { return subject_->respawn(ticks_.back(), world_); }
+
+  /// The invariants judge the same calls before the timing, and again on the list that it has aged.
+  void time_between_checks(const std::function<void()>& timed) {
+    // The game's own logic breaks parked-flat, and may be timed too.
+    Run run(*subject_, {{required_invariants().reset(row_of("parked-flat")), true}});
+    play_and_clear(run);
+    if (!run.ended()) {
+      timed();
+      clear();  // so the list is again as the run left it
+      play_and_clear(run);
+    }
+    const Outcome outcome = run.finish();
+    if (outcome.broken().none()) return;
+    const std::size_t row = rows_in(outcome.broken()).front();
+    throw std::runtime_error(fmt::format(
+        "its answers are wrong, so it gets no time: {} is broken, since {}. verify shows a proof; "
+        "a fix for other numbers needs their --set",
+        kTable[row].name, outcome.finding(row).happened));
+  }
+
+ private:
+  void play_and_clear(Run& run) {
+    Moment moment{.spared = true};
+    for (const VehicleState& vehicle : ticks_) {
+      Watch::game_seconds += interval_;
+      moment.time = run_seconds_ += 2 * interval_;  // so that every frame is sure to have a tick
+      moment.vehicle = vehicle;
+      run.play(moment, world_);
+    }
+    for (const Action event : {Action::kReset, Action::kHub}) {
+      moment.spared = event != Action::kReset;
+      moment.set_event(event);
+      run.play(moment, world_);
+    }
+  }
+
+  std::unique_ptr<Subject> subject_;
+  std::span<const VehicleState> ticks_;
+  double interval_ = subject_->rules().tuning.save_interval;
+  double run_seconds_ = 0;
+  RecordedWorld world_;
+};
+
+/// One tick of a long drive, which starts again before three entries a tick could overflow.
+Body one_tick(const std::string& library, const Rules& rules) {
+  return [=, ticks = ticks_of_a_drive(20'000, rules.tuning)](benchmark::State& state) {
+    TimedList list(library, rules, ticks);
+    list.time_between_checks([&] {
+      std::size_t next = 0;
+      for (auto _ : state) {
+        list.save(ticks[next]);
+        if (++next < ticks.size()) continue;
+        next = 0;
+        list.clear();
+      }
+    });
   };
 }
 
-/// One tick of a long drive, which starts again before three entries a tick could overflow.
-Body one_tick(const std::string& library) {
-  return on_a_list(library, [states = ticks_of_a_drive(20'000), next = std::size_t{0}](
-                                Subject& subject, const World& world) mutable {
-    subject.save(states[next], world);
-    if (++next < states.size()) return;
-    next = 0;
-    subject.clear();
-  });
-}
-
 /// From an empty list, then one respawn.
-Body ten_minutes(const std::string& library, bool driving) {
-  const auto states = driving ? ticks_of_a_drive(600) : std::vector<VehicleState>(600);
-  return on_a_list(library, [states](Subject& subject, const World& world) {
-    subject.clear();
-    for (const VehicleState& vehicle : states) subject.save(vehicle, world);
-    Respawn respawn = subject.respawn(states.back(), world);
-    benchmark::DoNotOptimize(respawn);
-  });
+Body ten_minutes(const std::string& library, const Rules& rules, bool driving) {
+  const auto ticks = driving ? ticks_of_a_drive(600, rules.tuning) : std::vector<VehicleState>(600);
+  return [=](benchmark::State& state) {
+    TimedList list(library, rules, ticks);
+    list.time_between_checks([&] {
+      for (auto _ : state) {
+        list.clear();
+        for (const VehicleState& vehicle : ticks) list.save(vehicle);
+        Respawn respawn = list.respawn();
+        benchmark::DoNotOptimize(respawn);
+      }
+    });
+  };
 }
 
 }  // namespace
 
 bool add_candidate() {
+  const char* settings = std::getenv("RESPAWNLAB_BENCH_SET");
+  const Rules rules = Overrides(words_in(settings != nullptr ? settings : "")).applied_to({});
   for (const auto& [way, variable] : {std::pair{"original", "RESPAWNLAB_BENCH_ORIGINAL"},
                                       std::pair{"candidate", "RESPAWNLAB_BENCH_CANDIDATE"}}) {
     const char* library = std::getenv(variable);
     if (library == nullptr) return false;
-    add("save", way, "1", [=] { return one_tick(library); });
-    add("ten-minutes", way, "driving", [=] { return ten_minutes(library, true); });
-    add("ten-minutes", way, "parked", [=] { return ten_minutes(library, false); });
+    add("save", way, "1", [=] { return one_tick(library, rules); });
+    add("ten-minutes", way, "driving", [=] { return ten_minutes(library, rules, true); });
+    add("ten-minutes", way, "parked", [=] { return ten_minutes(library, rules, false); });
   }
   return true;
 }

@@ -7,7 +7,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   using namespace respawn;
   using namespace fuel;
   fuzz::read_or_refuse({data, size}, [](LineReader& lines) {
-    const RoadMap map(place_roads({read_roads(lines)}, "", {}, [](const std::string&) {}));
+    const RoadMap map(place_roads({read_roads(lines)}, "", {}).roads);
     Journey journey(map, 1);
     for (int frame = 0; frame < 200; ++frame) {
       journey.advance();

@@ -55,6 +55,17 @@ TEST(WarfareParameters, AreWhatTheGameWouldUse) {
 }
 // NOLINTEND(bugprone-suspicious-missing-comma)
 
+TEST(WarfareParameters, MayBeAnyValueThatTheFileLists) {
+  for (const char* text : {"@ {values[] = {5,10}; default = 5;};",
+                           "@ {default = 5; VALUES [ ] = {\n0.5,\n\"5\",\n};};",
+                           "#define SHORT (2 + 3)\n@ {values[] = {OTHER, SHORT}; default = 5;};",
+                           "class A {values[] = {5};}; @ : A {default = 5;};",
+                           "class A {values[] = {5};}; @ : A {values[] += {10}; default = 5;};",
+                           "class A {values[] = {10}; default = 5;}; @ : A {values[] = {5};};"}) {
+    EXPECT_EQ(lobby_in(text).values.delay, 5) << text;
+  }
+}
+
 TEST(WarfareParameters, AreRefusedWithTheLineAndTheCause) {
   std::string doubling = "#define M0 x x\n";
   for (int i = 1; i < 40; ++i) doubling += fmt::format("#define M{0} M{1} M{1}\n", i, i - 1);
@@ -87,7 +98,16 @@ TEST(WarfareParameters, AreRefusedWithTheLineAndTheCause) {
            {"\n#ifdef A\nclass B {};", "line 2: this #if has no #endif"},
            {"class Params {\n/* class", "line 2: this comment never closes"},
            {"class Params {", "never closes"},
-           {"{\"kind\": \"kill\"}", "not a Parameters.hpp"}}) {
+           {"@ {values[] = {10, 15};\ndefault = 20;};",
+            "line 2: WFBE_C_RESPAWN_DELAY: its default, 20, is not among"},
+           {"class A {values[] = {5};}; @ : A {values[] = {10}; default = 5;};",
+            "is not among its values[], '10'"},
+           {"@ {values[] = {}; default = 20;};", "is not among"},
+           {"@ {values[] = {7.5}; default = 7.5;};", "only whole numbers"},
+           {"class Header {gameType = CTI;};", "none of the respawn parameters"},
+           {"class Params {class WFBE_C_PLAYERS_AI_MAX {default = 9;};};",
+            "none of the respawn parameters"},
+           {"{\"kind\": \"kill\"}", "none of the respawn parameters"}}) {
     EXPECT_TRUE(refuses([text] { lobby_in(text); }, words));
   }
 }

@@ -6,7 +6,7 @@ namespace respawn::fuel {
 namespace {
 
 std::vector<Road> placed(LineReader lines, const std::string& unit = "") {
-  return place_roads({read_roads(lines)}, unit, {}, [](const std::string& /*note*/) {});
+  return place_roads({read_roads(lines)}, unit, {}).roads;
 }
 
 std::vector<Road> roads_in(const std::string& coordinates, const std::string& unit = "") {
@@ -40,8 +40,20 @@ TEST(Roads, HaveTheirTrueLengthAndLieInTheArea) {
     EXPECT_NEAR(map.length(), metres, 1) << points;
     EXPECT_LT(flat_distance(map.junctions()[0].position, {}), 1600) << points;
   }
-  EXPECT_EQ(roads_in("[[-1e6, 5], [3e6, 5]]")[0][0].x, -1e6) << "it crosses the area, so it stays";
-  EXPECT_TRUE(refuses([] { roads_in("[[1e6, 1e6], [2e6, 1e6], [2e6, 2e6]]"); }, "area_extent"));
+}
+
+TEST(Roads, EndAtTheBorderOrAreRefusedIfMostlyBeyondIt) {
+  const RoadMap map(roads_in("[[60000, 0], [66000, 0], [66000, 900], [60000, 900]]"));
+  EXPECT_NEAR(map.length(), 2 * 5530, 0.01);
+  for (const char* points : {"[[-1e6, 5], [3e6, 5]]", "[[1e6, 1e6], [2e6, 1e6], [2e6, 2e6]]"})
+    EXPECT_TRUE(refuses([&] { roads_in(points); }, "area_extent"));
+}
+
+TEST(Roads, ThatAreBuiltInFitTheArea) {
+  for (const Road& road : built_in_roads({.area_extent = 500})) {
+    for (const glm::dvec3 point : road)
+      EXPECT_LT(std::max(std::abs(point.x), std::abs(point.z)), 500);
+  }
 }
 
 TEST(Roads, ThatEndWithinHalfAMetreOfAnotherJoinIt) {

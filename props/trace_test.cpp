@@ -1,5 +1,7 @@
 #include "harness/fuel/trace/trace.h"
 
+#include <glm/vec4.hpp>
+
 #include "props/refusal.h"
 
 namespace respawn::fuel {
@@ -8,17 +10,19 @@ namespace {
 struct Read final : FrameSink {
   explicit Read(const std::string& text, const TraceOptions& options = {}) {
     LineReader lines = LineReader::from_text(text, "trace.csv");
-    warnings = joined(play_trace(lines, options, {}, *this));
+    left_out = play_trace(lines, options, {}, *this);
   }
 
   std::optional<vec3> play(const Moment& moment, const World& /*world*/) override {
     times.push_back(moment.time);
+    steps.push_back(moment.dt);
     states.push_back(moment.vehicle);
     return std::nullopt;
   }
 
-  std::string warnings;
+  std::uint64_t left_out = 0;
   std::vector<double> times;
+  std::vector<float> steps;
   std::vector<VehicleState> states;
 };
 
@@ -42,7 +46,9 @@ TEST(Trace, GivesTheCleanFilesResultHoweverItWasSaved) {
   const Read clean(kClean);
   ASSERT_EQ(clean.states.size(), 2U);
   for (const std::string& text : std::initializer_list<std::string>{
-           utf16(kClean, false, true), utf16(kClean, true, true), utf16(kClean, false, false),
+           utf16(kClean, false, true),
+           utf16(kClean, true, true),
+           utf16(kClean, false, false),
            "\xEF\xBB\xBFt,x,y,z,on_ground\r\n0,1000.5,2,3,1\r\n0.5,1001.5,2,3,0",
            "t,x,y,z,on_ground\r0,1000.5,2,3,1\r0.5,1001.5,2,3,0\r",
            "t;x;y;z;on_ground\n0;1000,5;2;3;TRUE\n0,5;1.001,5;2;3;false\n",
@@ -61,6 +67,9 @@ TEST(Trace, GivesTheCleanFilesResultHoweverItWasSaved) {
            lines_of(299, [](int i) { return fmt::format("# setting {0} is {0}, or 0", i); }) +
                kClean,
            lines_of(250, [](int i) { return fmt::format("Setting{0}: value", i); }) + kClean,
+           "t,x,y,z,on_ground\nclock,gps,gps,gps,\nms,cm,m,m,0/1\n,7: a,7: a,7: "
+           "a,\n0,100050,2,3,1\n500,100150,2,3,0\n",
+           "t,x,y,z,on_ground\ns,m,m,m,1\n-1,-,--,N/A,1\n0,1000.5,2,3,-\n0.5,1001.5,2,3,0\n",
            "# t,x,y,z,on_ground\n0,1000.5,2,3,1\n0.5,1001.5,2,3,0\n",
            "time_ms,x,y,z,on_ground\n,cm,m,m,\n0,100050,2,3,1\n500,100150,2,3,0\n"}) {
     const Read other(text);
@@ -148,7 +157,7 @@ TEST(Trace, CountsClockAndEpochTimesFromTheFirstRow) {
   }
   const std::string seconds = "t,x,y,z\n1700000000,0,0,0\n1700000500,9,0,0\n";
   const std::string days = "t, x, y, z\n43831.5, 0, 0, 0\n43831.5000115741, 9, 0, 0\n";
-  EXPECT_NE(Read(days).warnings.find("--time-unit d"), std::string::npos);
+  EXPECT_TRUE(refuses([&] { const Read read(days); }, "--time-unit d"));
   EXPECT_EQ(Read(days, {.time_unit = "d"}).times[1], 1);
   EXPECT_EQ(
       Read("t, x, y, z\n2020-01-01 12:00:00, 0, 0, 0\n2020-01-01 12:00:01, 9, 0, 0\n").times[1], 1);
@@ -174,7 +183,7 @@ TEST(Trace, MeasuresDegreesAndMapCoordinatesFromTheFirstPoint) {
     const Read read(header + rows, {columns});
     EXPECT_EQ(read.states.at(0).position, vec3(0, 7, 0)) << header;
     EXPECT_LT(glm::distance(read.states.at(1).position, vec3(208.3, 8, -420.3)), 0.1) << header;
-    EXPECT_EQ(read.warnings, "left out: 1 row with no position, or at 0, 0 degrees");
+    EXPECT_EQ(read.left_out, 1U);
   }
   EXPECT_EQ(
       Read("t,Easting,Northing\n0,500000,4000000.125\n1,500003,4000004.25\n").states[1].position,
@@ -215,44 +224,110 @@ TEST(Trace, TellsVehiclesApartOnlyWhereThePathBreaks) {
   EXPECT_EQ(Read(in_turn, {"vehicle=none"}).states.size(), 4U);
 }
 
-TEST(Trace, WarnsOfWhatNoVehicleDoesEvenAfterALongStandstill) {
-  const auto drive = [](double dt, glm::dvec3 step, glm::dvec3 start = {}) {
-    return "t,x,y,z\n" + lines_of(800, [=](int i) {
-             const glm::dvec3 at = start + step * std::max(0.0, i - 700.0);
-             return fmt::format("{},{},{},{}", i * dt, at.x, at.y, at.z);
-           });
+/// 700 rows of standing still, and then 100 steps.
+std::string late_drive(double dt, glm::dvec3 step, glm::dvec3 start = {}) {
+  return "t,x,y,z\n" + lines_of(800, [=](int i) {
+           const glm::dvec3 at = start + step * std::max(0.0, i - 700.0);
+           return fmt::format("{},{},{},{}", i * dt, at.x, at.y, at.z);
+         });
+}
+
+TEST(Trace, IsRefusedIfNoVehicleMovesSoUntilAnOptionMendsOrConfirmsIt) {
+  const auto expect = [](const std::string& text, const char* advice, const TraceOptions& mended,
+                         const TraceOptions& confirmed = {.unit = "m"}) {
+    EXPECT_TRUE(refuses([&] { const Read read(text); }, advice));
+    EXPECT_NO_THROW(Read(text, mended)) << advice;
+    EXPECT_NO_THROW(Read(text, confirmed)) << advice;
   };
-  const auto expect = [](const std::string& text, const char* advice,
-                         const TraceOptions& followed) {
-    EXPECT_NE(Read(text).warnings.find(advice), std::string::npos)
-        << advice << ": " << Read(text).warnings;
-    EXPECT_EQ(Read(text, followed).warnings, "") << advice;
-  };
-  EXPECT_EQ(Read(drive(1, {20, 1, 5})).warnings, "");
-  const std::string trembling =
-      lines_of(9, [](int i) { return fmt::format("{},10.00{},5,20", i, i % 2); });
-  EXPECT_EQ(Read("t,x,y,z\n" + trembling).warnings, "");
-  expect(drive(1, {2000, 0, 500}), "--unit cm", {.unit = "cm"});
-  expect(drive(1, {20000, 0, 5000}), "--unit mm", {.unit = "mm"});
-  expect(drive(1, {0.02, 0, 0.005}), "--unit km", {.unit = "km"});
-  expect(drive(16, {0, 0, 0}), "--time-unit ms", {.time_unit = "ms"});
-  expect(drive(2, {0.04, 0, 0}), "--time-unit ms", {.time_unit = "ms"});
-  expect(drive(16000, {0.3, 0, 0}), "--time-unit us", {.time_unit = "us"});
-  expect(drive(100, {1900, 0, 0}), "--time-unit ms", {.unit = "mm", .time_unit = "ms"});
-  expect(drive(1, {2e-4, 0, 0.3}, {11, 48, 500}), "longitude=NAME", {"longitude=x,latitude=y"});
+  const TraceOptions seconds{.time_unit = "s"}, y_up{.z_up = false};
+  expect(late_drive(1, {2000, 0, 500}), "--unit cm", {.unit = "cm"});
+  expect(late_drive(1, {20000, 0, 5000}), "--unit mm", {.unit = "mm"});
+  expect(late_drive(1, {0.02, 0, 0.005}), "--unit km", {.unit = "km"});
+  expect(late_drive(16, {0, 0, 0}), "--time-unit ms", {.time_unit = "ms"}, seconds);
+  expect(late_drive(2, {0.04, 0, 0}), "--time-unit ms", {.time_unit = "ms"}, seconds);
+  expect(late_drive(16000, {0.3, 0, 0}), "--time-unit us", {.time_unit = "us"}, seconds);
+  expect(late_drive(16, {32, 0, 0}), "--time-unit ms", {.unit = "cm", .time_unit = "ms"}, seconds);
+  expect(late_drive(1, {2e-4, 0, 0.3}, {11, 48, 500}), "longitude=NAME",
+         {"longitude=x,latitude=y"});
+  expect(late_drive(1, {2e-4, 0, 1e-4}, {20, 0, 10}), "longitude=NAME", {"longitude=x,latitude=z"});
   expect("t,lat,lon,x,y,z\n" +
              lines_of(9, [](int i) { return fmt::format("{0},48,11.000{0},{1},0,9.8", i, i % 2); }),
          "--columns longitude=3", {"longitude=3"});
-  EXPECT_NE(Read("t,lat,lon\n0,0.84,0.2\n").warnings.find("lat (rad)"), std::string::npos);
-  expect(drive(1, {14, 14, 2}), "--up z", {.z_up = true});
-  expect(drive(1, {2e-4, 0, 1e-4}, {20, 0, 10}), "longitude=NAME", {"longitude=x,latitude=z"});
-  expect(drive(1, {20, 0, 5}, {5e5, 0, 4e6}), "easting=NAME", {"easting=x,northing=z"});
-  expect("t,x,y,z,vx,vy,vz\n" +
-             lines_of(9, [](int i) { return fmt::format("{},{},0,0,72,0,0", i, 20 * i); }),
-         "velocity=none", {"velocity=none"});
-  const std::string unnamed =
-      lines_of(9, [](int i) { return fmt::format("{},0,0,{}", i, i % 2 * 80); });
-  EXPECT_NE(Read("t,x,y,z\n" + unnamed).warnings.find("several vehicles"), std::string::npos);
+  expect("t,lat,lon\n" + lines_of(9, [](int i) { return fmt::format("{0},0.84,0.20000{0}", i); }),
+         "lat (rad)", {.unit = "m"});
+  expect(late_drive(1, {14, 14, 2}), "--up z", {.z_up = true}, y_up);
+  const std::string long_oval = lines_of(400, [](int i) {
+    return fmt::format("{},{},{},0", i, 2000 * std::cos(i / 50.0), 100 * std::sin(i / 50.0));
+  });
+  expect("t,x,y,z\n" + long_oval, "--up z", {.z_up = true}, y_up);
+  expect(late_drive(1, {20, 0, 5}, {5e5, 0, 4e6}), "easting=NAME", {"easting=x,northing=z"});
+  expect("t,x,y,z\n" + lines_of(900, [](int i) { return fmt::format("{},{},0,0", i, 100 * i); }),
+         "--set area_extent", {.area_is_set = true});
+  for (const char* columns : {"vx,vy,vz", "velocity_x,velocity_y,velocity_z"}) {
+    for (const char* velocity : {"72,0,0", "0,0,20"}) {
+      const auto row = [&](int i) { return fmt::format("{},{},0,0,{}", i, 20 * i, velocity); };
+      expect(fmt::format("t,x,y,z,{}\n{}", columns, lines_of(9, row)), "velocity=none",
+             {"velocity=none"}, {"velocity_x=5"});
+    }
+  }
+  const std::string two_cars =
+      lines_of(20, [](int i) { return fmt::format("{},{},0,{}", i / 2, i / 2 * 20, i % 2 * 8); });
+  expect("t,x,y,z\n" + two_cars, "--select", {"vehicle=none"}, {"vehicle=none"});
+}
+
+TEST(Trace, ThatIsSoundIsNotRefused) {
+  const auto sound = [](const char* what, int rows, const std::function<glm::dvec4(double)>& row) {
+    const std::string text = "t,x,y,z\n" + lines_of(rows, [&](int i) {
+                               const glm::dvec4 at = row(i);
+                               return fmt::format("{},{},{},{}", at[0], at[1], at[2], at[3]);
+                             });
+    EXPECT_NO_THROW(Read{text}) << what;
+  };
+  using Sample = glm::dvec4;
+  sound("respawns", 3600, [](double i) { return Sample(i / 60, std::fmod(i, 300) / 3, 0, 5); });
+  sound("respawns, once a second", 99,
+        [](double i) { return Sample(i, std::fmod(i, 4) * 60, 0, 5); });
+  sound("jumps only", 99, [](double i) { return Sample(i, std::floor(i / 9) * 900 + i, 0, 0); });
+  sound("a straight climb", 99, [](double i) { return Sample(i, 20 * i, 2.5 * i, 0); });
+  sound("a row each 10 s", 99, [](double i) { return Sample(10 * i, 200 * i, 0, 50 * i); });
+  sound("trembling", 99, [](double i) { return Sample(i, 10 + std::fmod(i, 2) / 1000, 5, 20); });
+  sound("settling", 99, [](double i) { return Sample(i / 60, 10, 0.05 / (i + 1), 20); });
+  sound("over the border", 900, [](double i) { return Sample(i / 60, 65500 + i / 2, 0, 0); });
+  sound("a coarse clock", 99, [](double i) { return Sample(std::floor(i / 5), 6 * i, 0, 0); });
+  sound("a slow sensor", 900,
+        [](double i) { return Sample(i / 100, 3 * std::floor(i / 10), 0, 0); });
+}
+
+TEST(Trace, ConvertsOrRefusesTheUnitOfEveryColumn) {
+  const auto with = [](const std::string& heading, const std::string& columns = "") {
+    return Read(fmt::format("t,x,y,z,{}\n0,0,0,0,50\n", heading), {columns}).states[0];
+  };
+  for (const char* heading : {"damage (%)", "Damage %", "damage [percent]", "damage_pct"})
+    EXPECT_EQ(with(heading).damage, 0.5f) << heading;
+  EXPECT_EQ(with("Hull%", "damage=5").damage, 0.5f);
+  EXPECT_EQ(with("damage (0-1)").damage, 50);
+  EXPECT_EQ(with("underwater (cm)").underwater, 0.5f);
+  for (const Field field : kFields.values()) {
+    if (field <= Field::kZ || field > Field::kEvent) continue;
+    EXPECT_TRUE(refuses([&] { with(fmt::format("{} (kg)", kFields[field])); }, "'kg'"));
+  }
+  for (const char* unit : {"deg", "%", "°"})
+    EXPECT_TRUE(refuses([&] { with(fmt::format("steepness ({})", unit)); }, unit));
+  EXPECT_TRUE(refuses([&] { with("slope_deg", "steepness=5"); }, "'deg'"));
+}
+
+TEST(Trace, WithARateCountsTheRowsThatHaveNoPosition) {
+  EXPECT_EQ(Read("x,y,z\n0,0,0\n-,-,-\n8,0,0\n12,0,0\n", {.rate = 4}).times,
+            (std::vector{0.0, 0.5, 0.75}));
+}
+
+TEST(Trace, MayRestartItsClockWhereTheListIsCleared) {
+  for (const char* event : {"hub", "helipad", "mission"}) {
+    const Read read(
+        fmt::format("t,x,y,z,event\n8,0,0,0\n9,20,0,0\n0,900,0,0,{}\n2,900,0,8\n", event));
+    EXPECT_EQ(read.steps, (std::vector<float>{0, 1, 0, 2}));
+    EXPECT_EQ(read.states[2].velocity, vec3(0, 0, 4)) << "from the row after it";
+  }
 }
 
 TEST(Trace, RefusesWithThePlaceAndTheCause) {
@@ -261,6 +336,7 @@ TEST(Trace, RefusesWithThePlaceAndTheCause) {
            {"t,x,y,z\n", "no rows"},
            {"t,x,y\n0,1,2\n", "line 1: no column z"},
            {"x,y,z\n0,1,2\n", "--speed"},
+           {"x,y,z\n0,1,2\n", "--rate"},
            {"1,9,3,0\n4,2,3,1\n2,7,3,2\n", "--columns t=4,x=1,y=2,z=3"},
            {"t,x,y,z\n0,1,2,3\n1,abc,2,3\n", "line 3: x is 'abc', which is not a number"},
            {"t,x,y,z\n0,1,2,3\n#N/A,1,2,3\n", "line 3: t is '#N/A'"},
@@ -280,14 +356,14 @@ TEST(Trace, RefusesWithThePlaceAndTheCause) {
            {"t,x,y,z\n12:00:00-0,0,0,0\n", "cannot be read"},
            {"t (m/s),x,y,z\n0,0,0,0\n", "is in 'm/s'"},
            {"t,lat,lon\n0,473977420,85455940\n", "line 2: longitude 85455940 and latitude"},
-           {"t,ego.pos.z,ego.pos.y,ego.pos.x\n0,1,2,3\n",
-            "--columns x=ego.pos.x,y=ego.pos.y,z=ego.pos.z"},
+           {"t,ego.pos.z,ego.pos.y,ego.pos.x\n0,1,2,3\n", "It has 1 't', 2 'ego.pos.z'"},
+           {"t,x,y,z,event\n8,0,0,0,\n9,0,0,0,\n0,0,0,0,reset\n", "line 4: time runs backwards"},
            {"step;a;b\n0;;\n1;2;3\n2;3;4\n", "It has 1 'step', 2 'a', 3 'b'"},
            {lines_of(300, [](int) { return "# title"; }) + kClean, "over the limit of 300 rows"},
            {"t,x,y,z\nnan,1,2,3\n", "t must be finite"},
            {"t,x,y,z,event\n0,1,2,3,rest\n", "did you mean 'reset'?"},
            {"t,x,x,y,z\n0,1,1,2,3\n", "could both be x"},
-           {"t,x (furlongs),y,z\n0,1,2,3\n", "unknown unit 'furlongs'"},
+           {"t,x (furlongs),y,z\n0,1,2,3\n", "is in 'furlongs', which is no known unit"},
            {"t;x;y;z\n0;1,234;2;3\n", "decimal mark or separate thousands"},
            {"t,x,y,z,vx,vy,vz\n0,0,0,0,0,0,9\n1,9,0,0,0,0,9\n2,18,0,0,0,0,9\n3,27,0,0,0,0,9\n",
             "--columns velocity=none"}}) {

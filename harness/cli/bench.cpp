@@ -11,7 +11,6 @@ namespace {
 /// The larger fleets take gigabytes and minutes.
 constexpr std::string_view kOfCore =
     "^(frame|search|death|save)/(core|scalar|native|stream)/(1|16|256|1024|roads)$";
-constexpr unsigned kMostCandidateSeconds = 120;
 
 struct Timing {
   std::string name;  ///< JOB/WAY/SIZE
@@ -72,6 +71,7 @@ struct Bench {
   SubjectOptions subject;
   std::string filter;
   unsigned repetitions = 9;
+  unsigned deadline = 120;
   std::string out;
   bool json = false;
 
@@ -100,7 +100,10 @@ struct Bench {
     const bool of_candidate = !subject.candidate.empty();
     std::vector<std::shared_ptr<const Executable>> libraries;
     if (of_candidate) {
-      write_whole(scratch / "original.c", fuel::unfixed_candidate());
+      const fuel::Overrides overrides = subject.overrides();
+      write_whole(scratch / "original.c",
+                  fuel::unfixed_candidate(overrides.applied_to({}).tuning, overrides.words()));
+      setenv("RESPAWNLAB_BENCH_SET", replaced(overrides.words(), " --set ", " ").c_str(), 1);
       Compiler theirs(fuel::candidate_code(subject.candidate, joined(subject.compiler_flags, " ")));
       Compiler games(fuel::candidate_code({scratch / "original.c"}, ""));
       libraries = {theirs.library(Compilation::kOptimised), games.library(Compilation::kOptimised)};
@@ -108,8 +111,7 @@ struct Bench {
       setenv("RESPAWNLAB_BENCH_ORIGINAL", libraries[1]->path().c_str(), 1);
     }
     const auto time = [&](const std::string& pattern) {
-      return run_tool(fmt::format("timeout --foreground {}",
-                                  of_candidate && filter.empty() ? kMostCandidateSeconds : 0),
+      return run_tool(fmt::format("timeout --foreground -s KILL {}", of_candidate ? deadline : 0),
                       {part_of_the_command("respawnlab-bench"), "--benchmark_filter=" + pattern,
                        fmt::format("--benchmark_repetitions={}", repetitions),
                        "--benchmark_min_time=0.04", "--benchmark_enable_random_interleaving=true",
@@ -118,9 +120,7 @@ struct Bench {
     const std::string pattern = filter.empty() ? std::string(of_candidate ? "." : kOfCore) : filter;
     Finished timed = time(pattern);
     if (timed.signal == SIGILL && pattern == kOfCore) {
-      warn(
-          "native and stream are left out: they were built for another "
-          "processor");
+      warn("native and stream are left out: they were built for another processor");
       timed = time(replaced(pattern, "|native|stream", ""));
     }
     if (!timed.succeeded) throw refusal(timed);
@@ -142,9 +142,11 @@ struct Bench {
     if (said != std::string::npos)
       return {name, printable(timed.output.substr(said + kSays.size()))};
     if (subject.candidate.empty()) return {name, "they ended early: " + first_lines(timed.output)};
-    return {name, fmt::format(
-                      "it crashes, exits or takes over {} s while it is timed; verify shows where",
-                      kMostCandidateSeconds)};
+    if (timed.signal == SIGKILL) {
+      return {name, fmt::format("it hangs, or takes over {} s to time; --deadline gives it longer",
+                                deadline)};
+    }
+    return {name, "it crashes or exits while it is timed; verify shows where"};
   }
 };
 
@@ -155,11 +157,14 @@ Command bench_command(CLI::App& app) {
   app.footer(
       "Examples:\n  respawnlab bench --candidate fix.c\n  respawnlab bench --filter '^search/'");
   const auto bench = std::make_shared<Bench>();
-  bench->subject.declare_candidate(app);
+  CLI::Option* candidate = bench->subject.declare_candidate(app);
+  add_set(app, bench->subject.set)->needs(candidate);
+  add_number(app, "--deadline", bench->deadline, 1, 1e6, "Seconds that timing a candidate may take")
+      ->needs(candidate);
   app.add_option("--filter", bench->filter, "Only the benchmarks whose JOB/WAY/SIZE matches")
       ->type_name("REGEX");
   add_number(app, "--repetitions", bench->repetitions, 1, 99, "Of each benchmark, interleaved");
-  app.add_option("--out", bench->out, "Also write Google Benchmark's own JSON")->type_name("FILE");
+  add_output(app, "--out", bench->out, "Also write Google Benchmark's own JSON");
   add_json(app, bench->json);
   return std::bind_front(&Bench::run, bench);
 }

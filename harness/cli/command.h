@@ -11,6 +11,7 @@ namespace respawn::cli {
 
 inline constexpr int kExitFine = 0;
 inline constexpr int kExitBroken = 1;
+inline constexpr int kExitBadInput = 2;
 
 /// Runs once the options are read. Returns the exit code, and throws InputError for exit code 2.
 using Command = std::function<int(char** argv)>;
@@ -79,12 +80,24 @@ inline void add_unit(CLI::App& app, std::string& unit, const char* help) {
   add_choice(app, "--unit", unit, {"m", "dm", "cm", "mm", "km", "ft"}, help);
 }
 
+/// An option that names a report's file, with --force.
+inline void add_output(CLI::App& app, const char* name, std::string& path, const char* help) {
+  // Taken for a flag, the option would swallow the next one, and the run would go without that.
+  const auto refuse_option = [](const std::string& given) {
+    return given.starts_with('-') ? "needs the name of a file to write, not " + in_quotes(given)
+                                  : "";
+  };
+  app.add_option(name, path, help)->type_name("FILE")->check(refuse_option);
+  if (app.get_option_no_throw("--force") == nullptr)
+    app.add_flag("--force")->description("Let a report replace a file that is no earlier report");
+}
+
 inline void add_junit(CLI::App& app, std::string& path) {
-  app.add_option("--junit", path, "Also write JUnit XML")->type_name("FILE");
+  add_output(app, "--junit", path, "Also write JUnit XML");
 }
 
 inline void add_html(CLI::App& app, std::string& path) {
-  app.add_option("--html", path, "Also write a page with pictures")->type_name("FILE");
+  add_output(app, "--html", path, "Also write a page with pictures");
 }
 
 }  // namespace respawn::cli

@@ -1,11 +1,11 @@
 #include "harness/cli/command.h"
 #include "harness/io/output.h"
 #include "harness/io/stop.h"
+#include "harness/report/recognition.h"
 
 namespace respawn::cli {
 namespace {
 
-constexpr int kExitBadInput = 2;
 constexpr int kExitSignalled = 128;
 
 bool is_among(const CLI::Option& option, std::initializer_list<std::string_view> names) {
@@ -29,7 +29,7 @@ Origin origin_of(const CLI::App& command) {
       command, {"file", "roads", "--candidate", "--vehicles", "--parameters", "--corpus"});
   std::vector<std::string> words{"respawnlab", command.get_name()};
   for (const CLI::Option* option : command.get_options()) {
-    if (is_among(*option, {"--html", "--junit", "--out", "--threads"})) continue;
+    if (is_among(*option, {"--html", "--junit", "--out", "--force", "--threads"})) continue;
     const std::string name = option->get_name();
     std::vector<std::string> values = option->results();
     if (name == "--seed") {
@@ -50,10 +50,19 @@ Origin origin_of(const CLI::App& command) {
   return origin;
 }
 
+/// Before the work, so that none is wasted.
 void check_outputs(const CLI::App& command) {
   const std::vector<std::string> outputs = values_of(command, {"--html", "--junit", "--out"});
-  check_writable(outputs, origin().inputs);
+  if (outputs.size() == 2 && are_one_output(outputs[0], outputs[1]))
+    throw InputError(outputs[1], "--html and --junit need a file each");
   for (const std::string& path : outputs) {
+    check_writable(path);
+    const bool forced = command.get_option("--force")->as<bool>();
+    if (!forced && would_replace_content(path) && !is_own_report(path)) {
+      throw InputError(printable(path),
+                       "this file exists and is not a report of respawnlab's; name another file "
+                       "for the report, or give --force to replace it");
+    }
     if (path != "/dev/null" && is_standard_output(path) && !values_of(command, {"--json"}).empty())
       throw InputError(path, "this is standard output, which holds only the JSON with --json");
   }

@@ -39,31 +39,80 @@ bool no_epsilon_helps(const Tuning& tuning) {
   return farthest_ahead(tuning) > tuning.spacing + kMostEpsilon;
 }
 
-std::string advice(const Tuning& tuning, float by_sweep, double by_bound) {
+/// To three digits, and up, so that the number which a user copies is safe too.
+std::string rounded_up(double epsilon) {
+  const double step = std::pow(10, std::floor(std::log10(epsilon)) - 2);
+  return fmt::format("{:.3g}", std::ceil(epsilon / step) * step);
+}
+
+struct Advice {
+  std::string text;
+  bool is_fine;  ///< An epsilon does the job, and so does the user's if there is one.
+};
+
+/// `basis` says what the bound covers.
+Advice advise(const Tuning& tuning, bool has_epsilon, double bound, std::string_view basis) {
   const float ahead = farthest_ahead(tuning);
   if (no_epsilon_helps(tuning)) {
-    return fmt::format(
-        "No epsilon helps: the point {0} m ahead is more than the spacing of {1} m from the "
-        "vehicle, so a parked one saves both in turn, however they round. An epsilon over {2} is "
-        "only a larger spacing. Use the travel gate, or keep near_ahead and far_ahead at "
-        "{1} or less.",
-        ahead, tuning.spacing, kMostEpsilon);
+    return {fmt::format(
+                "No epsilon helps: the point {0} m ahead is more than the spacing of {1} m from "
+                "the vehicle, so a parked one saves both in turn, however they round. An epsilon "
+                "over {2} is only a larger spacing. Use the travel gate, or keep near_ahead and "
+                "far_ahead at {1} or less.",
+                ahead, tuning.spacing, kMostEpsilon),
+            false};
   }
-  if (by_bound == 0) {
-    return fmt::format("No epsilon is needed: a tick looks {} m ahead, under the spacing of {} m.",
-                       ahead, tuning.spacing);
+  if (bound == 0) {
+    return {fmt::format("No epsilon is needed: a tick looks {} m ahead, under the spacing of {} m.",
+                        ahead, tuning.spacing),
+            true};
   }
-  std::string text = fmt::format(
-      "Smallest safe epsilon: {:.3g} by sweep, the corners included; {:.3g} by the bound.",
-      by_sweep, by_bound);
-  if (by_bound > kMostEpsilon)
-    text += fmt::format("\nThat is over the {} that save-rules allows: use the travel gate.",
-                        kMostEpsilon);
-  if (tuning.epsilon > 0)
-    text += fmt::format("\nYours, {}, is {}.", tuning.epsilon,
-                        tuning.epsilon >= by_bound ? "at or over the bound" : "under the bound");
-  return text;
+  std::string text = fmt::format("Smallest safe epsilon: {}, {}.", rounded_up(bound), basis);
+  if (has_epsilon) {
+    const bool is_enough = tuning.epsilon >= static_cast<float>(bound);
+    text += fmt::format("\nYours, {}, is {}.", tuning.epsilon, is_enough ? "enough" : "too small");
+    return {text, is_enough};
+  }
+  if (bound <= kMostEpsilon) return {text, true};
+  return {fmt::format("{}\nThat is over the {} that save-rules allows, so no epsilon helps: use "
+                      "the travel gate.",
+                      text, kMostEpsilon),
+          false};
 }
+
+/// Random parked poses in one arithmetic.
+class Sweep {
+ public:
+  Sweep(const Tuning& tuning, Rounding rounding, std::size_t poses, std::uint64_t seed)
+      : tuning_(tuning), rounding_(rounding) {
+    const float extent = tuning.area_extent;
+    Random random(seed);
+    stretches_ = stretches(random_poses(random, poses, 0, extent, tuning), tuning, rounding);
+    std::ranges::sort(stretches_);
+    // The floats are coarsest in the corners, which an even sample all but misses.
+    const std::vector<float> corners =
+        stretches(random_poses(random, poses, extent - 1, extent, tuning), tuning, rounding);
+    worst_stretch_ = std::max(stretches_.back(), std::ranges::max(corners));
+  }
+
+  float safe_epsilon() const { return smallest_safe(worst_stretch_, tuning_, rounding_); }
+
+  std::size_t poses_that_grow(double epsilon) const {
+    Tuning tuning = tuning_;
+    tuning.epsilon = static_cast<float>(epsilon);
+    const auto first = std::ranges::partition_point(
+        stretches_, [&](float stretch) { return !keeps_growing(stretch, tuning, rounding_); });
+    return static_cast<std::size_t>(stretches_.end() - first);
+  }
+
+  Rounding rounding() const { return rounding_; }
+
+ private:
+  Tuning tuning_;
+  Rounding rounding_;
+  std::vector<float> stretches_;
+  float worst_stretch_;
+};
 
 struct Options {
   static constexpr double kMostExtent = 1e7;
@@ -72,15 +121,14 @@ struct Options {
   bool has_extent = false;
   std::vector<std::string> set;
   std::size_t poses = 1'000'000;
-  std::string rounding = "nearest";
+  std::string rounding;
   std::uint64_t seed = 1;
   bool json = false;
 };
 
 int sweep_epsilons(Options options) {
-  const Rounding rounding = kRoundings.find(options.rounding).value();
   const Overrides overrides(options.set);
-  Tuning tuning =
+  const Tuning tuning =
       overrides.applied_to({.tuning = {.area_extent = static_cast<float>(options.extent)}}).tuning;
   const float extent = tuning.area_extent;
   if (overrides.has("area_extent")) {
@@ -90,53 +138,63 @@ int sweep_epsilons(Options options) {
       throw InputError("--set", "here area_extent goes from 1 to the limit of 10000000");
     options.extent = as_typed(extent);
   }
-  Random random(options.seed);
-  std::vector<float> everywhere =
-      stretches(random_poses(random, options.poses, 0, extent, tuning), tuning, rounding);
-  std::ranges::sort(everywhere);
-  // The floats are coarsest in the corners, which an even sample all but misses.
-  const std::vector<float> corners =
-      stretches(random_poses(random, options.poses, extent - 1, extent, tuning), tuning, rounding);
-  const float by_sweep =
-      smallest_safe(std::max(everywhere.back(), std::ranges::max(corners)), tuning, rounding);
-  const double by_bound = safe_epsilon_bound(tuning, rounding);
-  const std::string conclusion = advice(tuning, by_sweep, by_bound);
+  const std::optional<Rounding> only = kRoundings.find(options.rounding);
+  std::vector<Sweep> sweeps;
+  float by_sweep = 0;
+  for (const Rounding rounding : kRoundings.values()) {
+    if (only && rounding != only) continue;
+    const Sweep& added = sweeps.emplace_back(tuning, rounding, options.poses, options.seed);
+    by_sweep = std::max(by_sweep, added.safe_epsilon());
+  }
+  const double by_bound =
+      only ? safe_epsilon_bound(tuning, *only) : epsilon_for_parked_flat(tuning);
+  const std::string basis =
+      only ? fmt::format(
+                 "for that rounding alone and a vehicle that stands quite still; the sweep finds "
+                 "{:.3g}. For the epsilon that verify needs, leave out --rounding",
+                 by_sweep)
+           : "in every rounding, and for a vehicle that trembles as on a physics engine";
+  const Advice advice = advise(tuning, overrides.has("epsilon"), by_bound, basis);
   const bool helps = !no_epsilon_helps(tuning);
 
-  Table table{{{"epsilon", "parked poses that keep growing"}}};
-  Json sweep = Json::array();
+  Table table{{{"epsilon"}}};
+  for (const Sweep& sweep : sweeps)
+    table.rows[0].push_back(fmt::format("rounding {}", kRoundings[sweep.rounding()]));
+  Json shares = Json::array();
   for (const double epsilon :
        by_bound == 0 ? std::vector{0.0} : epsilons_around(helps ? by_bound : kMostEpsilon / 2)) {
-    tuning.epsilon = static_cast<float>(epsilon);
-    const auto first = std::ranges::partition_point(
-        everywhere, [&](float stretch) { return !keeps_growing(stretch, tuning, rounding); });
-    const auto growing = static_cast<std::size_t>(everywhere.end() - first);
-    const double share = static_cast<double>(growing) / static_cast<double>(everywhere.size());
-    table.rows.push_back({epsilon == 0 ? "none" : fmt::format("{:g}", epsilon),
-                          fmt::format("{:6.2f}%  {}", 100 * share, with_commas(growing))});
-    sweep.push_back({{"epsilon", epsilon}, {"growing", share}});
+    auto& row = table.rows.emplace_back(1, epsilon == 0 ? "none" : fmt::format("{:g}", epsilon));
+    double worst_share = 0;
+    for (const Sweep& sweep : sweeps) {
+      const std::size_t growing = sweep.poses_that_grow(epsilon);
+      const double share = static_cast<double>(growing) / static_cast<double>(options.poses);
+      row.push_back(fmt::format("{:6.2f}%  {}", 100 * share, with_commas(growing)));
+      worst_share = std::max(worst_share, share);
+    }
+    shares.push_back({{"epsilon", epsilon}, {"growing", worst_share}});
   }
   if (options.json) {
     print_report({{"extent", options.extent},
-                  {"rounding", options.rounding},
+                  {"rounding", only ? kRoundings[*only] : "both"},
                   {"poses", options.poses},
                   {"set", overrides.json()},
-                  {"sweep", sweep},
+                  {"sweep", shares},
                   {"safe_by_sweep", helps ? by_sweep : NAN},
                   {"safe_by_bound", helps ? by_bound : NAN},
-                  {"advice", conclusion}});
+                  {"advice", advice.text}});
   } else {
-    fmt::print("{} poses within {:g} m of 0, rounding {}\n\n{}\n{}\n", with_commas(options.poses),
-               options.extent, options.rounding, table.to_text(), conclusion);
+    fmt::print("Of {} poses that stand still within {:g} m of 0, these keep saving:\n\n{}\n{}\n",
+               with_commas(options.poses), options.extent, table.to_text(), advice.text);
   }
-  return kExitFine;
+  return advice.is_fine ? kExitFine : kExitBroken;
 }
 
 }  // namespace
 
 Command epsilon_command(CLI::App& app) {
   app.description("Find the smallest epsilon that stops parked saves on a map");
-  app.footer("Examples:\n  respawnlab epsilon --extent 65530 --rounding down");
+  app.footer(
+      "Examples:\n  respawnlab epsilon\n  respawnlab epsilon --extent 8000 --set epsilon=0.005");
   const auto options = std::make_shared<Options>();
   add_number(app, "--extent", options->extent, 1, Options::kMostExtent,
              "The map reaches this far from 0, in metres")

@@ -12,13 +12,13 @@ void make_corpus_folder(const std::string& path) {
   std::error_code failure;
   std::filesystem::create_directories(path, failure);
   if (failure) throw InputError(path, "cannot be the corpus's folder: " + failure.message());
-  check_writable(std::array{path + "/input"}, {});
+  check_writable(path + "/input");
 }
 
 /// libFuzzer would take a broken scenario as mere bytes, and cut a large one short.
-void check_scenarios_in(const FuzzPlan& plan) {
+void check_scenarios_in(const std::string& folder, unsigned seconds) {
   constexpr double kFramesASecond = 1e5;
-  for (const auto& file : std::filesystem::recursive_directory_iterator(plan.corpus)) {
+  for (const auto& file : std::filesystem::recursive_directory_iterator(folder)) {
     if (!file.is_regular_file() || lower_case(file.path().extension().string()) != ".scenario")
       continue;
     if (file.file_size() > kMostInputBytes)
@@ -28,19 +28,20 @@ void check_scenarios_in(const FuzzPlan& plan) {
     LineReader lines = LineReader::open(file.path());
     const fuel::Scenario scenario = fuel::read_scenario(lines);
     const double needed = std::floor(work_of(scenario.steps, scenario.rate) / kFramesASecond);
-    if (needed > plan.seconds)
+    if (needed > seconds)
       throw InputError(file.path(),
                        fmt::format("is so long that it needs --seconds {} or more", needed));
   }
 }
 
-/// The fuzz targets' variable. A crash is always a finding.
+/// The fuzz targets have it too.
+constexpr const char* kInvariantsVariable = "RESPAWNLAB_INVARIANTS";
+
+/// A crash is always a finding.
 std::optional<InvariantSet> chosen_by_environment() {
-  constexpr const char* kName = "RESPAWNLAB_INVARIANTS";
-  const char* list = std::getenv(kName);
+  const char* list = std::getenv(kInvariantsVariable);
   if (list == nullptr || *list == '\0') return std::nullopt;
-  origin().command.insert(0, fmt::format("{}={} ", kName, shell_word(list)));
-  return parse_invariants(list, fuel::invariants(), kName).set(fuel::kInBounds);
+  return parse_invariants(list, fuel::invariants(), kInvariantsVariable).set(fuel::kInBounds);
 }
 
 Json findings_in(const Report& report) {
@@ -59,17 +60,19 @@ struct Fuzz {
   SubjectOptions subject;
   std::string rules = "fixed";
   FuzzPlan plan{30, std::max(1U, std::thread::hardware_concurrency()), 1};
+  std::string corpus_folder;
   bool json = false;
   std::string junit;
 
   int run(char** argv) const {
     std::optional<InvariantSet> chosen = chosen_by_environment();
+    origin().command.insert(0, shell_assignment(kInvariantsVariable));
     if (chosen) *chosen |= subject.also_required();
     const InvariantSet required = subject.required();
     subject.built_in(rules);  // a mistake in the options is refused before any work
-    if (!plan.corpus.empty()) make_corpus_folder(plan.corpus);
+    if (!corpus_folder.empty()) make_corpus_folder(corpus_folder);
     restart_with_libfuzzer(argv);  // all above runs twice
-    if (!plan.corpus.empty()) check_scenarios_in(plan);
+    if (!corpus_folder.empty()) check_scenarios_in(corpus_folder, plan.seconds);
     const fuel::FuelSystem system = subject.candidate_or(rules, argv);
     subject.warn_of_ignored(system);
     const InvariantSet unpredicted = system.judged() & ~fuel::predicted_breaks(system.rules);
@@ -78,10 +81,12 @@ struct Fuzz {
     report.judges_last = true;
     report.command = "fuzz";
 
-    const fuel::Campaign found = run_campaign(system, report.judged);
+    Corpus corpus(corpus_folder);
+    const fuel::Campaign found = run_campaign(system, report.judged, corpus);
     SubjectReport& added = report.add(system.name, found, {}, argv);
     added.required &= required | rows_where(found.rows, &has_checks);
-    added.replay += " replay - " + subject.words_for(system);
+    subject.add_repeat_commands(added, system);
+    added.rerun.insert(0, shell_assignment(kInvariantsVariable));
     if (!interrupted() && found.broken().none())
       added.unfinished = fmt::format("is too slow to be fuzzed in {} s", plan.seconds);
     added.effort = fmt::format(
@@ -89,29 +94,27 @@ struct Fuzz {
         count_of(found.cases, "execution", "executions"), found.seconds,
         with_commas(static_cast<std::uint64_t>(static_cast<double>(found.cases) / found.seconds)),
         count_of(plan.jobs, "job", "jobs"));
-    if (found.broken().any() && found.seconds < plan.seconds)
-      added.effort += "\nIt stopped early at a finding, so what holds above was hardly tried.";
+    if (found.broken().any() && !found.complete)
+      added.effort += "\nIt stopped early at a finding, so the other invariants are undecided.";
+    subject.add_plain_drive(report, {&system, 1});
     const Json document{{"subject", system.name},         {"jobs", plan.jobs},
                         {"executions", found.cases},      {"seconds", found.seconds},
                         {"passed", report.passed()},      {"set", subject.overrides().json()},
                         {"findings", findings_in(report)}};
-    if (json) {
-      print_report(document);
-    } else {
-      fmt::print("{}", report.text());
-    }
+    if (!json) fmt::print("{}", report.text());
+    if (!corpus.failure().empty()) warn("new inputs were not kept: " + corpus.failure());
+    if (json) print_report(document);
     if (!junit.empty()) report.write_junit(junit);
-    return report.passed() ? kExitFine : kExitBroken;
+    if (!report.passed()) return kExitBroken;
+    return corpus.failure().empty() ? kExitFine : kExitBadInput;
   }
 
   static bool has_checks(const Verdict& verdict) { return verdict.checks > 0; }
 
-  fuel::Campaign run_campaign(const fuel::FuelSystem& system, InvariantSet judged) const {
-    const ScratchFolder scratch;
+  fuel::Campaign run_campaign(const fuel::FuelSystem& system, InvariantSet judged,
+                              Corpus& corpus) const {
     FuzzPlan placed = plan;
-    placed.corpus =
-        plan.corpus.empty() ? scratch / "corpus" : std::filesystem::absolute(plan.corpus).string();
-    make_corpus_folder(placed.corpus);
+    placed.corpus = &corpus;
     std::vector systems{system};
     if (system.is_candidate() && subject.rounding.empty())
       systems.push_back(system.built_as({system.build.compilation, fuel::Rounding::kDown}));
@@ -138,7 +141,7 @@ Command fuzz_command(CLI::App& app) {
       ->excludes(candidate);
   add_number(app, "--seconds", fuzz->plan.seconds, 1, 1e7, "How long to fuzz if nothing is found");
   add_number(app, "--jobs", fuzz->plan.jobs, 1, 1000, "Workers, which share the corpus");
-  app.add_option("--corpus", fuzz->plan.corpus,
+  app.add_option("--corpus", fuzz->corpus_folder,
                  "Keep the inputs and findings here, from run to run")
       ->type_name("FOLDER");
   add_rounding(app, fuzz->subject.rounding);

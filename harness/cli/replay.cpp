@@ -56,6 +56,9 @@ Command replay_command(CLI::App& app) {
            "Only those rows of a trace: one vehicle of several");
   add_number(app, "--speed", replay->options.trace.speed, 0.001, 10000,
              "Drive along a path with no time, in m/s");
+  add_number(app, "--rate", replay->options.trace.rate, 0.001, 100000,
+             "Rows a second, of a trace with no time")
+      ->excludes("--speed");
   add_choice(app, "--angles", replay->angles, {"dot", "sed"}, "How the death rules measure angles");
   replay->subject.declare_builds(app);
   add_json(app, replay->options.json);

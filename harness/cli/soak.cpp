@@ -13,17 +13,17 @@ RoadMap load_map(const std::vector<std::string>& files, const std::string& unit,
                  const Tuning& tuning) {
   if (files.empty() && !unit.empty())
     throw InputError("--unit is for files of roads, and none is given");
-  if (files.empty()) return RoadMap(built_in_roads());
+  if (files.empty()) return RoadMap(built_in_roads(tuning));
   std::vector<RoadFile> read;
   for (const std::string& path : files) {
     LineReader lines = LineReader::open(path);
     read.push_back(read_roads(lines));
   }
-  const std::vector<Road> roads =
-      place_roads(std::move(read), unit, tuning,
-                  [](const std::string& note) { fmt::print(stderr, "{}\n", note); });
+  const PlacedRoads placed = place_roads(std::move(read), unit, tuning);
+  if (!placed.note.empty()) fmt::print(stderr, "respawnlab: {}\n", placed.note);
+  std::ranges::for_each(placed.warnings, warn);
   try {
-    return RoadMap(roads);
+    return RoadMap(placed.roads);
   } catch (const InputError& error) {
     throw InputError(files.front(), error.what());
   }
@@ -55,13 +55,9 @@ struct Soak {
     options.sketch = !html.empty();
     catch_interrupts();
     const SoakReport report = soak(system, map, options);
-    if (json) {
-      print_report(report.json());
-    } else {
-      fmt::print("{}", report.text());
-    }
-    std::fflush(stdout);
+    if (!json) fmt::print("{}", report.text());
     std::ranges::for_each(report.warnings(), warn);
+    if (json) print_report(report.json());
     if (!html.empty()) {
       Page page("respawnlab soak " + joined(roads, " ") + options.set.words());
       report.add_to(page);

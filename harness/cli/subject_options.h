@@ -1,10 +1,12 @@
 #pragma once
 #include "harness/cli/command.h"
 #include "harness/fuel/overrides.h"
+#include "harness/fuel/plain_drive.h"
 #include "harness/fuel/system.h"
 #include "harness/fuel/trace/trace.h"
 #include "harness/io/output.h"
 #include "harness/isolate/runner.h"
+#include "harness/report/verdicts.h"
 
 namespace respawn::cli {
 
@@ -113,17 +115,39 @@ struct SubjectOptions {
     return system.built_as(system.build);
   }
 
-  /// The options that choose this subject again, quoted for a shell. A finding adds its own build.
-  std::string words_for(const fuel::FuelSystem& system) const {
-    if (!system.is_candidate())
-      return "--rules " + system.name + (rounding == "down" ? " --rounding down" : "") +
-             overrides().words();
-    Arguments words;
+  /// Completes the commands that repeat a finding, with all that chose this subject. A finding adds
+  /// its own build and invariant.
+  void add_repeat_commands(SubjectReport& report, const fuel::FuelSystem& system) const {
+    Arguments words{report.replay, "replay -"};
+    if (!system.is_candidate()) {
+      words.push_back("--rules " + system.name);
+      if (rounding == "down") words.emplace_back("--rounding down");
+      if (!simd.empty()) words.push_back("--simd " + shell_word(simd));
+    }
     for (const std::string& file : candidate)
       words.push_back((file.starts_with('-') ? "--candidate=" : "--candidate ") + shell_word(file));
     for (const std::string& flags : compiler_flags)
       words.push_back(shell_word("--cflags=" + flags));
-    return joined(words, " ") + overrides().words();
+    const std::string compiler =
+        system.is_candidate() ? shell_assignment(system.compiler->variable()) : "";
+    report.replay = compiler + joined(words, " ") + overrides().words();
+    report.rerun.insert(0, compiler);
+    report.optional_rows = ~fuel::required_invariants();
+  }
+
+  /// If the last of `systems` does nothing with the numbers of --set, its report gets one more row.
+  void add_plain_drive(Report& report, std::span<const fuel::FuelSystem> systems) const {
+    if (set.empty() ||
+        !std::holds_alternative<Finding>(fuel::judge_plain_drive(systems.back().rules)))
+      return;
+    const std::size_t row = fuel::kTable.size();
+    report.invariants = fuel::invariants_with_plain_drive();
+    report.judged.set(row);
+    report.subjects.back().required.set(row);
+    for (std::size_t i = 0; i < systems.size(); ++i) {
+      Verdict& verdict = report.subjects[i].verdicts.rows.emplace_back();
+      verdict.add(fuel::judge_plain_drive(systems[i].rules));
+    }
   }
 };
 

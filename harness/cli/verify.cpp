@@ -118,8 +118,9 @@ struct Verify {
             fmt::format("is too slow to be judged in {} s; --deadline gives it longer", seconds);
         added.figures["out_of_time"] = true;
       }
-      added.replay += " replay - " + subject.words_for(system);
+      subject.add_repeat_commands(added, system);
     }
+    subject.add_plain_drive(report, systems);
     return report;
   }
 

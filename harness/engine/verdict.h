@@ -79,7 +79,7 @@ struct Verdicts {
   std::uint64_t cases = 0;  ///< That a search has tried.
   std::uint64_t work = 0;   ///< Of a long case: how many of the shrinker's attempts it is worth.
   bool hung = false;        ///< The subject used up a time limit, so judging it again is slow.
-  bool complete = true;     ///< False after Ctrl-C, a deadline, or too many hangs.
+  bool complete = true;     ///< False if a signal, a deadline or a fault cut the search short.
 
   InvariantSet broken() const;
   /// Of one of those.

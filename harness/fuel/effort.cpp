@@ -26,7 +26,8 @@ void add_unreached(SubjectReport& report, const FuelSystem& system) {
   Json& listed = report.figures["unreached"] = lines ? Json::array() : Json();
   if (!lines) {
     report.effort +=
-        counted ? "\nLine coverage was not measured: it needs the compiler's gcov or llvm-cov."
+        counted ? "\nLine coverage was not measured: it needs the compiler's gcov or llvm-cov, and "
+                  "scenarios that ran to their end."
                 : "\nLine coverage is measured only in the sanitised and debug builds.";
     return;
   }
@@ -53,7 +54,7 @@ void add_effort(SubjectReport& report, const FuelSystem& system, const Verified&
   report.figures["builds"] = found.builds;
   for (const std::string& build : found.not_offered)
     report.effort += fmt::format("\nNot tried: {}, which this compiler cannot make of it.", build);
-  if (!found.aged && found.complete)
+  if (!found.aged && found.broken().any() && !must_stop())
     report.effort +=
         "\nThe search stopped at this failure, so other builds or old age may show more.";
   if (found.aged && found.spared_a_full_list)

@@ -19,6 +19,13 @@ struct Job {
   std::function<Scenarios()> cases;
 };
 
+struct Judged {
+  std::vector<Outcome> outcomes;  ///< Fewer than the cases, if one of them crashed.
+  std::size_t cases = 0;
+
+  void serialize(auto& archive) { archive(outcomes, cases); }
+};
+
 Scenarios parsed(const Scripts& scripts) {
   Scenarios scenarios;
   for (const std::string& script : scripts) {
@@ -47,6 +54,9 @@ class Verification {
     if (goes_on()) try_other_builds();
     // The model has no count that could wrap, but for its defect.
     if (goes_on() && (first.is_candidate() || core_has(first.rules))) try_old_age();
+
+    // A crash ends the rest of its job, so frequent ones leave the other invariants hardly tried.
+    if (2 * search_.verdicts().cases < cases_planned_) search_.cut_short();
 
     static_cast<Verdicts&>(total_) = search_.verdicts();
     for (const std::size_t row : rows_in(total_.broken()))
@@ -149,9 +159,12 @@ class Verification {
     const JudgeOptions judging{judged_ & search_.open() & ~search_.verdicts().broken()};
     const double each = (share - share_done_) / static_cast<double>(jobs_.size());
     const auto judge = [&](std::size_t i) {
-      return jobs_[i].system->judge(jobs_[i].cases(), judging);
+      const Scenarios cases = jobs_[i].cases();
+      return Judged{jobs_[i].system->judge(cases, judging), cases.size()};
     };
-    const auto take = [&](std::size_t i, const std::vector<Outcome>& outcomes) {
+    const auto take = [&](std::size_t i, const Judged& judged) {
+      const std::vector<Outcome>& outcomes = judged.outcomes;
+      cases_planned_ += judged.cases;
       for (const FuelSystem& build : builds_) {
         if (outcomes.back().hung) build.sandbox->hurry();
       }
@@ -191,6 +204,7 @@ class Verification {
   Random seeds_{options_.seed};
   std::vector<Job> jobs_;
   Verified total_;
+  std::uint64_t cases_planned_ = 0;
   std::uint64_t most_moved_a_save_ = 0;
   double share_done_ = 0;
 };

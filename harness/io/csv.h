@@ -72,6 +72,14 @@ class CsvReader {
   Row row_;
 };
 
+/// Empty, or one of the ways in which people and programs write that there is no value.
+inline bool is_blank(std::string_view field) {
+  if (field.find_first_not_of('-') == std::string_view::npos) return true;
+  const std::string word = field.size() <= 4 ? lower_case(field) : "";
+  return word == "na" || word == "n/a" || word == "null" || word == "none" || word == "–" ||
+         word == "—";
+}
+
 /// A spreadsheet's #N/A or #VALUE! is a broken value, not a comment.
 inline bool is_comment(std::string_view field) {
   if (!field.starts_with('#')) return field.starts_with("//");

@@ -1,6 +1,7 @@
 #include "harness/io/output.h"
 
 #include <fcntl.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -55,28 +56,27 @@ std::string draft_of(const std::string& path) {
   return fmt::format("{}.{}.part", resolved(path).string(), getpid());
 }
 
+std::vector<std::string> kept_warnings;
+
 }  // namespace
 
-void check_writable(std::span<const std::string> outputs, std::span<const std::string> inputs) {
+void check_writable(const std::string& path) {
   std::error_code ignored;
-  for (std::size_t i = 0; i < outputs.size(); ++i) {
-    const std::string& path = outputs[i];
-    if (fs::is_character_file(path, ignored)) continue;
-    const auto is_it = [&](const std::string& other) {
-      return is_same_file(other, path) || resolved(other) == resolved(path);
-    };
-    if (std::ranges::any_of(inputs, is_it) ||
-        (is_it("/proc/self/fd/0") && !fs::is_socket(path, ignored))) {
-      throw InputError(path, "this is an input; write to another file");
-    }
-    if (std::ranges::any_of(outputs.first(i), is_it))
-      throw InputError(path, "--html and --junit need a file each");
-    if (fs::is_directory(path, ignored)) throw InputError(path, "this is a folder, not a file");
-    if (is_stream(path)) continue;
-    if (fs::exists(path, ignored) && access(path.c_str(), W_OK) != 0) throw cannot_write(path);
-    if (!std::ofstream(draft_of(path))) throw cannot_write(path);
-    fs::remove(draft_of(path), ignored);
-  }
+  if (fs::is_directory(path, ignored)) throw InputError(path, "this is a folder, not a file");
+  if (is_stream(path)) return;
+  if (fs::exists(path, ignored) && access(path.c_str(), W_OK) != 0) throw cannot_write(path);
+  if (!std::ofstream(draft_of(path))) throw cannot_write(path);
+  fs::remove(draft_of(path), ignored);
+}
+
+bool would_replace_content(const std::string& path) {
+  std::error_code ignored;
+  return fs::is_regular_file(path, ignored) && !fs::is_empty(path, ignored) && !is_stream(path);
+}
+
+bool are_one_output(const std::string& a, const std::string& b) {
+  std::error_code ignored;
+  return !fs::is_character_file(a, ignored) && (is_same_file(a, b) || resolved(a) == resolved(b));
 }
 
 bool is_standard_output(const std::string& path) { return is_same_file(path, "/proc/self/fd/1"); }
@@ -100,7 +100,9 @@ void write_whole(const std::string& path, std::string_view text) {
   throw cannot_write(path);
 }
 
-Spool::Spool() : file_(std::tmpfile()) { check(file_ != nullptr); }
+Spool::Spool(std::FILE* file) : file_(file) { check(file_ != nullptr); }
+
+Spool Spool::in_memory() { return Spool(fdopen(memfd_create("respawnlab", 0), "w+")); }
 
 void Spool::check(bool written) {
   if (!written) throw cannot_write("a temporary file");
@@ -126,7 +128,13 @@ void Spool::clear() {
 
 std::string Spool::path() const { return fmt::format("/proc/self/fd/{}", descriptor()); }
 
-void warn(std::string_view text) { fmt::print(stderr, "respawnlab: warning: {}\n", text); }
+void warn(std::string_view text) {
+  std::fflush(stdout);
+  fmt::print(stderr, "respawnlab: warning: {}\n", text);
+  kept_warnings.emplace_back(text);
+}
+
+const std::vector<std::string>& warnings_given() { return kept_warnings; }
 
 std::string shell_word(std::string_view text) {
   const auto plain = [](unsigned char letter) {
@@ -134,6 +142,12 @@ std::string shell_word(std::string_view text) {
   };
   if (!text.empty() && std::ranges::all_of(text, plain)) return std::string(text);
   return "'" + replaced(text, "'", "'\\''") + "'";
+}
+
+std::string shell_assignment(const char* variable) {
+  const char* value = std::getenv(variable);
+  if (value == nullptr || *value == '\0') return "";
+  return fmt::format("{}={} ", variable, shell_word(value));
 }
 
 }  // namespace respawn

@@ -153,7 +153,7 @@ ChildEnd run_in_child(const std::function<std::string(Watch&)>& work, const Watc
       mmap(nullptr, sizeof(Watch), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   require(shared != MAP_FAILED, "mmap");
   Watch& watch = *new (shared) Watch(plan);
-  Spool result;
+  Spool result = Spool::in_memory();
   std::array<int, 2> error_pipe{};
   require(pipe(error_pipe.data()) == 0, "pipe");
   std::fflush(nullptr);

@@ -34,8 +34,9 @@ constexpr std::string_view kDebug = "-O0 --coverage -w";
 constexpr std::string_view kOptimised = "-O2 -DNDEBUG -w";
 
 // See wrappers.cpp and clocks.cpp.
-constexpr std::string_view kWrapped =
-    "memmove __asan_memmove __ubsan_handle_out_of_bounds "
+constexpr std::string_view kWrappedUnderAsan =
+    "memmove __asan_memmove __ubsan_handle_out_of_bounds";
+constexpr std::string_view kWrappedClocks =
     "time clock clock_gettime gettimeofday _ZNSt6chrono3_V212steady_clock3nowEv "
     "_ZNSt6chrono3_V212system_clock3nowEv";
 
@@ -101,8 +102,8 @@ Compiler::Compiler(UserCode code) : code_(std::move(code)), name_(joined(code_.f
     throw InputError(name_, "a candidate needs a source file that ends in .c or .cpp");
 
   const bool any_cpp = std::ranges::count(sources_, Language::kCpp, language_of) > 0;
-  const char* variable = any_cpp ? "CXX" : "CC";
-  const char* chosen = std::getenv(variable);
+  variable_ = any_cpp ? "CXX" : "CC";
+  const char* chosen = std::getenv(variable_);
   const bool is_chosen = chosen != nullptr && *chosen != 0;
   driver_ = is_chosen ? chosen : any_cpp ? "c++" : "cc";
   const Finished macros = run_tool(driver_, {"-dM", "-E", "-xc", "/dev/null"});
@@ -112,10 +113,10 @@ Compiler::Compiler(UserCode code) : code_(std::move(code)), name_(joined(code_.f
     const std::string cause =
         fmt::format("{} is {}", in_quotes(driver_),
                     macros.was_found ? "not a working GCC or Clang" + said : "not installed");
-    if (is_chosen) throw InputError(variable, cause + "; correct that variable, or unset it");
+    if (is_chosen) throw InputError(variable_, cause + "; correct that variable, or unset it");
     throw InputError(
         name_, fmt::format("needs the compiler, but {}; install GCC or Clang, or set {}", cause,
-                           variable));
+                           variable_));
   }
   is_clang_ = macro(macros.output, "__clang__") != 0;
   major_version_ = macro(macros.output, is_clang_ ? "__clang_major__" : "__GNUC__");
@@ -199,7 +200,9 @@ void Compiler::compile(std::span<const Compilation> wanted) {
     if (counts_lines(compilation)) arguments.emplace_back("-Wl,--undefined=__gcov_dump");
     // It may need what an optimiser drops, such as the body of a C `inline` function.
     if (compilation == Compilation::kDebug) arguments.emplace_back("-Wl,-z,defs");
-    for (const std::string& name : words_in(has_asan() ? kWrapped : "")) {
+    Arguments wrapped = words_in(kWrappedClocks);
+    if (has_asan()) add(wrapped, words_in(kWrappedUnderAsan));
+    for (const std::string& name : wrapped) {
       arguments.push_back("-Wl,--wrap=" + name);
       if (compilation == Compilation::kDebug)
         arguments.push_back("-Wl,--ignore-unresolved-symbol=__wrap_" + name);

@@ -41,6 +41,8 @@ class Compiler {
   /// The files, as one name for messages.
   const std::string& name() const { return name_; }
   const std::string& driver() const { return driver_; }
+  /// CC or CXX: the one that chooses the driver.
+  const char* variable() const { return variable_; }
 
   /// Makes those that are not made yet. Throws InputError with the compiler's own message, but
   /// leaves out a debug or an x87 library that cannot be made.
@@ -62,6 +64,7 @@ class Compiler {
   std::string name_;
   Arguments sources_;
   Arguments include_flags_;
+  const char* variable_ = nullptr;
   std::string driver_;
   bool is_clang_ = false;
   int major_version_ = 0;

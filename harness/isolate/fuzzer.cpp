@@ -42,7 +42,7 @@ void run_libfuzzer(const FuzzPlan& plan, std::uint64_t seed) {
       "respawnlab -seed={} -max_len={} -timeout=0 -rss_limit_mb=0 -detect_leaks=0 "
       "-handle_int=0 -handle_term=0 -verbosity=0 -print_funcs=0 -exact_artifact_path=/dev/null",
       seed % INT32_MAX + 1, kMostInputBytes));
-  words.push_back(plan.corpus);
+  std::ranges::copy(plan.corpus->folders(), std::back_inserter(words));
   std::vector<char*> argv;
   for (std::string& word : words) argv.push_back(word.data());
   argv.push_back(nullptr);
@@ -106,8 +106,13 @@ Fuzzed fuzz_in_children(Sandbox& sandbox, const FuzzPlan& plan, const MakeTarget
           if (fault) faults[job].emplace(fault->what, fault->stack);
           return true;
         },
-        [&] { on_progress(executions_so_far()); }, plan.jobs);
+        [&] {
+          plan.corpus->copy_new_inputs_if_due();
+          on_progress(executions_so_far());
+        },
+        plan.jobs);
   }
+  plan.corpus->copy_new_inputs();
   Fuzzed result{executions_so_far()};
   for (std::size_t job = 0; job < plan.jobs; ++job) {
     const Desk& desk = desks[job];

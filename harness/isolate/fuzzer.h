@@ -1,5 +1,6 @@
 // libFuzzer, in watched children that share a corpus. It needs restart_with_libfuzzer().
 #pragma once
+#include "harness/isolate/corpus.h"
 #include "harness/isolate/sandbox.h"
 
 namespace respawn {
@@ -23,7 +24,7 @@ struct FuzzPlan {
   unsigned seconds;
   unsigned jobs;
   std::uint64_t seed;
-  std::string corpus;
+  Corpus* corpus = nullptr;
 };
 
 /// An input at which a child ended. With neither a report nor a fault, time ran out within it.

@@ -1,40 +1,27 @@
 #include "harness/isolate/sandbox.h"
 
-#include <sys/mman.h>
-
 #include <utility>
 
 #include "harness/io/text.h"
 
 namespace respawn {
-namespace {
-
-/// Shared with every worker, so that only one of them finds it out and says so.
-std::atomic<bool>& leaks_unchecked() {
-  static auto* const flag =
-      new (mmap(nullptr, 1, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0))
-          std::atomic<bool>(false);
-  return *flag;
-}
-
-}  // namespace
 
 Sandbox::Sandbox(std::string name, std::shared_ptr<const Executable> library,
                  std::size_t item_bytes)
-    : name_(std::move(name)), library_(std::move(library)), crashes_(library_->path(), item_bytes) {
-  leaks_unchecked();
-}
+    : name_(std::move(name)),
+      library_(std::move(library)),
+      crashes_(library_->path(), item_bytes) {}
 
 ChildEnd Sandbox::run_once(const std::function<std::string(Watch&)>& work, Watch::Plan plan) {
   plan.fill = fill;
-  plan.check_leaks = !leaks_unchecked();
   ChildEnd end = run_in_child(work, plan, limits, std::exchange(echoes, false));
-  if (end.result || !plan.check_leaks ||
+  if (end.result ||
       end.standard_error.find("LeakSanitizer has encountered a fatal error") == std::string::npos)
     return end;
-  if (!leaks_unchecked().exchange(true))
-    fmt::print(stderr, "respawnlab: leaks are not checked: LeakSanitizer cannot run here\n");
-  return run_once(work, plan);
+  throw InputError(name_,
+                   "cannot be judged: it leaves memory allocated, and LeakSanitizer, which tells "
+                   "whether that is a leak, cannot run under a debugger or without ptrace. Run it "
+                   "elsewhere, or have it free all that it allocates");
 }
 
 SubjectFault Sandbox::fault_at(const ChildEnd& end) {

@@ -23,7 +23,7 @@ Finished run_tool(const std::string& program, const Arguments& arguments) {
   const std::string script =
       "exec 3<&0 </dev/null; (read -r _ <&3; kill 0) >/dev/null 2>&1 & trap : TERM\n" + command +
       " 3<&-\ncode=$?; exec >/dev/null 2>&1; kill $!; wait; exit $code";
-  Spool printed;
+  Spool printed = Spool::in_memory();
   Companion tool(script.c_str(), printed.descriptor());
   const int status = tool.wait();
   const std::string output = printed.text();

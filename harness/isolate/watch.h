@@ -35,7 +35,6 @@ class Watch {
   struct Plan {
     std::uint64_t failing_call = UINT64_MAX;  ///< It and all later ones throw the fault instead.
     SubjectFault fault{""};
-    bool check_leaks = false;
     std::uint8_t fill = kAsanFill;  ///< What memory holds before the code has written to it.
   };
 
@@ -86,7 +85,7 @@ class Watch {
   /// After the call `name` should have freed everything. A leak counts as a crash of that call.
   // LeakSanitizer is slow, so it is asked only if the code still holds memory.
   void check_leaks(const char* name) {
-    if (!plan_.check_leaks || heap_bytes_ <= bytes_checked_) return;
+    if (heap_bytes_ <= bytes_checked_) return;
     bytes_checked_ = heap_bytes_;
     enter(name);
     leave();

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "harness/io/output.h"
 #include "harness/io/stop.h"
 
 namespace respawn {
@@ -13,6 +14,7 @@ Origin& origin() {
 
 Json stamped(Json report) {
   const auto& [version, seed, inputs, command] = origin();
+  report["warnings"] = warnings_given();
   report["version"] = version;
   report["seed"] = seed ? Json(*seed) : Json();
   report["inputs"] = inputs;

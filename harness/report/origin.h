@@ -17,7 +17,7 @@ struct Origin {
 /// This process's, which is set once the options are read.
 Origin& origin();
 
-/// `report` with the origin, and whether the run was interrupted.
+/// `report` with the warnings so far, the origin, and whether the run was interrupted.
 Json stamped(Json report);
 
 /// Stamped, on standard output.

@@ -1,5 +1,6 @@
 #include "harness/report/page.h"
 
+#include "harness/io/output.h"
 #include "harness/report/origin.h"
 
 namespace respawn {
@@ -44,6 +45,7 @@ Page::Page(std::string_view title) {
   style_ = head.add("style", {}, kStyle);
   body_ = html.add("body");
   add("h1", title);
+  for (const std::string& warning : warnings_given()) paragraph("Warning: " + warning);
 }
 
 void Page::add(const char* tag, std::string_view text) {

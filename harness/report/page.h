@@ -7,6 +7,7 @@ namespace respawn {
 /// One self-contained HTML page.
 class Page {
  public:
+  /// It opens with the warnings so far.
   explicit Page(std::string_view title);
 
   void heading(std::string_view text) { add("h2", text); }

@@ -19,11 +19,15 @@ std::string what_happened(const Finding& finding) {
   return (finding.time ? "after " + describe_time(*finding.time) + ", " : "") + finding.happened;
 }
 
-std::string replay_line(const SubjectReport& subject, const Finding& finding) {
+/// A shell's command that fails for as long as the fault is there.
+std::string replay_line(const Report& report, const SubjectReport& subject, std::size_t row) {
+  const Finding& finding = subject.verdicts.finding(row);
   if (!finding.replays) return subject.rerun;
   std::string line = "printf '%s\\n'";
   for (const std::string_view step : lines_of(finding)) line += " " + shell_word(trim(step));
-  return line + " | " + subject.replay + (finding.build.empty() ? "" : " --build " + finding.build);
+  line += " | " + subject.replay;
+  if (subject.optional_rows[row]) line += fmt::format(" --require {}", report.invariants[row].name);
+  return finding.build.empty() ? line : line + " --build " + finding.build;
 }
 
 std::string cell(const SubjectReport& subject, std::size_t row) {
@@ -38,7 +42,7 @@ std::string in_full(const Report& report, const SubjectReport& subject, std::siz
   const std::optional<Finding>& finding = subject.verdicts.rows[row].finding;
   if (!finding) return "";
   return describe(report.invariants[row], *finding, cell(subject, row) == "BROKEN") +
-         fmt::format("    repeat:   {}\n", printable(replay_line(subject, *finding)));
+         fmt::format("    repeat:   {}\n", printable(replay_line(report, subject, row)));
 }
 
 /// Said once where two subjects fail alike.
@@ -184,7 +188,7 @@ Json Report::json() const {
       if (!finding->stack.empty()) verdict["stack"] = finding->stack;
       verdict.update({{"expected", finding->expected},
                       {"happened", finding->happened},
-                      {"replay", replay_line(subject, *finding)}});
+                      {"replay", replay_line(*this, subject, row)}});
     }
     all["subjects"].push_back(entry);
   }
@@ -194,6 +198,11 @@ Json Report::json() const {
 void Report::write_junit(const std::string& path) const {
   pugi::xml_document document;
   pugi::xml_node suite = document.append_child("testsuites").append_child("testsuite");
+  const double seconds =
+      std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  // The invariants are judged together, so each test gets an equal share of the time.
+  const std::size_t count = judged.count() * (junit_class.empty() ? subjects.size() : 1);
+  const std::string share = fmt::format("{:.3f}", seconds / static_cast<double>(count));
   std::vector<Element> tests;
   for (const SubjectReport& subject : subjects) {
     std::size_t number = junit_class.empty() ? tests.size() : 0;
@@ -201,7 +210,8 @@ void Report::write_junit(const std::string& path) const {
       if (number == tests.size()) {
         tests.push_back(Element(suite).add(
             "testcase", {{"classname", junit_class.empty() ? subject.name : junit_class},
-                         {"name", invariants[row].name}}));
+                         {"name", invariants[row].name},
+                         {"time", share}}));
       }
       const Element test = tests[number++];
       const std::optional<Finding>& finding = subject.verdicts.rows[row].finding;
@@ -209,8 +219,11 @@ void Report::write_junit(const std::string& path) const {
       message += cell(subject, row) + (finding ? ": " + finding->happened : "");
       if (!finding && !subject.unfinished.empty()) message += ": it " + subject.unfinished;
       if (subject.expected[row] && !finding) message += ", though its defects should break it";
-      const bool failed = subject.surprises()[row];
-      if (failed || (!subject.expected[row] && subject.verdicts.holds(row) != true)) {
+      const std::optional<bool> holds = subject.verdicts.holds(row);
+      // What a fault kept from being tried has not failed. With no fault, that is the failure.
+      const bool has_fault = (subject.surprises() & subject.verdicts.broken()).any();
+      const bool failed = subject.surprises()[row] && (holds.has_value() || !has_fault);
+      if (failed || !holds.has_value() || (finding && !subject.expected[row])) {
         test.add(failed ? "failure" : "skipped", {{"message", message}},
                  in_full(*this, subject, row));
       } else if (finding) {
@@ -225,6 +238,8 @@ void Report::write_junit(const std::string& path) const {
                                     {"skipped", "*[skipped]"}}) {
     suite.append_attribute(name) = suite.select_nodes(query).size();
   }
+  for (pugi::xml_node timed : {suite, suite.parent()})
+    timed.append_attribute("time") = fmt::format("{:.3f}", seconds).c_str();
   write_markup(path, document, pugi::format_indent);
 }
 

@@ -1,5 +1,6 @@
 // The verdicts of one or more subjects, as text, JSON, JUnit and HTML.
 #pragma once
+#include <chrono>
 #include <functional>
 
 #include "harness/engine/verdict.h"
@@ -18,6 +19,7 @@ struct SubjectReport {
   Json figures = Json::object();  ///< The same, as keys of its JSON.
   std::string rerun;              ///< The command that repeats the whole search.
   std::string replay;             ///< The command that runs a counterexample from standard input.
+  InvariantSet optional_rows;     ///< Those for which it exits with 1 only if given --require.
   std::string unfinished;         ///< Why the search was cut short, if it was: "is too slow".
 
   /// The invariants that did not come out as they must.
@@ -34,6 +36,7 @@ struct Report {
   std::size_t version_lines = 0;  ///< That start a counterexample, and that a brief one leaves out.
   std::string junit_class;        ///< If set, one test an invariant covers all subjects.
   std::string command = "verify";
+  std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
 
   /// A subject that must break what is `expected`, and nothing else. Its `replay` names the
   /// program.

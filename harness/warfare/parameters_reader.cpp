@@ -21,6 +21,8 @@ struct ConfigClass {
   Tokens assignment;              // from `default` to before its semicolon
   Tokens second_assignment;
   bool inherits_it = true;
+  std::optional<std::vector<Tokens>> values;  // the elements of its own values[]
+  bool adds_to_values = false;                // by +=
   std::map<std::string, const ConfigClass*> members;
 };
 
@@ -31,11 +33,19 @@ class ConfigReader {
   ParameterFile read() {
     read_classes();
     ParameterFile result;
+    bool has_a_rule = false;
     for (std::size_t i = 0; i < kParameters.size(); ++i) {
       const ConfigClass* found = class_of(kParameters[i]);
       result.values.*kParameters[i].member =
           found != nullptr ? default_of(*found, kParameters[i]) : kParameters[i].fallback;
       if (found != nullptr) result.lines[i] = found->assignment[0].line;
+      // The cap on AI is a parameter of other missions too.
+      has_a_rule |= found != nullptr && kParameters[i].member != &Parameters::players_ai_max;
+    }
+    if (!has_a_rule) {
+      throw InputError(file_,
+                       "it has none of the respawn parameters, such as class WFBE_C_RESPAWN_DELAY; "
+                       "give the mission's Parameters.hpp");
     }
     return result;
   }
@@ -51,7 +61,6 @@ class ConfigReader {
   void read_classes() {
     std::vector<ConfigClass*> open{&classes_.emplace_back()};
     std::size_t declared = 0;  // the name of a class whose brace is still to come, if not 0
-    bool any_class = false;
     for (std::size_t i = 0; i < tokens_.size(); ++i) {
       const std::string text = word(i);
       if (open.back()->unread == nullptr && (i == 0 || word(i - 1).find_first_of(";{}") == 0) &&
@@ -59,7 +68,6 @@ class ConfigReader {
         open.back()->unread = &tokens_[text == "class" && i + 1 < tokens_.size() ? i + 1 : i];
       if (text == "class" && i + 1 < tokens_.size()) {
         declared = i + 1;
-        any_class = true;
       } else if (text == "{") {
         if (open.size() > kMaxConfigDepth)
           throw error(tokens_[i], over_limit(kMaxConfigDepth, "levels of nesting"));
@@ -70,6 +78,8 @@ class ConfigReader {
         const ConfigClass* closed = open.back();
         open.pop_back();
         open.back()->members[closed->name] = closed;
+      } else if (text == "values" && word(i + 1) == "[" && word(i + 2) == "]") {
+        read_values(i + 3, *open.back());
       } else if (text == "default" && word(i + 1) == "=") {
         const std::size_t start = i;
         while (i + 1 < tokens_.size() && word(i + 1).find_first_of(";{}") != 0 &&
@@ -82,7 +92,22 @@ class ConfigReader {
       if (text == "{" || text == ";") declared = 0;
     }
     if (open.size() > 1) throw error(*open.back()->opening, "the brace opened here never closes");
-    if (!any_class) throw InputError(file_, "no 'class' in it: this is not a Parameters.hpp");
+  }
+
+  /// From the `=` or `+=` of values[]. What is no list in braces counts as one element.
+  void read_values(std::size_t i, ConfigClass& owner) const {
+    owner.values.emplace();
+    owner.adds_to_values = word(i) == "+";
+    for (const char* opening : {"+", "=", "{"}) {
+      if (word(i) == opening) ++i;
+    }
+    for (std::size_t start = i; i < tokens_.size(); ++i) {
+      const bool ends_list = word(i).find_first_of(";{}[") == 0;
+      if (!ends_list && word(i) != ",") continue;
+      if (i > start) owner.values->push_back(tokens_.subspan(start, i - start));
+      if (ends_list) return;
+      start = i + 1;
+    }
   }
 
   bool is_statement(std::size_t i) const {
@@ -167,18 +192,46 @@ class ConfigReader {
                   fmt::format("{} already has a default, on line {}", info.mission_name, at.line));
     }
     const Tokens written = found.assignment.subspan(2);
-    const bool is_string = written.size() == 1 && written[0].text.starts_with('"');
-    const double value =
-        is_string ? parse_number<double>(trim(replaced(written[0].text, "\"", ""))).value_or(NAN)
-                  : value_of(written);
+    const double value = number_in(written);
     if (std::isnan(value)) {
       throw error(at, fmt::format("cannot evaluate {}: the default of {} must be one number, or "
                                   "arithmetic, and a semicolon",
                                   in_quotes(text_of(written)), info.mission_name));
     }
-    if (const std::optional<std::string> refusal = info.refusal(value))
-      throw error(at, fmt::format("{}: {}", info.mission_name, *refusal));
+    const std::optional<std::vector<Tokens>> values = values_of(found);
+    const std::optional<std::string> refusal =
+        values ? refusal_by_list(value, *values) : info.refusal(value);
+    if (refusal) throw error(at, fmt::format("{}: {}", info.mission_name, *refusal));
     return static_cast<int>(value);
+  }
+
+  /// Nothing if neither the class nor a base has values[].
+  static std::optional<std::vector<Tokens>> values_of(const ConfigClass& found) {
+    std::optional<std::vector<Tokens>> all;
+    for (const ConfigClass* part = &found; part != nullptr; part = part->base) {
+      if (!part->values) continue;
+      if (!all) all.emplace();
+      all->insert(all->begin(), part->values->begin(), part->values->end());
+      if (!part->adds_to_values) break;
+    }
+    return all;
+  }
+
+  static std::optional<std::string> refusal_by_list(double value, std::span<const Tokens> values) {
+    if (std::ranges::count(values, value, number_in) == 0) {
+      std::vector<std::string> listed;
+      std::ranges::transform(values, std::back_inserter(listed), text_of);
+      return fmt::format("its default, {}, is not among its values[], {}", value,
+                         in_quotes(joined(listed)));
+    }
+    if (value == std::floor(value) && std::abs(value) <= 1e9) return std::nullopt;
+    return fmt::format("its default is {}, but only whole numbers up to 1e9 are modelled", value);
+  }
+
+  /// Of arithmetic, or of a number in quotes. Else NaN.
+  static double number_in(Tokens written) {
+    if (written.size() != 1 || !written[0].text.starts_with('"')) return value_of(written);
+    return parse_number<double>(trim(replaced(written[0].text, "\"", ""))).value_or(NAN);
   }
 
   Tokens tokens_;

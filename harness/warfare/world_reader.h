@@ -16,6 +16,7 @@ class WorldReader {
     world_.params = base;
     if (const Json* params = situation.find("params"))
       read_parameters(situation.child(*params, "params"));
+    require_known_rules(situation);
     world_.side = situation.choice("side", kSides).value_or(Side::kWest);
     if (world_.side == Side::kCivilian)
       throw situation.error(situation.require("side"), "civilians do not respawn");
@@ -82,6 +83,18 @@ class WorldReader {
       if (const auto refusal = info.refusal(*value))
         throw params.error(params.require(info.key), *refusal);
       world_.params.*info.member = static_cast<int>(*value);
+    }
+  }
+
+  /// A fork's lobby may add a mode, whose meaning only the fork's scripts have.
+  void require_known_rules(const Fields& situation) const {
+    for (const ParameterInfo& info : kParameters) {
+      const int value = world_.params.*info.member;
+      if (value >= 0 && value <= info.max_modelled) continue;
+      throw situation.error(
+          fmt::format("the lobby's {0} is {1}, but its rules are known only from 0 to {2}; give "
+                      "the situation a '{0}' in its 'params'",
+                      info.key, value, info.max_modelled));
     }
   }
 

@@ -1,7 +1,8 @@
+import os
 import subprocess
 from xml.etree import ElementTree
 
-from support import CORPUS, ROOT, CommandTest, specimen
+from support import CORPUS, PROGRAM, ROOT, CommandTest, specimen
 
 # Counts the lists of one process that start at a new height, and goes wrong at a heading that only
 # random scenarios have.
@@ -64,10 +65,26 @@ class Candidate(CommandTest):
         report = ("--require", "idle-flat", "--junit", "out.xml")
         verdicts = self.json("verify", "--candidate", name, *report, code=1)["subjects"][0]
         failed = ElementTree.parse(self.folder / "out.xml").findall(".//failure/..")
-        self.assertEqual([each.attrib for each in failed], [dict(classname=name, name="idle-flat")])
-        repeat = verdicts["invariants"]["idle-flat"]["replay"]
-        shown = subprocess.run(repeat, shell=True, cwd=self.folder, capture_output=True, text=True)
-        self.assertIn("idle-flat is broken", shown.stdout)
+        self.assertEqual([each.get("name") for each in failed], ["idle-flat"])
+        self.assertEqual(failed[0].get("classname"), name)
+        for invariant in "idle-flat", "safe-saves":
+            repeat = verdicts["invariants"][invariant]["replay"]
+            shown = subprocess.run(repeat, shell=True, cwd=self.folder, capture_output=True)
+            self.assertEqual(shown.returncode, 1)
+            self.assertIn(f"{invariant} is broken", shown.stdout.decode())
+
+    def test_the_epsilon_that_is_advised_keeps_parked_flat_and_that_of_one_rounding_does_not(self):
+        def holds(epsilon, *options, code):
+            threshold = f"(10.0f + {epsilon:.9f}f) * (10.0f + {epsilon:.9f}f)"
+            source = specimen("notes-epsilon").replace("10.02f * 10.02f", threshold)
+            self.write("fix.c", source)
+            report = self.json("verify", "--candidate=fix.c", *options, code=code)
+            return report["subjects"][0]["invariants"]["parked-flat"]["holds"]
+
+        self.assertTrue(holds(self.json("epsilon", "--poses=9")["safe_by_bound"], code=0))
+        small = ("--set=area_extent=1000",)
+        alone = self.json("epsilon", "--poses=9", "--rounding=down", *small)["safe_by_bound"]
+        self.assertFalse(holds(alone, *small, code=1))
 
     def test_rounding_down_alone_starts_with_the_sanitizers(self):
         self.write("fix.c", specimen("epsilon-for-rounding-to-nearest"))
@@ -84,6 +101,7 @@ class Candidate(CommandTest):
         run = self.command("verify", "--candidate", "fix.c", "--deadline", 1, code=1)
         self.assertIn("FAIL: fix.c is too slow to be judged in 1 s", run.stdout)
         self.assertNotIn("holds", run.stdout)
+        self.assertNotIn("Every line", run.stdout)
 
     def test_the_reason_for_a_verdict_comes_first(self):
         self.write("fix.c", specimen("full-clears"))
@@ -116,6 +134,24 @@ class Candidate(CommandTest):
         self.assertNotIn("one-death", verdicts)
         soak = self.command("soak", "--fleet", 1, "--hours", 1, "--candidate", "fix.c", code=1)
         self.assertRegex(soak.stdout, r"\nparked-flat +BROKEN +holds +holds +not exercised\n")
+
+    def test_what_frequent_crashes_left_hardly_tried_is_skipped(self):
+        self.write("fix.c", specimen("notes-epsilon").replace("  (void)world;", "  abort();"))
+        self.command("verify", "--candidate", "fix.c", "--junit", "out.xml", code=1)
+        tests = ElementTree.parse(self.folder / "out.xml").findall(".//testcase")
+        verdicts = {test.get("name"): [each.tag for each in test] for test in tests}
+        self.assertEqual(verdicts.pop("in-bounds"), ["failure"])
+        self.assertEqual(list(verdicts.values()), [["skipped"]] * 9)
+
+    def test_a_leak_gets_no_pass_where_leaksanitizer_cannot_run(self):
+        self.write("fix.c", specimen("notes-epsilon").replace("  free(self);", ""))
+        replay = [PROGRAM, "replay", CORPUS / "files/drive.csv", "--candidate=fix.c"]
+        traced = ["strace", "-f", "-o", os.devnull, *replay]
+        run = subprocess.run(traced, cwd=self.folder, capture_output=True, text=True)
+        if "PTRACE" in run.stderr:
+            self.skipTest("no process can be traced here")
+        self.assertEqual(run.returncode, 2)
+        self.assertIn("LeakSanitizer, which tells whether that is a leak, cannot run", run.stderr)
 
     def test_a_fault_that_needs_earlier_scenarios_in_the_process_is_reported(self):
         self.write("fix.c", specimen("notes-epsilon").replace("  int i;\n", WORN_OUT))

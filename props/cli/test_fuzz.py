@@ -1,9 +1,10 @@
+import json
 import os
 import shutil
 import subprocess
 from xml.etree import ElementTree
 
-from support import ROOT, CommandTest, specimen
+from support import PROGRAM, ROOT, CommandTest, specimen
 
 # Right only if its clock tells the game's time.
 CLOCKED = """  int i;
@@ -24,11 +25,13 @@ class Fuzz(CommandTest):
         proofs = {each["invariant"]: each["counterexample"] for each in findings}
         self.assertEqual(proofs["parked-flat"], "scenario 1\npark 0 0 0 facing 1 0 0 for 4 s\n")
         self.assertEqual(proofs["in-bounds"], proofs["parked-flat"].replace("4 s", "32768 s"))
-        failed = ElementTree.parse(self.folder / "out.xml").findall(".//failure/..")
-        verdicts = {each.get("name"): each[0].get("message").split(":")[0] for each in failed}
-        broken = {"in-bounds": "BROKEN", "parked-flat": "BROKEN"}
-        # The crash ends the campaign before its first respawn.
-        self.assertEqual(verdicts, broken | {"search-rules": "not exercised"})
+        suite = ElementTree.parse(self.folder / "out.xml").findall("testsuite")[0]
+        verdicts = {test.get("name"): [each.tag for each in test] for test in suite}
+        # The crash ends the campaign before the others are well tried.
+        skipped = dict.fromkeys(["save-rules", "clear-rules", "search-rules"], ["skipped"])
+        self.assertEqual(verdicts, {"in-bounds": ["failure"], "parked-flat": ["failure"]} | skipped)
+        seconds = sum(float(test.attrib["time"]) for test in suite)
+        self.assertAlmostEqual(seconds, float(suite.attrib["time"]), delta=0.01)
         repeated = subprocess.run(findings[1]["replay"], shell=True, cwd=self.folder, stdout=-1)
         self.assertEqual(repeated.returncode, 1)
         (saved,) = (self.folder / "new/corpus").glob("parked-flat-*.scenario")
@@ -39,9 +42,28 @@ class Fuzz(CommandTest):
         run = self.command("fuzz", *kept, "--seconds", 2, "--jobs", 2)
         self.assertRegex(run.stdout, r"executions in .* by 2 jobs\nPASS: fix.c")
         after = set(saved.parent.iterdir())
-        self.assertGreater(len(after), len(before))
-        # libFuzzer may swap an input of its own, which has no suffix, for a shorter one.
-        self.assertEqual([each for each in before - after if each.suffix], [])
+        self.assertGreater(after, before)
+
+    def test_a_full_disk_loses_no_finding_and_leaves_no_empty_input(self):
+        mount = "mkdir -p disk && mount -t tmpfs -o size=4k full disk && echo > disk/filler"
+        private = ["unshare", "--map-root-user", "--mount", "sh", "-c"]
+        if subprocess.run([*private, mount], cwd=self.folder, capture_output=True).returncode != 0:
+            self.skipTest("no small file system can be mounted here")
+        self.command("new", "bad.c")
+        self.write("good.c", specimen("notes-epsilon"))
+        for name, seconds, code in ("bad.c", 30, 1), ("good.c", 1, 2):
+            fuzz = f"fuzz --candidate {name} --seconds {seconds} --corpus disk/in --junit out.xml"
+            script = f'{mount} && "$0" {fuzz} --json; code=$?; ls disk/in > left; exit $code'
+            run = subprocess.run([*private, script, PROGRAM], cwd=self.folder, capture_output=True)
+            report = json.loads(run.stdout)
+            self.assertEqual((run.returncode, report["passed"]), (code, code == 2))
+            self.assertIn("No space left", report["warnings"][0])
+            self.assertEqual(self.read("out.xml").count("<failure"), len(report["findings"]))
+            self.assertEqual(self.read("left"), "")
+
+    def test_numbers_under_which_nothing_is_saved_get_no_pass(self):
+        (finding,) = self.fuzz("--set=min_steepness=1.1", code=1)["findings"]
+        self.assertEqual(finding["invariant"], "plain-drive")
 
     def test_a_rule_set_answers_for_the_required_invariants_and_those_that_it_should_keep(self):
         self.assertEqual(self.fuzz()["findings"], [])
@@ -49,6 +71,7 @@ class Fuzz(CommandTest):
         only = os.environ | {"RESPAWNLAB_INVARIANTS": "finite"}
         (finding,) = self.fuzz(*asked, seconds=30, code=1, env=only)["findings"]
         self.assertEqual(finding["invariant"], "finite")
+        self.assertEqual(subprocess.run(finding["replay"], shell=True, stdout=-1).returncode, 1)
 
     def test_a_pass_on_some_invariants_names_them(self):
         only = os.environ | {"RESPAWNLAB_INVARIANTS": "in-bounds"}
@@ -85,6 +108,7 @@ class Fuzz(CommandTest):
     def test_a_right_fix_that_reads_the_clock_has_no_finding(self):
         source = "#include <time.h>\n" + specimen("notes-epsilon").replace("  int i;\n", CLOCKED)
         self.assertEqual(self.fuzz("--candidate", self.write("fix.c", source))["findings"], [])
+        self.command("bench", "--candidate", "fix.c", "--repetitions", 1, "--filter", "driving")
 
     def test_what_cannot_be_fuzzed_is_exit_2(self):
         tools = self.folder / "bin"
@@ -109,6 +133,32 @@ class Bench(CommandTest):
         self.assertEqual(len(times), 6)
         self.assertGreater(min(times["save/candidate/1"], times["save/original/1"]), 0)
 
+    def test_a_fix_with_wrong_answers_gets_no_time(self):
+        right = specimen("notes-epsilon")
+        tires = "  int i;\n  static long calls;\n  if (++calls > 30000) return;\n"
+        for invariant, old, new in [
+            ("save-rules", "  int i;\n", "  int i;\n  if (self) return;\n"),
+            ("save-rules", "  int i;\n", tires),
+            ("search-rules", "farthest < 0", "self"),
+            ("clear-rules", "{ keep_oldest((respawn_list*)self, 0); }", "{ (void)self; }"),
+        ]:
+            self.write("fix.c", right.replace(old, new))
+            options = ("--candidate=fix.c", "--filter=save/candidate", "--repetitions=1")
+            self.refused(f"{invariant} is broken", "bench", *options)
+
+    def test_a_fix_for_other_numbers_is_timed_with_them(self):
+        numbers = ("--set=spacing=4", "--set=save_interval=0.1")
+        self.command("new", "fix.c", *numbers)
+        bench = ("bench", "--candidate=fix.c", "--repetitions=1", "--out=out.json")
+        self.assertEqual(len(self.json(*bench, *numbers)["results"]), 6)
+        self.refused("--set", *bench)
+
+    def test_a_fix_that_hangs_is_stopped_with_a_filter_too(self):
+        hangs = "  int i;\n  signal(SIGTERM, SIG_IGN);\n  for (;;) pause();\n"
+        source = specimen("notes-epsilon").replace("  int i;\n", hangs)
+        self.write("fix.c", "#include <signal.h>\n#include <unistd.h>\n" + source)
+        self.refused("over 1 s", "bench", "--candidate=fix.c", "--filter=save", "--deadline=1")
+
     def test_core_is_timed_beside_its_baselines(self):
         table = self.command("bench", "--filter", "^search/.*/256", "--repetitions", 1).stdout
         self.assertRegex(table, r"case +core +scalar +native +stream .*\nsearch/256 .* [\d.]+x\n")
@@ -118,7 +168,7 @@ class Bench(CommandTest):
         self.refused("fix.c: it crashes", "bench", "--candidate", "fix.c")
         self.refused("is missing", "bench", "--candidate", self.write("fix.c", "int unrelated;"))
         quits = specimen("notes-epsilon").replace("  int i;\n", "  int i;\n  exit(0);\n")
-        self.refused("fix.c: it crashes, exits", "bench", "--candidate", self.write("fix.c", quits))
+        self.refused("fix.c: it crashes or exits", "bench", "--candidate", self.write("fix.c", quits))
         self.refused("matches no", "bench", "--filter", "nothing")
         self.command("new", "games.c")
         self.refused("matches no", "bench", "--candidate", "games.c", "--filter", "^search/")

@@ -3,13 +3,23 @@
 import html
 import json
 import os
+import re
 import shlex
 import subprocess
+from itertools import product
 
-from support import CORPUS, PROGRAM, CommandTest
+from support import CORPUS, PROGRAM, ROOT, CommandTest
 
 DRIVE = CORPUS / "files/drive.csv"
 VERIFY = ("verify", "--game", "warfare")
+NO_REPORTS = [
+    "#include <respawnlab/candidate.h>\n",
+    '{"type": "LineString", "coordinates": [[0, 0], [900, 0]]}',
+    '{"version": "2.0.0", "inputs": [], "command": "respawnlab verify"}',
+    "<!DOCTYPE html><html><head><title>respawnlab verify: my notes</title></head></html>",
+    '<testsuites><testsuite name="respawnlab verify"/><testsuite name="mine"/></testsuites>',
+    "\n",
+]
 
 
 class Outputs(CommandTest):
@@ -23,10 +33,47 @@ class Outputs(CommandTest):
             self.assertEqual(self.shell(f'replay "$1" --html {output} log'), 0)
             self.assertRegex(self.read("log"), "(?s)^earlier\n.*<html.*</html>")
         self.assertEqual(self.shell('replay "$1" --html /dev/stdout > log'), 0)
-        self.assertRegex(self.read("log"), "(?s)^<!DOCTYPE.*</html>.*No invariant is broken")
-        self.assertEqual(self.shell('replay "$1" --html log 7< log'), 0)
+        self.assertRegex(self.read("log"), "(?s)No invariant is broken.*<!DOCTYPE.*</html>")
+        self.assertEqual(self.shell('replay "$1" --html log --force 7< log'), 0)
         self.assertEqual(self.read("log").count("<html"), 1, "it was open only for reading")
         self.refused("only the JSON", "replay", DRIVE, "--json", "--html", "/dev/stdout")
+
+    def test_a_file_that_is_no_report_is_kept_unless_forced(self):
+        os.symlink("mine", self.folder / "link")
+        outputs = [(*VERIFY, "--junit"), ("fuzz", "--junit"), ("bench", "--out")]
+        outputs += [(*VERIFY, "--html"), ("soak", "--html"), ("replay", DRIVE, "--html")]
+        for text in NO_REPORTS:
+            self.write("mine", text)
+            for words, name in product(outputs, ["mine", "link"]):
+                self.refused("give --force to replace it", *words, name)
+            self.assertEqual(self.read("mine"), text)
+        self.command("replay", DRIVE, "--html", "link", "--force")
+        self.assertIn("<title>respawnlab replay", self.read("mine"))
+
+    def test_a_report_of_this_or_an_earlier_release_is_replaced(self):
+        self.command(*VERIFY, "--junit", "junit", "--html", "page")
+        self.command("soak", "--hours=0.01", "--html", "soak")
+        reports = [self.read(name) for name in ("junit", "page", "soak")]
+        reports.append(self.command("replay", DRIVE, "--json").stdout)
+        reports += [path.read_text() for path in (ROOT / "props/release/reports").iterdir()]
+        for text in "", *reports:
+            self.command("replay", DRIVE, "--html", self.write("old", text))
+            self.assertIn(f"<title>respawnlab replay {DRIVE}", self.read("old"))
+
+    def test_an_output_option_does_not_swallow_the_next_option(self):
+        self.refused("--junit: needs the name of a file", "verify", "--junit", "--candidate=fix.c")
+
+    def test_every_warning_is_in_the_json_and_on_the_page(self):
+        point = self.write("point.json", '{"type": "Point", "coordinates": [1, 2]}')
+        for words in [
+            ("replay", DRIVE, "--rules=original", "--set=capacity=9", "--set=save_interval=0.1"),
+            ("soak", CORPUS / "files/roads.geojson", point, "--hours=0.01", "--set=vp599=1"),
+        ]:
+            run = self.command(*words, "--json", "--html=page")
+            printed = re.findall("^respawnlab: warning: (.*)", run.stderr, re.MULTILINE)
+            self.assertEqual((len(printed), json.loads(run.stdout)["warnings"]), (2, printed))
+            for warning in printed:
+                self.assertIn(warning, html.unescape(self.read("page")))
 
     def test_standard_input_is_an_input(self):
         self.write("drive.csv", DRIVE.read_text())

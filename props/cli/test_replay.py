@@ -34,7 +34,6 @@ class Replay(CommandTest):
         self.refused("gone.csv: cannot open", "replay", "gone.csv")
         late = self.write("late.csv", "t,x,y,z,event\n0,0,0,0,reset\n1,0,0,0\n2,x,0,0\n")
         self.refused("late.csv: line 4: x is 'x'", "replay", late, "--json")
-        self.refused("this is an input", "replay", late, "--html", late)
         self.refused("did you mean 'park'", "replay", "-", input="prak for 1 s\n")
         self.refused("no column 'Time'", "replay", late, "--columns", "t=Time")
 

@@ -11,6 +11,7 @@ class RuleSets(CommandTest):
         run = self.command("verify", *reports, "--require", "finite")
         self.assertIn("warning: --require does nothing without --candidate or --set", run.stderr)
         report = json.loads(run.stdout)
+        self.assertIn(report["warnings"][0], run.stderr)
         broken = {}
         for subject in report["subjects"]:
             found = {key: v for key, v in subject["invariants"].items() if not v["holds"]}
@@ -23,6 +24,8 @@ class RuleSets(CommandTest):
                     code=1,
                 )
                 self.assertIn(invariant, [v["invariant"] for v in replay["violations"]])
+                repeated = subprocess.run(verdict["replay"], shell=True, capture_output=True)
+                self.assertEqual(repeated.returncode, 1, verdict["replay"])
         optional = set("idle-flat safe-saves safe-respawn safe-on-use finite one-death".split())
         original = optional | {"in-bounds", "parked-flat"}
         known = original | {"save-rules", "clear-rules", "search-rules"}
@@ -46,6 +49,14 @@ class RuleSets(CommandTest):
         original, _, fixed = report["subjects"]
         self.assertEqual({verdict["holds"] for verdict in fixed["invariants"].values()}, {True})
         self.assertEqual(original["invariants"]["in-bounds"]["t"], 65535 // 3 * 0.5)
+
+    def test_numbers_with_which_a_reset_finds_no_entry_are_not(self):
+        report = self.json("verify", "--set=travel_gate=2000", "--junit=out.xml", code=1)
+        proof = report["subjects"][2]["invariants"]["plain-drive"]["counterexample"]
+        (respawn,) = self.json("replay", "-", "--set=travel_gate=2000", input=proof)["respawns"]
+        self.assertEqual(respawn["source"], "death-position")
+        failed = ElementTree.parse(self.folder / "out.xml").findall(".//failure/..")
+        self.assertEqual([each.get("name") for each in failed], ["plain-drive"])
 
     def test_numbers_with_which_a_parked_vehicle_keeps_saving_are_not(self):
         numbers = ("--set=travel_gate=0", "--set=epsilon=0.02", "--set=spacing=4")

@@ -129,7 +129,7 @@ class Set(CommandTest):
         self.assertEqual(
             self.json("replay", "-", *numbers, input="park for 100 s", code=1)["saves"], 300
         )
-        report = self.json("epsilon", "--poses=1000", *numbers)
+        report = self.json("epsilon", "--poses=1000", *numbers, code=1)
         self.assertRegex(report["advice"], "No epsilon helps: the point 10 m ahead .* spacing of 4")
         self.assertEqual((report["safe_by_sweep"], report["safe_by_bound"]), (None, None))
         self.assertEqual(self.json("epsilon", "--poses=9", "--set=spacing=11")["safe_by_bound"], 0)

@@ -39,16 +39,21 @@ class Soak(CommandTest):
             self.assertEqual((len(moves), moves), (10, sorted(moves, reverse=True)))
         self.assertNotEqual(nearest[0]["saves"], plain[0]["saves"])
 
-    def test_a_road_that_leaves_the_area_loops_until_a_good_position_is_known(self):
+    def test_vehicles_keep_to_the_roads_in_the_area(self):
         road = self.write("road.json", '{"type": "LineString", "coordinates": [[0, 0], [900, 0]]}')
-        numbers = ("--set=area_extent=800", "--set=search_radius=1")
-        run = self.command("soak", road, "--fleet=1", "--hours=0.2", *numbers, "--json")
+        report = self.json("soak", road, "--hours=0.2", "--set=area_extent=800")
+        self.assertEqual(report["road_metres"], 800)
+        self.assertRegex(report["warnings"][0], "11.1% of the roads' length lies outside")
+        for subject in report["subjects"]:
+            self.assertNotIn("out-of-area", subject["deaths"])
+
+    def test_with_no_entry_in_reach_only_the_original_loops_in_a_lake(self):
+        run = self.command("soak", "--fleet=1", "--hours=6", "--set=search_radius=1", "--json")
         original, _, fixed = json.loads(run.stdout)["subjects"]
-        self.assertGreater(original["loop_count"], 5)
+        self.assertGreater(original["loop_count"], 2)
         self.assertIsNone(original["loops"][0]["deaths"])
-        self.assertRegex(run.stderr, "warning: original has .* loops.* respawns out of area")
-        self.assertEqual([loop["t"] for loop in fixed["loops"]], [0], "it starts out of area")
-        self.assertEqual(fixed["accidents"], fixed["respawns"])
+        self.assertRegex(run.stderr, "warning: original has .* loops.* respawns in water")
+        self.assertEqual((fixed["loops"], fixed["accidents"]), ([], fixed["respawns"]))
 
     def test_a_terminal_shows_progress_and_ctrl_c_prints_the_results_so_far(self):
         screen, terminal = pty.openpty()

@@ -6,14 +6,25 @@ from support import CORPUS, CommandTest
 
 class Verify(CommandTest):
     def test_epsilon_grows_with_the_map(self):
-        def growing(extent):
-            report = self.json("epsilon", "--extent", extent, "--poses", 20000)
+        def growing(extent, *options):
+            report = self.json("epsilon", "--extent", extent, "--poses", 20000, *options)
             self.assertLessEqual(report["safe_by_sweep"], report["safe_by_bound"])
             return {row["epsilon"]: row["growing"] for row in report["sweep"]}
 
         self.assertAlmostEqual(growing(65530)[0], 0.5, delta=0.03)
-        self.assertAlmostEqual(growing(65530)[0.001], 0.11, delta=0.02)
-        self.assertEqual(growing(1000)[0.0001], 0)
+        self.assertAlmostEqual(growing(65530)[0.001], 0.255, delta=0.02)
+        self.assertAlmostEqual(growing(65530, "--rounding=nearest")[0.001], 0.11, delta=0.02)
+        self.assertEqual(growing(1000)[0.0002], 0)
+
+    def test_epsilon_advises_for_every_rounding_and_fails_one_that_is_too_small(self):
+        epsilon = ("epsilon", "--poses=9")
+        report = self.json(*epsilon)
+        self.assertAlmostEqual(report["safe_by_bound"], 0.01134, places=5)
+        self.assertIn("Smallest safe epsilon: 0.0114,", report["advice"])
+        for given, code in (0, 1), (0.0056, 1), (0.0113, 1), (0.0114, 0), (0.02, 0):
+            self.command(*epsilon, f"--set=epsilon={given}", code=code)
+        self.command(*epsilon, "--set=epsilon=0.0056", "--rounding=nearest")
+        self.assertIn("no epsilon helps", self.command(*epsilon, "--extent=1e7", code=1).stdout)
 
     def test_every_warfare_defect_is_reproduced_and_gone_when_fixed(self):
         reports = ("--junit", "out.xml", "--html", "out.html")

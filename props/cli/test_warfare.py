@@ -40,6 +40,23 @@ class Warfare(CommandTest):
         self.assertEqual(set(threeway) - set(shipped), {"zero-camp-town"})
         self.assertRegex(self.command(*LOBBY).stdout, "b8389e7 which these settings expose. A fork")
 
+    def test_a_file_with_no_parameters_decides_nothing(self):
+        lobby = self.write("description.ext", "respawn = 3;\nclass Header {gameType = CTI;};\n")
+        situation = CORPUS / "warfare/mode5-gear-loss.json"
+        self.refused("none of the respawn parameters", "warfare", situation, "--parameters", lobby)
+
+    def test_a_forks_own_values_count_where_their_rules_are_known(self):
+        def fork(name, value):
+            text = f"class WFBE_C_RESPAWN_{name} {{values[] = {{{value}}}; default = {value};}};"
+            return "--parameters", self.write("fork.hpp", text)
+
+        late = {"kind": "countdown", "objects": [{"id": "hq", "type": "hq"}]}
+        text = json.dumps(late | {"events": [{"t": 6, "do": "close"}]})
+        self.refused("5 s", "warfare", "-", *fork("DELAY", 5), input=text)
+        self.command("warfare", "-", *fork("DELAY", 7), input=text)
+        self.assertEqual(self.json("warfare", *fork("PENALTY", 6))["settings"]["penalty"], 6)
+        self.refused("known only from 0 to 5", "warfare", "-", *fork("PENALTY", 6), input=text)
+
     def test_an_included_file_is_read(self):
         (self.folder / "rsc/more").mkdir(parents=True)
         self.write("rsc/more/base.hpp", "#define DELAY 45\n")

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numbers>
 
+#include "harness/fuel/invariants/tolerance.h"
 #include "harness/fuel/model/list_model.h"
 
 namespace respawn::fuel {
@@ -54,6 +55,25 @@ double safe_epsilon_bound(const Tuning& tuning, Rounding rounding) {
   const double nearest = 0.5 * std::sqrt(2 * across * across + up * up) + 6e-7 * ahead;
   const double by_design = double{ahead} - tuning.spacing;
   return std::max(0.0, by_design + (rounding == Rounding::kDown ? 2 * nearest : nearest));
+}
+
+double epsilon_for_parked_flat(const Tuning& tuning) {
+  // From here on floats lie too far apart for a coordinate to tremble.
+  constexpr float kTooCoarseToTremble = 32768;
+  const float ahead = farthest_ahead(tuning);
+  const float height = has_floor(tuning) ? std::max(kHighest, -tuning.min_y) : kHighest;
+  const vec3 farthest{tuning.area_extent, height, tuning.area_extent};
+  // Rounding down is the worst arithmetic: it moves a coordinate by up to a whole step.
+  glm::dvec3 rounded, rounded_and_trembled;
+  for (int axis = 0; axis < 3; ++axis) {
+    rounded[axis] = ulp(farthest[axis] + ahead);
+    const double where_it_trembles = ulp(std::min(farthest[axis], kTooCoarseToTremble) + ahead);
+    rounded_and_trembled[axis] = std::max(rounded[axis], where_it_trembles + kTrembleSpread);
+  }
+  // Both are upper bounds: the tremble is added once, or along each axis that can have it.
+  const double stretch =
+      std::min(glm::length(rounded) + kTrembleSpread, glm::length(rounded_and_trembled));
+  return std::max(0.0, double{ahead} - tuning.spacing + stretch + 1.2e-6 * ahead);
 }
 
 }  // namespace respawn::fuel

@@ -25,7 +25,11 @@ std::vector<float> stretches(const std::vector<Pose>& poses, const Tuning& tunin
 /// Whether a parked vehicle with this stretch saves for ever. It has no travel gate.
 bool keeps_growing(float stretch, const Tuning& tuning, Rounding rounding);
 
-/// The epsilon from which no pose in the area grows.
+/// The epsilon from which no pose in the area grows, while it stands quite still.
 double safe_epsilon_bound(const Tuning& tuning, Rounding rounding);
+
+/// The epsilon from which parked-flat holds: in every arithmetic, at every height that is judged,
+/// and while the position trembles.
+double epsilon_for_parked_flat(const Tuning& tuning);
 
 }  // namespace respawn::fuel

@@ -3,7 +3,6 @@
 #include "harness/engine/shrink.h"
 #include "harness/fuel/fuzz/mutator.h"
 #include "harness/fuel/fuzz/steering.h"
-#include "harness/io/output.h"
 #include "harness/isolate/runner.h"
 
 namespace respawn::fuel {
@@ -158,13 +157,11 @@ Campaign fuzz(std::span<const FuelSystem> systems, InvariantSet judged, const Fu
         Finding& finding = *campaign.rows[row].add(shrink(at_fault, scenario, outcome, row));
         blame_plainest_build(systems, row, finding);
         const std::string& text = finding.counterexample;
-        write_whole(fmt::format("{}/{}-{:08x}.scenario", plan.corpus, kTable[row].name,
-                                std::hash<std::string>()(text) % UINT32_MAX),
-                    text);
+        const std::size_t hash = std::hash<std::string>()(text) % UINT32_MAX;
+        plan.corpus->add(fmt::format("{}-{:08x}.scenario", kTable[row].name, hash), text);
         judged.reset(row);
       }
     }
-    campaign.complete = !interrupted();
     // Once a subject crashes, it would do so again and again.
     if (interrupted() || !judged[kInBounds] || campaign.broken().none()) break;
     const double left = std::max(0.0, plan.seconds - campaign.seconds);
@@ -172,6 +169,8 @@ Campaign fuzz(std::span<const FuelSystem> systems, InvariantSet judged, const Fu
         std::ranges::any_of(fuzzed.suspects, [](auto& s) { return !s.report.empty(); });
     round.seconds = found_more ? std::min(kSecondsAfterAFinding, static_cast<unsigned>(left)) : 0;
   }
+  const bool ended_early = campaign.broken().any() && campaign.seconds < plan.seconds;
+  campaign.complete = !interrupted() && !ended_early;
   return campaign;
 }
 

@@ -29,7 +29,7 @@ struct Parked {
     const VehicleState& now = call.vehicle;
     const float spread = sed(glm::min(low, now.position), glm::max(high, now.position));
     if (!still_since || world_version != call.world_version ||
-        !(spread <= square(2.02f * kTremble)) ||
+        !(spread <= square(kTrembleSpread)) ||
         !std::ranges::equal(points, call.tick->points, &SavePoint::fares_as)) {
       return Stir::kMoves;
     }

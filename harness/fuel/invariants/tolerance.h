@@ -14,6 +14,8 @@ inline double tolerance_at(double distance) { return std::max(kTolerance, distan
 
 /// How far from its place a physics engine may move a parked vehicle.
 inline constexpr float kTremble = 0.001f;
+/// And so how far apart two of its positions may lie, with a little for rounding.
+inline constexpr float kTrembleSpread = 2.02f * kTremble;
 
 /// The widest epsilon that a fix may choose for itself.
 inline constexpr double kMostEpsilon = 0.1;

@@ -14,8 +14,8 @@ class Input {
     if (looks_like_scenario(lines_)) {
       if (trace_ != TraceOptions{}) {
         throw InputError(lines_.name(),
-                         "--columns, --up, --speed, --unit, --time-unit and --select are for "
-                         "traces, but this is a scenario");
+                         "--columns, --up, --speed, --rate, --unit, --time-unit and --select are "
+                         "for traces, but this is a scenario");
       }
       scenario = read_scenario(lines_);
     } else if (system.is_candidate() || !options.set.empty()) {
@@ -23,22 +23,23 @@ class Input {
       while (const auto line = lines_.next()) copy.write(fmt::format("{}\n", *line));
       copy.flush();
     }
+    trace_.area_is_set = options.set.has("area_extent");
   }
 
-  /// Returns warnings that a trace seems misread.
-  std::vector<std::string> play(FrameSink& sink, const Tuning& tuning, bool quietly = false) {
+  /// Returns how many rows of a trace had no position. `again` is for a run with other thresholds.
+  std::uint64_t play(FrameSink& sink, const Tuning& tuning, bool again = false) {
     if (!scenario.steps.empty()) {
       fuel::play(scenario, sink);
-      return {};
+      return 0;
     }
     if (copy_) lines_ = LineReader::open(copy_->path(), lines_.name());
     try {
       return play_trace(lines_, trace_, tuning, sink, [&](const std::string& note) {
-        if (!quietly) print(note);
+        if (!again) print(note);
       });
     } catch (const InputError&) {
       if (!interrupted()) throw;  // Ctrl-C may cut a piped row in two
-      return {};
+      return 0;
     }
   }
 
@@ -54,7 +55,7 @@ class Input {
     fmt::print(stderr, "{}: {}\n", printable(lines_.name()), note);
   }
 
-  const TraceOptions& trace_;
+  TraceOptions trace_;
   LineReader lines_;
   std::optional<Spool> copy_;
 };

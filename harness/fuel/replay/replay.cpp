@@ -50,11 +50,14 @@ class Replay {
     if (options_.explain && system_.is_candidate())
       running.on_call = [&](const Call& call) { explainer.add(call); };
     Run run(subject, running);
-    const std::vector<std::string> doubts = input_.play(run, rules.tuning);
+    const std::uint64_t left_out = input_.play(run, rules.tuning);
     report.outcome = run.finish();
     report.totals.saves = report.outcome.saves;
     report.troubles = troubles.finish();
-    report.troubles.warnings.insert(report.troubles.warnings.begin(), doubts.begin(), doubts.end());
+    if (left_out > 0) {
+      report.troubles.warnings.push_back(fmt::format(
+          "left out: {} with no position, or at 0, 0 degrees", count_of(left_out, "row", "rows")));
+    }
     if (system_.build.also_runs_unobserved())
       judge_unobserved(subject, input_.scenario, report.outcome);
     std::ranges::for_each(spools_.all(), &Spool::flush);
@@ -113,19 +116,15 @@ bool replay(const FuelSystem& system, const ReplayOptions& options) {
   Spools spools;
   const ReplayReport report = report_of(system, options, input, spools);
 
-  if (!options.html.empty()) report.write_page(system, options, input.scenario.regions);
   spools.reasons.copy_to(options.json ? stderr : stdout);
-  if (options.json) {
-    report.print_json(system, options, spools);
-  } else {
-    fmt::print("{}", report.text(system, options));
-  }
-  std::fflush(stdout);
+  if (!options.json) fmt::print("{}", report.text(system, options));
   if (options.set.has("save_interval") && std::isfinite(report.shortest_frame)) {
     warn_of_sparse_frames(report.shortest_frame, system.rules.tuning,
                           input.scenario.steps.empty() ? "" : "; 'rate' gives it more");
   }
   std::ranges::for_each(report.troubles.warnings, warn);
+  if (options.json) report.print_json(system, options, spools);
+  if (!options.html.empty()) report.write_page(system, options, input.scenario.regions);
   return (report.outcome.broken() & options.required).none();
 }
 

@@ -77,10 +77,13 @@ std::string ReplayReport::text(const FuelSystem& system, const ReplayOptions& op
 
 void ReplayReport::print_json(const FuelSystem& system, const ReplayOptions& options,
                               Spools& spools) const {
-  Json rest{{"frames", outcome.frames},       {"saves", outcome.saves},
-            {"list_size", outcome.list_size}, {"violations", Json::array()},
-            {"accidents", totals.accidents},  {"deaths", totals.deaths_json()},
-            {"warnings", troubles.warnings},  {"nearest", margins.json(system.rules)},
+  Json rest{{"frames", outcome.frames},
+            {"saves", outcome.saves},
+            {"list_size", outcome.list_size},
+            {"violations", Json::array()},
+            {"accidents", totals.accidents},
+            {"deaths", totals.deaths_json()},
+            {"nearest", margins.json(system.rules)},
             {"set", options.set.json()}};
   for (const std::size_t row : broken_in_order(outcome)) {
     const Finding& finding = outcome.finding(row);
@@ -103,7 +106,6 @@ void ReplayReport::write_page(const FuelSystem& system, const ReplayOptions& opt
                               std::span<const Region> regions) const {
   Page page("respawnlab replay " + options.file + options.set.words());
   page.code(summary(*this, system, options.required));
-  for (const std::string& warning : troubles.warnings) page.paragraph("Warning: " + warning);
   if (games) page.table(changes_of(*this, system));
   page.table(Report{invariants(), system.judged(), {{system.name, outcome, options.required}}, true}
                  .table());

@@ -57,7 +57,26 @@ void warn_of_sparse_frames(double seconds, const Tuning& tuning, std::string_vie
                   tuning.save_interval, seconds, advice));
 }
 
+void Troubles::look_for_missed_water(const Moment& before, const Moment& now) {
+  // A step that is placed farther off than the vehicle's speed takes it has not come through there.
+  const double reach = glm::length(before.vehicle.velocity) * (now.time - before.time);
+  if (!(distance_between(before.vehicle.position, now.vehicle.position) <= 1.1 * reach)) return;
+  if (rules_.params.drives_on_water || now.vehicle.underwater > 0) return;
+  for (const Region& region : regions_) {
+    if (region.terrain != Terrain::kWater || !(region.depth > 0) ||
+        missed_water_.size() == kMostWarnings || missed_water_.contains(&region) ||
+        !lies_between(region, before, now))
+      continue;
+    missed_water_[&region] = fmt::format(
+        "at t = {}, line {}: the vehicle passes through '{}' between two frames, so it does not "
+        "drown; a higher 'rate' gives it frames there",
+        describe_time(before.time), before.line, to_text(region));
+  }
+}
+
 void Troubles::add(const FrameResult& frame) {
+  if (survived_) look_for_missed_water(*survived_, frame.moment);
+  survived_ = frame.respawn || regions_.empty() ? std::nullopt : std::optional(frame.moment);
   if (!dies(frame)) close_accident();
   if (!frame.respawn) return;
   const Moment& moment = frame.moment;
@@ -108,6 +127,7 @@ Troubles::Found Troubles::finish() {
   if (untold_ > 0)
     found_.warnings.push_back(count_of(untold_, "more accident is", "more accidents are") +
                               " a loop, or at an unsafe place");
+  for (const auto& [region, warning] : missed_water_) found_.warnings.push_back(warning);
   return found_;
 }
 

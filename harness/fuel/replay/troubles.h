@@ -1,5 +1,7 @@
 // Respawns that leave a vehicle no better off, and why.
 #pragma once
+#include <map>
+
 #include "harness/fuel/replay/totals.h"
 #include "harness/io/output.h"
 
@@ -17,7 +19,8 @@ std::string why_no_better(const FrameResult& frame, const Tuning& tuning);
 /// If frames that many seconds apart cannot give a tick at each save interval.
 void warn_of_sparse_frames(double seconds, const Tuning& tuning, std::string_view advice = "");
 
-/// The loops of a replay, and its respawns at unsafe places that no rule can help.
+/// The loops of a replay, its respawns at unsafe places that no rule can help, and water that its
+/// frames step over.
 class Troubles {
  public:
   struct Found {
@@ -48,11 +51,14 @@ class Troubles {
   };
 
   void close_accident();
+  void look_for_missed_water(const Moment& before, const Moment& now);
 
   const Rules& rules_;
   std::span<const Region> regions_;
   Spool& loops_;
   std::optional<Accident> accident_;
+  std::optional<Moment> survived_;  // the latest frame, unless the vehicle respawned in it
+  std::map<const Region*, std::string> missed_water_;  // a warning for each
   Found found_;
   std::uint64_t untold_ = 0;
 };

@@ -19,7 +19,7 @@ struct Moment {
   bool recorded = false;            ///< Its world is a RecordedWorld.
 
   void set_event(Action event) {
-    clears = event >= Action::kHub && event <= Action::kMission;
+    clears = fuel::clears(event);
     vehicle.reset = event == Action::kReset;
     vehicle.switching = event == Action::kSwitch;
     vehicle.destroy = event == Action::kDestroy;

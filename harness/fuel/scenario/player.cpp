@@ -16,9 +16,9 @@ bool contains(const Region& box, vec3 at) {
          at.z >= box.low.z && at.z <= box.high.z;
 }
 
-bool crosses(const Region& box, dvec3 from, dvec3 to) {
-  double enter = 0;
-  double leave = 1;
+/// Whether the box meets the line from `from` to `to`, between the shares `enter` and `leave` of
+/// it.
+bool crosses(const Region& box, dvec3 from, dvec3 to, double enter = 0, double leave = 1) {
   for (int axis = 0; axis < 3; ++axis) {
     const double low = box.low[axis] - from[axis];
     const double high = box.high[axis] - from[axis];
@@ -260,6 +260,18 @@ bool ScenarioWorld::is_colliding(vec3 from, vec3 to) const {
     return region.terrain == Terrain::kWall && region.is_there_at(time_) && is_finite(from) &&
            is_finite(to) && crosses(region, from, to);
   });
+}
+
+bool lies_between(const Region& region, const Moment& before, const Moment& after) {
+  const auto is_in_it = [&](const Moment& moment) {
+    return region.is_there_at(moment.time) && contains(region, moment.vehicle.position);
+  };
+  if (is_in_it(before) || is_in_it(after)) return false;
+  if (region.until <= before.time || region.from > after.time) return false;
+  const double seconds = after.time - before.time;
+  return crosses(region, before.vehicle.position, after.vehicle.position,
+                 std::max(0.0, (region.from - before.time) / seconds),
+                 std::min(1.0, (region.until - before.time) / seconds));
 }
 
 double frames_of(const Step& step, Rate rate) {

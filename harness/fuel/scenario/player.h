@@ -43,6 +43,10 @@ class OpenGround final : public ScenarioWorld {
   float ground_y(vec3 /*at*/) const override { return ground(); }
 };
 
+/// Whether a vehicle that goes straight from one frame to the next passes through the region,
+/// though neither frame is in it.
+bool lies_between(const Region& region, const Moment& before, const Moment& after);
+
 /// Plays every frame, or until the sink has ended. A respawn moves the vehicle.
 void play(const Scenario& scenario, FrameSink& sink);
 

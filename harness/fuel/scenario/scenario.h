@@ -24,6 +24,9 @@ inline constexpr auto kActions = names_of<Action>(
     "mission", "reset", "switch", "destroy", "teleport", "restart", "repeat");
 
 constexpr bool is_hold(Action action) { return action <= Action::kRoll; }
+constexpr bool clears(Action action) {
+  return action >= Action::kHub && action <= Action::kMission;
+}
 constexpr bool has_frames(Action action) { return action < Action::kTeleport; }
 constexpr bool has_speed(Action action) {
   return action == Action::kDrive || action == Action::kLap || action == Action::kJump ||

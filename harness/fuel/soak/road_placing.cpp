@@ -1,5 +1,7 @@
 #include <GeographicLib/AzimuthalEquidistant.hpp>
 #include <GeographicLib/Ellipsoid.hpp>
+#include <array>
+#include <functional>
 
 #include "harness/fuel/soak/roads.h"
 #include "harness/fuel/trace/column_names.h"
@@ -46,31 +48,65 @@ glm::dvec2 from_degrees(std::vector<Road>& roads) {
   return {GeographicLib::Math::AngNormalize(middle.x + meridian), middle.y};
 }
 
-bool reaches_area(const std::vector<Road>& roads, double extent) {
-  const Patch origin{glm::dvec2(0), glm::dvec2(0)};
-  return std::ranges::any_of(roads, [&](const Road& road) {
-    return std::ranges::adjacent_find(road, [&](auto a, auto b) {
-             return origin.is_crossed(a, b, std::min(extent, 1e30));
-           }) != road.end();
-  });
+double length_of(const std::vector<Road>& roads) {
+  double length = 0;
+  for (const Road& road : roads) {
+    for (std::size_t i = 1; i < road.size(); ++i) length += flat_distance(road[i - 1], road[i]);
+  }
+  return length;
+}
+
+/// The part of a straight piece of road where |x| and |z| are at most `extent`.
+std::optional<std::array<glm::dvec3, 2>> clipped(glm::dvec3 from, glm::dvec3 to, double extent) {
+  const glm::dvec3 step = to - from;
+  double enter = 0, leave = 1;  // as shares of the step
+  for (const int axis : {0, 2}) {
+    if (step[axis] == 0) {
+      if (std::abs(from[axis]) > extent) return std::nullopt;
+      continue;
+    }
+    const double low = (-extent - from[axis]) / step[axis];
+    const double high = (extent - from[axis]) / step[axis];
+    enter = std::max(enter, std::min(low, high));
+    leave = std::min(leave, std::max(low, high));
+  }
+  if (enter > leave) return std::nullopt;
+  // An end that is inside keeps its bits, and its height if the other end has none.
+  return {{enter == 0 ? from : from + step * enter, leave == 1 ? to : from + step * leave}};
+}
+
+/// A road that leaves the area ends at the border, and is another where it comes back.
+std::vector<Road> parts_in_area(const std::vector<Road>& roads, double extent) {
+  std::vector<Road> parts;
+  for (const Road& road : roads) {
+    bool continues = false;
+    for (std::size_t i = 1; i < road.size(); ++i) {
+      const auto piece = clipped(road[i - 1], road[i], extent);
+      if (piece && !continues) parts.push_back({piece->front()});
+      if (piece) parts.back().push_back(piece->back());
+      continues = piece && flat_distance(piece->back(), road[i]) == 0;
+    }
+  }
+  return parts;
 }
 
 }  // namespace
 
-std::vector<Road> place_roads(std::vector<RoadFile> files, const std::string& unit,
-                              const Tuning& tuning,
-                              const std::function<void(const std::string&)>& tell) {
+PlacedRoads place_roads(std::vector<RoadFile> files, const std::string& unit,
+                        const Tuning& tuning) {
   constexpr std::string_view kNoRoads =
       "no roads: it has no LineString or MultiLineString of two points";
   if (std::ranges::all_of(files, &std::vector<Road>::empty, &RoadFile::roads))
     throw InputError(
         files.at(0).name,
         fmt::format("{}{}", kNoRoads, files.size() > 1 ? ", nor has any other file" : ""));
+  PlacedRoads placed;
   std::vector<Road> roads;
   std::string in_degrees, in_lengths;  // a file of each kind
   for (RoadFile& file : files) {
     if (file.roads.empty()) {
-      tell(fmt::format("{}: warning: {}; it is passed over", printable(file.name), kNoRoads));
+      placed.warnings.push_back(
+          fmt::format("{}: {}; it is passed over", printable(file.name), kNoRoads));
       continue;
     }
     if (file.in_web_mercator && unit.empty()) from_web_mercator(file.roads);
@@ -88,33 +124,40 @@ std::vector<Road> place_roads(std::vector<RoadFile> files, const std::string& un
   const std::string& name = in_degrees.empty() ? in_lengths : in_degrees;
   const double scale = unit_scale(Field::kX, unit).value_or(1);
   for_each_point(roads, [&](glm::dvec3& point) { point *= scale; });
+  std::string other_unit = "give the right --unit";
   if (!in_degrees.empty()) {
     const glm::dvec2 middle = from_degrees(roads);
     const bool mercator = std::ranges::any_of(files, &RoadFile::in_web_mercator);
-    tell(
-        fmt::format("respawnlab: the roads are read as {}, and centred on the origin at longitude "
-                    "{:.5f}, latitude {:.5f}{}",
-                    mercator ? "Web Mercator" : "degrees", middle.x, middle.y,
-                    mercator ? "" : "; if they are in metres, give --unit m"));
-  } else if (!reaches_area(roads, tuning.area_extent)) {
+    if (!mercator) other_unit = "give --unit m if they are in metres, and not in degrees";
+    placed.note = fmt::format(
+        "the roads are read as {}, and centred on the origin at longitude {:.5f}, latitude "
+        "{:.5f}{}",
+        mercator ? "Web Mercator" : "degrees", middle.x, middle.y,
+        mercator ? "" : "; if they are in metres, give --unit m");
+  } else if (parts_in_area(roads, tuning.area_extent).empty()) {
     const Patch patch = patch_of(roads);
     const glm::dvec2 middle = (patch.low + patch.high) / 2.0;
     for_each_point(roads, [&](glm::dvec3& point) { point -= glm::dvec3(middle.x, 0, middle.y); });
-    tell(fmt::format(
-        "respawnlab: the roads lie outside the playable area, so they are centred on the origin: "
-        "{:.1f}, {:.1f} becomes 0, 0{}",
-        middle.x, middle.y, unit.empty() ? "; if they are not in metres, give --unit" : ""));
+    placed.note = fmt::format(
+        "the roads lie outside the playable area, so they are centred on the origin: {:.1f}, "
+        "{:.1f} becomes 0, 0{}",
+        middle.x, middle.y, unit.empty() ? "; if they are not in metres, give --unit" : "");
   }
   const Patch patch = patch_of(roads);
-  const double reach = std::ceil(std::max(reach_of(patch, 0), reach_of(patch, 1)));
-  if (reach <= tuning.area_extent) return roads;
-  const std::string area =
-      fmt::format("the playable area of {} m about 0, 0; --set area_extent={:.0f} holds them all",
-                  tuning.area_extent, reach + 100);
-  if (!reaches_area(roads, tuning.area_extent))
-    throw InputError(name, "even when centred, no road lies in " + area);
-  tell("respawnlab: warning: some roads lie outside " + area);
-  return roads;
+  const double reach = std::max(reach_of(patch, 0), reach_of(patch, 1));
+  placed.roads = parts_in_area(roads, tuning.area_extent);
+  if (reach <= tuning.area_extent) return placed;
+  const double share_inside = length_of(placed.roads) / length_of(roads);
+  const std::string outside =
+      fmt::format("{:.3g}% of the roads' length lies outside the playable area of {} m about 0, 0",
+                  100 * (1 - share_inside), tuning.area_extent);
+  const std::string larger_area = fmt::format("--set area_extent={:.0f}", reach + 100);
+  if (share_inside < 0.5)
+    throw InputError(
+        name, fmt::format("{}; {}, or {} for a larger world", outside, other_unit, larger_area));
+  placed.warnings.push_back(
+      fmt::format("{}, so vehicles turn at the border; {} holds it all", outside, larger_area));
+  return placed;
 }
 
 }  // namespace respawn::fuel

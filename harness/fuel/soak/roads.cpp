@@ -177,16 +177,16 @@ std::uint32_t RoadMap::junction_at(double share) const {
                                     length_up_to_.begin());
 }
 
-std::vector<Road> built_in_roads() {
+std::vector<Road> built_in_roads(const Tuning& tuning) {
   constexpr std::size_t kSide = 7;
-  constexpr double kSpacing = 4000;
+  const double spacing = std::min(4000.0, tuning.area_extent / 4.0);
   Random random(2009);
   std::vector<dvec3> towns;
   std::vector<Road> roads;
   for (std::size_t row = 0; row < kSide; ++row) {
     for (std::size_t column = 0; column < kSide; ++column) {
-      const double x = (static_cast<double>(column) - 3 + random.between(-0.3, 0.3)) * kSpacing;
-      const double z = (static_cast<double>(row) - 3 + random.between(-0.3, 0.3)) * kSpacing;
+      const double x = (static_cast<double>(column) - 3 + random.between(-0.3, 0.3)) * spacing;
+      const double z = (static_cast<double>(row) - 3 + random.between(-0.3, 0.3)) * spacing;
       const dvec3 town(x, NAN, z);
       if (column > 0) roads.push_back(winding_road(towns.back(), town, random));
       if (row > 0 && (column == 3 || random.below(3) > 0)) {

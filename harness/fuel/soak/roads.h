@@ -1,7 +1,6 @@
 #pragma once
 #include <cmath>
 #include <cstdint>
-#include <functional>
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
 #include <span>
@@ -26,15 +25,19 @@ struct RoadFile {
 /// Throws InputError for broken JSON or a bad coordinate.
 RoadFile read_roads(LineReader& lines);
 
-/// The roads of all the files in metres, centred if they are in degrees or wholly outside the area.
-/// `unit` is that of every file; with none, one whose points all could be degrees is. `tell` hears
-/// what was done. Throws InputError if no road is left in the area.
-std::vector<Road> place_roads(std::vector<RoadFile> files, const std::string& unit,
-                              const Tuning& tuning,
-                              const std::function<void(const std::string&)>& tell);
+struct PlacedRoads {
+  std::vector<Road> roads;
+  std::string note;  ///< How they were moved, if they were.
+  std::vector<std::string> warnings;
+};
 
-/// Winding roads between the towns of a made-up country, 24 km across.
-std::vector<Road> built_in_roads();
+/// The parts of all the files' roads that are in the area, in metres. They are centred first, if
+/// they are in degrees or wholly outside it. `unit` is that of every file; with none, one whose
+/// points all could be degrees is. Throws InputError if most of their length is outside.
+PlacedRoads place_roads(std::vector<RoadFile> files, const std::string& unit, const Tuning& tuning);
+
+/// Winding roads between the towns of a made-up country: 24 km across, or less if the area is.
+std::vector<Road> built_in_roads(const Tuning& tuning = {});
 
 /// Roads joined where they share a point, or where one ends on another, within half a metre.
 class RoadMap {

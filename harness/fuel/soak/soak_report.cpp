@@ -100,9 +100,12 @@ std::string breaks_of(std::span<const SoakResult> results) {
 }
 
 std::string summary(const SoakReport& report) {
-  return fmt::format("{} for {:g} hours on {:.0f} km of roads; fixed runs on core with {}.{}",
+  const double metres = report.road_metres;
+  const std::string length =
+      metres < 999.5 ? fmt::format("{:.0f} m", metres) : fmt::format("{:.0f} km", metres / 1000);
+  return fmt::format("{} for {:g} hours on {} of roads; fixed runs on core with {}.{}",
                      count_of(report.options.vehicles, "vehicle", "vehicles"), report.options.hours,
-                     report.road_metres / 1000, report.simd,
+                     length, report.simd,
                      interrupted() ? " INTERRUPTED: these are the results so far." : "");
 }
 
@@ -172,8 +175,8 @@ Json SoakReport::json() const {
   Json all{{"simd", simd},
            {"vehicle_hours", seconds_of(results[0].tally) / 3600},
            {"rounding", kRoundings[rounding]},
-           {"set", options.set.json()},
-           {"warnings", warnings()}};
+           {"road_metres", road_metres},
+           {"set", options.set.json()}};
   for (const SoakResult& result : results)
     all["subjects"].push_back(to_json(result, !options.set.empty()));
   return all;
@@ -191,7 +194,6 @@ void SoakReport::add_to(Page& page) const {
   page.table(comparison(results));
   for (const Table& table : details(*this)) page.table(table);
   page.code(breaks_of(results));
-  for (const std::string& warning : warnings()) page.paragraph("Warning: " + warning);
   if (const std::optional<Sketch>& sketch = results.back().tally.sketch) {
     page.heading("The first vehicle under " + results.back().name);
     sketch->draw_close_ups(sketch->draw_map(page));

@@ -21,7 +21,7 @@ Units units_from(std::initializer_list<std::pair<std::string_view, double>> spel
 }
 
 /// A slash is a p, so that m/s is never taken for milliseconds.
-const Units* units_of(Field field) {
+const Units& units_of(Field field) {
   static const Units times = units_from({{"s sec secs second seconds", 1},
                                          {"ms millis msec milliseconds", 1e-3},
                                          {"us micros usec microseconds", 1e-6},
@@ -45,10 +45,13 @@ const Units* units_of(Field field) {
                                           {"mph", 0.44704}});
   static const Units angles = units_from(
       {{"deg degree degrees dd", 1}, {"rad radians", 180 / std::numbers::pi}, {"e7 dege7", 1e-7}});
-  if (field == Field::kTime) return &times;
-  if (is_length(field)) return &lengths;
-  if (is_angle(field)) return &angles;
-  return is_axis(field, Field::kVelocityX) ? &speeds : nullptr;
+  static const Units shares = units_from({{"pct percent", 0.01}});
+  static const Units none;
+  if (field == Field::kTime) return times;
+  if (is_length(field) || field == Field::kUnderwater) return lengths;
+  if (is_angle(field)) return angles;
+  if (field == Field::kDamage) return shares;
+  return is_axis(field, Field::kVelocityX) ? speeds : none;
 }
 
 /// Whether the heading is one of `stems` and then one of `endings`.
@@ -99,8 +102,10 @@ Spellings all_spellings() {
 
 std::string name_key(std::string_view text) {
   std::string key = lower_case(text);
-  for (const std::string_view micro : {"µ", "μ"}) {
-    if (key.find(micro) != std::string::npos) key = replaced(key, micro, "u");
+  // Units that are no ASCII letters. The last byte of ° is the same in UTF-8 and in Latin-1.
+  for (const auto& [sign, word] :
+       {std::pair{"µ", "u"}, {"μ", "u"}, {"%", "pct"}, {"\xB0", "deg"}}) {
+    if (key.find(sign) != std::string::npos) key = replaced(key, sign, word);
   }
   std::erase_if(key, [](unsigned char letter) { return std::isalnum(letter) == 0; });
   return key;
@@ -120,25 +125,34 @@ Heading read_heading(std::string_view text) {
     const std::string unit = key.substr(key.size() - length);
     const auto stem = known.find(key.substr(0, key.size() - length));
     if (stem == known.end()) continue;
-    const Units* units = units_of(stem->second.field.value_or(Field::kEvent));
-    if (units != nullptr && units->contains(unit)) {
-      return {stem->second.field, unit, stem->second.rank + (units->at(unit) == 1 ? 1 : 20)};
-    }
+    const Units& units = units_of(stem->second.field.value_or(Field::kEvent));
+    if (units.contains(unit))
+      return {stem->second.field, unit, stem->second.rank + (units.at(unit) == 1 ? 1 : 20)};
   }
-  const std::size_t underscore = text.rfind('_');
-  std::string unit = bracketed;
-  if (unit.empty() && underscore != std::string_view::npos) {
-    const std::string last = name_key(text.substr(underscore));
-    if (units_of(Field::kTime)->contains(last) || units_of(Field::kX)->contains(last)) unit = last;
-  }
-  return {std::nullopt, unit, 0};
+  // Of a heading that only --columns gives a meaning, as slope_deg or "Hull %". In "Pos D", the
+  // last letter is an axis.
+  const std::size_t cut = std::min(text.find_last_of("_ %\xB0"), text.size());
+  const std::string last = name_key(text.substr(cut));
+  if (!bracketed.empty() || (last.size() == 1 && text[cut] == ' ')) return {{}, bracketed};
+  const auto has_it = [&](Field field) { return units_of(field).contains(last); };
+  const bool is_unit = std::ranges::any_of(
+      std::array{Field::kTime, Field::kX, Field::kLatitude, Field::kDamage}, has_it);
+  return {std::nullopt, is_unit ? last : ""};
+}
+
+bool is_no_unit(std::string_view unit) {
+  return is_made_of(
+      unit,
+      "|1|01|11|na|none|unit|unitless|dimensionless|ratio|fraction|norm|normalised|normalized|"
+      "bool|boolean|flag|truefalse|yesno|int|float|enum|text|string",
+      "");
 }
 
 std::optional<double> unit_scale(Field field, std::string_view unit) {
-  const Units* units = units_of(field);
-  if (units == nullptr || name_key(unit).empty()) return 1;
-  const auto found = units->find(name_key(replaced(unit, "/", "p")));
-  return found == units->end() ? std::nullopt : std::optional(found->second);
+  if (unit.empty()) return 1;
+  const Units& units = units_of(field);
+  const auto found = units.find(name_key(replaced(unit, "/", "p")));
+  return found == units.end() ? std::nullopt : std::optional(found->second);
 }
 
 bool names_a_vehicle(std::string_view heading) {

@@ -104,7 +104,7 @@ double DateColumn::seconds(std::string_view cell, const LineReader& lines) {
   if (best_step) return best;
   throw lines.error(fmt::format(
       "the time {} cannot be read; write every row's alike and with its seconds, as in 2024-02-01 "
-      "13:45:07.25 or 13:45:07.25",
+      "13:45:07.25 or 13:45:07.25, or name another column with --columns t=NAME",
       in_quotes(cell)));
 }
 

@@ -1,9 +1,6 @@
 #include "harness/fuel/trace/trace.h"
 
-#include <utility>
-
-#include "harness/fuel/trace/trace_doubts.h"
-#include "harness/fuel/trace/trace_rows.h"
+#include "harness/fuel/trace/plausibility.h"
 
 namespace respawn::fuel {
 namespace {
@@ -22,7 +19,8 @@ struct Motion {
   // A row with no finite position, or no time passed, says nothing new about the motion.
   void advance(const TraceRow& row) {
     if (!is_finite(row.position) || (from && row.time == from_time)) return;
-    if (from) velocity = (glm::dvec3(row.position) - *from) / (row.time - from_time);
+    if (from && row.time > from_time)
+      velocity = (glm::dvec3(row.position) - *from) / (row.time - from_time);
     from = row.position;
     from_time = row.time;
   }
@@ -66,31 +64,28 @@ VehicleState play_row(const TraceRow& row, float dt, float reach, Motion& motion
 
 }  // namespace
 
-std::vector<std::string> play_trace(LineReader& lines, const TraceOptions& options,
-                                    const Tuning& tuning, FrameSink& sink,
-                                    const std::function<void(const std::string&)>& on_note) {
+std::uint64_t play_trace(LineReader& lines, const TraceOptions& options, const Tuning& tuning,
+                         FrameSink& sink, const std::function<void(const std::string&)>& on_note) {
   TraceRows rows(lines, options);
   if (on_note) std::ranges::for_each(rows.layout().notes, on_note);
-  Doubts doubts(rows.layout(), options, tuning);
+  PlausibilityCheck plausibility(rows.layout(), options, tuning);
   const float reach = farthest_ahead(tuning) + kRoundingMargin;
   Motion motion;
-  const auto read = [&](TraceRow& row) {
-    if (!rows.read(row)) return false;
+  TraceRow row, next;
+  if (!rows.read(next)) throw rows.error_for_no_rows();
+  double before = INFINITY;
+  for (bool more = true; more && !sink.ended(); before = row.time) {
+    row = next;
+    more = rows.read(next);
     motion.advance(row);
-    return true;
-  };
-  TraceRow first, row;
-  if (!read(first)) throw rows.error_for_no_rows();
-  // The first row has no row before it, so it takes its motion from the second.
-  bool more = read(row);
-  doubts.add(first.time, play_row(first, 0, reach, motion, sink));
-  for (double before = first.time; more && !sink.ended(); more = !sink.ended() && read(row)) {
-    const auto dt = static_cast<float>(row.time - std::exchange(before, row.time));
-    doubts.add(row.time, play_row(row, dt, reach, motion, sink));
+    // The first row, and one at which the clock restarts, take their motion from the next.
+    const bool starts = row.time < before;
+    if (starts && more) motion.advance(next);
+    const float dt = starts ? 0 : static_cast<float>(row.time - before);
+    plausibility.add(row, play_row(row, dt, reach, motion, sink));
   }
-  std::vector<std::string> warnings = doubts.conclude(lines.name());
-  std::ranges::copy(rows.warnings(), std::back_inserter(warnings));
-  return warnings;
+  plausibility.conclude(lines.name());
+  return rows.left_out();
 }
 
 }  // namespace respawn::fuel

@@ -8,12 +8,12 @@
 namespace respawn::fuel {
 
 /// Streams a recorded drive from a CSV file. Each row is played as written, wherever a respawn
-/// would have moved the vehicle. `on_note` first hears what the columns were taken for. Returns
-/// warnings that the file seems misread. Throws InputError if the columns cannot be told, or at a
-/// row that cannot be read.
-std::vector<std::string> play_trace(LineReader& lines, const TraceOptions& options,
-                                    const Tuning& tuning, FrameSink& sink,
-                                    const std::function<void(const std::string&)>& on_note = {});
+/// would have moved the vehicle. `on_note` first hears what the columns were taken for. Returns how
+/// many rows had no position. Throws InputError if the columns cannot be told, at a row that cannot
+/// be read, and at the end if the file is most likely misread.
+std::uint64_t play_trace(LineReader& lines, const TraceOptions& options, const Tuning& tuning,
+                         FrameSink& sink,
+                         const std::function<void(const std::string&)>& on_note = {});
 
 /// One vehicle's death parameters from the game's table, whose columns are parameter numbers and
 /// whose column 0 is the name. Throws InputError with the place and the cause.

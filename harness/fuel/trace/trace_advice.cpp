@@ -45,30 +45,6 @@ std::string columns_by_values(const CsvReader& csv, const TraceHeader& header) {
                      order[3] + 1, y > 10 && y > 10 * range_of(columns[order[3]]) ? " --up z" : "");
 }
 
-/// The only three headings that differ in x, y and z alone and speak of a position.
-std::string columns_by_names(const TraceHeader& header) {
-  std::map<std::string, std::size_t> by_key;
-  for (std::size_t i = 0; i < header.names.size(); ++i)
-    by_key.emplace(name_key(header.names[i]), i);
-  std::vector<std::string> found;
-  for (const auto& [key, x] : by_key) {
-    const auto has = [text = key](const char* word) {
-      return text.find(word) != std::string::npos;
-    };
-    const std::size_t axis = key.rfind('x');
-    if (axis == std::string::npos ||
-        std::ranges::none_of(std::array{"posit", "posx", "xpos", "loc", "coord", "transl"}, has) ||
-        has("veloc"))
-      continue;
-    const auto y = by_key.find(std::string(key).replace(axis, 1, "y"));
-    const auto z = by_key.find(std::string(key).replace(axis, 1, "z"));
-    if (y == by_key.end() || z == by_key.end()) continue;
-    found.push_back(fmt::format("x={},y={},z={}", header.word_for(x), header.word_for(y->second),
-                                header.word_for(z->second)));
-  }
-  return found.size() == 1 ? "--columns " + shell_word(found[0]) : "";
-}
-
 /// The length of the paths that the first rows make if that column says whose each is.
 double tangle(std::span<const CsvReader::Row* const> rows, std::span<const glm::dvec3> places,
               std::size_t column) {
@@ -85,9 +61,8 @@ double tangle(std::span<const CsvReader::Row* const> rows, std::span<const glm::
 
 std::string advice_on_columns(const CsvReader& csv, const TraceLayout& layout) {
   const TraceHeader& header = layout.header;
-  const std::string guess = !header.names.empty() ? columns_by_names(header)
-                            : layout.width == 4   ? columns_by_values(csv, header)
-                                                  : "";
+  const std::string guess =
+      header.names.empty() && layout.width == 4 ? columns_by_values(csv, header) : "";
   if (!guess.empty()) return "name the columns, probably as in " + guess;
   const CsvReader::Row& shown =
       header.names.empty() && !header.data.empty() ? header.data.front() : header.names;

@@ -20,15 +20,23 @@ bool starts_data(std::span<const Sample> rows) {
          2 * numbers >= rows[0].fields.size() && (rows.size() == 1 || count_numbers(rows[1]) >= 2);
 }
 
-bool is_units_row(const Sample& row) {
-  const auto is_unit = [](const std::string& text) {
-    return !name_key(text).empty() &&
-           (unit_scale(Field::kTime, text) || unit_scale(Field::kX, text));
+std::size_t count_units(const CsvReader::Row& row) {
+  return static_cast<std::size_t>(std::ranges::count_if(row, [](const std::string& text) {
+    return !text.empty() &&
+           (unit_scale(Field::kTime, text) || unit_scale(Field::kX, text) ||
+            unit_scale(Field::kLatitude, text) || unit_scale(Field::kDamage, text));
+  }));
+}
+
+/// Below the names: units, sources, descriptions. It has no time of day, and no numbers but
+/// such as the unit 1.
+bool is_heading_row(const Sample& row) {
+  const auto is_clock = [](const std::string& field) {
+    return std::ranges::count(field, ':') >= 2 &&
+           field.find_first_of("0123456789") != std::string::npos;
   };
-  const bool sentence = is_comment(row.fields.front()) && row.fields.size() < 2;
-  const bool words = count_numbers(row) == 0 && row.fields.size() >= 2;
-  return !sentence && (is_comment(row.fields.front()) ? words && is_unit(row.fields[1])
-                                                      : words || is_unit(row.fields.front()));
+  return (count_numbers(row) == 0 || count_units(row.fields) > count_numbers(row)) &&
+         std::ranges::none_of(row.fields, is_clock);
 }
 
 std::vector<std::string> without_comment_mark(std::vector<std::string> names) {
@@ -68,8 +76,12 @@ TraceHeader find_header(CsvReader& csv, const std::string& file,
   }
   TraceHeader header;
   if (names) {
-    data = *names + 1;
-    if (data < rows.size() && is_units_row(rows[data])) header.units = rows[data++].fields;
+    for (data = *names + 1; data < rows.size() && is_heading_row(rows[data]); ++data) {
+      const CsvReader::Row& row = rows[data].fields;
+      // The first row stands for units that are all unknown, so that they are refused.
+      const bool is_first = header.units.empty() && row.size() >= 2 && !is_comment(row.front());
+      if (is_first || count_units(row) > count_units(header.units)) header.units = row;
+    }
   } else if (data < rows.size()) {
     // Rows that hold only a time may lie between.
     std::size_t above = data;

@@ -21,14 +21,14 @@ std::pair<std::string, std::string> sides_of(std::string_view pair, const char* 
   return {std::string(trim(pair.substr(0, equals))), std::string(trim(pair.substr(equals + 1)))};
 }
 
-Requests parse_requests(std::string_view columns, bool& seeks_vehicles) {
+Requests parse_requests(std::string_view columns, bool& may_have_vehicles) {
   Requests requests;
   if (columns.empty()) return requests;
   for (const std::string_view pair : split(columns, ',')) {
     auto [name, column] = sides_of(pair, "--columns", "FIELD=COLUMN");
     name = lower_case(name);
     if (name == "vehicle" && column == "none") {
-      seeks_vehicles = false;
+      may_have_vehicles = false;
     } else if (const auto x = kFields.find(name + "_x"); x && column == "none") {
       for (std::size_t axis = 0; axis < 3; ++axis) requests[axis_of(*x, axis)] = column;
     } else if (const std::optional<Field> field = kFields.find(name)) {
@@ -47,7 +47,7 @@ class LayoutFinder {
       : csv_(csv),
         file_(file),
         options_(options),
-        requests_(parse_requests(options.columns, seeks_vehicles_)) {
+        requests_(parse_requests(options.columns, layout_.may_have_vehicles)) {
     std::vector<std::string> wanted;
     for (const auto& request : requests_) wanted.push_back(request.second);
     layout_.header = find_header(csv, file, wanted);
@@ -70,7 +70,7 @@ class LayoutFinder {
     require_position_and_time();
     settle_times(csv_, options_, layout_);
     drop_doubtful_velocity();
-    if (seeks_vehicles_) layout_.vehicles = find_vehicle_column(csv_, layout_);
+    if (layout_.may_have_vehicles) layout_.vehicles = find_vehicle_column(csv_, layout_);
     describe();
     return std::move(layout_);
   }
@@ -190,7 +190,7 @@ class LayoutFinder {
   }
 
   void assign(Field field, Field as) {
-    if (field == Field::kTime && options_.speed) return;
+    if (field == Field::kTime && (options_.speed || options_.rate)) return;
     const std::optional<std::size_t> index = column_of(field);
     if (!index) return;
     TraceColumn column{as, *index, printable(header_.name_of(*index))};
@@ -198,8 +198,8 @@ class LayoutFinder {
     column.has_our_name = column.name == kFields[field];
     if (field != as) assigned_as_[as] = field;
     const std::string& own = headings_[*index].unit;
-    apply_unit(column, field, name_key(own).empty() ? CsvReader::cell(header_.units, *index) : own,
-               options_, file_, layout_);
+    apply_unit(column, field, own.empty() ? CsvReader::cell(header_.units, *index) : own, options_,
+               file_, layout_);
     if (column.requested && is_negated(requests_[field])) {
       if (field >= Field::kDamage && field <= Field::kEvent)
         throw InputError("--columns", fmt::format("{} cannot take a minus sign", kFields[field]));
@@ -221,10 +221,10 @@ class LayoutFinder {
       throw error(fmt::format("{}; {}", header_.names.empty() ? "the file has no header" : what,
                               advice_on_columns(csv_, layout_)));
     }
-    if (lacks(Field::kTime) && !options_.speed) {
+    if (lacks(Field::kTime) && !options_.speed && !options_.rate) {
       throw error(
-          "no column t with the time; name it with --columns t=NAME. A path that has no time can "
-          "be driven at a steady --speed, in m/s");
+          "no column t with the time; name it with --columns t=NAME. With no time, give the rows a "
+          "second with --rate, or drive along the path at a steady --speed, in m/s");
     }
     if (no_y == no_z) return;
     const Field height = no_y ? Field::kY : Field::kZ;
@@ -296,9 +296,8 @@ class LayoutFinder {
   const CsvReader& csv_;
   const std::string& file_;
   const TraceOptions& options_;
-  bool seeks_vehicles_ = true;
-  Requests requests_;
   TraceLayout layout_;
+  Requests requests_;
   const TraceHeader& header_ = layout_.header;
   std::vector<Heading> headings_;
   std::map<Field, Field> assigned_as_;  // what an axis is called in --columns, if not x, y or z

@@ -12,6 +12,8 @@ struct TraceOptions {
   std::string unit;             ///< Of the lengths whose heading names none.
   std::string time_unit;
   std::vector<std::string> select;  ///< "vehicle_id=2"
+  std::optional<double> rate;       ///< Makes the time from the row's number.
+  bool area_is_set = false;         ///< So rows outside it are no sign of a misreading.
 
   bool operator==(const TraceOptions&) const = default;
 };
@@ -52,6 +54,8 @@ struct TraceLayout {
   std::vector<Selection> selections;
   std::optional<VehicleColumn> vehicles;
   std::string unused_degrees;  ///< The option that would take them in place of x, y and z.
+  bool may_have_vehicles = true;
+  bool may_be_radians = false;
   std::size_t width = 0;
   bool z_up = false;
   Places places = Places::kPlain;

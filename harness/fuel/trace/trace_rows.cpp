@@ -55,6 +55,8 @@ bool TraceRows::read(TraceRow& row) {
     found = read_plain(line_, row) || read_any(line_, row);
     if (!found) std::swap(line_, line_before_);
   }
+  if (options_.rate) row.time = static_cast<double>(rows_read_ + without_a_place_) / *options_.rate;
+  ++rows_read_;
   row.z_up = layout_.z_up;
   row.position = row.vector_or(Field::kX, vec3(0));
   if (!(std::abs(row.time) <= kMaxTime)) {
@@ -73,21 +75,6 @@ bool TraceRows::read(TraceRow& row) {
   position_before_ = row.position;
   if (layout_.vehicles) vehicle_before_ = vehicle_;
   return true;
-}
-
-std::vector<std::string> TraceRows::warnings() const {
-  std::vector<std::string> all;
-  if (without_a_place_ > 0) {
-    all.push_back(fmt::format("left out: {} with no position, or at 0, 0 degrees",
-                              count_of(without_a_place_, "row", "rows")));
-  }
-  const glm::dvec2 start = glm::abs(origin_.value_or(glm::dvec2(0)));
-  if (layout_.places == TraceLayout::Places::kDegrees && !layout_.find(Field::kX)->has_unit &&
-      start.x < 3.2 && start.y < 1.6 && start.y > 0.05)
-    all.emplace_back(
-        "those degrees are in the Atlantic; if they are radians, write the headings as 'lat (rad)' "
-        "and 'lon (rad)'");
-  return all;
 }
 
 InputError TraceRows::error_for_no_rows() const {
@@ -139,8 +126,11 @@ bool TraceRows::read_any(std::string_view line, TraceRow& row) {
   }
   if (!std::ranges::all_of(layout_.selections, [&](auto& one) { return one.takes(csv_, *cells); }))
     return false;
+  // On a map the height may come from another sensor, which has one before there is a position.
+  const Field last_axis = layout_.places == TraceLayout::Places::kPlain ? Field::kZ : Field::kY;
   if (std::ranges::all_of(layout_.columns, [&](const TraceColumn& column) {
-        return !is_axis(column.field, Field::kX) || CsvReader::cell(*cells, column.index).empty();
+        return column.field < Field::kX || column.field > last_axis ||
+               is_blank(CsvReader::cell(*cells, column.index));
       })) {
     ++without_a_place_;
     return false;
@@ -153,7 +143,7 @@ bool TraceRows::read_any(std::string_view line, TraceRow& row) {
 }
 
 void TraceRows::read_cell(const TraceColumn& column, std::string_view cell, TraceRow& row) {
-  if (cell.empty()) {
+  if (is_blank(cell)) {
     if (column.field <= Field::kZ) throw lines_.error(fmt::format("{} has no value", column.name));
     return;
   }
@@ -221,6 +211,9 @@ bool TraceRows::place_on_map(TraceRow& row) {
             : "convert degrees and minutes, or see that the two are not swapped"));
   }
   const glm::dvec2 origin = *(origin_ = origin_.value_or(on_map_));
+  layout_.may_be_radians = in_degrees && !layout_.find(Field::kX)->has_unit &&
+                           std::abs(origin.x) < 3.2 && std::abs(origin.y) < 1.6 &&
+                           std::abs(origin.y) > 0.05;
   glm::dvec2 metres = on_map_ - origin;
   if (in_degrees) {
     GeographicLib::AzimuthalEquidistant().Forward(origin.y, origin.x, on_map_.y, on_map_.x,
@@ -266,7 +259,7 @@ void TraceRows::settle_time(TraceRow& row) {
                     time_before_, row.time));
   }
   if (step > 0) step_before_ = step;
-  if (step >= 0) return;
+  if (step >= 0 || clears(row.event)) return;
   // Rows that are merely out of order are a step or two apart.
   const bool restarts = step_before_ > 0 && -step > 1.5 * step_before_ &&
                         row.time < (first_time_.value_or(0) + time_before_) / 2;

@@ -41,8 +41,8 @@ class TraceRows {
   bool read(TraceRow& row);
 
   const TraceLayout& layout() const { return layout_; }
-  /// At the end.
-  std::vector<std::string> warnings() const;
+  /// The rows so far that had no position.
+  std::uint64_t left_out() const { return without_a_place_; }
   InputError error_for_no_rows() const;
 
  private:
@@ -63,7 +63,7 @@ class TraceRows {
   std::optional<long double> first_stamp_;
   glm::dvec2 on_map_{0};  // of this row: east and north, which a float is too coarse for
   std::optional<glm::dvec2> origin_;
-  std::uint64_t without_a_place_ = 0;
+  std::uint64_t rows_read_ = 0, without_a_place_ = 0;
   std::string vehicle_, vehicle_before_;
   std::optional<double> first_time_;
   double time_before_ = 0, step_before_ = 0;

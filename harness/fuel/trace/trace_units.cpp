@@ -22,42 +22,42 @@ constexpr std::array<Stamp, 5> kStampKinds{{
 
 void apply_unit(TraceColumn& column, Field field, std::string_view written,
                 const TraceOptions& options, const std::string& file, TraceLayout& layout) {
-  const auto error = [&](const std::string& cause) {
-    return InputError(file, layout.header.line, cause);
-  };
-  std::string unit(written);
   const bool is_speed = is_axis(field, Field::kVelocityX);
   const bool is_time = field == Field::kTime;
+  const bool is_date = is_time && written.find(':') != std::string::npos;
+  std::string unit(is_date || is_no_unit(written) ? "" : written);
   const std::string& given = is_time ? options.time_unit : options.unit;
-  const bool is_date = is_time && unit.find(':') != std::string::npos;
-  if (is_date) unit.clear();
   if (!given.empty() && (is_time || is_speed || is_length(field)) &&
-      (name_key(unit).empty() || !unit_scale(field, unit)))
+      (unit.empty() || !unit_scale(field, unit)))
     unit = given + (is_speed ? "/s" : "");
   const std::optional<double> scale = unit_scale(field, unit);
-  if (!scale && unit_scale(Field::kVelocityX, unit)) {
-    throw error(fmt::format("{} is in {}, a speed, so it cannot be {}; choose another column",
-                            column.name, in_quotes(unit), kFields[field]));
-  }
   if (!scale) {
-    throw error(fmt::format("{} is in the unknown unit {}; {}", column.name, in_quotes(unit),
-                            is_angle(field) ? "it must be in degrees"
-                            : is_time       ? "say which with --time-unit"
-                            : is_speed      ? "give --columns velocity=none to derive it"
-                                            : "say which with --unit"));
+    const std::string way_out = is_time ? "say which it is in with --time-unit"
+                                : is_length(field)
+                                    ? "say which it is in with --unit"
+                                    : fmt::format("convert it, or give --columns {}=none",
+                                                  is_speed ? "velocity" : kFields[field]);
+    throw InputError(
+        file, layout.header.line,
+        fmt::format("{} is in {}, which is no known unit of {}; choose another column, or {}",
+                    column.name, in_quotes(unit), kFields[field], way_out));
   }
   column.scale = *scale;
-  column.has_unit = !name_key(unit).empty();
+  column.has_unit = !unit.empty();
   if (*scale != 1)
     layout.note("{} is in {}, so it is multiplied by {:g}", column.name, printable(unit), *scale);
 }
 
 void settle_times(const CsvReader& csv, const TraceOptions& options, TraceLayout& layout) {
   TraceColumn& time = layout.columns.front();
-  if (time.field != Field::kTime || layout.header.data.empty()) return;
-  const std::string_view first = CsvReader::cell(layout.header.data.front(), time.index);
+  if (time.field != Field::kTime) return;
+  std::string_view first;
+  for (const CsvReader::Row& row : layout.header.data) {
+    if (is_blank(first)) first = CsvReader::cell(row, time.index);
+  }
   if (first.find(':') != std::string_view::npos) {
     layout.times = TraceLayout::Times::kDates;
+    time.has_unit = true;
     layout.note("{} is a clock's time, so t counts from the first row", time.name);
     return;
   }

@@ -1,0 +1,60 @@
+#include "harness/report/recognition.h"
+
+#include <filesystem>
+#include <fstream>
+#include <pugixml.hpp>
+#include <sstream>
+
+#include "harness/io/json.h"
+#include "harness/io/text.h"
+
+namespace respawn {
+namespace {
+
+bool is_own_page(std::string_view text) {
+  const auto has = [&](std::string_view part) { return text.find(part) != std::string_view::npos; };
+  const auto is_titled = [&](std::string_view command) {
+    return has(fmt::format("<title>respawnlab {}", command)) &&
+           has(fmt::format("<body><h1>respawnlab {}", command));
+  };
+  return text.starts_with("<!DOCTYPE html>") && has("</title><style>") &&
+         (is_titled("verify") || is_titled("replay") || is_titled("soak")) &&
+         (text.ends_with("</html>") || text.ends_with("</html>\n"));
+}
+
+bool is_own_junit(const std::string& text) {
+  pugi::xml_document document;
+  if (!document.load_buffer(text.data(), text.size())) return false;
+  const pugi::xml_node suite = document.child("testsuites").first_child();
+  const std::string_view name = suite.attribute("name").value();
+  return (name == "respawnlab verify" || name == "respawnlab fuzz") && !suite.next_sibling();
+}
+
+bool is_own_json(const std::string& text) {
+  // This spares a user's large file from being parsed.
+  if (text.find("respawnlab") == std::string::npos) return false;
+  // Google Benchmark writes NaN, which is not JSON.
+  const Json document = Json::parse(replaced(text, ": NaN", ": null"), nullptr, false);
+  const Json& report = document.is_array() && !document.empty() ? document.front() : document;
+  const auto names_us = [&](const char* pointer) {
+    const Json::json_pointer place(pointer);
+    return report.contains(place) && report[place].is_string() &&
+           report[place].get<std::string>().find("respawnlab") != std::string::npos;
+  };
+  const bool is_stamped = names_us("/command") && report.contains("interrupted");
+  const bool is_of_benchmarks = names_us("/context/executable") && report.contains("benchmarks");
+  return is_stamped || is_of_benchmarks;
+}
+
+}  // namespace
+
+bool is_own_report(const std::string& path) {
+  std::error_code ignored;
+  if (std::filesystem::file_size(path, ignored) > kMaxJsonMiB << 20U) return false;
+  std::ostringstream content;
+  content << std::ifstream(path, std::ios::binary).rdbuf();
+  const std::string text = content.str();
+  return is_own_page(text) || is_own_junit(text) || is_own_json(text);
+}
+
+}  // namespace respawn
