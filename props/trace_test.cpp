@@ -365,6 +365,7 @@ TEST(Trace, RefusesWithThePlaceAndTheCause) {
            {"t,x,x,y,z\n0,1,1,2,3\n", "could both be x"},
            {"t,x (furlongs),y,z\n0,1,2,3\n", "is in 'furlongs', which is no known unit"},
            {"t;x;y;z\n0;1,234;2;3\n", "decimal mark or separate thousands"},
+           {"t;x;y;z\n0;980;2;3\n1;1.000;2;3\n", "line 3: the point in '1.000' may be"},
            {"t,x,y,z,vx,vy,vz\n0,0,0,0,0,0,9\n1,9,0,0,0,0,9\n2,18,0,0,0,0,9\n3,27,0,0,0,0,9\n",
             "--columns velocity=none"}}) {
     EXPECT_TRUE(refuses([text] { const Read read(text); }, words));

@@ -26,8 +26,7 @@ void add_unreached(SubjectReport& report, const FuelSystem& system) {
   Json& listed = report.figures["unreached"] = lines ? Json::array() : Json();
   if (!lines) {
     report.effort +=
-        counted ? "\nLine coverage was not measured: it needs the compiler's gcov or llvm-cov, and "
-                  "scenarios that ran to their end."
+        counted ? "\nLine coverage was not measured: it needs the compiler's gcov or llvm-cov."
                 : "\nLine coverage is measured only in the sanitised and debug builds.";
     return;
   }

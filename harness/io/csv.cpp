@@ -169,12 +169,16 @@ void CsvReader::detect_decimal_mark() {
 
 std::string CsvReader::with_decimal_point(std::string_view field) const {
   if (decimal_commas_ || proves_decimal_mark(field, ',')) return rewritten(field, ',');
-  if (!decimal_points_ && groups_thousands(field, ',') && !proves_decimal_mark(field, '.') &&
-      std::ranges::count(field, ',') == 1) {
+  const auto may_group = [&](char mark) {
+    return groups_thousands(field, mark) && std::ranges::count(field, mark) == 1;
+  };
+  const bool comma_is_unclear =
+      !decimal_points_ && may_group(',') && !proves_decimal_mark(field, '.');
+  if (comma_is_unclear || (!points_are_decimal() && may_group('.'))) {
     throw lines_.error(fmt::format(
-        "the comma in {} may be a decimal mark or separate thousands, and no other number tells; "
-        "save the file with decimal points",
-        in_quotes(field)));
+        "the {} in {} may be a decimal mark or separate thousands, and no other number tells; "
+        "save the file with decimal points, and with commas between the fields",
+        comma_is_unclear ? "comma" : "point", in_quotes(field)));
   }
   return rewritten(field, '.');
 }

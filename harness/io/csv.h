@@ -37,7 +37,7 @@ class CsvReader {
 
   /// The separator, if numbers have decimal points and spaces mean nothing.
   std::optional<char> plain_separator() const {
-    return decimal_commas_ || separator_ == ' ' ? std::nullopt : std::optional(separator_);
+    return !points_are_decimal() || separator_ == ' ' ? std::nullopt : std::optional(separator_);
   }
 
   /// Up to `count` coming rows with their line numbers, without consuming them.
@@ -47,11 +47,11 @@ class CsvReader {
   };
   std::vector<Sample> sample(std::size_t count);
 
-  /// A field as a number, or nothing. Throws InputError if its comma could be either a decimal
-  /// mark or a thousands separator. T is float or double.
+  /// A field as a number, or nothing. Throws InputError if its comma or point could be either a
+  /// decimal mark or a thousands separator. T is float or double.
   template <class T>
   std::optional<T> number(std::string_view field) const {
-    if (!decimal_commas_) {
+    if (points_are_decimal()) {
       if (const std::optional<T> plain = parse_number<T>(field)) return plain;
     }
     return parse_number<T>(with_decimal_point(field));
@@ -61,6 +61,10 @@ class CsvReader {
   double guess_number(std::string_view field) const;
 
  private:
+  /// Semicolons come from spreadsheets in which a point may separate thousands.
+  bool points_are_decimal() const {
+    return !decimal_commas_ && (separator_ != ';' || decimal_points_);
+  }
   std::string with_decimal_point(std::string_view field) const;
   void detect_separator();
   void detect_decimal_mark();

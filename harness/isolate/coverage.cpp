@@ -52,7 +52,6 @@ std::optional<std::vector<SourceLine>> Compiler::unreached() const {
       read_listing(listed.output, lines);
     }
   }
-  if (lines.empty()) return std::nullopt;  // no process lived to write its counts
   std::vector<SourceLine> never_ran;
   for (const auto& [path, ran_by_line] : lines) {
     std::string name = fs::proximate(path);

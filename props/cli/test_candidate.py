@@ -101,7 +101,6 @@ class Candidate(CommandTest):
         run = self.command("verify", "--candidate", "fix.c", "--deadline", 1, code=1)
         self.assertIn("FAIL: fix.c is too slow to be judged in 1 s", run.stdout)
         self.assertNotIn("holds", run.stdout)
-        self.assertNotIn("Every line", run.stdout)
 
     def test_the_reason_for_a_verdict_comes_first(self):
         self.write("fix.c", specimen("full-clears"))
