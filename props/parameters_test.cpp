@@ -102,6 +102,7 @@ TEST(WarfareParameters, AreRefusedWithTheLineAndTheCause) {
             "line 2: WFBE_C_RESPAWN_DELAY: its default, 20, is not among"},
            {"class A {values[] = {5};}; @ : A {values[] = {10}; default = 5;};",
             "is not among its values[], '10'"},
+           {"@ {values[] = {10, MID}; default = 20;};", "cannot evaluate 'MID' in its values[]"},
            {"@ {values[] = {}; default = 20;};", "is not among"},
            {"@ {values[] = {7.5}; default = 7.5;};", "only whole numbers"},
            {"class Header {gameType = CTI;};", "none of the respawn parameters"},

@@ -24,6 +24,7 @@ TEST(PlainDrive, RejectsNumbersUnderWhichNothingIsSavedOrFound) {
         {"flipped_dot=1.5", "dies (flipped)"},
         {"search_radius=0", "finds no entry"},
         {"travel_gate=2000", "finds no entry"},
+        {"search_radius=11 save_interval=5", "finds no entry"},
         {"travel_gate=150", "finds no entry"},
         {"far_ahead=150", "finds no entry"},
         {"epsilon=500", "finds no entry"},

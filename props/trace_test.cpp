@@ -242,7 +242,13 @@ TEST(Trace, IsRefusedIfNoVehicleMovesSoUntilAnOptionMendsOrConfirmsIt) {
   const TraceOptions seconds{.time_unit = "s"}, y_up{.z_up = false};
   expect(late_drive(1, {2000, 0, 500}), "--unit cm", {.unit = "cm"});
   expect(late_drive(1, {20000, 0, 5000}), "--unit mm", {.unit = "mm"});
-  expect(late_drive(1, {0.02, 0, 0.005}), "--unit km", {.unit = "km"});
+  expect(late_drive(1, {0.02, 0, 0.005}), "--unit km", {.unit = "km"}, seconds);
+  expect(late_drive(7, {0, 0, 0.1}), "--time-unit ms", {.time_unit = "ms"}, seconds);
+  expect(late_drive(17, {250, 0, 0}), "--time-unit ms", {.unit = "mm", .time_unit = "ms"}, seconds);
+  expect(replaced(late_drive(1, {0.02, 0, 0}), "x", "x (m)"), "--time-unit ms", {.time_unit = "ms"},
+         seconds);
+  expect("t,x,y,z,damage\n" + lines_of(9, [](int i) { return fmt::format("{0},{0}0,0,0,{0}", i); }),
+         "'damage (%)'", {"damage=none"}, {"damage=5"});
   expect(late_drive(16, {0, 0, 0}), "--time-unit ms", {.time_unit = "ms"}, seconds);
   expect(late_drive(2, {0.04, 0, 0}), "--time-unit ms", {.time_unit = "ms"}, seconds);
   expect(late_drive(16000, {0.3, 0, 0}), "--time-unit us", {.time_unit = "us"}, seconds);
@@ -256,6 +262,13 @@ TEST(Trace, IsRefusedIfNoVehicleMovesSoUntilAnOptionMendsOrConfirmsIt) {
   expect("t,lat,lon\n" + lines_of(9, [](int i) { return fmt::format("{0},0.84,0.20000{0}", i); }),
          "lat (rad)", {.unit = "m"});
   expect(late_drive(1, {14, 14, 2}), "--up z", {.z_up = true}, y_up);
+  const auto hill = [](int ground_rise) {
+    return "t,x,y,z,ground_y\n" + lines_of(20, [=](int i) {
+             return fmt::format("{0},{0}0,{0}0,0,{1}", i, ground_rise * i);
+           });
+  };
+  expect(hill(0), "--up z", {.z_up = true}, y_up);
+  EXPECT_NO_THROW(Read(hill(10)));
   const std::string long_oval = lines_of(400, [](int i) {
     return fmt::format("{},{},{},0", i, 2000 * std::cos(i / 50.0), 100 * std::sin(i / 50.0));
   });
@@ -270,9 +283,13 @@ TEST(Trace, IsRefusedIfNoVehicleMovesSoUntilAnOptionMendsOrConfirmsIt) {
              {"velocity=none"}, {"velocity_x=5"});
     }
   }
-  const std::string two_cars =
-      lines_of(20, [](int i) { return fmt::format("{},{},0,{}", i / 2, i / 2 * 20, i % 2 * 8); });
-  expect("t,x,y,z\n" + two_cars, "--select", {"vehicle=none"}, {"vehicle=none"});
+  for (const double lag : {0.0, 0.01}) {
+    const std::string two_cars = lines_of(20, [=](int i) {
+      return fmt::format("{},{},0,{}", (i - i % 2) / 20.0 + i % 2 * lag, i - i % 2, i % 2 * 80);
+    });
+    expect("t,x,y,z\n" + two_cars, "--select", {.columns = "vehicle=none", .unit = "m"},
+           {.columns = "vehicle=none", .unit = "m"});
+  }
 }
 
 TEST(Trace, ThatIsSoundIsNotRefused) {
@@ -288,6 +305,13 @@ TEST(Trace, ThatIsSoundIsNotRefused) {
   sound("respawns, once a second", 99,
         [](double i) { return Sample(i, std::fmod(i, 4) * 60, 0, 5); });
   sound("jumps only", 99, [](double i) { return Sample(i, std::floor(i / 9) * 900 + i, 0, 0); });
+  sound("falls into a pit", 3600, [](double i) {
+    const double seconds = std::fmod(i, 400) / 60, falling = std::max(0.0, seconds - 4);
+    return Sample(i / 60, 20 * seconds, -4.9 * falling * falling, 0);
+  });
+  sound("rocking", 900, [](double i) { return Sample(i / 60, std::sin(i / 10) / 100, 0, 0); });
+  sound("creeping", 9000, [](double i) { return Sample(i / 60, i / 1200, 0, 0); });
+  sound("parked for minutes", 12, [](double i) { return Sample(60 * i, 5, 0, 0); });
   sound("a straight climb", 99, [](double i) { return Sample(i, 20 * i, 2.5 * i, 0); });
   sound("a row each 10 s", 99, [](double i) { return Sample(10 * i, 200 * i, 0, 50 * i); });
   sound("trembling", 99, [](double i) { return Sample(i, 10 + std::fmod(i, 2) / 1000, 5, 20); });
@@ -313,6 +337,7 @@ TEST(Trace, ConvertsOrRefusesTheUnitOfEveryColumn) {
   }
   for (const char* unit : {"deg", "%", "°"})
     EXPECT_TRUE(refuses([&] { with(fmt::format("steepness ({})", unit)); }, unit));
+  EXPECT_TRUE(refuses([&] { with("steepness_deg"); }, "'deg'"));
   EXPECT_TRUE(refuses([&] { with("slope_deg", "steepness=5"); }, "'deg'"));
 }
 

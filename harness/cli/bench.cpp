@@ -3,6 +3,7 @@
 
 #include "harness/cli/subject_options.h"
 #include "harness/io/line_reader.h"
+#include "harness/report/report_file.h"
 #include "harness/report/table.h"
 
 namespace respawn::cli {
@@ -87,10 +88,12 @@ struct Bench {
     } else {
       fmt::print("{}\nCPU time, as medians of {}; {}.\n", table_of(timings).to_text(),
                  count_of(repetitions, "repetition", "repetitions"),
-                 subject.candidate.empty() ? "core runs on " + context.at("simd").get<std::string>()
-                                           : "the original is the game's logic, built alike");
+                 subject.candidate.empty()
+                     ? "core runs on " + context.at("simd").get<std::string>()
+                     : "the original is the game's logic, built alike.\nYour fix's answers on this "
+                       "work are right, but only verify judges a fix");
     }
-    if (!out.empty()) write_whole(out, dump(stamped(report), 2) + "\n");
+    if (!out.empty()) write_report(out, dump(stamped(report), 2) + "\n");
     return kExitFine;
   }
 
@@ -101,6 +104,9 @@ struct Bench {
     std::vector<std::shared_ptr<const Executable>> libraries;
     if (of_candidate) {
       const fuel::Overrides overrides = subject.overrides();
+      const Ruling drive = fuel::judge_plain_drive(overrides.applied_to({}));
+      if (const Finding* fault = std::get_if<Finding>(&drive))
+        throw InputError("there is nothing to time on a plain drive", fault->happened);
       write_whole(scratch / "original.c",
                   fuel::unfixed_candidate(overrides.applied_to({}).tuning, overrides.words()));
       setenv("RESPAWNLAB_BENCH_SET", replaced(overrides.words(), " --set ", " ").c_str(), 1);

@@ -1,7 +1,7 @@
 #include "harness/cli/command.h"
 #include "harness/io/output.h"
 #include "harness/io/stop.h"
-#include "harness/report/recognition.h"
+#include "harness/report/report_file.h"
 
 namespace respawn::cli {
 namespace {
@@ -27,6 +27,8 @@ Origin origin_of(const CLI::App& command) {
   Origin origin{RESPAWNLAB_VERSION};
   origin.inputs = values_of(
       command, {"file", "roads", "--candidate", "--vehicles", "--parameters", "--corpus"});
+  const CLI::Option* force = command.get_option_no_throw("--force");
+  origin.force = force != nullptr && force->as<bool>();
   std::vector<std::string> words{"respawnlab", command.get_name()};
   for (const CLI::Option* option : command.get_options()) {
     if (is_among(*option, {"--html", "--junit", "--out", "--force", "--threads"})) continue;
@@ -56,13 +58,7 @@ void check_outputs(const CLI::App& command) {
   if (outputs.size() == 2 && are_one_output(outputs[0], outputs[1]))
     throw InputError(outputs[1], "--html and --junit need a file each");
   for (const std::string& path : outputs) {
-    check_writable(path);
-    const bool forced = command.get_option("--force")->as<bool>();
-    if (!forced && would_replace_content(path) && !is_own_report(path)) {
-      throw InputError(printable(path),
-                       "this file exists and is not a report of respawnlab's; name another file "
-                       "for the report, or give --force to replace it");
-    }
+    check_report_path(path);
     if (path != "/dev/null" && is_standard_output(path) && !values_of(command, {"--json"}).empty())
       throw InputError(path, "this is standard output, which holds only the JSON with --json");
   }

@@ -74,8 +74,8 @@ Advice advise(const Tuning& tuning, bool has_epsilon, double bound, std::string_
     return {text, is_enough};
   }
   if (bound <= kMostEpsilon) return {text, true};
-  return {fmt::format("{}\nThat is over the {} that save-rules allows, so no epsilon helps: use "
-                      "the travel gate.",
+  return {fmt::format("{}\nsave-rules allows only {}, unless --set epsilon says more. No epsilon "
+                      "helps within that: use the travel gate.",
                       text, kMostEpsilon),
           false};
 }

@@ -116,7 +116,7 @@ struct Fuzz {
     FuzzPlan placed = plan;
     placed.corpus = &corpus;
     std::vector systems{system};
-    if (system.is_candidate() && subject.rounding.empty())
+    if (subject.in_both_roundings())
       systems.push_back(system.built_as({system.build.compilation, fuel::Rounding::kDown}));
     catch_interrupts();
     Progress progress("fuzz");

@@ -87,6 +87,11 @@ struct SubjectOptions {
     return rows;
   }
 
+  /// A user's code or numbers are meant for the game, so they must hold in its rounding too.
+  bool in_both_roundings() const {
+    return (!candidate.empty() || !set.empty()) && rounding.empty() && build.empty();
+  }
+
   /// The builds that the options leave, plainest first.
   std::vector<fuel::Build> builds() const {
     for (const fuel::Build& named : fuel::kBuilds) {
@@ -121,7 +126,7 @@ struct SubjectOptions {
     Arguments words{report.replay, "replay -"};
     if (!system.is_candidate()) {
       words.push_back("--rules " + system.name);
-      if (rounding == "down") words.emplace_back("--rounding down");
+      report.build_option = "rounding";
       if (!simd.empty()) words.push_back("--simd " + shell_word(simd));
     }
     for (const std::string& file : candidate)

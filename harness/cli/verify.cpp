@@ -94,7 +94,7 @@ struct Verify {
     // With other numbers the defects predict nothing, and the question is whether `fixed` holds.
     Report report{
         fuel::invariants(), systems[0].judged(), {}, of_candidate || !subject.set.empty()};
-    const bool in_both = of_candidate && subject.rounding.empty() && subject.build.empty();
+    const bool in_both = subject.in_both_roundings();
     report.settings = {{"simd", systems[0].simd},
                        {"rounding", in_both ? "both" : fuel::kRoundings[systems[0].build.rounding]},
                        {"set", subject.overrides().json()}};
@@ -107,6 +107,8 @@ struct Verify {
     const Deadline limit(seconds);
     Progress progress("verify", systems.size());
     for (const FuelSystem& system : systems) {
+      if (!of_candidate && in_both && &system == &systems.back())
+        options.builds = {system.build, {.rounding = fuel::Rounding::kDown}};
       const fuel::Verified found = verify(system, options, progress.part(report.subjects.size()));
       SubjectReport& added = report.add(
           system.name, found,
@@ -163,7 +165,10 @@ struct Verify {
     }
     report.add_findings(page, [&](std::size_t i, const Finding& finding) {
       if (systems.empty()) return;
-      const auto build = std::ranges::find(fuel::kBuilds, finding.build, &fuel::Build::name);
+      const auto is_it = [&](const fuel::Build& build) {
+        return build.name() == finding.build || fuel::kRoundings[build.rounding] == finding.build;
+      };
+      const auto build = std::ranges::find_if(fuel::kBuilds, is_it);
       illustrate(page, build == fuel::kBuilds.end() ? systems[i] : systems[i].built_as(*build),
                  FuelSystem::read(finding.counterexample));
     });

@@ -8,9 +8,10 @@ namespace {
 constexpr float kMaxDriveSeconds = 600;
 
 struct PlainDrive {
-  /// Slow enough for a game on any scale: it takes 10 s or more to leave the search radius.
+  /// At 10 m/s, or slower in a game whose distances are all smaller than FUEL's.
   explicit PlainDrive(const Tuning& tuning)
-      : speed(std::clamp(tuning.search_radius / 10, 0.01f, 10.0f)),
+      : speed(std::clamp(std::max({tuning.spacing, tuning.travel_gate, farthest_ahead(tuning)}),
+                         0.01f, 10.0f)),
         height(std::max(0.0f, std::ceil(tuning.min_y + 1))),
         seconds(static_cast<int>(
             std::clamp(0.9f * tuning.area_extent / speed, 1.0f, kMaxDriveSeconds))) {}

@@ -7,12 +7,13 @@
 namespace respawn::fuel {
 
 FuelSystem FuelSystem::built_as(const Build& other) const {
+  FuelSystem system = *this;
+  system.build = other;
+  if (!compiler) return system;
   const std::shared_ptr<const Executable> built = compiler->library(other.compilation);
   if (built == nullptr)
     throw InputError(compiler->name(), "its compiler does not offer the build " + other.name());
-  FuelSystem system = *this;
   system.name = compiler->name();
-  system.build = other;
   system.library = built->path();
   system.sandbox = std::make_shared<Sandbox>(system.name, built, sizeof(respawnlab_vec3));
   system.sandbox->fill = other.fill();
@@ -28,6 +29,11 @@ InvariantSet FuelSystem::judged() const {
 std::string FuelSystem::runs_on() const {
   if (is_candidate()) return build.description();
   return core_has(rules) ? "core with " + instruction_set() : "the model";
+}
+
+std::string FuelSystem::variant() const {
+  if (sandbox) return build.name();
+  return build.rounding == Rounding::kDown ? std::string(kRoundings[build.rounding]) : "";
 }
 
 std::string FuelSystem::instruction_set() const {
@@ -52,11 +58,10 @@ std::vector<Outcome> FuelSystem::judge(std::span<const Scenario> scenarios,
     }
     return each;
   });
-  if (!sandbox) return outcomes;
-  outcomes.back().hung = sandbox->last_run_hung();
+  if (sandbox) outcomes.back().hung = sandbox->last_run_hung();
   for (Outcome& outcome : outcomes) {
     for (Verdict& row : outcome.rows) {
-      if (row.finding) row.finding->build = build.name();
+      if (row.finding) row.finding->build = variant();
     }
   }
   return outcomes;

@@ -20,7 +20,8 @@ struct FuelSystem {
   std::shared_ptr<Compiler> compiler;
   std::size_t capacity = rules.tuning.capacity;  ///< As far as it is known.
 
-  /// The compiler's candidate, in a sandbox. Throws InputError if it cannot be built so.
+  /// The compiler's candidate in a sandbox, or a rule set in that rounding. Throws InputError if it
+  /// cannot be built so.
   FuelSystem built_as(const Build& other) const;
   bool is_candidate() const { return !library.empty(); }
 
@@ -28,6 +29,8 @@ struct FuelSystem {
   InvariantSet judged() const;
   /// "core with AVX3", "the model", or a candidate's build.
   std::string runs_on() const;
+  /// What a finding names: a candidate's build, or the rounding of a rule set that rounds down.
+  std::string variant() const;
   /// Throws for an unknown `simd`.
   std::string instruction_set() const;
 
@@ -57,7 +60,7 @@ struct FuelSystem {
 /// `builds` are one subject's, plainest first, and the finding is from one of them.
 void blame_plainest_build(const auto& builds, std::size_t row, Finding& finding) {
   for (std::size_t i = 0; i + 1 < builds.size(); ++i) {
-    if (!finding.replays || builds[i].build.name() == finding.build) return;
+    if (!finding.replays || builds[i].variant() == finding.build) return;
     const Outcome outcome = builds[i]
                                 .judge(std::array{FuelSystem::read(finding.counterexample)},
                                        {InvariantSet().set(row), true})

@@ -72,13 +72,13 @@ class Verification {
     std::vector<Compilation> compilations;
     std::ranges::transform(options_.builds, std::back_inserter(compilations), &Build::compilation);
     try {
-      first.compiler->compile(compilations);
+      if (first.is_candidate()) first.compiler->compile(compilations);
     } catch (const InputError&) {
       if (!must_stop()) throw;  // the compiler was stopped too
       return search_.cut_short();
     }
     for (const Build& build : std::span(options_.builds).subspan(1)) {
-      if (first.compiler->library(build.compilation) == nullptr) {
+      if (first.is_candidate() && first.compiler->library(build.compilation) == nullptr) {
         total_.not_offered.push_back(build.name());
         continue;
       }
@@ -97,7 +97,8 @@ class Verification {
     Scenarios again = wild_;
     for (const Scenarios* cases : {&trembles_, &worlds_, &rules_})
       again.insert(again.begin(), cases->begin(), cases->end());
-    for (std::size_t i = 0; i < std::min<std::size_t>(2, builds_.size()); ++i) {
+    const std::size_t aged_builds = builds_.front().is_candidate() ? 2 : 1;
+    for (std::size_t i = 0; i < std::min(aged_builds, builds_.size()); ++i) {
       const FuelSystem& system = builds_[i];
       for (const std::string& life :
            age_cases(tuning_, horizon, system.capacity, total_.spared_a_full_list)) {

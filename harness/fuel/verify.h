@@ -7,7 +7,8 @@ namespace respawn::fuel {
 struct VerifyOptions {
   std::uint64_t seed = 1;
   bool thorough = false;
-  std::vector<Build> builds;  ///< Of a candidate. The subject comes in the first.
+  std::vector<Build>
+      builds;  ///< Of a rule set, only their roundings. The subject comes in the first.
   InvariantSet required =
       required_invariants();  ///< Once one is broken, the slow stages are spared.
 };

@@ -61,7 +61,7 @@ class Scanner final : public nlohmann::json_sax<Json> {
     }
     std::string_view what = error.what();
     what.remove_prefix(what.find(" - ") == std::string_view::npos ? 0 : what.find(" - ") + 3);
-    // The parser quotes only the letter at which it stopped, as the v of "var roads = {".
+    // The parser quotes only the letter at which it stopped, as the v of "var data = {".
     const std::size_t last_read = text_.find_last_not_of(" \t\n", position - 1);
     const std::string_view line = std::string_view(text_).substr(text_.rfind('\n', last_read) + 1);
     return fail(fmt::format("broken JSON in the line that starts {}: {}",

@@ -1,7 +1,7 @@
 #include "harness/report/markup.h"
 
-#include "harness/io/output.h"
 #include "harness/io/text.h"
+#include "harness/report/report_file.h"
 
 namespace respawn {
 namespace {
@@ -48,7 +48,7 @@ void write_markup(const std::string& path, const pugi::xml_document& document, u
     }
   } writer;
   document.save(writer, "", format);
-  write_whole(path, writer.text);
+  write_report(path, writer.text);
 }
 
 }  // namespace respawn

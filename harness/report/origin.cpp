@@ -13,7 +13,7 @@ Origin& origin() {
 }
 
 Json stamped(Json report) {
-  const auto& [version, seed, inputs, command] = origin();
+  const auto& [version, seed, inputs, command, force] = origin();
   report["warnings"] = warnings_given();
   report["version"] = version;
   report["seed"] = seed ? Json(*seed) : Json();

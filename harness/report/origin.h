@@ -12,6 +12,7 @@ struct Origin {
   std::optional<std::uint64_t> seed;  ///< None if nothing is drawn at random.
   std::vector<std::string> inputs;
   std::string command;
+  bool force = false;  ///< Whether a report may replace any file.
 };
 
 /// This process's, which is set once the options are read.

@@ -27,7 +27,9 @@ std::string replay_line(const Report& report, const SubjectReport& subject, std:
   for (const std::string_view step : lines_of(finding)) line += " " + shell_word(trim(step));
   line += " | " + subject.replay;
   if (subject.optional_rows[row]) line += fmt::format(" --require {}", report.invariants[row].name);
-  return finding.build.empty() ? line : line + " --build " + finding.build;
+  return finding.build.empty()
+             ? line
+             : fmt::format("{} --{} {}", line, subject.build_option, finding.build);
 }
 
 std::string cell(const SubjectReport& subject, std::size_t row) {
@@ -41,8 +43,10 @@ std::string cell(const SubjectReport& subject, std::size_t row) {
 std::string in_full(const Report& report, const SubjectReport& subject, std::size_t row) {
   const std::optional<Finding>& finding = subject.verdicts.rows[row].finding;
   if (!finding) return "";
-  return describe(report.invariants[row], *finding, cell(subject, row) == "BROKEN") +
-         fmt::format("    repeat:   {}\n", printable(replay_line(report, subject, row)));
+  std::string text = describe(report.invariants[row], *finding, cell(subject, row) == "BROKEN");
+  if (!finding->build.empty())
+    text += fmt::format("    {:<9} {}\n", subject.build_option + ":", finding->build);
+  return text + fmt::format("    repeat:   {}\n", printable(replay_line(report, subject, row)));
 }
 
 /// Said once where two subjects fail alike.
@@ -119,7 +123,7 @@ std::string describe(const Invariant& invariant, const Finding& finding, bool re
                       lines.empty() ? finding.happened : what_happened(finding));
   if (finding.stack.size() > 1)
     text += fmt::format("    stack:    {}\n", joined(finding.stack, "\n              "));
-  return finding.build.empty() ? text : text + fmt::format("    build:    {}\n", finding.build);
+  return text;
 }
 
 InvariantSet SubjectReport::surprises() const {
@@ -184,7 +188,7 @@ Json Report::json() const {
       if (!finding) continue;
       verdict["counterexample"] = finding->counterexample;
       if (finding->time) verdict["t"] = *finding->time;
-      if (!finding->build.empty()) verdict["build"] = finding->build;
+      if (!finding->build.empty()) verdict[subject.build_option] = finding->build;
       if (!finding->stack.empty()) verdict["stack"] = finding->stack;
       verdict.update({{"expected", finding->expected},
                       {"happened", finding->happened},

@@ -19,8 +19,9 @@ struct SubjectReport {
   Json figures = Json::object();  ///< The same, as keys of its JSON.
   std::string rerun;              ///< The command that repeats the whole search.
   std::string replay;             ///< The command that runs a counterexample from standard input.
-  InvariantSet optional_rows;     ///< Those for which it exits with 1 only if given --require.
-  std::string unfinished;         ///< Why the search was cut short, if it was: "is too slow".
+  std::string build_option = "build";  ///< Its option that takes a finding's build.
+  InvariantSet optional_rows;          ///< Those for which it exits with 1 only if given --require.
+  std::string unfinished;              ///< Why the search was cut short, if it was: "is too slow".
 
   /// The invariants that did not come out as they must.
   InvariantSet surprises() const;

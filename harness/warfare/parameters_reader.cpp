@@ -219,6 +219,9 @@ class ConfigReader {
 
   static std::optional<std::string> refusal_by_list(double value, std::span<const Tokens> values) {
     if (std::ranges::count(values, value, number_in) == 0) {
+      const auto is_unknown = [](Tokens element) { return std::isnan(number_in(element)); };
+      if (const auto unknown = std::ranges::find_if(values, is_unknown); unknown != values.end())
+        return fmt::format("cannot evaluate {} in its values[]", in_quotes(text_of(*unknown)));
       std::vector<std::string> listed;
       std::ranges::transform(values, std::back_inserter(listed), text_of);
       return fmt::format("its default, {}, is not among its values[], {}", value,

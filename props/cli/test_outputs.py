@@ -60,6 +60,15 @@ class Outputs(CommandTest):
             self.command("replay", DRIVE, "--html", self.write("old", text))
             self.assertIn(f"<title>respawnlab replay {DRIVE}", self.read("old"))
 
+    def test_a_file_that_appears_during_the_run_is_kept(self):
+        words = [PROGRAM, "replay", "-", "--html", "late"]
+        with subprocess.Popen(words, cwd=self.folder, stdin=-1, stdout=-1, stderr=-1) as run:
+            assert run.stdin is not None
+            run.stdin.write(b"hub\n" * 100_000)  # more than a pipe holds, so the run has begun
+            self.write("late", "mine")
+            run.communicate()
+        self.assertEqual((run.returncode, self.read("late")), (2, "mine"))
+
     def test_an_output_option_does_not_swallow_the_next_option(self):
         self.refused("--junit: needs the name of a file", "verify", "--junit", "--candidate=fix.c")
 

@@ -58,6 +58,12 @@ class RuleSets(CommandTest):
         failed = ElementTree.parse(self.folder / "out.xml").findall(".//failure/..")
         self.assertEqual([each.get("name") for each in failed], ["plain-drive"])
 
+    def test_an_epsilon_that_fails_only_in_the_games_rounding_is_not(self):
+        report = self.json("verify", "--set=travel_gate=0", "--set=epsilon=0.005", code=1)
+        verdict = report["subjects"][2]["invariants"]["parked-flat"]
+        self.assertEqual((report["rounding"], verdict["rounding"]), ("both", "down"))
+        self.assertEqual(subprocess.run(verdict["replay"], shell=True, stdout=-1).returncode, 1)
+
     def test_numbers_with_which_a_parked_vehicle_keeps_saving_are_not(self):
         numbers = ("--set=travel_gate=0", "--set=epsilon=0.02", "--set=spacing=4")
         text = self.command("verify", *numbers, code=1).stdout

@@ -24,7 +24,7 @@ class Verify(CommandTest):
         for given, code in (0, 1), (0.0056, 1), (0.0113, 1), (0.0114, 0), (0.02, 0):
             self.command(*epsilon, f"--set=epsilon={given}", code=code)
         self.command(*epsilon, "--set=epsilon=0.0056", "--rounding=nearest")
-        self.assertIn("no epsilon helps", self.command(*epsilon, "--extent=1e7", code=1).stdout)
+        self.assertIn("No epsilon helps", self.command(*epsilon, "--extent=1e7", code=1).stdout)
 
     def test_every_warfare_defect_is_reproduced_and_gone_when_fixed(self):
         reports = ("--junit", "out.xml", "--html", "out.html")

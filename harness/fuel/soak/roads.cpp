@@ -179,7 +179,7 @@ std::uint32_t RoadMap::junction_at(double share) const {
 
 std::vector<Road> built_in_roads(const Tuning& tuning) {
   constexpr std::size_t kSide = 7;
-  const double spacing = std::min(4000.0, tuning.area_extent / 4.0);
+  const double spacing = std::min(4000.0, tuning.area_extent / 3.5);
   Random random(2009);
   std::vector<dvec3> towns;
   std::vector<Road> roads;

@@ -137,15 +137,17 @@ Heading read_heading(std::string_view text) {
   const auto has_it = [&](Field field) { return units_of(field).contains(last); };
   const bool is_unit = std::ranges::any_of(
       std::array{Field::kTime, Field::kX, Field::kLatitude, Field::kDamage}, has_it);
+  // So steepness_deg is refused for its unit, and not passed over. Any other heading for it wins.
+  const auto stem = known.find(name_key(text.substr(0, cut)));
+  if (is_unit && last.size() > 2 && stem != known.end()) return {stem->second.field, last, 100};
   return {std::nullopt, is_unit ? last : ""};
 }
 
 bool is_no_unit(std::string_view unit) {
-  return is_made_of(
-      unit,
-      "|1|01|11|na|none|unit|unitless|dimensionless|ratio|fraction|norm|normalised|normalized|"
-      "bool|boolean|flag|truefalse|yesno|int|float|enum|text|string",
-      "");
+  constexpr std::string_view kWords =
+      "|1|01|10|11|na|none|unit|unitless|dimensionless|ratio|fraction|norm|normalised|normalized|"
+      "cos|world|bool|boolean|flag|truefalse|yesno|onoff|int|float|enum|name|text|string";
+  return is_made_of(unit, kWords, "");
 }
 
 std::optional<double> unit_scale(Field field, std::string_view unit) {

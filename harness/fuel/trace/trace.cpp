@@ -84,8 +84,12 @@ std::uint64_t play_trace(LineReader& lines, const TraceOptions& options, const T
     const float dt = starts ? 0 : static_cast<float>(row.time - before);
     plausibility.add(row, play_row(row, dt, reach, motion, sink));
   }
-  plausibility.conclude(lines.name());
-  return rows.left_out();
+  const auto doubt = plausibility.first_doubt();
+  if (!doubt) return rows.left_out();
+  throw InputError(
+      lines.name(),
+      fmt::format("{}, so the file seems misread; give {}. If it is right as read, give {}",
+                  doubt->sign, doubt->remedy, doubt->confirmation));
 }
 
 }  // namespace respawn::fuel

@@ -32,15 +32,15 @@ void apply_unit(TraceColumn& column, Field field, std::string_view written,
     unit = given + (is_speed ? "/s" : "");
   const std::optional<double> scale = unit_scale(field, unit);
   if (!scale) {
-    const std::string way_out = is_time ? "say which it is in with --time-unit"
-                                : is_length(field)
-                                    ? "say which it is in with --unit"
-                                    : fmt::format("convert it, or give --columns {}=none",
-                                                  is_speed ? "velocity" : kFields[field]);
-    throw InputError(
-        file, layout.header.line,
-        fmt::format("{} is in {}, which is no known unit of {}; choose another column, or {}",
-                    column.name, in_quotes(unit), kFields[field], way_out));
+    const std::string way_out =
+        is_time ? "say which it is in with --time-unit"
+        : is_length(field)
+            ? "say which it is in with --unit"
+            : fmt::format("convert it and take that out of its heading, or give --columns {}=none",
+                          is_speed ? "velocity" : kFields[field]);
+    throw InputError(file, layout.header.line,
+                     fmt::format("{} is in {}, which is no known unit of {}; {}", column.name,
+                                 in_quotes(unit), kFields[field], way_out));
   }
   column.scale = *scale;
   column.has_unit = !unit.empty();

@@ -1,4 +1,4 @@
-#include "harness/report/recognition.h"
+#include "harness/report/report_file.h"
 
 #include <filesystem>
 #include <fstream>
@@ -6,7 +6,9 @@
 #include <sstream>
 
 #include "harness/io/json.h"
+#include "harness/io/output.h"
 #include "harness/io/text.h"
+#include "harness/report/origin.h"
 
 namespace respawn {
 namespace {
@@ -46,8 +48,6 @@ bool is_own_json(const std::string& text) {
   return is_stamped || is_of_benchmarks;
 }
 
-}  // namespace
-
 bool is_own_report(const std::string& path) {
   std::error_code ignored;
   if (std::filesystem::file_size(path, ignored) > kMaxJsonMiB << 20U) return false;
@@ -55,6 +55,21 @@ bool is_own_report(const std::string& path) {
   content << std::ifstream(path, std::ios::binary).rdbuf();
   const std::string text = content.str();
   return is_own_page(text) || is_own_junit(text) || is_own_json(text);
+}
+
+}  // namespace
+
+void check_report_path(const std::string& path) {
+  check_writable(path);
+  if (origin().force || !would_replace_content(path) || is_own_report(path)) return;
+  throw InputError(printable(path),
+                   "this file exists and is not a report of respawnlab's; name another file for "
+                   "the report, or give --force to replace it");
+}
+
+void write_report(const std::string& path, std::string_view text) {
+  check_report_path(path);
+  write_whole(path, text);
 }
 
 }  // namespace respawn
