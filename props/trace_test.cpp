@@ -70,6 +70,8 @@ TEST(Trace, GivesTheCleanFilesResultHoweverItWasSaved) {
            "t,x,y,z,on_ground\nclock,gps,gps,gps,\nms,cm,m,m,0/1\n,7: a,7: a,7: "
            "a,\n0,100050,2,3,1\n500,100150,2,3,0\n",
            "t,x,y,z,on_ground\ns,m,m,m,1\n-1,-,--,N/A,1\n0,1000.5,2,3,-\n0.5,1001.5,2,3,0\n",
+           "t x y z on_ground\n# lengths are in m\n0 1000.5 2 3 1\n0.5 1001.5 2 3 0\n",
+           "# t,x,y,z,on_ground\n# s,cm,m,m,[-]\n0,100050,2,3,1\n0.5,100150,2,3,0\n",
            "# t,x,y,z,on_ground\n0,1000.5,2,3,1\n0.5,1001.5,2,3,0\n",
            "time_ms,x,y,z,on_ground\n,cm,m,m,\n0,100050,2,3,1\n500,100150,2,3,0\n"}) {
     const Read other(text);
@@ -335,7 +337,8 @@ TEST(Trace, ConvertsOrRefusesTheUnitOfEveryColumn) {
     if (field <= Field::kZ || field > Field::kEvent) continue;
     EXPECT_TRUE(refuses([&] { with(fmt::format("{} (kg)", kFields[field])); }, "'kg'"));
   }
-  for (const char* unit : {"deg", "%", "°"})
+  EXPECT_EQ(with("Высота", "y=Высота").position.y, 50);
+  for (const char* unit : {"deg", "%", "°", "град"})
     EXPECT_TRUE(refuses([&] { with(fmt::format("steepness ({})", unit)); }, unit));
   EXPECT_TRUE(refuses([&] { with("steepness_deg"); }, "'deg'"));
   EXPECT_TRUE(refuses([&] { with("slope_deg", "steepness=5"); }, "'deg'"));

@@ -5,7 +5,7 @@
 #include <numbers>
 #include <unordered_map>
 
-#include "harness/io/text.h"
+#include "harness/io/csv.h"
 
 namespace respawn::fuel {
 namespace {
@@ -102,9 +102,8 @@ Spellings all_spellings() {
 
 std::string name_key(std::string_view text) {
   std::string key = lower_case(text);
-  // Units that are no ASCII letters. The last byte of ° is the same in UTF-8 and in Latin-1.
-  for (const auto& [sign, word] :
-       {std::pair{"µ", "u"}, {"μ", "u"}, {"%", "pct"}, {"\xB0", "deg"}}) {
+  if (key == "\xB0") return "deg";  // in Latin-1
+  for (const auto& [sign, word] : {std::pair{"µ", "u"}, {"μ", "u"}, {"%", "pct"}, {"°", "deg"}}) {
     if (key.find(sign) != std::string::npos) key = replaced(key, sign, word);
   }
   std::erase_if(key, [](unsigned char letter) { return std::isalnum(letter) == 0; });
@@ -131,7 +130,7 @@ Heading read_heading(std::string_view text) {
   }
   // Of a heading that only --columns gives a meaning, as slope_deg or "Hull %". In "Pos D", the
   // last letter is an axis.
-  const std::size_t cut = std::min(text.find_last_of("_ %\xB0"), text.size());
+  const std::size_t cut = std::min(text.find_last_of("_ %"), text.size());
   const std::string last = name_key(text.substr(cut));
   if (!bracketed.empty() || (last.size() == 1 && text[cut] == ' ')) return {{}, bracketed};
   const auto has_it = [&](Field field) { return units_of(field).contains(last); };
@@ -145,9 +144,10 @@ Heading read_heading(std::string_view text) {
 
 bool is_no_unit(std::string_view unit) {
   constexpr std::string_view kWords =
-      "|1|01|10|11|na|none|unit|unitless|dimensionless|ratio|fraction|norm|normalised|normalized|"
+      "1|01|10|11|na|none|unit|unitless|dimensionless|ratio|fraction|norm|normalised|normalized|"
       "cos|world|bool|boolean|flag|truefalse|yesno|onoff|int|float|enum|name|text|string";
-  return is_made_of(unit, kWords, "");
+  return is_blank(unit) || unit.find_first_not_of("[]()-. ") == std::string_view::npos ||
+         is_made_of(unit, kWords, "");
 }
 
 std::optional<double> unit_scale(Field field, std::string_view unit) {

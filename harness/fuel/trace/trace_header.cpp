@@ -78,8 +78,10 @@ TraceHeader find_header(CsvReader& csv, const std::string& file,
   if (names) {
     for (data = *names + 1; data < rows.size() && is_heading_row(rows[data]); ++data) {
       const CsvReader::Row& row = rows[data].fields;
+      const bool is_sentence = row.size() < 2 || count_units({row[1]}) == 0;
+      if (is_comment(row.front()) && is_sentence) continue;
       // The first row stands for units that are all unknown, so that they are refused.
-      const bool is_first = header.units.empty() && row.size() >= 2 && !is_comment(row.front());
+      const bool is_first = header.units.empty() && row.size() >= 2;
       if (is_first || count_units(row) > count_units(header.units)) header.units = row;
     }
   } else if (data < rows.size()) {

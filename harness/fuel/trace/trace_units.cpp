@@ -38,9 +38,10 @@ void apply_unit(TraceColumn& column, Field field, std::string_view written,
             ? "say which it is in with --unit"
             : fmt::format("convert it and take that out of its heading, or give --columns {}=none",
                           is_speed ? "velocity" : kFields[field]);
-    throw InputError(file, layout.header.line,
-                     fmt::format("{} is in {}, which is no known unit of {}; {}", column.name,
-                                 in_quotes(unit), kFields[field], way_out));
+    throw InputError(
+        file, layout.header.line,
+        fmt::format("{} is in {}, which is no known unit of {}; choose another column, or {}",
+                    column.name, in_quotes(unit), kFields[field], way_out));
   }
   column.scale = *scale;
   column.has_unit = !unit.empty();
