@@ -40,12 +40,13 @@ class TimedList {
   Respawn respawn() { return subject_->respawn(ticks_.back(), world_); }
 
   /// The invariants judge the same calls before the timing, and again on the list that it has aged.
-  void time_between_checks(const std::function<void()>& timed) {
+  void time_between_checks(benchmark::State& state, const std::function<void()>& timed) {
     // The game's own logic breaks parked-flat, and may be timed too.
     Run run(*subject_, {{required_invariants().reset(row_of("parked-flat")), true}});
     play_and_clear(run);
     if (!run.ended()) {
       timed();
+      state.counters["entries"] = static_cast<double>(subject_->size());
       clear();  // so the list is again as the run left it
       play_and_clear(run);
     }
@@ -85,7 +86,7 @@ class TimedList {
 Body one_tick(const std::string& library, const Rules& rules) {
   return [=, ticks = ticks_of_a_drive(20'000, rules.tuning)](benchmark::State& state) {
     TimedList list(library, rules, ticks);
-    list.time_between_checks([&] {
+    list.time_between_checks(state, [&] {
       std::size_t next = 0;
       for (auto _ : state) {
         list.save(ticks[next]);
@@ -102,7 +103,7 @@ Body ten_minutes(const std::string& library, const Rules& rules, bool driving) {
   const auto ticks = driving ? ticks_of_a_drive(600, rules.tuning) : std::vector<VehicleState>(600);
   return [=](benchmark::State& state) {
     TimedList list(library, rules, ticks);
-    list.time_between_checks([&] {
+    list.time_between_checks(state, [&] {
       for (auto _ : state) {
         list.clear();
         for (const VehicleState& vehicle : ticks) list.save(vehicle);

@@ -104,11 +104,11 @@ struct Bench {
     std::vector<std::shared_ptr<const Executable>> libraries;
     if (of_candidate) {
       const fuel::Overrides overrides = subject.overrides();
-      const Ruling drive = fuel::judge_plain_drive(overrides.applied_to({}));
+      const fuel::Rules rules = overrides.applied_to({});
+      const Ruling drive = overrides.empty() ? kHolds : fuel::judge_plain_drive(rules);
       if (const Finding* fault = std::get_if<Finding>(&drive))
         throw InputError("there is nothing to time on a plain drive", fault->happened);
-      write_whole(scratch / "original.c",
-                  fuel::unfixed_candidate(overrides.applied_to({}).tuning, overrides.words()));
+      write_whole(scratch / "original.c", fuel::unfixed_candidate(rules.tuning, overrides.words()));
       setenv("RESPAWNLAB_BENCH_SET", replaced(overrides.words(), " --set ", " ").c_str(), 1);
       Compiler theirs(fuel::candidate_code(subject.candidate, joined(subject.compiler_flags, " ")));
       Compiler games(fuel::candidate_code({scratch / "original.c"}, ""));
@@ -130,9 +130,7 @@ struct Bench {
       timed = time(replaced(pattern, "|native|stream", ""));
     }
     if (!timed.succeeded) throw refusal(timed);
-    // The spread of a counter that is always 0 is written as NaN, which is not JSON.
-    const std::string text = LineReader::open(scratch / "out.json").rest(kMaxJsonMiB);
-    Json report = Json::parse(replaced(text, ": NaN", ": null"), nullptr, false);
+    Json report = parse_report(LineReader::open(scratch / "out.json").rest(kMaxJsonMiB));
     if (report.is_discarded()) throw refusal(timed);  // exit(0) leaves half of it
     return report;
   }

@@ -113,14 +113,12 @@ struct Fuzz {
 
   fuel::Campaign run_campaign(const fuel::FuelSystem& system, InvariantSet judged,
                               Corpus& corpus) const {
-    FuzzPlan placed = plan;
-    placed.corpus = &corpus;
     std::vector systems{system};
     if (subject.in_both_roundings())
       systems.push_back(system.built_as({system.build.compilation, fuel::Rounding::kDown}));
     catch_interrupts();
     Progress progress("fuzz");
-    return fuzz(systems, judged, placed, [&](double seconds, std::uint64_t executions) {
+    return fuzz(systems, judged, plan, corpus, [&](double seconds, std::uint64_t executions) {
       progress.show_or_log(seconds / plan.seconds, count_of(executions, "execution", "executions"));
     });
   }

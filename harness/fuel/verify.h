@@ -7,8 +7,8 @@ namespace respawn::fuel {
 struct VerifyOptions {
   std::uint64_t seed = 1;
   bool thorough = false;
-  std::vector<Build>
-      builds;  ///< Of a rule set, only their roundings. The subject comes in the first.
+  /// The subject comes in the first. Of a rule set, only their roundings count.
+  std::vector<Build> builds;
   InvariantSet required =
       required_invariants();  ///< Once one is broken, the slow stages are spared.
 };

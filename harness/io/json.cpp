@@ -116,6 +116,10 @@ std::string dump(const Json& value, int indent) {
   return value.dump(indent, ' ', false, Json::error_handler_t::replace);
 }
 
+Json parse_report(std::string_view text) {
+  return Json::parse(replaced(text, ": NaN", ": null"), nullptr, false);
+}
+
 JsonDocument::JsonDocument(std::string text, std::string file, std::size_t first_line)
     : text_(std::move(text)), file_(std::move(file)), first_line_(first_line) {
   if (text_.find_first_not_of(" \t\n") == std::string::npos)

@@ -17,6 +17,10 @@ std::string dump(const Json& value, int indent = -1);
 /// 0.7f as 0.7, which reads back to the same float, and not as 0.699999988079071.
 double as_typed(float number);
 
+/// A report that a program wrote; is_discarded() if it is broken. Google Benchmark writes the
+/// spread of a counter that is always 0 as NaN, which becomes null.
+Json parse_report(std::string_view text);
+
 /// A user's JSON, able to say on which line any of its values stands.
 class JsonDocument {
  public:

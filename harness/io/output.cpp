@@ -100,6 +100,12 @@ void write_whole(const std::string& path, std::string_view text) {
   throw cannot_write(path);
 }
 
+std::string contents_of(const std::string& path) {
+  std::ostringstream all;
+  all << std::ifstream(path, std::ios::binary).rdbuf();
+  return all.str();
+}
+
 Spool::Spool(std::FILE* file) : file_(file) { check(file_ != nullptr); }
 
 Spool Spool::in_memory() { return Spool(fdopen(memfd_create("respawnlab", 0), "w+")); }
@@ -116,11 +122,7 @@ void Spool::copy_to(std::FILE* destination) {
   }
 }
 
-std::string Spool::text() const {
-  std::ostringstream all;
-  all << std::ifstream(path()).rdbuf();
-  return all.str();
-}
+std::string Spool::text() const { return contents_of(path()); }
 
 void Spool::clear() {
   check(std::fseek(file_.get(), 0, SEEK_SET) == 0 && ftruncate(descriptor(), 0) == 0);

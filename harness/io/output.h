@@ -22,6 +22,9 @@ bool is_standard_output(const std::string& path);
 /// added to instead. Throws InputError.
 void write_whole(const std::string& path, std::string_view text);
 
+/// The bytes of a file, as they are. Empty if it cannot be read.
+std::string contents_of(const std::string& path);
+
 /// Text held on disk until it is known to be wanted. A child process shares it with its parent.
 class Spool {
  public:

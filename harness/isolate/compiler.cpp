@@ -1,7 +1,6 @@
 #include "harness/isolate/compiler.h"
 
 #include <filesystem>
-#include <fstream>
 
 #include "harness/io/line_reader.h"
 #include "harness/io/output.h"
@@ -165,9 +164,7 @@ Finished Compiler::compile_source(Compilation compilation, std::size_t source) c
     add(arguments, {"-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes"});
     if (Finished translated = scratch_.run(driver_, arguments); !translated.succeeded)
       return translated;
-    std::ostringstream assembly;
-    assembly << std::ifstream(object).rdbuf();
-    write_whole(object + ".ll", with_traced_comparisons(assembly.str()));
+    write_whole(object + ".ll", with_traced_comparisons(contents_of(object)));
     arguments = flags_for(compilation);
     add(arguments, {object + ".ll", "-o", object});
   }

@@ -1,8 +1,6 @@
 #include "harness/isolate/corpus.h"
 
 #include <filesystem>
-#include <fstream>
-#include <sstream>
 
 #include "harness/io/input_error.h"
 #include "harness/io/output.h"
@@ -44,9 +42,8 @@ void Corpus::copy_inputs_older_than(std::chrono::seconds age) {
   for (const fs::directory_entry& file : fs::directory_iterator(scratch_ / "inputs")) {
     std::error_code deleted;  // by libFuzzer, which has found a shorter one
     if (fs::file_time_type::clock::now() - age < file.last_write_time(deleted)) continue;
-    std::ostringstream input;
-    input << std::ifstream(file.path(), std::ios::binary).rdbuf();
-    if (!input.view().empty()) add(file.path().filename(), input.view());
+    const std::string input = contents_of(file.path());
+    if (!input.empty()) add(file.path().filename(), input);
   }
   // Then libFuzzer's files are empty or missing.
   if (failure_.empty() && fs::space(scratch_ / "inputs").available == 0)

@@ -36,13 +36,13 @@ std::string_view as_text(const std::uint8_t* data, std::size_t size) {
   return {reinterpret_cast<const char*>(data), size};
 }
 
-void run_libfuzzer(const FuzzPlan& plan, std::uint64_t seed) {
+void run_libfuzzer(const Corpus& corpus, std::uint64_t seed) {
   // The sandbox has the limits, and the desk has the input.
   Arguments words = words_in(fmt::format(
       "respawnlab -seed={} -max_len={} -timeout=0 -rss_limit_mb=0 -detect_leaks=0 "
       "-handle_int=0 -handle_term=0 -verbosity=0 -print_funcs=0 -exact_artifact_path=/dev/null",
       seed % INT32_MAX + 1, kMostInputBytes));
-  std::ranges::copy(plan.corpus->folders(), std::back_inserter(words));
+  std::ranges::copy(corpus.folders(), std::back_inserter(words));
   std::vector<char*> argv;
   for (std::string& word : words) argv.push_back(word.data());
   argv.push_back(nullptr);
@@ -58,7 +58,8 @@ struct ChildFault {
 };
 
 std::optional<ChildFault> fuzz_in_child(Sandbox& sandbox, const FuzzPlan& plan,
-                                        const MakeTarget& make, std::size_t job) {
+                                        const Corpus& corpus, const MakeTarget& make,
+                                        std::size_t job) {
   own_desk = &desks[job];
   const ChildEnd end = sandbox.run_once([&](Watch& watch) {
     return packed([&] {
@@ -67,7 +68,7 @@ std::optional<ChildFault> fuzz_in_child(Sandbox& sandbox, const FuzzPlan& plan,
       const std::unique_ptr<FuzzTarget> target = make(watch, seed);
       own_desk->is_testing = false;
       fuzzed = target.get();
-      run_libfuzzer(plan, seed);
+      run_libfuzzer(corpus, seed);
       return false;
     });
   });
@@ -91,7 +92,8 @@ std::uint64_t executions_so_far() {
 
 }  // namespace
 
-Fuzzed fuzz_in_children(Sandbox& sandbox, const FuzzPlan& plan, const MakeTarget& make,
+Fuzzed fuzz_in_children(Sandbox& sandbox, const FuzzPlan& plan, Corpus& corpus,
+                        const MakeTarget& make,
                         const std::function<void(std::uint64_t)>& on_progress) {
   const std::size_t bytes = plan.jobs * sizeof(Desk);
   void* shared = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
@@ -101,18 +103,18 @@ Fuzzed fuzz_in_children(Sandbox& sandbox, const FuzzPlan& plan, const MakeTarget
   {
     const Deadline deadline(plan.seconds);
     in_workers(
-        plan.jobs, [&](std::size_t job) { return fuzz_in_child(sandbox, plan, make, job); },
+        plan.jobs, [&](std::size_t job) { return fuzz_in_child(sandbox, plan, corpus, make, job); },
         [&](std::size_t job, const std::optional<ChildFault>& fault) {
           if (fault) faults[job].emplace(fault->what, fault->stack);
           return true;
         },
         [&] {
-          plan.corpus->copy_new_inputs_if_due();
+          corpus.copy_new_inputs_if_due();
           on_progress(executions_so_far());
         },
         plan.jobs);
   }
-  plan.corpus->copy_new_inputs();
+  corpus.copy_new_inputs();
   Fuzzed result{executions_so_far()};
   for (std::size_t job = 0; job < plan.jobs; ++job) {
     const Desk& desk = desks[job];

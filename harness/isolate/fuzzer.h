@@ -24,7 +24,6 @@ struct FuzzPlan {
   unsigned seconds;
   unsigned jobs;
   std::uint64_t seed;
-  Corpus* corpus = nullptr;
 };
 
 /// An input at which a child ended. With neither a report nor a fault, time ran out within it.
@@ -43,7 +42,8 @@ struct Fuzzed {
 using MakeTarget = std::function<std::unique_ptr<FuzzTarget>(Watch&, std::uint64_t seed)>;
 
 /// Until a child has a finding or a fault, or the time is up. `make` loads the code to be fuzzed.
-Fuzzed fuzz_in_children(Sandbox& sandbox, const FuzzPlan& plan, const MakeTarget& make,
+Fuzzed fuzz_in_children(Sandbox& sandbox, const FuzzPlan& plan, Corpus& corpus,
+                        const MakeTarget& make,
                         const std::function<void(std::uint64_t executions)>& on_progress);
 
 }  // namespace respawn

@@ -1,9 +1,7 @@
 #include "harness/report/report_file.h"
 
 #include <filesystem>
-#include <fstream>
 #include <pugixml.hpp>
-#include <sstream>
 
 #include "harness/io/json.h"
 #include "harness/io/output.h"
@@ -35,8 +33,7 @@ bool is_own_junit(const std::string& text) {
 bool is_own_json(const std::string& text) {
   // This spares a user's large file from being parsed.
   if (text.find("respawnlab") == std::string::npos) return false;
-  // Google Benchmark writes NaN, which is not JSON.
-  const Json document = Json::parse(replaced(text, ": NaN", ": null"), nullptr, false);
+  const Json document = parse_report(text);
   const Json& report = document.is_array() && !document.empty() ? document.front() : document;
   const auto names_us = [&](const char* pointer) {
     const Json::json_pointer place(pointer);
@@ -51,9 +48,7 @@ bool is_own_json(const std::string& text) {
 bool is_own_report(const std::string& path) {
   std::error_code ignored;
   if (std::filesystem::file_size(path, ignored) > kMaxJsonMiB << 20U) return false;
-  std::ostringstream content;
-  content << std::ifstream(path, std::ios::binary).rdbuf();
-  const std::string text = content.str();
+  const std::string text = contents_of(path);
   return is_own_page(text) || is_own_junit(text) || is_own_json(text);
 }
 

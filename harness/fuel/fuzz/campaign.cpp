@@ -123,7 +123,7 @@ std::pair<const FuelSystem&, Outcome> outcome_of(const Suspect& suspect, const S
 }  // namespace
 
 Campaign fuzz(std::span<const FuelSystem> systems, InvariantSet judged, const FuzzPlan& plan,
-              const std::function<void(double, std::uint64_t)>& on_progress) {
+              Corpus& corpus, const std::function<void(double, std::uint64_t)>& on_progress) {
   using Clock = std::chrono::steady_clock;
   const FuelSystem& system = systems[0];
   const std::shared_ptr<const Executable> library =
@@ -143,9 +143,9 @@ Campaign fuzz(std::span<const FuelSystem> systems, InvariantSet judged, const Fu
     const auto seconds = [before = campaign.seconds, start = Clock::now()] {
       return before + std::chrono::duration<double>(Clock::now() - start).count();
     };
-    const Fuzzed fuzzed = fuzz_in_children(sandbox, round, make, [&](std::uint64_t executions) {
-      on_progress(seconds(), campaign.cases + executions);
-    });
+    const Fuzzed fuzzed = fuzz_in_children(
+        sandbox, round, corpus, make,
+        [&](std::uint64_t executions) { on_progress(seconds(), campaign.cases + executions); });
     campaign.seconds = seconds();
     campaign.cases += fuzzed.executions;
     for (const std::size_t row : rows_in(judged)) campaign.rows[row].checks += fuzzed.tallies[row];
@@ -158,7 +158,7 @@ Campaign fuzz(std::span<const FuelSystem> systems, InvariantSet judged, const Fu
         blame_plainest_build(systems, row, finding);
         const std::string& text = finding.counterexample;
         const std::size_t hash = std::hash<std::string>()(text) % UINT32_MAX;
-        plan.corpus->add(fmt::format("{}-{:08x}.scenario", kTable[row].name, hash), text);
+        corpus.add(fmt::format("{}-{:08x}.scenario", kTable[row].name, hash), text);
         judged.reset(row);
       }
     }

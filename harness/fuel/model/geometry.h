@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <glm/geometric.hpp>
 #include <glm/vec3.hpp>
+#include <optional>
 
 #include "respawn/fuel/tuning.h"
 #include "respawn/fuel/vehicle.h"
@@ -51,6 +52,30 @@ inline bool is_finite(vec3 v) {
 inline bool same_bits(vec3 a, vec3 b) {
   const auto bits = [](float value) { return std::bit_cast<std::uint32_t>(value); };
   return bits(a.x) == bits(b.x) && bits(a.y) == bits(b.y) && bits(a.z) == bits(b.z);
+}
+
+/// A part of a straight line, as shares of the way from its start to its end.
+struct LinePart {
+  double enter = 0;
+  double leave = 1;
+};
+
+/// What of `part` of the line from `from` to `to` lies in the box from `low` to `high`, if
+/// anything.
+inline std::optional<LinePart> part_in_box(glm::dvec3 low, glm::dvec3 high, glm::dvec3 from,
+                                           glm::dvec3 to, LinePart part = {}) {
+  for (int axis = 0; axis < 3; ++axis) {
+    const double to_low = low[axis] - from[axis];
+    const double to_high = high[axis] - from[axis];
+    const double span = to[axis] - from[axis];
+    if (span == 0) {
+      if (to_low > 0 || to_high < 0) return std::nullopt;
+      continue;
+    }
+    part.enter = std::max(part.enter, std::min(to_low / span, to_high / span));
+    part.leave = std::min(part.leave, std::max(to_low / span, to_high / span));
+  }
+  return part.enter <= part.leave ? std::optional(part) : std::nullopt;
 }
 
 /// The unit direction along x whose y is nearest to this.

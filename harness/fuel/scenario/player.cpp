@@ -16,21 +16,8 @@ bool contains(const Region& box, vec3 at) {
          at.z >= box.low.z && at.z <= box.high.z;
 }
 
-/// Whether the box meets the line from `from` to `to`, between the shares `enter` and `leave` of
-/// it.
-bool crosses(const Region& box, dvec3 from, dvec3 to, double enter = 0, double leave = 1) {
-  for (int axis = 0; axis < 3; ++axis) {
-    const double low = box.low[axis] - from[axis];
-    const double high = box.high[axis] - from[axis];
-    const double span = to[axis] - from[axis];
-    if (span == 0) {
-      if (low > 0 || high < 0) return false;
-      continue;
-    }
-    enter = std::max(enter, std::min(low / span, high / span));
-    leave = std::min(leave, std::max(low / span, high / span));
-  }
-  return enter <= leave;
+bool crosses(const Region& box, dvec3 from, dvec3 to, LinePart part = {}) {
+  return part_in_box(box.low, box.high, from, to, part).has_value();
 }
 
 /// A turn about the vertical, from +x towards +z.
@@ -269,9 +256,9 @@ bool lies_between(const Region& region, const Moment& before, const Moment& afte
   if (is_in_it(before) || is_in_it(after)) return false;
   if (region.until <= before.time || region.from > after.time) return false;
   const double seconds = after.time - before.time;
-  return crosses(region, before.vehicle.position, after.vehicle.position,
-                 std::max(0.0, (region.from - before.time) / seconds),
-                 std::min(1.0, (region.until - before.time) / seconds));
+  const LinePart while_it_is_there{std::max(0.0, (region.from - before.time) / seconds),
+                                   std::min(1.0, (region.until - before.time) / seconds)};
+  return crosses(region, before.vehicle.position, after.vehicle.position, while_it_is_there);
 }
 
 double frames_of(const Step& step, Rate rate) {

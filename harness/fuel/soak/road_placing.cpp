@@ -3,6 +3,7 @@
 #include <array>
 #include <functional>
 
+#include "harness/fuel/model/geometry.h"
 #include "harness/fuel/soak/roads.h"
 #include "harness/fuel/trace/column_names.h"
 #include "harness/io/text.h"
@@ -58,19 +59,11 @@ double length_of(const std::vector<Road>& roads) {
 
 /// The part of a straight piece of road where |x| and |z| are at most `extent`.
 std::optional<std::array<glm::dvec3, 2>> clipped(glm::dvec3 from, glm::dvec3 to, double extent) {
+  const glm::dvec3 corner(extent, 0, extent);
+  const auto part = part_in_box(-corner, corner, {from.x, 0, from.z}, {to.x, 0, to.z});
+  if (!part) return std::nullopt;
+  const auto [enter, leave] = *part;
   const glm::dvec3 step = to - from;
-  double enter = 0, leave = 1;  // as shares of the step
-  for (const int axis : {0, 2}) {
-    if (step[axis] == 0) {
-      if (std::abs(from[axis]) > extent) return std::nullopt;
-      continue;
-    }
-    const double low = (-extent - from[axis]) / step[axis];
-    const double high = (extent - from[axis]) / step[axis];
-    enter = std::max(enter, std::min(low, high));
-    leave = std::min(leave, std::max(low, high));
-  }
-  if (enter > leave) return std::nullopt;
   // An end that is inside keeps its bits, and its height if the other end has none.
   return {{enter == 0 ? from : from + step * enter, leave == 1 ? to : from + step * leave}};
 }

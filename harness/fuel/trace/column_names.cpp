@@ -133,13 +133,18 @@ Heading read_heading(std::string_view text) {
   const std::size_t cut = std::min(text.find_last_of("_ %"), text.size());
   const std::string last = name_key(text.substr(cut));
   if (!bracketed.empty() || (last.size() == 1 && text[cut] == ' ')) return {{}, bracketed};
-  const auto has_it = [&](Field field) { return units_of(field).contains(last); };
-  const bool is_unit = std::ranges::any_of(
-      std::array{Field::kTime, Field::kX, Field::kLatitude, Field::kDamage}, has_it);
+  const bool is_unit = is_known_unit(last);
   // So steepness_deg is refused for its unit, and not passed over. Any other heading for it wins.
   const auto stem = known.find(name_key(text.substr(0, cut)));
   if (is_unit && last.size() > 2 && stem != known.end()) return {stem->second.field, last, 100};
   return {std::nullopt, is_unit ? last : ""};
+}
+
+bool is_known_unit(std::string_view word) {
+  const auto has_it = [&](Field field) { return unit_scale(field, word).has_value(); };
+  return !word.empty() &&
+         std::ranges::any_of(std::array{Field::kTime, Field::kX, Field::kLatitude, Field::kDamage},
+                             has_it);
 }
 
 bool is_no_unit(std::string_view unit) {

@@ -49,6 +49,9 @@ Heading read_heading(std::string_view text);
 /// Only the letters and digits, in lower case: "Pos_X" and "pos x" are one name.
 std::string name_key(std::string_view text);
 
+/// Of a time, a length, an angle or a share.
+bool is_known_unit(std::string_view word);
+
 /// Such as "-", "0-1" or "bool", which stand where a unit would and say that there is none.
 bool is_no_unit(std::string_view unit);
 

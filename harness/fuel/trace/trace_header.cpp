@@ -21,11 +21,7 @@ bool starts_data(std::span<const Sample> rows) {
 }
 
 std::size_t count_units(const CsvReader::Row& row) {
-  return static_cast<std::size_t>(std::ranges::count_if(row, [](const std::string& text) {
-    return !text.empty() &&
-           (unit_scale(Field::kTime, text) || unit_scale(Field::kX, text) ||
-            unit_scale(Field::kLatitude, text) || unit_scale(Field::kDamage, text));
-  }));
+  return static_cast<std::size_t>(std::ranges::count_if(row, is_known_unit));
 }
 
 /// Below the names: units, sources, descriptions. It has no time of day, and no numbers but
@@ -78,7 +74,7 @@ TraceHeader find_header(CsvReader& csv, const std::string& file,
   if (names) {
     for (data = *names + 1; data < rows.size() && is_heading_row(rows[data]); ++data) {
       const CsvReader::Row& row = rows[data].fields;
-      const bool is_sentence = row.size() < 2 || count_units({row[1]}) == 0;
+      const bool is_sentence = !is_known_unit(CsvReader::cell(row, 1));
       if (is_comment(row.front()) && is_sentence) continue;
       // The first row stands for units that are all unknown, so that they are refused.
       const bool is_first = header.units.empty() && row.size() >= 2;

@@ -210,10 +210,13 @@ bool TraceRows::place_on_map(TraceRow& row) {
             ? "headings such as 'lat (e7)' give ten-millionths"
             : "convert degrees and minutes, or see that the two are not swapped"));
   }
-  const glm::dvec2 origin = *(origin_ = origin_.value_or(on_map_));
-  layout_.may_be_radians = in_degrees && !layout_.find(Field::kX)->has_unit &&
-                           std::abs(origin.x) < 3.2 && std::abs(origin.y) < 1.6 &&
-                           std::abs(origin.y) > 0.05;
+  if (!origin_) {
+    origin_ = on_map_;
+    layout_.may_be_radians = in_degrees && !layout_.find(Field::kX)->has_unit &&
+                             std::abs(on_map_.x) < 3.2 && std::abs(on_map_.y) < 1.6 &&
+                             std::abs(on_map_.y) > 0.05;
+  }
+  const glm::dvec2 origin = *origin_;
   glm::dvec2 metres = on_map_ - origin;
   if (in_degrees) {
     GeographicLib::AzimuthalEquidistant().Forward(origin.y, origin.x, on_map_.y, on_map_.x,
