@@ -34,6 +34,6 @@ endif()
 if(RESPAWNLAB_TESTS)
   # Each benchmark checks its answers before it is timed. Only that check is tested here.
   add_test(NAME bench.answers
-           COMMAND respawnlab-bench --benchmark_min_time=0.001 "--benchmark_filter=-/1048576$|^timeline/")
+           COMMAND respawnlab-bench --benchmark_min_time=0.001 "--benchmark_filter=-/1048576$")
   set_tests_properties(bench.answers PROPERTIES LABELS unsanitized)
 endif()

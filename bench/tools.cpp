@@ -145,6 +145,12 @@ Body decide_timeline(std::size_t objects) {
     situation.timeline.events.push_back(
         {static_cast<double>(i), i < players ? Deed::kJoin : Deed::kDie, i % players});
   }
+  Answers answers;
+  const TimelineDecision decided = run_timeline(situation.world, situation.timeline, kFixed);
+  answers.check(decided.players.size() == players);
+  for (const PlayerState& player : decided.players)
+    answers.check(player.spawns.size() == objects - 1);  // all but the start
+  answers.require();
   return [situation](benchmark::State& state) {
     std::size_t bytes = 0;
     for (auto _ : state)

@@ -146,6 +146,7 @@ struct Verify {
       added.effort = fmt::format("{}: {} situations", name, with_commas(found.cases));
       added.figures = {{"situations", found.cases}};
       added.replay += " warfare - --rules " + name;
+      added.optional_rows.set();
     }
     return report;
   }

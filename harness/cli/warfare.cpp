@@ -2,7 +2,7 @@
 #include "harness/io/output.h"
 #include "harness/report/table.h"
 #include "harness/warfare/expectation.h"
-#include "harness/warfare/invariants.h"
+#include "harness/warfare/system.h"
 
 namespace respawn::warfare {
 namespace {
@@ -21,10 +21,19 @@ void write_readably(const std::string& name, const Decision& decision, const Tex
   }
 }
 
+/// The last line of the report if the decision breaks a required invariant, and else empty.
+std::string failure_of(const std::string& name, const Decision& decision, InvariantSet required) {
+  const InvariantSet broken = judge(decision, required).broken();
+  if (broken.none()) return "";
+  return fmt::format("FAIL: {} breaks {}.\n", printable(name),
+                     joined(names_in(broken, WarfareSystem::invariants())));
+}
+
 struct Warfare {
   std::string file;
   std::string rules;
   std::vector<std::string> fixes;
+  std::vector<std::string> require;
   std::string parameters;
   bool threeway = false;
   bool check = false;
@@ -36,6 +45,7 @@ struct Warfare {
     if (file.empty() && parameters.empty())
       throw InputError("warfare needs a situation file, or --parameters FILE");
     if (check && file.empty()) throw InputError("--check needs a file of cases");
+    if (!require.empty() && file.empty()) throw InputError("--require needs a situation file");
     if (threeway && !file.empty())
       throw InputError(
           "--threeway is for the report of --parameters alone; a situation has the key 'threeway'");
@@ -97,8 +107,13 @@ struct Warfare {
         kWhoseDefects, threeway ? "on" : "off, as the mission ships; --threeway turns it on");
   }
 
-  /// False if --check finds a difference.
+  /// False if --check finds a difference, or an invariant of --require is broken.
   bool print_decisions(const Parameters& lobby, Defects defects) const {
+    const InvariantSet required =
+        require.empty()
+            ? InvariantSet()
+            : parse_invariants(joined(require, ","), WarfareSystem::invariants(), "--require");
+    std::string first_failure;
     Spool out;  // a bad case late in the file must not leave half a report
     const TextSink write = [&](std::string_view text) { out.write(text); };
     LineReader lines = LineReader::open(file);
@@ -107,6 +122,7 @@ struct Warfare {
     if (json) out.write("[");
     read_cases(lines, lobby, [&](const Case& read) {
       const Decision decision = decide(read.situation, defects);
+      if (first_failure.empty()) first_failure = failure_of(read.name, decision, required);
       if (cases++ > 0 && (json || !check)) out.write(json ? ",\n" : "\n");
       if (!json && !check) return write_readably(read.name, decision, write);
       Json unmet;
@@ -131,7 +147,8 @@ struct Warfare {
     if (json) out.write("]\n");
     out.copy_to(stdout);
     if (check) fmt::print(json ? stderr : stdout, "{}\n", verdict(cases, checked, differing));
-    return differing == 0;
+    fmt::print(json ? stderr : stdout, "{}", first_failure);
+    return differing == 0 && first_failure.empty();
   }
 
   std::string verdict(std::size_t cases, std::size_t checked, std::size_t differing) const {
@@ -167,6 +184,9 @@ Command warfare_command(CLI::App& app) {
   app.add_flag("--threeway", command->threeway, "For the report of --parameters: three sides play");
   app.add_flag("--check", command->check,
                "Compare each case's expect with the decision; 1 if any differs");
+  add_list(app, "--require", command->require, "INVARIANT,...",
+           "Exit with 1 if a decision breaks one of these")
+      ->excludes("--check");
   add_json(app, command->json);
   return std::bind_front(&warfare::Warfare::run, command);
 }

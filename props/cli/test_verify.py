@@ -37,11 +37,12 @@ class Verify(CommandTest):
         self.assertEqual({v["holds"] for v in fixed["invariants"].values()}, {True})
         for defect, verdict in original["invariants"].items():
             text = verdict["counterexample"]
-            shown = subprocess.check_output(verdict["replay"], shell=True, text=True)
-            self.assertIn(f"happened: {verdict['happened']}", shown)
-            self.assertIn(f"shows {defect}", shown)
-            mended = self.command("warfare", "-", "--fix", defect, input=text).stdout
-            self.assertNotIn(f"shows {defect}", mended)
+            shown = subprocess.run(verdict["replay"], shell=True, capture_output=True, text=True)
+            self.assertEqual(shown.returncode, 1, verdict["replay"])
+            self.assertIn(f"happened: {verdict['happened']}", shown.stdout)
+            self.assertIn(f"shows {defect}", shown.stdout)
+            mended = self.command("warfare", "-", "--fix", defect, "--require", defect, input=text)
+            self.assertNotIn(f"shows {defect}", mended.stdout)
 
     def test_warfare_parameters_yield_to_a_situations_own(self):
         lobby = ("--parameters", CORPUS / "files/Parameters.hpp")

@@ -26,6 +26,17 @@ class Warfare(CommandTest):
         self.refused("line 2: 'expect' must be", *check, input=cases({"score": 0}, {}))
         self.assertEqual(self.json("warfare", "-", input=cases({}))[0]["inputs"], ["-"])
 
+    def test_require_gates_on_the_invariants_that_it_names(self):
+        original, text = ("warfare", "-", "--rules=original"), cases(None)
+        self.command(*original, input=text)
+        self.command(*original, "--require=dead-hq-spawn", input=text)
+        both = "--require=dead-hq-spawn,double-cleanup"
+        failed = self.command(*original, both, "--json", input=text, code=1)
+        self.assertEqual(failed.stderr, "FAIL: kill breaks double-cleanup.\n")
+        self.assertEqual(json.loads(failed.stdout)[0]["decision"]["cleanups"], 2)
+        self.refused("did you mean", *original, "--require=double-cleanups", input=text)
+        self.refused("--require needs a situation", *LOBBY, both)
+
     def test_a_list_of_other_length_is_told_by_its_length(self):
         line = {"situation": {"objects": [{"id": "hq", "type": "hq"}]}, "expect": {"spawns": []}}
         run = self.command("warfare", "-", "--check", input=json.dumps(line), code=1)
