@@ -12,10 +12,13 @@ from support import PROGRAM, CommandTest
 
 
 def waits_for(condition):
+    """Whether it held at some moment. Workers come and go, so it may not hold twice running."""
     end = time.monotonic() + 60
-    while not condition() and time.monotonic() < end:
+    while time.monotonic() < end:
+        if condition():
+            return True
         time.sleep(0.02)
-    return condition()
+    return False
 
 
 class Signals(CommandTest):
