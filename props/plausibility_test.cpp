@@ -51,6 +51,19 @@ TEST(Trace, IsRefusedIfNoVehicleMovesSoUntilAnOptionMendsOrConfirmsIt) {
   };
   expect(hill(0), "--up z", {.z_up = true}, y_up);
   EXPECT_NO_THROW(Read(hill(10)));
+  for (const char* columns : {"up_x,up_y,up_z", "normal_x,normal_y,normal_z"}) {
+    const auto row = [](int i) { return fmt::format("{0},{0}0,0,0,0,0,1", i); };
+    expect(fmt::format("t,x,y,z,{}\n{}", columns, lines_of(9, row)), "--up z", {.z_up = true},
+           y_up);
+  }
+  const auto late_turn = [](int i) {
+    return fmt::format("{0},{1},{2},{0}", i, 20 * std::min(i, 40), 20 * std::max(i - 40, 0));
+  };
+  expect("t,x,y,z\n" + lines_of(60, late_turn), "--up z", {.z_up = true}, y_up);
+  const auto slow_start = [](int i) {
+    return fmt::format("{},{},0,0", i, 10 * i + 2000 * std::max(i - 290, 0));
+  };
+  expect("t,x,y,z\n" + lines_of(300, slow_start), "--unit cm", {.unit = "cm"});
   const std::string long_oval = lines_of(400, [](int i) {
     return fmt::format("{},{},{},0", i, 2000 * std::cos(i / 50.0), 100 * std::sin(i / 50.0));
   });
@@ -90,6 +103,10 @@ TEST(Trace, ThatIsSoundIsNotRefused) {
   sound("falls into a pit", 3600, [](double i) {
     const double seconds = std::fmod(i, 400) / 60, falling = std::max(0.0, seconds - 4);
     return Sample(i / 60, 20 * seconds, -4.9 * falling * falling, 0);
+  });
+  sound("falls through the world", 300, [](double i) {
+    const double falling = std::max(0.0, i - 240);
+    return Sample(i, 20 * i, -4.9 * falling * falling, 0);
   });
   sound("rocking", 900, [](double i) { return Sample(i / 60, std::sin(i / 10) / 100, 0, 0); });
   sound("creeping", 9000, [](double i) { return Sample(i / 60, i / 1200, 0, 0); });

@@ -88,10 +88,13 @@ struct Bench {
     } else {
       fmt::print("{}\nCPU time, as medians of {}; {}.\n", table_of(timings).to_text(),
                  count_of(repetitions, "repetition", "repetitions"),
-                 subject.candidate.empty()
-                     ? "core runs on " + context.at("simd").get<std::string>()
-                     : "the original is the game's logic, built alike.\nYour fix's answers on this "
-                       "work are right, but only verify judges a fix");
+                 subject.candidate.empty() ? "core runs on " + context.at("simd").get<std::string>()
+                                           : "the original is the game's logic, built alike");
+      const auto is_of_fix = [](const Timing& each) {
+        return words_in(each.name, '/').at(1) == "candidate";
+      };
+      if (std::ranges::any_of(timings, is_of_fix))
+        fmt::print("Your fix's answers on this work are right, but only verify judges a fix.\n");
     }
     if (!out.empty()) write_report(out, dump(stamped(report), 2) + "\n");
     return kExitFine;

@@ -35,13 +35,16 @@ bool is_own_json(const std::string& text) {
   if (text.find("respawnlab") == std::string::npos) return false;
   const Json document = parse_report(text);
   const Json& report = document.is_array() && !document.empty() ? document.front() : document;
-  const auto names_us = [&](const char* pointer) {
+  const auto text_at = [&](const char* pointer) {
     const Json::json_pointer place(pointer);
-    return report.contains(place) && report[place].is_string() &&
-           report[place].get<std::string>().find("respawnlab") != std::string::npos;
+    return report.contains(place) && report[place].is_string() ? report[place].get<std::string>()
+                                                               : "";
   };
-  const bool is_stamped = names_us("/command") && report.contains("interrupted");
-  const bool is_of_benchmarks = names_us("/context/executable") && report.contains("benchmarks");
+  const std::filesystem::path executable = text_at("/context/executable");
+  const bool is_stamped = text_at("/command").find("respawnlab ") != std::string::npos &&
+                          report.contains("interrupted");
+  const bool is_of_benchmarks =
+      executable.filename() == "respawnlab-bench" && report.contains("benchmarks");
   return is_stamped || is_of_benchmarks;
 }
 

@@ -153,6 +153,12 @@ class Bench(CommandTest):
         self.assertEqual(len(self.json(*bench, *numbers)["results"]), 6)
         self.refused("--set", *bench)
 
+    def test_only_a_fix_that_was_timed_is_called_right(self):
+        self.command("new", "fix.c")
+        for way in "candidate", "original":
+            run = self.command("bench", "--candidate=fix.c", "--repetitions=1", f"--filter={way}")
+            self.assertEqual("are right" in run.stdout, way == "candidate")
+
     def test_a_fix_that_hangs_is_stopped_with_a_filter_too(self):
         hangs = "  int i;\n  signal(SIGTERM, SIG_IGN);\n  for (;;) pause();\n"
         source = specimen("notes-epsilon").replace("  int i;\n", hangs)

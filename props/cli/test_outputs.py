@@ -18,6 +18,7 @@ NO_REPORTS = [
     '{"version": "2.0.0", "inputs": [], "command": "respawnlab verify"}',
     "<!DOCTYPE html><html><head><title>respawnlab verify: my notes</title></head></html>",
     '<testsuites><testsuite name="respawnlab verify"/><testsuite name="mine"/></testsuites>',
+    '{"context": {"executable": "respawnlab/mine"}, "benchmarks": []}',
     "\n",
 ]
 

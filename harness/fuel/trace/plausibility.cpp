@@ -28,10 +28,11 @@ void PlausibilityCheck::add(const TraceRow& row, const VehicleState& vehicle) {
   const bool y_follows_ground = std::abs(position.y - row.value_or(Field::kGroundY, NAN)) < 5;
   add_move(step, dt, vehicle.on_ground && !y_follows_ground);
   wrecked_.add(vehicle.damage > 1);
+  upright_in_z_.add(std::max(std::abs(vehicle.up.z), std::abs(vehicle.normal.z)) > 0.9f);
 }
 
 void PlausibilityCheck::add_move(glm::dvec3 step, double dt, bool judges_slope) {
-  constexpr double kMaxSpeed = 150, kLeapMetres = 2;
+  constexpr double kMaxSpeed = 150, kSpeedOfSound = 343, kHeldSeconds = 5, kLeapMetres = 2;
   // Since the last move, as a logger may repeat a position until it has a new one.
   const double seconds = time_ - std::exchange(moved_at_, time_);
   const double length = glm::length(step), speed = length / seconds, climb = step.y / seconds;
@@ -42,6 +43,10 @@ void PlausibilityCheck::add_move(glm::dvec3 step, double dt, bool judges_slope) 
   seconds_moving_ += dt;
   reversing_.add(reverses);
   if (dt > 0 && speed > 1) too_fast_.add(stays_too_fast);
+  // Only over the ground, since a fall through the world gets as fast.
+  const bool is_supersonic = stays_too_fast && std::hypot(step.x, step.z) > kSpeedOfSound * seconds;
+  supersonic_seconds_ = is_supersonic ? supersonic_seconds_ + seconds : 0;
+  if (seconds > 0 && supersonic_seconds_ > kHeldSeconds) supersonic_speed_ = speed;
   leaping_.add(length > kLeapMetres && (dt == 0 || stays_too_fast));
   if (length > kLeapMetres) leaping_back_.add(reverses);
   // A fall, a landing or a respawn changes the rate of climb faster than a hill does.
@@ -112,10 +117,11 @@ std::optional<PlausibilityCheck::Doubt> PlausibilityCheck::first_doubt() const {
   }
 
   const bool is_confirmed = options_.unit == "m";
-  if (!is_confirmed && too_fast_.is_over_one_in(2) && !options_.speed &&
+  const double excessive_speed = too_fast_.is_over_one_in(2) ? speed : supersonic_speed_;
+  if (!is_confirmed && (too_fast_.is_over_one_in(2) || supersonic_speed_ > 0) && !options_.speed &&
       !(knows_lengths && knows_time)) {
-    return Doubt{fmt::format("the vehicle moves at {:.0f} m/s", speed),
-                 speed < 15'000 ? "--unit cm (or dm, mm or ft)" : "--unit mm (or cm)"};
+    return Doubt{fmt::format("the vehicle moves at {:.0f} m/s", excessive_speed),
+                 excessive_speed < 15'000 ? "--unit cm (or dm, mm or ft)" : "--unit mm (or cm)"};
   }
   if (!is_confirmed && layout_.may_be_radians && is_steady && speed < 1.5)
     return Doubt{"the vehicle crawls across the Atlantic", "headings such as 'lat (rad)'"};
@@ -124,8 +130,12 @@ std::optional<PlausibilityCheck::Doubt> PlausibilityCheck::first_doubt() const {
     return Doubt{"x, y and z stay within 100 m, beside degrees", layout_.unused_degrees};
 
   const bool knows_up = options_.z_up || layout_.z_up;
+  if (!knows_up && upright_in_z_.is_over_one_in(2) && path_ > 50) {
+    return Doubt{"the vehicle drives with its roof or the ground's normal along z",
+                 "--up z, or --up -z if z points down", "--up y"};
+  }
   if (!knows_up && range.y > 10 &&
-      ((sloping_.is_over_one_in(2) && 2 * range.y > range.z) ||
+      (((sloping_.is_over_one_in(2) || steep_.is_over_one_in(5)) && 2 * range.y > range.z) ||
        (steep_.is_over_one_in(50) && range.y > 10 * range.z))) {
     return Doubt{
         fmt::format("the height y varies by {:.0f} m, and z by {:.0f} m", range.y, range.z),

@@ -43,8 +43,11 @@ class PlausibilityCheck {
   glm::dvec3 low_{INFINITY}, high_{-INFINITY}, travel_{0};  // travel is along each axis
   glm::dvec3 stretch_{0}, stretch_by_velocity_{0};          // since the last comparison
   double stretch_seconds_ = 0;
-  Share outside_, sparse_, other_velocity_;                                          // of the rows
-  Share too_fast_, reversing_, leaping_, leaping_back_, sloping_, steep_, wrecked_;  // of the moves
+  double supersonic_seconds_ = 0, supersonic_speed_ = 0;  // the speed is 0 until it is held
+  // Of the rows:
+  Share outside_, sparse_, other_velocity_;
+  // Of the moves:
+  Share too_fast_, reversing_, leaping_, leaping_back_, sloping_, steep_, upright_in_z_, wrecked_;
 };
 
 }  // namespace respawn::fuel
