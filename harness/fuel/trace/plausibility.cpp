@@ -85,6 +85,18 @@ bool PlausibilityCheck::looks_like_degrees(int north, int up) const {
          way < extent * std::min(10.0, moves / 4);
 }
 
+std::optional<std::string> PlausibilityCheck::sign_of_z_up() const {
+  if (upright_in_z_.is_over_one_in(2) && path_ > 50)
+    return "the vehicle drives with its roof or the ground's normal along z";
+  const glm::dvec3 range = high_ - low_;
+  const bool slopes_for_long = sloping_.is_over_one_in(2) || steep_.is_over_one_in(5);
+  const bool y_looks_horizontal = (slopes_for_long && 2 * range.y > range.z) ||
+                                  (steep_.is_over_one_in(50) && range.y > 10 * range.z);
+  if (range.y > 10 && y_looks_horizontal)
+    return fmt::format("the height y varies by {:.0f} m, and z by {:.0f} m", range.y, range.z);
+  return std::nullopt;
+}
+
 // In this order, since each mistake also gives the signs of those after it.
 std::optional<PlausibilityCheck::Doubt> PlausibilityCheck::first_doubt() const {
   constexpr double kCrawl = 0.15, kRoadSpeed = 8;
@@ -117,11 +129,11 @@ std::optional<PlausibilityCheck::Doubt> PlausibilityCheck::first_doubt() const {
   }
 
   const bool is_confirmed = options_.unit == "m";
-  const double excessive_speed = too_fast_.is_over_one_in(2) ? speed : supersonic_speed_;
-  if (!is_confirmed && (too_fast_.is_over_one_in(2) || supersonic_speed_ > 0) && !options_.speed &&
-      !(knows_lengths && knows_time)) {
-    return Doubt{fmt::format("the vehicle moves at {:.0f} m/s", excessive_speed),
-                 excessive_speed < 15'000 ? "--unit cm (or dm, mm or ft)" : "--unit mm (or cm)"};
+  const std::optional<double> excessive_speed =
+      too_fast_.is_over_one_in(2) ? speed : supersonic_speed_;
+  if (!is_confirmed && excessive_speed && !options_.speed && !(knows_lengths && knows_time)) {
+    return Doubt{fmt::format("the vehicle moves at {:.0f} m/s", *excessive_speed),
+                 *excessive_speed < 15'000 ? "--unit cm (or dm, mm or ft)" : "--unit mm (or cm)"};
   }
   if (!is_confirmed && layout_.may_be_radians && is_steady && speed < 1.5)
     return Doubt{"the vehicle crawls across the Atlantic", "headings such as 'lat (rad)'"};
@@ -130,17 +142,8 @@ std::optional<PlausibilityCheck::Doubt> PlausibilityCheck::first_doubt() const {
     return Doubt{"x, y and z stay within 100 m, beside degrees", layout_.unused_degrees};
 
   const bool knows_up = options_.z_up || layout_.z_up;
-  if (!knows_up && upright_in_z_.is_over_one_in(2) && path_ > 50) {
-    return Doubt{"the vehicle drives with its roof or the ground's normal along z",
-                 "--up z, or --up -z if z points down", "--up y"};
-  }
-  if (!knows_up && range.y > 10 &&
-      (((sloping_.is_over_one_in(2) || steep_.is_over_one_in(5)) && 2 * range.y > range.z) ||
-       (steep_.is_over_one_in(50) && range.y > 10 * range.z))) {
-    return Doubt{
-        fmt::format("the height y varies by {:.0f} m, and z by {:.0f} m", range.y, range.z),
-        "--up z, or --up -z if z points down", "--up y"};
-  }
+  if (const std::optional<std::string> sign = sign_of_z_up(); sign && !knows_up)
+    return Doubt{*sign, "--up z, or --up -z if z points down", "--up y"};
   const auto naming = [&](Field field) {
     return fmt::format("--columns {}={}", kFields[field], layout_.find(field)->index + 1);
   };

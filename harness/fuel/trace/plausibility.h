@@ -33,6 +33,7 @@ class PlausibilityCheck {
   void compare_velocity(glm::dvec3 step, glm::dvec3 by_velocity, double dt);
   bool has_unit(Field field) const { return !layout_.find(field) || layout_.find(field)->has_unit; }
   bool looks_like_degrees(int north, int up) const;
+  std::optional<std::string> sign_of_z_up() const;
 
   const TraceLayout& layout_;
   const TraceOptions& options_;
@@ -43,7 +44,8 @@ class PlausibilityCheck {
   glm::dvec3 low_{INFINITY}, high_{-INFINITY}, travel_{0};  // travel is along each axis
   glm::dvec3 stretch_{0}, stretch_by_velocity_{0};          // since the last comparison
   double stretch_seconds_ = 0;
-  double supersonic_seconds_ = 0, supersonic_speed_ = 0;  // the speed is 0 until it is held
+  double supersonic_seconds_ = 0;
+  std::optional<double> supersonic_speed_;  // once it has been held
   // Of the rows:
   Share outside_, sparse_, other_velocity_;
   // Of the moves:
