@@ -3,9 +3,9 @@
 
 #include "bench/registry.h"
 #include "harness/fuel/candidate/candidate.h"
-#include "harness/fuel/overrides.h"
-#include "harness/fuel/run.h"
-#include "harness/fuel/soak/journey.h"
+#include "harness/fuel/oracle/overrides.h"
+#include "harness/fuel/oracle/run.h"
+#include "harness/play/soak/journey.h"
 
 namespace respawn::bench {
 
@@ -19,7 +19,7 @@ std::vector<VehicleState> ticks_of_a_drive(std::size_t ticks, const Tuning& tuni
   std::vector<VehicleState> states(ticks);
   for (VehicleState& state : states) {
     for (int frame = 0; frame < Journey::kFramesASecond; ++frame) journey.advance();
-    state = journey.moment().vehicle;
+    state = journey.input().vehicle;
   }
   return states;
 }
@@ -33,7 +33,7 @@ class TimedList {
   }
 
   void save(const VehicleState& vehicle) {
-    Watch::game_seconds += interval_;
+    CallMonitor::game_seconds += interval_;
     subject_->save(vehicle, world_);
   }
   void clear() { subject_->clear(); }
@@ -61,17 +61,17 @@ class TimedList {
 
  private:
   void play_and_clear(Run& run) {
-    Moment moment{.spared = true};
+    FrameInput input{.spared = true};
     for (const VehicleState& vehicle : ticks_) {
-      Watch::game_seconds += interval_;
-      moment.time = run_seconds_ += 2 * interval_;  // so that every frame is sure to have a tick
-      moment.vehicle = vehicle;
-      run.play(moment, world_);
+      CallMonitor::game_seconds += interval_;
+      input.time = run_seconds_ += 2 * interval_;  // so that every frame is sure to have a tick
+      input.vehicle = vehicle;
+      run.play(input, world_);
     }
     for (const Action event : {Action::kReset, Action::kHub}) {
-      moment.spared = event != Action::kReset;
-      moment.set_event(event);
-      run.play(moment, world_);
+      input.spared = event != Action::kReset;
+      input.set_event(event);
+      run.play(input, world_);
     }
   }
 

@@ -2,7 +2,7 @@
 #include "bench/race.h"
 #include "bench/registry.h"
 #include "bench/stream.h"
-#include "harness/fuel/subject.h"
+#include "harness/fuel/oracle/subject.h"
 #include "respawn/fuel/respawner.h"
 
 namespace respawn::bench {

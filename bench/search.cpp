@@ -4,7 +4,7 @@
 #include "bench/registry.h"
 #include "bench/stream.h"
 #include "harness/fuel/model/list_model.h"
-#include "harness/fuel/soak/journey.h"
+#include "harness/play/soak/journey.h"
 #include "respawn/fuel/fleet.h"
 
 namespace respawn::bench {
@@ -57,10 +57,10 @@ Workload lists_left_by_driving() {
     for (std::size_t frame = 0, frames = 100 + random.below(1500); frame < frames; ++frame) {
       journey.advance();
       if (frame % Journey::kFramesASecond == 0)
-        model.tick(journey.moment().vehicle, journey.world());
+        model.tick(journey.input().vehicle, journey.world());
     }
     work.saves.emplace_back(model.entries().begin(), model.entries().end());
-    ends.push_back(journey.moment().vehicle.position);
+    ends.push_back(journey.input().vehicle.position);
   }
   while (work.queries.size() < 16384) {
     const std::size_t list = random.below(kRoadLists);

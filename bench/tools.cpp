@@ -2,11 +2,11 @@
 #include <fmt/format.h>
 
 #include "bench/registry.h"
-#include "harness/fuel/run.h"
+#include "harness/fuel/oracle/run.h"
 #include "harness/fuel/scenario/scenario_text.h"
-#include "harness/fuel/soak/journey.h"
-#include "harness/fuel/trace/trace.h"
 #include "harness/io/output.h"
+#include "harness/play/soak/journey.h"
+#include "harness/play/trace/trace.h"
 #include "harness/warfare/decision.h"
 
 namespace respawn::bench {
@@ -40,8 +40,8 @@ std::string recorded_drive() {
       "t,x,y,z,forward_x,forward_y,forward_z,velocity_x,velocity_y,velocity_z,on_ground\n";
   for (std::size_t row = 0; row < kTraceRows; ++row) {
     journey.advance();
-    const VehicleState& vehicle = journey.moment().vehicle;
-    text += fmt::format("{}", journey.moment().time);
+    const VehicleState& vehicle = journey.input().vehicle;
+    text += fmt::format("{}", journey.input().time);
     for (const vec3 v : {vehicle.position, vehicle.forward, vehicle.velocity})
       text += fmt::format(",{},{},{}", v.x, v.y, v.z);
     text += vehicle.on_ground ? ",1\n" : ",0\n";
@@ -52,7 +52,7 @@ std::string recorded_drive() {
 struct FrameCounter final : FrameSink {
   std::uint64_t frames = 0;
 
-  std::optional<vec3> play(const Moment& /*moment*/, const World& /*world*/) override {
+  std::optional<vec3> play(const FrameInput& /*input*/, const World& /*world*/) override {
     ++frames;
     return std::nullopt;
   }

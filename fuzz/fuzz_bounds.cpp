@@ -1,10 +1,12 @@
 // Claim: no position, non-finite number or fleet size makes a read or write leave its array.
+#include "fuzz/raw_frames.h"
 #include "fuzz/steps.h"
+#include "fuzz/subject.h"
 
 using namespace respawn;
 
 const fuel::ScenarioMix kMix{.frames = 40'000, .long_odds = 256, .wild_odds = 8};
-const fuel::Diet fuzz::kDiet{.frames = 50, .long_frames = 0, .wild_odds = 2};
+const fuel::InputBudget fuzz::kInputBudget{.frames = 50, .long_frames = 0, .wild_odds = 2};
 
 /// Raw frames start with an odd byte, and have no steps: libFuzzer's own mutations suit them.
 std::string fuzz::mutate(Bytes input, Bytes other) {

@@ -1,9 +1,10 @@
 // Claim: no scenario breaks an invariant.
 #include "fuzz/steps.h"
+#include "fuzz/subject.h"
 
 using namespace respawn;
 
-const fuel::Diet fuzz::kDiet{.frames = 50, .long_frames = 0, .wild_odds = 16};
+const fuel::InputBudget fuzz::kInputBudget{.frames = 50, .long_frames = 0, .wild_odds = 16};
 
 std::string fuzz::mutate(Bytes input, Bytes other) {
   return to_text(mutate_steps(input, other, fuel::kReleasedMix));

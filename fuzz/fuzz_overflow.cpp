@@ -1,10 +1,11 @@
 // Claim: no run, however long, overflows the list.
 #include "fuzz/steps.h"
+#include "fuzz/subject.h"
 
 using namespace respawn;
 
 const fuel::ScenarioMix kMix{.frames = 140'000, .long_odds = 2, .wild_odds = 0};
-const fuel::Diet fuzz::kDiet{.frames = 40, .long_frames = 2000, .wild_odds = 0};
+const fuel::InputBudget fuzz::kInputBudget{.frames = 40, .long_frames = 2000, .wild_odds = 0};
 
 std::string fuzz::mutate(Bytes input, Bytes other) {
   return to_text(mutate_steps(input, other, kMix));

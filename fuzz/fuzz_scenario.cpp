@@ -1,5 +1,5 @@
 // Claim: the scenario reader refuses a text, or gives steps that print, read back and play.
-#include "fuzz/lines.h"
+#include "fuzz/subject.h"
 #include "harness/fuel/scenario/scenario_text.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

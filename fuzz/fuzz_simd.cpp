@@ -3,7 +3,7 @@
 #include <charconv>
 
 #include "fuzz/steps.h"
-#include "harness/fuel/invariants/equivalence.h"
+#include "harness/fuel/oracle/equivalence.h"
 
 using namespace respawn;
 using namespace fuel;
@@ -27,7 +27,7 @@ Trials drawn_from(Bytes choices) {
 }
 
 std::uint32_t number_in(Bytes input) {
-  const std::string_view text = fuzz::as_text(input);
+  const std::string_view text = as_text(input);
   std::uint32_t number = 0;
   if (text.starts_with(kTrial))
     std::from_chars(text.data() + kTrial.size(), text.data() + text.size(), number);
@@ -49,7 +49,7 @@ double cost_of_setting_up(const Trials& trials) {
 
 }  // namespace
 
-const Diet fuzz::kDiet{.frames = 12, .long_frames = 0, .wild_odds = 8};
+const InputBudget fuzz::kInputBudget{.frames = 12, .long_frames = 0, .wild_odds = 8};
 
 std::string fuzz::mutate(Bytes input, Bytes other) {
   const auto another = [] { return static_cast<std::uint32_t>(random().below(UINT32_MAX)); };

@@ -1,6 +1,7 @@
 // Claim: the trace reader refuses a file, or gives frames on which core stays in bounds.
-#include "fuzz/lines.h"
-#include "harness/fuel/trace/trace.h"
+#include "fuzz/support.h"
+#include "harness/fuel/oracle/run.h"
+#include "harness/play/trace/trace.h"
 
 using namespace respawn;
 using namespace fuel;
@@ -12,9 +13,9 @@ struct LazyRun final : FrameSink {
   std::optional<CoreSubject> core;
   std::optional<Run> run;
 
-  std::optional<vec3> play(const Moment& moment, const World& world) override {
+  std::optional<vec3> play(const FrameInput& input, const World& world) override {
     if (!run) run.emplace(core.emplace(Rules{}), RunOptions{{InvariantSet()}});
-    return run->play(moment, world);
+    return run->play(input, world);
   }
 };
 
@@ -23,7 +24,7 @@ constexpr std::array<std::string_view, 2> kOnly{"#as a trace\n", "#as a path.\n"
 constexpr std::size_t kMark = kOnly[0].size();
 
 std::optional<std::size_t> marked(Bytes input) {
-  const auto* const mark = std::ranges::find(kOnly, fuzz::as_text(input).substr(0, kMark));
+  const auto* const mark = std::ranges::find(kOnly, as_text(input).substr(0, kMark));
   return mark != kOnly.end() ? std::optional<std::size_t>(mark - kOnly.begin()) : std::nullopt;
 }
 

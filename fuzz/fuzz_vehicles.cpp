@@ -1,6 +1,6 @@
 // Claim: the vehicle table's reader refuses a file, or gives numbers.
-#include "fuzz/lines.h"
-#include "harness/fuel/trace/trace.h"
+#include "fuzz/support.h"
+#include "harness/play/trace/trace.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace respawn;

@@ -1,7 +1,8 @@
+#include "fuzz/raw_frames.h"
+
 #include <bit>
 #include <stdexcept>
 
-#include "fuzz/support.h"
 #include "harness/fuel/scenario/player.h"
 #include "respawn/fuel/fleet.h"
 

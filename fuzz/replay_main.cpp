@@ -2,9 +2,9 @@
 #include <cstdint>
 #include <cstdio>
 #include <filesystem>
-#include <fstream>
-#include <iterator>
 #include <vector>
+
+#include "harness/io/output.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size);
 
@@ -13,8 +13,9 @@ int main(int argc, char** argv) {
   std::error_code unreadable;
   for (const auto& entry :
        std::filesystem::directory_iterator(argc == 2 ? argv[1] : "", unreadable)) {
-    std::ifstream file(entry.path(), std::ios::binary);
-    const std::vector<std::uint8_t> bytes(std::istreambuf_iterator<char>(file), {});
+    const std::string text = respawn::contents_of(entry.path());
+    // A block of just that size, so that ASan sees a read past the end.
+    const std::vector<std::uint8_t> bytes(text.begin(), text.end());
     std::fprintf(stderr, "%s\n", entry.path().c_str());
     LLVMFuzzerTestOneInput(bytes.data(), bytes.size());
     ++replayed;

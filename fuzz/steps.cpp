@@ -38,7 +38,7 @@ Scenario scenario_in(Bytes input, const ScenarioMix& mix) {
 }
 
 Mutator& mutator() {
-  static Mutator once({}, kDiet, first_seed);
+  static Mutator once({}, kInputBudget, first_seed);
   return once;
 }
 

@@ -2,7 +2,7 @@
 // Any other bytes, as the first release stored them, are choices for the generator.
 #pragma once
 #include "fuzz/support.h"
-#include "harness/fuel/fuzz/mutator.h"
+#include "harness/fuel/search/mutator.h"
 
 namespace respawn::fuzz {
 
@@ -13,7 +13,7 @@ std::optional<fuel::Scenario> written_in(Bytes input);
 fuel::Scenario scenario_in(Bytes input, const fuel::ScenarioMix& mix);
 
 /// Each target defines these two. `other` is empty but for a crossover.
-extern const fuel::Diet kDiet;
+extern const fuel::InputBudget kInputBudget;
 std::string mutate(Bytes input, Bytes other);
 
 /// Only from within mutate(), which knows the seed.

@@ -2,67 +2,11 @@
 
 #include <cstdlib>
 
-#include "harness/engine/shrink.h"
-#include "harness/fuel/system.h"
-
 namespace respawn::fuzz {
 
-using namespace fuel;
-
-namespace {
-
-// Shrinking an overflow takes longer than finding it, and `verify` prints the shrunk one.
-constexpr std::uint64_t kMostFramesToShrink = 3000;
-
-const Scenario* running = nullptr;  // for a sanitizer's last words
-
-void print_running() {
-  if (running == nullptr) return;
-  fmt::print(stderr, "\n# FINDING: in-bounds\n{}# END\n", to_text(*running));
-  running = nullptr;
-}
-
-std::string variable(const char* name) {
-  const char* value = std::getenv(name);
-  return value != nullptr ? value : "";
-}
-
-struct Setup {
-  FuelSystem system;
-  std::optional<InvariantSet> judged;
-  bool show = !variable("RESPAWNLAB_SHOW").empty();
-
-  Setup() try {
-    if (const std::string name = variable("RESPAWNLAB_SUBJECT"); name.ends_with(".so")) {
-      system.name = system.library = name;
-      load_candidate(name, name);
-    } else if (!name.empty() && name != "core") {
-      system.rules = rules_named(name);
-    }
-    if (const std::string list = variable("RESPAWNLAB_INVARIANTS"); !list.empty()) {
-      judged = parse_invariants(list, invariants(), "RESPAWNLAB_INVARIANTS");
-    }
-  } catch (const InputError& error) {
-    fmt::print(stderr, "cannot start: {}\n", error.what());
-    std::_Exit(2);
-  }
-};
-
-Setup& setup() {
-  static Setup once;
-  return once;
-}
-
-}  // namespace
-
 void fail(const std::string& finding) {
-  running = nullptr;
   fmt::print(stderr, "\n# FINDING: {}\n# END\n", finding);
   std::abort();
-}
-
-void show(const std::function<std::string()>& text) {
-  if (setup().show) fmt::print(stderr, "{}\n", text());
 }
 
 void fail(std::string_view invariant, const Finding& finding) {
@@ -71,26 +15,9 @@ void fail(std::string_view invariant, const Finding& finding) {
                    finding.happened, finding.counterexample));
 }
 
-bool subject_is_core() { return !setup().system.is_candidate() && core_has(setup().system.rules); }
-
-Outcome judge(const Scenario& scenario, std::string_view names) {
-  const FuelSystem& system = setup().system;
-  InvariantSet judged =
-      names.empty() ? system.judged() : parse_invariants(names, invariants(), "a fuzz target");
-  if (system.is_candidate()) judged &= required_invariants();
-  judged = setup().judged.value_or(judged);
-  show([&] { return to_text(scenario); });
-  running = &scenario;
-  Outcome outcome = system.judge({&scenario, 1}, {judged, true}).front();
-  running = nullptr;
-  for (const std::size_t row : rows_in(outcome.broken() & judged)) {
-    Finding finding = outcome.finding(row);
-    finding.counterexample = to_text(scenario);
-    // A candidate that crashed on a simpler scenario would take the finding with it.
-    const bool shrinks = !system.is_candidate() && outcome.frames <= kMostFramesToShrink;
-    fail(kTable[row].name, shrinks ? shrink(system, scenario, outcome, row) : finding);
-  }
-  return outcome;
+void show(const std::function<std::string()>& text) {
+  static const bool is_wanted = !environment("RESPAWNLAB_SHOW").empty();
+  if (is_wanted) fmt::print(stderr, "{}\n", text());
 }
 
 void read_or_refuse(Bytes bytes, const std::function<void(LineReader&)>& read) {
@@ -103,17 +30,25 @@ void read_or_refuse(Bytes bytes, const std::function<void(LineReader&)>& read) {
   }
 }
 
-}  // namespace respawn::fuzz
-
-// A candidate's library must be loaded before the engine lists its coverage counters.
-extern "C" int LLVMFuzzerInitialize(int* /*argc*/, char*** /*argv*/) {
-  respawn::fuzz::subject_is_core();
-  return 0;
+std::size_t mutate_lines(std::uint8_t* data, std::size_t size, std::size_t most, unsigned seed,
+                         std::ptrdiff_t mean) {
+  static Random random(seed);
+  static std::ptrdiff_t credit = 0;
+  if (credit < 0) most = std::min(most, static_cast<std::size_t>(mean * 3 / 4));
+  while (size > most) {
+    std::uint8_t* const end = data + size;
+    std::uint8_t* const start = std::find(data + random.below(size), end, '\n');
+    std::uint8_t* const stop = start == end ? end : std::find(start + 1, end, '\n');
+    // The first line is the header, and only loses its end.
+    size = start == end ? std::max(most, size * 7 / 8)
+                        : static_cast<std::size_t>(std::copy(stop, end, start) - data);
+  }
+  size = LLVMFuzzerMutate(data, size, most);
+  credit = std::min(credit, 100 * mean) + mean - static_cast<std::ptrdiff_t>(size);
+  return size;
 }
 
-// The sanitizers call these before they report. Their death callback belongs to the engine.
-extern "C" void __asan_on_error() { respawn::fuzz::print_running(); }
-extern "C" void __ubsan_on_report() { respawn::fuzz::print_running(); }
+}  // namespace respawn::fuzz
 
 // These drop no check, since an input is small and starts afresh. To see where a
 // block was allocated, run the finding again with ASAN_OPTIONS=malloc_context_size=30.

@@ -1,80 +1,57 @@
 find_package(cereal CONFIG REQUIRED)
-find_package(date CONFIG REQUIRED)
 find_package(FastFloat CONFIG REQUIRED)
 find_package(fmt CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
 find_package(pugixml CONFIG REQUIRED)
-find_package(Threads REQUIRED)
 find_path(RAPIDJSON_INCLUDE_DIR rapidjson/encodedstream.h REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
-find_library(GEOGRAPHIC_LIBRARY GeographicLib REQUIRED)
 set(RESPAWNLAB_FMT fmt::fmt CACHE STRING "Or fmt::fmt-header-only, if fmt is built for another standard library")
 
-# A library of the sources that match `patterns`. The other arguments are what it may use.
-function(harness_library name patterns)
-  file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+# harness_library(NAME SOURCES PATTERN... USES LIBRARY...)
+# The presets compile each as one file, which more than halves the time.
+function(harness_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 its "" "" "SOURCES;USES")
+  file(GLOB sources CONFIGURE_DEPENDS ${its_SOURCES})
   add_library(harness_${name} STATIC ${sources})
   respawnlab_settings(harness_${name})
   target_include_directories(harness_${name} PUBLIC ${PROJECT_SOURCE_DIR})
-  target_link_libraries(harness_${name} PUBLIC ${ARGN})
+  target_link_libraries(harness_${name} PUBLIC ${its_USES})
   set_target_properties(harness_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden
                         VISIBILITY_INLINES_HIDDEN ON)
-  # The presets compile the files of each folder as one, which more than halves the time.
-  set_target_properties(harness_${name} PROPERTIES UNITY_BUILD_MODE GROUP)
-  foreach(source IN LISTS sources)
-    cmake_path(GET source PARENT_PATH parent)
-    cmake_path(GET parent FILENAME group)
-    # Folders that are always linked together, and use the same templates, share a unit.
-    string(REGEX REPLACE "^(candidate|directed|scenario)$" fuel group ${group})
-    string(REGEX REPLACE "^(soak|trace)$" replay group ${group})
-    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
-  endforeach()
 endfunction()
 
-harness_library(io io/*.cpp ${RESPAWNLAB_FMT} FastFloat::fast_float nlohmann_json::nlohmann_json ${CSV_LIBRARY})
-harness_library(engine engine/*.cpp harness_io)
-harness_library(report report/*.cpp harness_engine pugixml::pugixml)
-harness_library(isolate isolate/*.cpp harness_io cereal::cereal ${CMAKE_DL_LIBS})
-set(checks warfare/generator.cpp warfare/invariants.cpp warfare/system.cpp)
-file(GLOB rules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} warfare/*.cpp)
-list(REMOVE_ITEM rules ${checks})
-harness_library(warfare_under_test "${rules}" harness_report)
-harness_library(warfare "${checks}" harness_warfare_under_test)
-harness_library(fuel_under_test "fuel/model/*.cpp;fuel/trace/*.cpp;fuel/soak/road*.cpp"
-                harness_report harness_isolate respawnlab::core date::date ${GEOGRAPHIC_LIBRARY})
-set(patterns *.cpp candidate/*.cpp directed/*.cpp fuzz/*.cpp invariants/*.cpp replay/*.cpp scenario/*.cpp
-             soak/soak*.cpp soak/journey.cpp soak/trip.cpp)
-list(TRANSFORM patterns PREPEND fuel/)
-harness_library(fuel "${patterns}" harness_fuel_under_test Threads::Threads)
-target_include_directories(harness_io SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIR})
+harness_library(io SOURCES io/*.cpp
+                USES ${RESPAWNLAB_FMT} FastFloat::fast_float nlohmann_json::nlohmann_json ${CSV_LIBRARY})
+harness_library(engine SOURCES engine/*.cpp USES harness_io)
+harness_library(report SOURCES report/*.cpp USES harness_engine pugixml::pugixml)
+harness_library(isolate SOURCES isolate/*.cpp USES harness_io cereal::cereal ${CMAKE_DL_LIBS})
+harness_library(model SOURCES fuel/model/*.cpp USES harness_io respawnlab::core)
+harness_library(scenario SOURCES fuel/scenario/*.cpp USES harness_model harness_engine)
+harness_library(oracle SOURCES fuel/oracle/*.cpp USES harness_scenario)
+harness_library(candidate SOURCES fuel/candidate/*.cpp USES harness_oracle harness_isolate)
+harness_library(search SOURCES fuel/search/*.cpp USES harness_candidate harness_report)
+add_subdirectory(play)
+add_subdirectory(warfare)
 
-# In one unit with the invariants, a tick is inlined from end to end.
-set_source_files_properties(fuel/run.cpp PROPERTIES UNITY_GROUP invariants)
+target_include_directories(harness_io SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIR})
+respawnlab_fuzzed(harness_model)
 # Apart, so that a fuzz target can link its own copy.
-set_source_files_properties(fuel/scenario/scenario_reader.cpp PROPERTIES UNITY_GROUP reader)
+set_source_files_properties(fuel/scenario/scenario_reader.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # A user's library calls these.
 target_link_options(harness_isolate INTERFACE LINKER:--undefined=__wrap_memmove,--undefined=__wrap_time
                     LINKER:--undefined=__wrap___sanitizer_cov_trace_pc)
-
-# Only what is under test guides the fuzzer.
-respawnlab_fuzzed(harness_fuel_under_test)
-respawnlab_fuzzed(harness_warfare_under_test)
-# A quick build is worth more than the speed of these.
-target_compile_options(harness_report PRIVATE $<$<CONFIG:Release>:-O1> $<$<CONFIG:Sanitized>:-O0>)
-target_compile_options(harness_isolate PRIVATE $<$<CONFIG:Sanitized>:-O0>)
-foreach(library harness_warfare harness_warfare_under_test)
-  target_compile_options(${library} PRIVATE $<$<CONFIG:Release>:-O2>)
-endforeach()
+# It only prints, so a user's first build matters more than its speed.
+target_compile_options(harness_report PRIVATE $<$<CONFIG:Release>:-O1>)
 # To Clang, a C function's type is never the C++ one that it is called through.
-target_compile_options(harness_fuel PRIVATE $<$<CXX_COMPILER_ID:Clang>:-fno-sanitize=function>)
+target_compile_options(harness_candidate PRIVATE $<$<CXX_COMPILER_ID:Clang>:-fno-sanitize=function>)
 
 set(header ${CMAKE_CURRENT_SOURCE_DIR}/fuel/candidate/respawnlab/candidate.h)
-set(unfixed ${PROJECT_SOURCE_DIR}/fuzz/specimens/unfixed.c)
+set(unfixed ${CMAKE_CURRENT_SOURCE_DIR}/fuel/candidate/unfixed.c)
 file(READ ${header} candidate_header)
 file(READ ${unfixed} unfixed_candidate)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header} ${unfixed})
 configure_file(fuel/candidate/sources.cpp.in sources.cpp @ONLY)
-target_sources(harness_fuel PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/sources.cpp)
+target_sources(harness_candidate PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/sources.cpp)
 
 if(NOT RESPAWNLAB_TOOL)
   return()
@@ -86,9 +63,9 @@ respawnlab_settings(command)
 set_target_properties(command PROPERTIES OUTPUT_NAME respawnlab-command CXX_VISIBILITY_PRESET hidden
                       VISIBILITY_INLINES_HIDDEN ON LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_compile_definitions(command PRIVATE RESPAWNLAB_VERSION="${PROJECT_VERSION}")
-target_link_libraries(command PRIVATE harness_fuel harness_warfare CLI11::CLI11)
-# Commands only parse and print, so a quick build is worth more than their speed.
-target_compile_options(command PRIVATE $<$<CONFIG:Release>:-O1> $<$<CONFIG:Sanitized>:-O0>)
+target_link_libraries(command PRIVATE harness_search harness_replay harness_soak harness_warfare CLI11::CLI11)
+# Commands only parse and print, so a user's first build matters more than their speed.
+target_compile_options(command PRIVATE $<$<CONFIG:Release>:-O1>)
 
 add_executable(respawnlab main.cpp)
 respawnlab_settings(respawnlab)
@@ -100,5 +77,5 @@ install(FILES ${header} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/respawnlab)
 
 # The fuzz presets have their own targets for the rule sets.
 if(NOT RESPAWNLAB_FUZZ_ENGINE)
-  add_subdirectory(fuel/fuzz/traced)
+  add_subdirectory(fuel/search/traced)
 endif()

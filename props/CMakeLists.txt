@@ -2,27 +2,30 @@ find_package(GTest CONFIG REQUIRED)
 find_package(rapidcheck CONFIG REQUIRED)
 find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
 
-function(test_program name shards)
-  add_executable(${name} ${ARGN})
+# Each folder is one program. The other arguments are the libraries that it calls.
+function(test_program folder)
+  cmake_path(GET folder FILENAME part)
+  cmake_path(GET folder PARENT_PATH kind)
+  set(name ${part}_${kind})
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  add_executable(${name} ${sources})
   respawnlab_settings(${name})
-  target_compile_options(${name} PRIVATE -O0)  # RapidCheck is slow to compile
+  target_compile_options(${name} PRIVATE -O0)  # the code under test is optimised all the same
   target_compile_definitions(${name} PRIVATE CORPUS="${PROJECT_SOURCE_DIR}/corpus")
-  target_link_libraries(${name} PRIVATE harness_fuel harness_warfare rapidcheck GTest::gtest_main)
-  math(EXPR last "${shards} - 1")
-  foreach(shard RANGE ${last})
-    add_test(NAME ${name}.${shard} COMMAND ${name} --gtest_brief=1)
-    # A seed in RC_PARAMS comes later, and wins.
-    set_tests_properties(${name}.${shard} PROPERTIES ENVIRONMENT_MODIFICATION "RC_PARAMS=string_prepend:seed=1 "
-                         ENVIRONMENT "GTEST_TOTAL_SHARDS=${shards};GTEST_SHARD_INDEX=${shard}")
-  endforeach()
+  target_link_libraries(${name} PRIVATE ${ARGN} GTest::gtest_main)
+  add_test(NAME ${kind}.${part} COMMAND ${name} --gtest_brief=1)
+  # A seed in RC_PARAMS comes later, and wins.
+  set_tests_properties(${kind}.${part} PROPERTIES ENVIRONMENT_MODIFICATION "RC_PARAMS=string_prepend:seed=1 ")
 endfunction()
 
-# One program, so that the generators' templates are compiled once.
-file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
-list(REMOVE_ITEM sources allocation_test.cpp)
-test_program(unit_tests 2 ${sources})
-# Alone, because it replaces operator new.
-test_program(allocation_tests 1 allocation_test.cpp)
+test_program(examples/allocation harness_model)  # apart from core's others, since it replaces operator new
+test_program(examples/core harness_model)
+test_program(examples/engine harness_report)
+test_program(examples/fuel harness_search)
+test_program(examples/play harness_soak)
+test_program(examples/warfare harness_warfare)
+test_program(properties/fuel harness_search rapidcheck)
+test_program(properties/warfare harness_warfare rapidcheck)
 
 add_executable(released_game release/game.cpp)
 respawnlab_settings(released_game)
@@ -36,7 +39,7 @@ foreach(script IN LISTS scripts)
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/cli)
   set_tests_properties(cli.${name} PROPERTIES ENVIRONMENT RESPAWNLAB=$<TARGET_FILE:respawnlab>)
 endforeach()
-add_test(NAME specimens COMMAND Python3::Interpreter -B ${PROJECT_SOURCE_DIR}/fuzz/specimens/catalogue.py
+add_test(NAME specimens COMMAND Python3::Interpreter -B ${PROJECT_SOURCE_DIR}/corpus/fixes/catalogue.py
          --sample --program $<TARGET_FILE:respawnlab>)
 # These load a sanitizer of their own, limit the address space, or need the targets with no engine.
 set_tests_properties(specimens cli.test_candidate cli.test_fuzz cli.test_real_fixes cli.test_limits cli.test_release

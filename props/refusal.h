@@ -1,7 +1,7 @@
 #pragma once
 #include <gtest/gtest.h>
 
-#include "harness/io/input_error.h"
+#include "harness/io/text.h"
 
 namespace respawn {
 

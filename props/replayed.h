@@ -1,5 +1,5 @@
 #pragma once
-#include "harness/fuel/run.h"
+#include "harness/fuel/oracle/run.h"
 
 namespace respawn::fuel {
 

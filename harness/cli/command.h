@@ -5,7 +5,7 @@
 
 #include "harness/io/json.h"
 #include "harness/io/text.h"
-#include "harness/report/origin.h"
+#include "harness/report/report_file.h"
 
 namespace respawn::cli {
 

@@ -1,7 +1,7 @@
 #include "harness/cli/command.h"
-#include "harness/fuel/directed/parked_poses.h"
-#include "harness/fuel/invariants/tolerance.h"
-#include "harness/fuel/overrides.h"
+#include "harness/fuel/oracle/overrides.h"
+#include "harness/fuel/oracle/tolerance.h"
+#include "harness/fuel/search/parked_poses.h"
 #include "harness/report/table.h"
 
 namespace respawn::cli {
@@ -36,7 +36,7 @@ float smallest_safe(float worst_stretch, Tuning tuning, Rounding rounding) {
 
 /// Whether the points lie too far apart for rounding to be the cause.
 bool no_epsilon_helps(const Tuning& tuning) {
-  return farthest_ahead(tuning) > tuning.spacing + kMostEpsilon;
+  return farthest_ahead(tuning) > tuning.spacing + kMaxEpsilon;
 }
 
 /// To three digits, and up, so that the number which a user copies is safe too.
@@ -59,7 +59,7 @@ Advice advise(const Tuning& tuning, bool has_epsilon, double bound, std::string_
                 "the vehicle, so a parked one saves both in turn, however they round. An epsilon "
                 "over {2} is only a larger spacing. Use the travel gate, or keep near_ahead and "
                 "far_ahead at {1} or less.",
-                ahead, tuning.spacing, kMostEpsilon),
+                ahead, tuning.spacing, kMaxEpsilon),
             false};
   }
   if (bound == 0) {
@@ -73,10 +73,10 @@ Advice advise(const Tuning& tuning, bool has_epsilon, double bound, std::string_
     text += fmt::format("\nYours, {}, is {}.", tuning.epsilon, is_enough ? "enough" : "too small");
     return {text, is_enough};
   }
-  if (bound <= kMostEpsilon) return {text, true};
+  if (bound <= kMaxEpsilon) return {text, true};
   return {fmt::format("{}\nsave-rules allows only {}, unless --set epsilon says more. No epsilon "
                       "helps within that: use the travel gate.",
-                      text, kMostEpsilon),
+                      text, kMaxEpsilon),
           false};
 }
 
@@ -115,7 +115,7 @@ class Sweep {
 };
 
 struct Options {
-  static constexpr double kMostExtent = 1e7;
+  static constexpr double kMaxExtent = 1e7;
 
   double extent = Tuning{}.area_extent;
   bool has_extent = false;
@@ -134,7 +134,7 @@ int sweep_epsilons(Options options) {
   if (overrides.has("area_extent")) {
     if (options.has_extent)
       throw InputError("--extent and --set area_extent are one number; give one");
-    if (extent < 1 || extent > Options::kMostExtent)
+    if (extent < 1 || extent > Options::kMaxExtent)
       throw InputError("--set", "here area_extent goes from 1 to the limit of 10000000");
     options.extent = as_typed(extent);
   }
@@ -162,7 +162,7 @@ int sweep_epsilons(Options options) {
     table.rows[0].push_back(fmt::format("rounding {}", kRoundings[sweep.rounding()]));
   Json shares = Json::array();
   for (const double epsilon :
-       by_bound == 0 ? std::vector{0.0} : epsilons_around(helps ? by_bound : kMostEpsilon / 2)) {
+       by_bound == 0 ? std::vector{0.0} : epsilons_around(helps ? by_bound : kMaxEpsilon / 2)) {
     auto& row = table.rows.emplace_back(1, epsilon == 0 ? "none" : fmt::format("{:g}", epsilon));
     double worst_share = 0;
     for (const Sweep& sweep : sweeps) {
@@ -196,7 +196,7 @@ Command epsilon_command(CLI::App& app) {
   app.footer(
       "Examples:\n  respawnlab epsilon\n  respawnlab epsilon --extent 8000 --set epsilon=0.005");
   const auto options = std::make_shared<Options>();
-  add_number(app, "--extent", options->extent, 1, Options::kMostExtent,
+  add_number(app, "--extent", options->extent, 1, Options::kMaxExtent,
              "The map reaches this far from 0, in metres")
       ->each([options](const std::string&) { options->has_extent = true; });
   add_set(app, options->set);

@@ -1,8 +1,8 @@
 #include <thread>
 
 #include "harness/cli/subject_options.h"
-#include "harness/fuel/fuzz/campaign.h"
 #include "harness/fuel/scenario/scenario_text.h"
+#include "harness/fuel/search/campaign.h"
 #include "harness/report/verdicts.h"
 
 namespace respawn::cli {
@@ -21,10 +21,10 @@ void check_scenarios_in(const std::string& folder, unsigned seconds) {
   for (const auto& file : std::filesystem::recursive_directory_iterator(folder)) {
     if (!file.is_regular_file() || lower_case(file.path().extension().string()) != ".scenario")
       continue;
-    if (file.file_size() > kMostInputBytes)
+    if (file.file_size() > kMaxInputBytes)
       throw InputError(file.path(),
                        fmt::format("is over {} KiB, the most for the corpus; replay runs it",
-                                   kMostInputBytes / 1024));
+                                   kMaxInputBytes / 1024));
     LineReader lines = LineReader::open(file.path());
     const fuel::Scenario scenario = fuel::read_scenario(lines);
     const double needed = std::floor(work_of(scenario.steps, scenario.rate) / kFramesASecond);

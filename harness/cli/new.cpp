@@ -2,7 +2,7 @@
 
 #include "harness/cli/command.h"
 #include "harness/fuel/candidate/candidate.h"
-#include "harness/fuel/overrides.h"
+#include "harness/fuel/oracle/overrides.h"
 #include "harness/io/output.h"
 
 namespace respawn::cli {

@@ -1,4 +1,4 @@
-#include "harness/fuel/replay/replay.h"
+#include "harness/play/replay/replay.h"
 
 #include "harness/cli/subject_options.h"
 

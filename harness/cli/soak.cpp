@@ -1,8 +1,8 @@
 #include <thread>
 
 #include "harness/cli/subject_options.h"
-#include "harness/fuel/soak/soak.h"
 #include "harness/io/output.h"
+#include "harness/play/soak/soak.h"
 
 namespace respawn::cli {
 namespace {

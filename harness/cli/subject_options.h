@@ -1,11 +1,11 @@
 #pragma once
 #include "harness/cli/command.h"
-#include "harness/fuel/overrides.h"
-#include "harness/fuel/plain_drive.h"
-#include "harness/fuel/system.h"
-#include "harness/fuel/trace/trace.h"
+#include "harness/fuel/oracle/overrides.h"
+#include "harness/fuel/oracle/plain_drive.h"
+#include "harness/fuel/search/system.h"
 #include "harness/io/output.h"
 #include "harness/isolate/runner.h"
+#include "harness/play/trace/trace.h"
 #include "harness/report/verdicts.h"
 
 namespace respawn::cli {
@@ -126,7 +126,6 @@ struct SubjectOptions {
     Arguments words{report.replay, "replay -"};
     if (!system.is_candidate()) {
       words.push_back("--rules " + system.name);
-      report.build_option = "rounding";
       if (!simd.empty()) words.push_back("--simd " + shell_word(simd));
     }
     for (const std::string& file : candidate)

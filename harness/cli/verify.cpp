@@ -1,8 +1,8 @@
-#include "harness/fuel/verify.h"
+#include "harness/fuel/search/verify.h"
 #include "harness/cli/subject_options.h"
-#include "harness/fuel/effort.h"
-#include "harness/fuel/replay/sketch.h"
-#include "harness/fuel/scenario/fitting.h"
+#include "harness/fuel/scenario/rescaler.h"
+#include "harness/fuel/search/effort.h"
+#include "harness/fuel/search/sketch.h"
 #include "harness/io/output.h"
 #include "harness/report/verdicts.h"
 #include "harness/warfare/system.h"
@@ -24,9 +24,9 @@ NamedCurve parked_for_a_day(const FuelSystem& system) {
             double start = 0;
             double time = 0;
             const auto note = [&](const fuel::FrameResult& frame) {
-              sizes.add(time = start + frame.moment.time, static_cast<double>(frame.list_size));
+              sizes.add(time = start + frame.input.time, static_cast<double>(frame.list_size));
             };
-            const fuel::Fitting fit(system.rules);
+            const fuel::ScenarioRescaler fit(system.rules);
             const double tick = system.rules.tuning.save_interval;
             for (int life = 0; life < 10 && start < kDay; ++life, start = time + tick) {
               const double ticks = (kDay - start) / std::max(tick, 0.01);
@@ -167,7 +167,8 @@ struct Verify {
     report.add_findings(page, [&](std::size_t i, const Finding& finding) {
       if (systems.empty()) return;
       const auto is_it = [&](const fuel::Build& build) {
-        return build.name() == finding.build || fuel::kRoundings[build.rounding] == finding.build;
+        const std::string& name = finding.variant.value;
+        return name == build.name() || name == fuel::kRoundings[build.rounding];
       };
       const auto build = std::ranges::find_if(fuel::kBuilds, is_it);
       illustrate(page, build == fuel::kBuilds.end() ? systems[i] : systems[i].built_as(*build),

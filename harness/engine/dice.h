@@ -9,6 +9,10 @@ namespace respawn {
 
 using Bytes = std::span<const std::uint8_t>;
 
+inline std::string_view as_text(Bytes bytes) {
+  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
+
 /// Choices read from bytes, so that a fuzzer and a seed drive one generator. Draw once a statement,
 /// or within braces: compilers evaluate other operands in any order.
 /// Once the bytes run out, every choice is the first.

@@ -12,10 +12,10 @@ template <System S>
 std::vector<typename S::Case> draw_cases(const S& system, Random& random, std::size_t first,
                                          std::size_t count) {
   constexpr std::size_t kFewestBytes = 100;
-  constexpr std::size_t kMostBytes = 600;
+  constexpr std::size_t kMaxBytes = 600;
   std::vector<typename S::Case> cases;
   for (std::size_t number = first; number < first + count; ++number) {
-    const auto bytes = random.bytes(std::min(kFewestBytes + number / 2, kMostBytes));
+    const auto bytes = random.bytes(std::min(kFewestBytes + number / 2, kMaxBytes));
     Dice dice(bytes);
     cases.push_back(system.draw(dice, number));
   }
@@ -65,7 +65,7 @@ class Search {
         verdicts_.rows[row].checks += outcome.rows[row].checks;
       ++verdicts_.cases;
       hangs_ += outcome.hung ? 1 : 0;
-      verdicts_.complete = hangs_ < kMostHangs && !must_stop();
+      verdicts_.complete = hangs_ < kMaxHangs && !must_stop();
       on_case_(outcome);
     }
   }
@@ -77,8 +77,8 @@ class Search {
   static constexpr std::size_t kBatch = 100;  // a process costs more than a case
   static constexpr int kShortLines = 6;
   static constexpr int kShortLine = 100;
-  static constexpr int kMostShrinks = 3;
-  static constexpr int kMostHangs = 2;
+  static constexpr int kMaxShrinks = 3;
+  static constexpr int kMaxHangs = 2;
   static constexpr std::uint64_t kCostly = 10;
 
   /// A long counterexample leaves the search open, since a later case may show it more simply.
@@ -91,7 +91,7 @@ class Search {
     const auto lines = std::max(std::ranges::count(best->counterexample, '\n'), std::ptrdiff_t{1});
     const bool is_short =
         lines <= kShortLines && std::ssize(best->counterexample) <= lines * kShortLine;
-    if (is_short || ++shrunk_[row] == kMostShrinks) open_.reset(row);
+    if (is_short || ++shrunk_[row] == kMaxShrinks) open_.reset(row);
   }
 
   const S& system_;

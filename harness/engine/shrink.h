@@ -2,8 +2,8 @@
 #include <set>
 
 #include "harness/engine/system.h"
-#include "harness/io/input_error.h"
 #include "harness/io/progress.h"
+#include "harness/io/text.h"
 
 namespace respawn {
 

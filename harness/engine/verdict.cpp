@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "harness/io/input_error.h"
 #include "harness/io/text.h"
 
 namespace respawn {

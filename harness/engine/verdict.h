@@ -39,6 +39,15 @@ std::vector<std::string_view> names_in(InvariantSet set, Invariants table);
 /// From "a,b". Throws InputError, naming `source`, for an unknown name.
 InvariantSet parse_invariants(std::string_view list, Invariants table, const std::string& source);
 
+/// How a subject was built or run, as the option that asks for it again: --build optimised.
+struct Variant {
+  std::string option;
+  std::string value;  ///< Empty for the default.
+
+  bool operator==(const Variant&) const = default;
+  void serialize(auto& archive) { archive(option, value); }
+};
+
 /// A broken invariant. Its function gives the words, the system the place, and the engine the case.
 struct Finding {
   std::string expected;
@@ -47,10 +56,10 @@ struct Finding {
   std::optional<double> time;      ///< In seconds, if the system has a clock.
   std::size_t line = 0;            ///< Of the case's text, from 1; 0 for none.
   std::string counterexample;      ///< That text.
-  std::string build;               ///< How a user's code was compiled and run.
-  bool replays = true;             ///< False if it shows only after other cases.
+  Variant variant;
+  bool replays = true;  ///< False if it shows only after other cases.
 
-  void serialize(auto& archive) { archive(expected, happened, stack, time, line, build); }
+  void serialize(auto& archive) { archive(expected, happened, stack, time, line, variant); }
 };
 
 /// What an invariant's function says of one step.

@@ -10,7 +10,7 @@
 namespace respawn {
 namespace {
 
-constexpr std::size_t kMostLinesARow = 100;
+constexpr std::size_t kMaxLinesARow = 100;
 
 /// False if a quote is left open.
 bool split_row(std::string_view line, char separator, CsvReader::Row& row) {
@@ -52,7 +52,7 @@ bool split_row(std::string_view line, char separator, CsvReader::Row& row) {
 bool split_lines(std::string text, char separator, CsvReader::Row& row, const auto& more) {
   for (std::size_t lines = 0; !split_row(text, separator, row); ++lines) {
     const std::optional<std::string_view> line = more();
-    if (!line || lines == kMostLinesARow || text.size() > LineReader::kMaxLine) return false;
+    if (!line || lines == kMaxLinesARow || text.size() > LineReader::kMaxLine) return false;
     text.append(" ").append(*line);
   }
   return true;
@@ -194,12 +194,12 @@ CsvReader::Row CsvReader::fields_of(std::string_view line) const {
 }
 
 std::vector<CsvReader::Sample> CsvReader::sample(std::size_t count) {
-  constexpr std::size_t kMostFields = 1'000'000;
+  constexpr std::size_t kMaxFields = 1'000'000;
   std::vector<Sample> rows;
   std::size_t fields = 0;
   for (std::size_t ahead = 0; rows.size() < count && ahead < 100 * count; ++ahead) {
     const std::optional<std::string_view> line = lines_.peek(ahead);
-    if (!line || fields > kMostFields) break;
+    if (!line || fields > kMaxFields) break;
     const std::size_t number = lines_.line_number() + ahead + 1;
     // A quote that never closes is reported when its row is read.
     split_lines(std::string(*line), separator_, row_, [&] { return lines_.peek(++ahead); });

@@ -15,8 +15,8 @@ class CsvReader {
  public:
   using Row = std::vector<std::string>;
 
-  static constexpr std::size_t kMostRowsToHeader = 300;
-  static constexpr std::size_t kSampledRows = 2 * kMostRowsToHeader;
+  static constexpr std::size_t kMaxRowsToHeader = 300;
+  static constexpr std::size_t kSampledRows = 2 * kMaxRowsToHeader;
 
   explicit CsvReader(LineReader& lines);
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "harness/io/input_error.h"
+#include "harness/io/text.h"
 
 namespace respawn {
 

@@ -13,7 +13,6 @@
 #include <fstream>
 #include <sstream>
 
-#include "harness/io/input_error.h"
 #include "harness/io/text.h"
 
 namespace respawn {
@@ -43,10 +42,10 @@ bool is_stream(const std::string& path) {
 
 /// Also through a link to a file that does not exist yet.
 fs::path resolved(const std::string& path) {
-  constexpr int kMostLinks = 40;
+  constexpr int kMaxLinks = 40;
   std::error_code failure;
   fs::path target = fs::absolute(path, failure);
-  for (int link = 0; link < kMostLinks && fs::is_symlink(target, failure); ++link)
+  for (int link = 0; link < kMaxLinks && fs::is_symlink(target, failure); ++link)
     target = target.parent_path() / fs::read_symlink(target, failure);
   const fs::path plain = fs::weakly_canonical(target, failure);
   return failure ? target : plain;

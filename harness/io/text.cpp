@@ -67,6 +67,11 @@ std::optional<T> parse_unsigned(std::string_view text) {
 
 }  // namespace
 
+std::string environment(const char* variable) {
+  const char* value = std::getenv(variable);
+  return value != nullptr ? value : "";
+}
+
 std::string_view trim(std::string_view text) {
   if (!text.empty() && is_visible(text.front()) && is_visible(text.back())) return text;
   for (std::size_t before = 0; before != text.size();) {
@@ -131,11 +136,11 @@ std::string in_quotes(std::string_view text) {
 }
 
 std::string suggestion(std::string_view word, std::span<const std::string_view> known) {
-  constexpr std::size_t kMostListed = 24;
+  constexpr std::size_t kMaxListed = 24;
   if (known.empty()) return "there are none";
   const std::string lower = lower_case(word.substr(0, 100));
   const std::size_t close = std::min<std::size_t>(2, lower.size() / 2);
-  std::size_t least = known.size() > kMostListed ? SIZE_MAX : close + 1;
+  std::size_t least = known.size() > kMaxListed ? SIZE_MAX : close + 1;
   std::string_view nearest;
   const std::uint32_t letters = letters_in(lower);
   for (const std::string_view name : known) {
@@ -148,7 +153,7 @@ std::string suggestion(std::string_view word, std::span<const std::string_view> 
     if (distance < least) std::tie(least, nearest) = std::pair(distance, name);
   }
   if (least <= close) return fmt::format("did you mean {}?", in_quotes(nearest));
-  if (known.size() > kMostListed) return fmt::format("the closest is {}", in_quotes(nearest));
+  if (known.size() > kMaxListed) return fmt::format("the closest is {}", in_quotes(nearest));
   return printable("expected one of: " + joined(known));
 }
 

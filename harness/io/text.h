@@ -3,14 +3,31 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace respawn {
+
+/// Bad usage or input: the command prints what() and exits with 2.
+class InputError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+
+  InputError(const std::string& file, const std::string& cause)
+      : std::runtime_error(file + ": " + cause) {}
+
+  InputError(const std::string& file, std::size_t line, const std::string& cause)
+      : std::runtime_error(file + ": line " + std::to_string(line) + ": " + cause) {}
+};
+
+/// The value of an environment variable; empty if it is not set.
+std::string environment(const char* variable);
 
 /// Without the spaces, tabs and no-break spaces at either end.
 std::string_view trim(std::string_view text);

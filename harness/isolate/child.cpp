@@ -37,8 +37,8 @@ double seconds_on(clockid_t clock) {
 /// Tells when a child is over a limit. ASan reserves terabytes, so setrlimit cannot do it.
 class Watchdog {
  public:
-  Watchdog(pid_t child, const Watch& watch, const ChildLimits& limits)
-      : child_(child), watch_(watch), limits_(limits) {
+  Watchdog(pid_t child, const CallMonitor& monitor, const ChildLimits& limits)
+      : child_(child), monitor_(monitor), limits_(limits) {
     clock_getcpuclockid(child, &cpu_clock_);
   }
 
@@ -48,7 +48,7 @@ class Watchdog {
     if (wall < next_look_) return false;
     next_look_ = wall + kPollMilliseconds * 1e-3;
     const double cpu = seconds_on(cpu_clock_);
-    if (const std::uint64_t call = watch_.calls; call != call_ || !watch_.inside) {
+    if (const std::uint64_t call = monitor_.calls; call != call_ || !monitor_.inside) {
       call_ = call;
       wall_at_call_ = wall;
       cpu_at_call_ = cpu;
@@ -70,7 +70,7 @@ class Watchdog {
   }
 
   pid_t child_;
-  const Watch& watch_;
+  const CallMonitor& monitor_;
   const ChildLimits& limits_;
   clockid_t cpu_clock_{};
   std::uint64_t call_ = UINT64_MAX;
@@ -79,8 +79,9 @@ class Watchdog {
   double cpu_at_call_ = 0;
 };
 
-[[noreturn]] void be_the_child(const std::function<std::string(Watch&)>& work, Watch& watch,
-                               int error_pipe, bool echo, Spool& result) noexcept {
+[[noreturn]] void be_the_child(const std::function<std::string(CallMonitor&)>& work,
+                               CallMonitor& monitor, int error_pipe, bool echo,
+                               Spool& result) noexcept {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   ignore_interrupts();
   const rlimit no_core{0, 0};
@@ -92,10 +93,10 @@ class Watchdog {
   static std::array<char, BUFSIZ> buffer;  // or the first printf would look like a leak
   std::setvbuf(stdout, echo ? nullptr : buffer.data(), echo ? _IONBF : _IOFBF, buffer.size());
 
-  result.write(work(watch));
+  result.write(work(monitor));
   result.flush();
-  Watch::keep_line_counts();
-  watch.finished = true;
+  CallMonitor::keep_line_counts();
+  monitor.finished = true;
   _exit(0);
 }
 
@@ -147,35 +148,35 @@ int supervise(pid_t child, Printed printed, Watchdog watchdog, ChildEnd& end) {
 
 }  // namespace
 
-ChildEnd run_in_child(const std::function<std::string(Watch&)>& work, const Watch::Plan& plan,
-                      const ChildLimits& limits, bool echo) {
+ChildEnd run_in_child(const std::function<std::string(CallMonitor&)>& work,
+                      const CallMonitor::Plan& plan, const ChildLimits& limits, bool echo) {
   void* shared =
-      mmap(nullptr, sizeof(Watch), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+      mmap(nullptr, sizeof(CallMonitor), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   require(shared != MAP_FAILED, "mmap");
-  Watch& watch = *new (shared) Watch(plan);
+  CallMonitor& monitor = *new (shared) CallMonitor(plan);
   Spool result = Spool::in_memory();
   std::array<int, 2> error_pipe{};
   require(pipe(error_pipe.data()) == 0, "pipe");
   std::fflush(nullptr);
   const pid_t child = fork();
   require(child >= 0, "fork");
-  if (child == 0) be_the_child(work, watch, error_pipe[1], echo, result);
+  if (child == 0) be_the_child(work, monitor, error_pipe[1], echo, result);
   close(error_pipe[1]);
 
   ChildEnd end;
   const int status =
-      supervise(child, Printed{error_pipe[0], echo}, Watchdog(child, watch, limits), end);
+      supervise(child, Printed{error_pipe[0], echo}, Watchdog(child, monitor, limits), end);
   close(error_pipe[0]);
-  if (watch.finished) {
+  if (monitor.finished) {
     end.result = result.text();
   } else if (end.failure.empty()) {
     end.failure = WIFEXITED(status)
                       ? fmt::format("exit({}) is called", WEXITSTATUS(status))
                       : fmt::format("it is killed by the signal '{}'", strsignal(WTERMSIG(status)));
   }
-  end.last_call = watch.calls;
-  end.function = watch.function.load();
-  munmap(shared, sizeof(Watch));
+  end.last_call = monitor.calls;
+  end.function = monitor.function.load();
+  munmap(shared, sizeof(CallMonitor));
   return end;
 }
 

@@ -2,7 +2,7 @@
 #include <functional>
 #include <optional>
 
-#include "harness/isolate/watch.h"
+#include "harness/isolate/call_monitor.h"
 
 namespace respawn {
 
@@ -23,7 +23,7 @@ struct ChildEnd {
 
 /// Does `work` in a forked process that reads nothing. What it prints goes nowhere, or with `echo`
 /// to standard error.
-ChildEnd run_in_child(const std::function<std::string(Watch&)>& work, const Watch::Plan& plan,
-                      const ChildLimits& limits, bool echo);
+ChildEnd run_in_child(const std::function<std::string(CallMonitor&)>& work,
+                      const CallMonitor::Plan& plan, const ChildLimits& limits, bool echo);
 
 }  // namespace respawn

@@ -5,7 +5,7 @@
 #include <chrono>
 #include <ctime>
 
-#include "harness/isolate/watch.h"
+#include "harness/isolate/call_monitor.h"
 
 namespace respawn {
 namespace {
@@ -20,8 +20,8 @@ nanoseconds game_clock(std::chrono::seconds start) {
   static double frame = -1;
   static std::chrono::steady_clock::time_point first_reading;
   const auto now = std::chrono::steady_clock::now();
-  if (frame != Watch::game_seconds) first_reading = now;
-  frame = Watch::game_seconds;
+  if (frame != CallMonitor::game_seconds) first_reading = now;
+  frame = CallMonitor::game_seconds;
   return start + std::chrono::round<nanoseconds>(std::chrono::duration<double>(frame)) +
          (now - first_reading);
 }

@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "harness/io/text.h"
+#include "harness/isolate/call_monitor.h"
 #include "harness/isolate/tools.h"
-#include "harness/isolate/watch.h"
 
 namespace respawn {
 namespace {
@@ -28,11 +28,11 @@ void trace(const void* caller, double left, double right) {
   }
   Comparison& seen = traced[place];
   const Order order = apart < 0 ? kLess : apart > 0 ? kGreater : kEqual;
-  if ((seen.orders & order) == 0) seen.first_when[order / 2U] = Watch::game_seconds;
+  if ((seen.orders & order) == 0) seen.first_when[order / 2U] = CallMonitor::game_seconds;
   seen.orders |= order;
   if (std::abs(apart) >= std::abs(seen.nearest)) return;
   seen.nearest = apart;
-  seen.when = Watch::game_seconds;
+  seen.when = CallMonitor::game_seconds;
 }
 
 constexpr std::array<std::pair<std::string_view, char>, 4> kTracedTypes{

@@ -16,7 +16,7 @@ struct Comparison {
   std::uint16_t site;
   std::uint8_t orders;               ///< Each that its operands came in.
   double nearest;                    ///< Their smallest difference, with its sign.
-  double when;                       ///< Watch::game_seconds at that one.
+  double when;                       ///< CallMonitor::game_seconds at that one.
   std::array<double, 3> first_when;  ///< The same for each order, by its half.
 };
 

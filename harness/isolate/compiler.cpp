@@ -6,8 +6,8 @@
 #include "harness/io/output.h"
 #include "harness/io/progress.h"
 #include "harness/io/text.h"
+#include "harness/isolate/call_monitor.h"
 #include "harness/isolate/comparisons.h"
-#include "harness/isolate/watch.h"
 #include "harness/isolate/workers.h"
 
 namespace respawn {

@@ -2,8 +2,8 @@
 
 #include <filesystem>
 
-#include "harness/io/input_error.h"
 #include "harness/io/output.h"
+#include "harness/io/text.h"
 
 namespace respawn {
 

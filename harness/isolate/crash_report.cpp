@@ -8,7 +8,7 @@ namespace respawn {
 namespace {
 
 constexpr std::size_t kNone = std::string_view::npos;
-constexpr std::size_t kMostFrames = 6;
+constexpr std::size_t kMaxFrames = 6;
 
 /// The rest of the last line that holds `marker`.
 std::optional<std::string> line_after(std::string_view text, std::string_view marker) {
@@ -60,14 +60,14 @@ std::vector<CrashReader::Frame> CrashReader::frames_in(std::string_view report) 
   stack = stack.substr(0, stack.find("\n\n"));
   const std::string marker = "(" + library_ + "+";
   std::vector<Frame> frames;
-  for (std::size_t at = stack.find(marker); at != kNone && frames.size() < kMostFrames;
+  for (std::size_t at = stack.find(marker); at != kNone && frames.size() < kMaxFrames;
        at = stack.find(marker, at)) {
     at += marker.size();
     const std::vector<Frame>& here =
         frames_at(std::string(stack.substr(at, stack.find(')', at) - at)));
     frames.insert(frames.end(), here.begin(), here.end());
   }
-  frames.resize(std::min(frames.size(), kMostFrames));
+  frames.resize(std::min(frames.size(), kMaxFrames));
   return frames;
 }
 

@@ -11,14 +11,14 @@ namespace {
 
 struct SharedText {
   std::size_t size;
-  std::array<char, kMostInputBytes> bytes;
+  std::array<char, kMaxInputBytes> bytes;
 
   void set(std::string_view text) { size = text.copy(bytes.data(), bytes.size()); }
   std::string get() const { return {bytes.data(), size}; }
 };
 
 /// What one child leaves for its parent, however it ends.
-struct Desk {
+struct WorkerSlot {
   std::atomic<std::uint64_t> executions;
   std::atomic<bool> has_ended;
   bool is_testing;
@@ -28,8 +28,8 @@ struct Desk {
 };
 
 // libFuzzer's callbacks take no context.
-std::span<Desk> desks;
-Desk* own_desk = nullptr;
+std::span<WorkerSlot> slots;
+WorkerSlot* own_slot = nullptr;
 FuzzTarget* fuzzed = nullptr;
 
 std::string_view as_text(const std::uint8_t* data, std::size_t size) {
@@ -41,7 +41,7 @@ void run_libfuzzer(const Corpus& corpus, std::uint64_t seed) {
   Arguments words = words_in(fmt::format(
       "respawnlab -seed={} -max_len={} -timeout=0 -rss_limit_mb=0 -detect_leaks=0 "
       "-handle_int=0 -handle_term=0 -verbosity=0 -print_funcs=0 -exact_artifact_path=/dev/null",
-      seed % INT32_MAX + 1, kMostInputBytes));
+      seed % INT32_MAX + 1, kMaxInputBytes));
   std::ranges::copy(corpus.folders(), std::back_inserter(words));
   std::vector<char*> argv;
   for (std::string& word : words) argv.push_back(word.data());
@@ -60,23 +60,23 @@ struct ChildFault {
 std::optional<ChildFault> fuzz_in_child(Sandbox& sandbox, const FuzzPlan& plan,
                                         const Corpus& corpus, const MakeTarget& make,
                                         std::size_t job) {
-  own_desk = &desks[job];
-  const ChildEnd end = sandbox.run_once([&](Watch& watch) {
+  own_slot = &slots[job];
+  const ChildEnd end = sandbox.run_once([&](CallMonitor& monitor) {
     return packed([&] {
       const std::uint64_t seed = plan.seed * 1000 + job;
-      own_desk->is_testing = true;  // loading may crash too
-      const std::unique_ptr<FuzzTarget> target = make(watch, seed);
-      own_desk->is_testing = false;
+      own_slot->is_testing = true;  // loading may crash too
+      const std::unique_ptr<FuzzTarget> target = make(monitor, seed);
+      own_slot->is_testing = false;
       fuzzed = target.get();
       run_libfuzzer(corpus, seed);
       return false;
     });
   });
-  const bool as_planned = own_desk->has_ended.exchange(true);
+  const bool as_planned = own_slot->has_ended.exchange(true);
   if (end.result) unpacked<bool>(*end.result);
   if (as_planned) return std::nullopt;
   const SubjectFault fault = sandbox.fault_at(end);
-  if (own_desk->is_testing) return ChildFault{fault.what(), fault.stack};
+  if (own_slot->is_testing) return ChildFault{fault.what(), fault.stack};
   const std::vector<std::string_view> said = split(trim(end.standard_error), '\n');
   throw InputError(
       "libFuzzer has stopped",
@@ -86,7 +86,7 @@ std::optional<ChildFault> fuzz_in_child(Sandbox& sandbox, const FuzzPlan& plan,
 
 std::uint64_t executions_so_far() {
   std::uint64_t sum = 0;
-  for (const Desk& desk : desks) sum += desk.executions;
+  for (const WorkerSlot& slot : slots) sum += slot.executions;
   return sum;
 }
 
@@ -95,10 +95,10 @@ std::uint64_t executions_so_far() {
 Fuzzed fuzz_in_children(Sandbox& sandbox, const FuzzPlan& plan, Corpus& corpus,
                         const MakeTarget& make,
                         const std::function<void(std::uint64_t)>& on_progress) {
-  const std::size_t bytes = plan.jobs * sizeof(Desk);
+  const std::size_t bytes = plan.jobs * sizeof(WorkerSlot);
   void* shared = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   if (shared == MAP_FAILED) throw std::bad_alloc();
-  desks = {static_cast<Desk*>(shared), plan.jobs};
+  slots = {static_cast<WorkerSlot*>(shared), plan.jobs};
   std::vector<std::optional<SubjectFault>> faults(plan.jobs);
   {
     const Deadline deadline(plan.seconds);
@@ -117,10 +117,10 @@ Fuzzed fuzz_in_children(Sandbox& sandbox, const FuzzPlan& plan, Corpus& corpus,
   corpus.copy_new_inputs();
   Fuzzed result{executions_so_far()};
   for (std::size_t job = 0; job < plan.jobs; ++job) {
-    const Desk& desk = desks[job];
-    std::ranges::transform(result.tallies, desk.tallies, result.tallies.begin(), std::plus());
-    if (desk.is_testing)
-      result.suspects.push_back({desk.input.get(), desk.report.get(), faults[job]});
+    const WorkerSlot& slot = slots[job];
+    std::ranges::transform(result.tallies, slot.tallies, result.tallies.begin(), std::plus());
+    if (slot.is_testing)
+      result.suspects.push_back({slot.input.get(), slot.report.get(), faults[job]});
   }
   munmap(shared, bytes);
   return result;
@@ -130,17 +130,17 @@ Fuzzed fuzz_in_children(Sandbox& sandbox, const FuzzPlan& plan, Corpus& corpus,
 #pragma GCC visibility push(default)
 
 extern "C" int respawnlab_test(const std::uint8_t* data, std::size_t size) {
-  Desk& desk = *own_desk;
-  if (!must_stop() && std::ranges::none_of(desks, &Desk::has_ended)) {
-    desk.input.set(as_text(data, size));
-    desk.is_testing = true;
+  WorkerSlot& slot = *own_slot;
+  if (!must_stop() && std::ranges::none_of(slots, &WorkerSlot::has_ended)) {
+    slot.input.set(as_text(data, size));
+    slot.is_testing = true;
     forget_comparisons();
-    desk.report.set(fuzzed->test(as_text(data, size), desk.tallies));
-    ++desk.executions;
-    desk.is_testing = desk.report.size > 0;
-    if (!desk.is_testing) return 0;
+    slot.report.set(fuzzed->test(as_text(data, size), slot.tallies));
+    ++slot.executions;
+    slot.is_testing = slot.report.size > 0;
+    if (!slot.is_testing) return 0;
   }
-  desk.has_ended = true;
+  slot.has_ended = true;
   _exit(0);
 }
 

@@ -5,7 +5,7 @@
 
 namespace respawn {
 
-inline constexpr std::size_t kMostInputBytes = 1U << 14U;
+inline constexpr std::size_t kMaxInputBytes = 1U << 14U;
 
 /// Sums that outlive a child's crash. What they count is the target's affair.
 using Tallies = std::array<std::uint64_t, 64>;
@@ -39,7 +39,7 @@ struct Fuzzed {
   std::vector<Suspect> suspects;
 };
 
-using MakeTarget = std::function<std::unique_ptr<FuzzTarget>(Watch&, std::uint64_t seed)>;
+using MakeTarget = std::function<std::unique_ptr<FuzzTarget>(CallMonitor&, std::uint64_t seed)>;
 
 /// Until a child has a finding or a fault, or the time is up. `make` loads the code to be fuzzed.
 Fuzzed fuzz_in_children(Sandbox& sandbox, const FuzzPlan& plan, Corpus& corpus,

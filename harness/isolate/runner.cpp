@@ -5,10 +5,9 @@
 
 #include <cstring>
 
-#include "harness/io/input_error.h"
 #include "harness/io/output.h"
 #include "harness/io/text.h"
-#include "harness/isolate/watch.h"
+#include "harness/isolate/call_monitor.h"
 
 namespace respawn {
 namespace {

@@ -12,7 +12,8 @@ Sandbox::Sandbox(std::string name, std::shared_ptr<const Executable> library,
       library_(std::move(library)),
       crashes_(library_->path(), item_bytes) {}
 
-ChildEnd Sandbox::run_once(const std::function<std::string(Watch&)>& work, Watch::Plan plan) {
+ChildEnd Sandbox::run_once(const std::function<std::string(CallMonitor&)>& work,
+                           CallMonitor::Plan plan) {
   plan.fill = fill;
   ChildEnd end = run_in_child(work, plan, limits, std::exchange(echoes, false));
   if (end.result ||
@@ -31,11 +32,11 @@ SubjectFault Sandbox::fault_at(const ChildEnd& end) {
       crash.stack);
 }
 
-std::string Sandbox::run_until_it_returns(const std::function<std::string(Watch&)>& work) {
-  constexpr int kMostReruns = 40;
-  Watch::Plan plan;
+std::string Sandbox::run_until_it_returns(const std::function<std::string(CallMonitor&)>& work) {
+  constexpr int kMaxReruns = 40;
+  CallMonitor::Plan plan;
   last_run_hung_ = false;
-  for (int rerun = 0; rerun < kMostReruns; ++rerun) {
+  for (int rerun = 0; rerun < kMaxReruns; ++rerun) {
     const ChildEnd end = run_once(work, plan);
     if (end.result) return *end.result;
     // Memory that was corrupted earlier may fail anywhere, so a rerun that fails too goes back.

@@ -18,12 +18,13 @@ class Sandbox {
   /// InputError that it throws.
   template <class Job>
   auto run(const Job& job) {
-    return unpacked<std::invoke_result_t<Job, Watch&>>(
-        run_until_it_returns([&](Watch& watch) { return packed([&] { return job(watch); }); }));
+    return unpacked<std::invoke_result_t<Job, CallMonitor&>>(run_until_it_returns(
+        [&](CallMonitor& monitor) { return packed([&] { return job(monitor); }); }));
   }
 
   /// For work that cannot be repeated.
-  ChildEnd run_once(const std::function<std::string(Watch&)>& work, Watch::Plan plan = {});
+  ChildEnd run_once(const std::function<std::string(CallMonitor&)>& work,
+                    CallMonitor::Plan plan = {});
   SubjectFault fault_at(const ChildEnd& end);
 
   bool last_run_hung() const { return last_run_hung_; }
@@ -31,11 +32,11 @@ class Sandbox {
   void hurry() { limits.cpu_seconds_a_call = limits.wall_seconds_a_call = 0.2; }
 
   ChildLimits limits;
-  std::uint8_t fill = Watch::kAsanFill;
+  std::uint8_t fill = CallMonitor::kAsanFill;
   bool echoes = false;  ///< What the next job prints goes to standard error.
 
  private:
-  std::string run_until_it_returns(const std::function<std::string(Watch&)>& work);
+  std::string run_until_it_returns(const std::function<std::string(CallMonitor&)>& work);
 
   std::string name_;
   std::shared_ptr<const Executable> library_;

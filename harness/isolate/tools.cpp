@@ -8,7 +8,6 @@
 #include <filesystem>
 #include <fstream>
 
-#include "harness/io/input_error.h"
 #include "harness/io/output.h"
 #include "harness/io/text.h"
 
@@ -33,9 +32,9 @@ Finished run_tool(const std::string& program, const Arguments& arguments) {
 }
 
 std::string first_lines(const std::string& output) {
-  constexpr std::size_t kMostLines = 30;
+  constexpr std::size_t kMaxLines = 30;
   std::vector<std::string_view> lines = split(output, '\n');
-  lines.resize(std::min(lines.size(), kMostLines));
+  lines.resize(std::min(lines.size(), kMaxLines));
   return joined(lines, "\n");
 }
 

@@ -21,7 +21,7 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 constexpr std::chrono::seconds kGrace{1};  // to hand in what they have
-constexpr unsigned kMostWorkers = 8;       // each may hold a child with a large heap
+constexpr unsigned kMaxWorkers = 8;        // each may hold a child with a large heap
 
 class Worker {
  public:
@@ -83,7 +83,7 @@ void run_workers(std::size_t count, const std::function<std::string(std::size_t)
                  const std::function<bool(std::size_t, const std::string&)>& take,
                  const std::function<void()>& while_waiting, unsigned at_once) {
   const std::ptrdiff_t cores =
-      at_once > 0 ? at_once : std::clamp(std::thread::hardware_concurrency(), 1U, kMostWorkers);
+      at_once > 0 ? at_once : std::clamp(std::thread::hardware_concurrency(), 1U, kMaxWorkers);
   std::deque<Worker> workers;  // of the jobs from `taken` on
   auto give_up = Clock::time_point::max();
   for (std::size_t taken = 0; taken < count && Clock::now() < give_up;) {

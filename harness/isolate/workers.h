@@ -11,7 +11,7 @@
 #include <functional>
 #include <sstream>
 
-#include "harness/io/input_error.h"
+#include "harness/io/text.h"
 
 namespace respawn {
 

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "harness/isolate/watch.h"
+#include "harness/isolate/call_monitor.h"
 
 namespace respawn {
 namespace {
@@ -54,7 +54,7 @@ bool is_negative(std::uintptr_t value, const TypeDescriptor& type) {
 /// ASan's memmove copies a byte at a time, which makes code that shifts a large array take minutes.
 /// This makes the same check, and then calls the C library's.
 extern "C" void* __wrap_memmove(void* to, const void* from, std::size_t size) {
-  Watch::bytes_moved += size;
+  CallMonitor::bytes_moved += size;
   return (is_clean_move(to, from, size) ? plain_move : reporting_move)(to, from, size);
 }
 

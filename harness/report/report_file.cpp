@@ -1,12 +1,13 @@
 #include "harness/report/report_file.h"
 
+#include <fmt/format.h>
 #include <filesystem>
 #include <pugixml.hpp>
 
 #include "harness/io/json.h"
 #include "harness/io/output.h"
+#include "harness/io/stop.h"
 #include "harness/io/text.h"
-#include "harness/report/origin.h"
 
 namespace respawn {
 namespace {
@@ -56,6 +57,24 @@ bool is_own_report(const std::string& path) {
 }
 
 }  // namespace
+
+Origin& origin() {
+  static Origin of_this_process;
+  return of_this_process;
+}
+
+Json stamped(Json report) {
+  const auto& [version, seed, inputs, command, force] = origin();
+  report["warnings"] = warnings_given();
+  report["version"] = version;
+  report["seed"] = seed ? Json(*seed) : Json();
+  report["inputs"] = inputs;
+  report["command"] = command;
+  report["interrupted"] = interrupted();
+  return report;
+}
+
+void print_report(Json report) { fmt::print("{}\n", dump(stamped(std::move(report)), 2)); }
 
 void check_report_path(const std::string& path) {
   check_writable(path);

@@ -27,9 +27,8 @@ std::string replay_line(const Report& report, const SubjectReport& subject, std:
   for (const std::string_view step : lines_of(finding)) line += " " + shell_word(trim(step));
   line += " | " + subject.replay;
   if (subject.optional_rows[row]) line += fmt::format(" --require {}", report.invariants[row].name);
-  return finding.build.empty()
-             ? line
-             : fmt::format("{} --{} {}", line, subject.build_option, finding.build);
+  const auto& [option, value] = finding.variant;
+  return value.empty() ? line : fmt::format("{} --{} {}", line, option, value);
 }
 
 std::string cell(const SubjectReport& subject, std::size_t row) {
@@ -44,8 +43,8 @@ std::string in_full(const Report& report, const SubjectReport& subject, std::siz
   const std::optional<Finding>& finding = subject.verdicts.rows[row].finding;
   if (!finding) return "";
   std::string text = describe(report.invariants[row], *finding, cell(subject, row) == "BROKEN");
-  if (!finding->build.empty())
-    text += fmt::format("    {:<9} {}\n", subject.build_option + ":", finding->build);
+  if (const auto& [option, value] = finding->variant; !value.empty())
+    text += fmt::format("    {:<9} {}\n", option + ":", value);
   return text + fmt::format("    repeat:   {}\n", printable(replay_line(report, subject, row)));
 }
 
@@ -126,6 +125,18 @@ std::string describe(const Invariant& invariant, const Finding& finding, bool re
   return text;
 }
 
+Json to_json(const Finding& finding) {
+  Json keys = Json::object();
+  if (!finding.counterexample.empty()) keys["counterexample"] = finding.counterexample;
+  if (finding.time) keys["t"] = *finding.time;
+  if (finding.line > 0) keys["line"] = finding.line;
+  if (!finding.variant.value.empty()) keys[finding.variant.option] = finding.variant.value;
+  if (!finding.stack.empty()) keys["stack"] = finding.stack;
+  keys["expected"] = finding.expected;
+  keys["happened"] = finding.happened;
+  return keys;
+}
+
 InvariantSet SubjectReport::surprises() const {
   InvariantSet found;
   for (const std::size_t row : rows_in(required | expected)) {
@@ -186,13 +197,8 @@ Json Report::json() const {
                  {"required", subject.required.test(row)},
                  {"checks", checks}};
       if (!finding) continue;
-      verdict["counterexample"] = finding->counterexample;
-      if (finding->time) verdict["t"] = *finding->time;
-      if (!finding->build.empty()) verdict[subject.build_option] = finding->build;
-      if (!finding->stack.empty()) verdict["stack"] = finding->stack;
-      verdict.update({{"expected", finding->expected},
-                      {"happened", finding->happened},
-                      {"replay", replay_line(*this, subject, row)}});
+      verdict.update(to_json(*finding));
+      verdict["replay"] = replay_line(*this, subject, row);
     }
     all["subjects"].push_back(entry);
   }

@@ -5,7 +5,7 @@
 
 #include "harness/engine/verdict.h"
 #include "harness/io/json.h"
-#include "harness/report/page.h"
+#include "harness/report/markup.h"
 
 namespace respawn {
 
@@ -19,9 +19,8 @@ struct SubjectReport {
   Json figures = Json::object();  ///< The same, as keys of its JSON.
   std::string rerun;              ///< The command that repeats the whole search.
   std::string replay;             ///< The command that runs a counterexample from standard input.
-  std::string build_option = "build";  ///< Its option that takes a finding's build.
-  InvariantSet optional_rows;          ///< Those for which it exits with 1 only if given --require.
-  std::string unfinished;              ///< Why the search was cut short, if it was: "is too slow".
+  InvariantSet optional_rows;     ///< Those for which it exits with 1 only if given --require.
+  std::string unfinished;         ///< Why the search was cut short, if it was: "is too slow".
 
   /// The invariants that did not come out as they must.
   InvariantSet surprises() const;
@@ -58,5 +57,8 @@ struct Report {
 
 /// "NAME is broken", where, and what was expected and happened; with its counterexample, if any.
 std::string describe(const Invariant& invariant, const Finding& finding, bool required);
+
+/// The same as keys, without those that it has no value for.
+Json to_json(const Finding& finding);
 
 }  // namespace respawn

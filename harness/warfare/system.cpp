@@ -43,14 +43,14 @@ void WarfareSystem::simplify(Json& situation, const Finding& finding, Edits& edi
 Verdicts verify(const WarfareSystem& system, std::uint64_t seed,
                 const std::function<void(double share_done)>& on_progress) {
   constexpr std::size_t kRound = 10'000;
-  constexpr std::size_t kMostSituations = 20 * kRound;
+  constexpr std::size_t kMaxSituations = 20 * kRound;
   std::uint64_t tried = 0;
   Search search(system, ~InvariantSet(),
                 [&](const Verdicts&) { on_progress(static_cast<double>(++tried) / kRound); });
   Random random(seed);
   do {
     search.try_random(random, kRound);
-  } while (tried < kMostSituations && search.verdicts().complete &&
+  } while (tried < kMaxSituations && search.verdicts().complete &&
            (system.predicted_breaks() & ~search.verdicts().broken()).any());
   return search.verdicts();
 }

@@ -12,7 +12,7 @@ CORPUS = ROOT / "corpus"
 
 
 def specimen(name):
-    script = ROOT / "fuzz/specimens/catalogue.py"
+    script = ROOT / "corpus/fixes/catalogue.py"
     return subprocess.check_output([sys.executable, script, "--print", name], text=True)
 
 

@@ -31,7 +31,7 @@ class RealFixes(CommandTest):
         (self.folder / "include").mkdir(exist_ok=True)
         names = ["include/trail.h", "trail.cpp", "adapter.cpp"]
         for name in names:
-            source = ROOT / "fuzz/specimens/thinning" / os.path.basename(name)
+            source = ROOT / "corpus/fixes/thinning" / os.path.basename(name)
             self.write(name, source.read_text().replace(old, new))
         return [f"--candidate={name}" for name in names]
 

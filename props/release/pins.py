@@ -77,6 +77,7 @@ def commands_for(path):
 
 def record(build, corpus):
     paths = sorted(each for each in corpus.rglob("*") if each.is_file())
+    paths = [each for each in paths if not each.is_relative_to(corpus / "fixes")]
     jobs = [(each.relative_to(corpus), each.read_bytes(), commands_for(each)) for each in paths]
     for name, content, commands in [*jobs, ("", b"", WITHOUT_INPUT)]:
         for words in commands:

@@ -5,7 +5,7 @@
 
 #include <utility>
 
-#include "harness/io/input_error.h"
+#include "harness/io/text.h"
 
 namespace respawn::fuel {
 namespace {
@@ -45,44 +45,46 @@ respawnlab_world to_c(Surroundings& surroundings) {
 
 /// Calls into the candidate.
 template <class Function, class... Arguments>
-decltype(auto) call(Watch* watch, const char* name, Function function,
+decltype(auto) call(CallMonitor* monitor, const char* name, Function function,
                     const Arguments&... arguments) {
-  if (watch != nullptr) watch->enter(name);
-  const std::unique_ptr<Watch, decltype([](Watch* left) { left->leave(); })> inside(watch);
+  if (monitor != nullptr) monitor->enter(name);
+  const std::unique_ptr<CallMonitor, decltype([](CallMonitor* left) { left->leave(); })> inside(
+      monitor);
   return function(arguments...);
 }
 
 class CandidateSubject final : public Subject {
  public:
-  CandidateSubject(const Rules& rules, std::string library, std::string source, Watch* watch)
+  CandidateSubject(const Rules& rules, std::string library, std::string source,
+                   CallMonitor* monitor)
       : Subject(rules), library_(std::move(library)), source_(std::move(source)) {
-    watch_ = watch;
+    monitor_ = monitor;
   }
 
   void open() override {
     if (api_ == nullptr) {
-      api_ = &call(watch_, "respawnlab_get_candidate", load_candidate, library_, source_);
-      if (watch_ != nullptr) watch_->start_counting(library_);
+      api_ = &call(monitor_, "respawnlab_get_candidate", load_candidate, library_, source_);
+      if (monitor_ != nullptr) monitor_->start_counting(library_);
     }
     destroy();  // only one list is alive at a time
-    list_ = call(watch_, "create", api_->create);
+    list_ = call(monitor_, "create", api_->create);
     open_ = true;
     zero_timers();
   }
 
   void close() override {
     destroy();
-    if (watch_ != nullptr) watch_->check_leaks("destroy");
+    if (monitor_ != nullptr) monitor_->check_leaks("destroy");
   }
 
   void save(const VehicleState& vehicle, const World& world) override {
     Surroundings surroundings{world, rules().tuning};
     const respawnlab_vehicle c_vehicle = to_c(vehicle);
     const respawnlab_world c_world = to_c(surroundings);
-    call(watch_, "save", api_->save, list_, &c_vehicle, &c_world);
+    call(monitor_, "save", api_->save, list_, &c_vehicle, &c_world);
   }
 
-  void clear() override { call(watch_, "clear", api_->clear, list_); }
+  void clear() override { call(monitor_, "clear", api_->clear, list_); }
 
   Respawn respawn(const VehicleState& vehicle, const World& world) override {
     Surroundings surroundings{world, rules().tuning};
@@ -90,7 +92,7 @@ class CandidateSubject final : public Subject {
     const respawnlab_world c_world = to_c(surroundings);
     zero_timers();
     const vec3 position =
-        from_c(call(watch_, "respawn", api_->respawn, list_, &c_vehicle, &c_world));
+        from_c(call(monitor_, "respawn", api_->respawn, list_, &c_vehicle, &c_world));
     // Whoever reads the list can tell whether it came from there.
     return {position, same_bits(position, vehicle.position) ? Respawn::Source::kDeathPosition
                                                             : Respawn::Source::kLastGood};
@@ -98,10 +100,10 @@ class CandidateSubject final : public Subject {
 
   bool is_candidate() const override { return true; }
 
-  std::size_t size() const override { return call(watch_, "size", api_->size, list_); }
+  std::size_t size() const override { return call(monitor_, "size", api_->size, list_); }
 
   void read(std::size_t first, std::span<vec3> entries) const override {
-    call(watch_, "at", [&] {
+    call(monitor_, "at", [&] {
       for (vec3& entry : entries) entry = from_c(api_->at(list_, static_cast<unsigned>(first++)));
     });
   }
@@ -109,7 +111,7 @@ class CandidateSubject final : public Subject {
  private:
   void destroy() {
     if (!std::exchange(open_, false)) return;
-    call(watch_, "destroy", api_->destroy, std::exchange(list_, nullptr));
+    call(monitor_, "destroy", api_->destroy, std::exchange(list_, nullptr));
   }
 
   std::string library_;
@@ -155,8 +157,8 @@ const respawnlab_candidate& load_candidate(const std::string& library, const std
 }
 
 std::unique_ptr<Subject> make_candidate(const Rules& rules, const std::string& library,
-                                        const std::string& source, Watch* watch) {
-  return std::make_unique<CandidateSubject>(rules, library, source, watch);
+                                        const std::string& source, CallMonitor* monitor) {
+  return std::make_unique<CandidateSubject>(rules, library, source, monitor);
 }
 
 }  // namespace respawn::fuel

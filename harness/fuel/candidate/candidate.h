@@ -2,7 +2,7 @@
 #include <string>
 
 #include "harness/fuel/candidate/respawnlab/candidate.h"
-#include "harness/fuel/subject.h"
+#include "harness/fuel/oracle/subject.h"
 #include "harness/isolate/compiler.h"
 
 namespace respawn::fuel {
@@ -23,6 +23,6 @@ const respawnlab_candidate& load_candidate(const std::string& library, const std
 
 /// A user's list behind the C interface. The first open() loads it. `watch` hears of every call.
 std::unique_ptr<Subject> make_candidate(const Rules& rules, const std::string& library,
-                                        const std::string& source, Watch* watch = nullptr);
+                                        const std::string& source, CallMonitor* monitor = nullptr);
 
 }  // namespace respawn::fuel

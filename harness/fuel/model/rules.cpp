@@ -1,6 +1,5 @@
 #include "harness/fuel/model/rules.h"
 
-#include "harness/io/input_error.h"
 #include "harness/io/text.h"
 
 namespace respawn::fuel {

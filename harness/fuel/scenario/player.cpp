@@ -127,16 +127,16 @@ class Player {
     }
     const Turn half_turn(radians / 2);
 
-    Moment moment{.vehicle = steady_state(step, heading_),
-                  .line = step.line,
-                  .world_changes = world_changes_};
-    moment.set_event(step.action);
+    FrameInput input{.vehicle = steady_state(step, heading_),
+                     .line = step.line,
+                     .world_changes = world_changes_};
+    input.set_event(step.action);
     const bool on_a_hill = step.slope || step.bank || step.pitch || step.slide;
     hill_.reset();
     for (std::uint64_t frame = 0; frame < frames && !sink_.ended(); ++frame) {
       if (on_a_hill) hill_.emplace(step, heading_);
-      place(moment, step, frame);
-      if (const std::optional<vec3> respawn = play_frame(moment)) {
+      place(input, step, frame);
+      if (const std::optional<vec3> respawn = play_frame(input)) {
         position_ = *respawn;
         continue;
       }
@@ -152,17 +152,17 @@ class Player {
     }
   }
 
-  std::optional<vec3> play_frame(Moment& moment) {
-    if (moment.time >= next_change_) narrow_regions(moment.time);
+  std::optional<vec3> play_frame(FrameInput& input) {
+    if (input.time >= next_change_) narrow_regions(input.time);
     const auto ground = static_cast<float>(position_.y);
-    moment.world_version = world_version_;
-    moment.open_ground = regions_.empty() && !hill_;
-    moment.vehicle.underwater = 0;
-    if (moment.open_ground) return sink_.play(moment, OpenGround(ground));
-    ScenarioWorld world(regions_, ground, moment.time);
+    input.world_version = world_version_;
+    input.open_ground = regions_.empty() && !hill_;
+    input.vehicle.underwater = 0;
+    if (input.open_ground) return sink_.play(input, OpenGround(ground));
+    ScenarioWorld world(regions_, ground, input.time);
     if (hill_) world.incline = {position_, hill_->normal};
-    moment.vehicle.underwater = world.water_depth(moment.vehicle.position);
-    return sink_.play(moment, world);
+    input.vehicle.underwater = world.water_depth(input.vehicle.position);
+    return sink_.play(input, world);
   }
 
   /// Leaves out the regions at either end that are not there now, which spares a long run from
@@ -181,12 +181,12 @@ class Player {
       regions_ = regions_.first(regions_.size() - 1);
   }
 
-  void place(Moment& moment, const Step& step, std::uint64_t frame) {
+  void place(FrameInput& input, const Step& step, std::uint64_t frame) {
     dvec3 position = position_;
     dvec3 velocity = step.speed != 0 ? heading_ * double{step.speed} : dvec3(0);
-    moment.vehicle.forward = heading_;
+    input.vehicle.forward = heading_;
     if (hill_) {
-      hill_->seat(moment.vehicle, step);
+      hill_->seat(input.vehicle, step);
       velocity = hill_->along * double{step.speed} + hill_->across * double{step.slide.value_or(0)};
     }
     if (step.action == Action::kRock && frame % 2 == 1) position -= heading_ * double{step.amount};
@@ -196,11 +196,11 @@ class Player {
       position.y += kGravity / 2 * flown * (step.seconds - flown);
       velocity.y += kGravity * (step.seconds / 2 - flown);
     }
-    moment.vehicle.position = position;
-    moment.vehicle.velocity = step.velocity.value_or(vec3(velocity));
+    input.vehicle.position = position;
+    input.vehicle.velocity = step.velocity.value_or(vec3(velocity));
     const std::uint64_t since = frame_number_ - last_played_.value_or(frame_number_);
-    moment.time = static_cast<double>(frame_number_) / scenario_.rate;
-    moment.dt = static_cast<float>(static_cast<double>(since) * dt_);
+    input.time = static_cast<double>(frame_number_) / scenario_.rate;
+    input.dt = static_cast<float>(static_cast<double>(since) * dt_);
     last_played_ = frame_number_++;
   }
 
@@ -249,9 +249,9 @@ bool ScenarioWorld::is_colliding(vec3 from, vec3 to) const {
   });
 }
 
-bool lies_between(const Region& region, const Moment& before, const Moment& after) {
-  const auto is_in_it = [&](const Moment& moment) {
-    return region.is_there_at(moment.time) && contains(region, moment.vehicle.position);
+bool lies_between(const Region& region, const FrameInput& before, const FrameInput& after) {
+  const auto is_in_it = [&](const FrameInput& input) {
+    return region.is_there_at(input.time) && contains(region, input.vehicle.position);
   };
   if (is_in_it(before) || is_in_it(after)) return false;
   if (region.until <= before.time || region.from > after.time) return false;
@@ -289,8 +289,8 @@ void play(const Scenario& scenario, FrameSink& sink) {
 std::vector<PlayedFrame> all_frames(const Scenario& scenario) {
   struct Recorder final : FrameSink {
     std::vector<PlayedFrame> frames;
-    std::optional<vec3> play(const Moment& moment, const World& world) override {
-      frames.push_back({moment, dynamic_cast<const ScenarioWorld&>(world)});
+    std::optional<vec3> play(const FrameInput& input, const World& world) override {
+      frames.push_back({input, dynamic_cast<const ScenarioWorld&>(world)});
       return std::nullopt;
     }
   } recorder;

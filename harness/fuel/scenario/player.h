@@ -1,7 +1,7 @@
 #pragma once
 #include <span>
 
-#include "harness/fuel/scenario/moment.h"
+#include "harness/fuel/scenario/frame_input.h"
 
 namespace respawn::fuel {
 
@@ -45,13 +45,13 @@ class OpenGround final : public ScenarioWorld {
 
 /// Whether a vehicle that goes straight from one frame to the next passes through the region,
 /// though neither frame is in it.
-bool lies_between(const Region& region, const Moment& before, const Moment& after);
+bool lies_between(const Region& region, const FrameInput& before, const FrameInput& after);
 
 /// Plays every frame, or until the sink has ended. A respawn moves the vehicle.
 void play(const Scenario& scenario, FrameSink& sink);
 
 struct PlayedFrame {
-  Moment moment;
+  FrameInput input;
   ScenarioWorld world;
 };
 

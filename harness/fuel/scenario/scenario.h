@@ -112,8 +112,8 @@ struct Region {
 
 /// In whole numbers, so that a frame's time is rounded once and meets a tick's exactly.
 struct Rate {
-  static constexpr std::uint32_t kMostFrames = 10'000;
-  static constexpr std::uint32_t kMostSeconds = 100'000'000;
+  static constexpr std::uint32_t kMaxFrames = 10'000;
+  static constexpr std::uint32_t kMaxSeconds = 100'000'000;
 
   std::uint32_t frames = 1;
   std::uint32_t seconds = 1;

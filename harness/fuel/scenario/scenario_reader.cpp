@@ -240,9 +240,9 @@ class ScenarioReader {
       scenario_.regions.push_back(read_region(*terrain, words));
     } else if (first == "rate") {
       if (steps_read_ > 0) throw words.error("'rate' must come before the first step");
-      scenario_.rate = {words.whole_number("'rate'", 1, Rate::kMostFrames)};
+      scenario_.rate = {words.whole_number("'rate'", 1, Rate::kMaxFrames)};
       if (!words.accept("per")) return;
-      scenario_.rate.seconds = words.whole_number("'per'", 1, Rate::kMostSeconds);
+      scenario_.rate.seconds = words.whole_number("'per'", 1, Rate::kMaxSeconds);
       words.accept("s");
     } else if (first != "scenario") {
       throw words.error(unknown("step", first, first_words()));

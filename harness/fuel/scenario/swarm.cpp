@@ -52,14 +52,14 @@ class Swarm {
     for (std::size_t count = frames.empty() ? 0 : 1 + random_.below(most); count > 0; --count) {
       const std::size_t back =
           random_.below(std::min<std::size_t>(frames.size(), one_in(2) ? 30 : 400));
-      const Moment& moment = frames[frames.size() - 1 - back].moment;
+      const FrameInput& input = frames[frames.size() - 1 - back].input;
       const std::array ahead{0.0f, tuning_.near_ahead, tuning_.far_ahead,
                              tuning_.far_ahead * share()};
       const vec3 centre =
-          moment.vehicle.position + moment.vehicle.forward * ahead.at(random_.below(4));
+          input.vehicle.position + input.vehicle.forward * ahead.at(random_.below(4));
       if (!is_finite(centre)) continue;
       Region region = box_near(centre);
-      if (timed) set_times(region, moment.time);
+      if (timed) set_times(region, input.time);
       scenario.regions.push_back(region);
     }
   }

@@ -1,0 +1,347 @@
+#include "harness/fuel/oracle/run.h"
+
+#include <cfloat>
+#include <utility>
+
+#include "harness/fuel/scenario/player.h"
+
+namespace respawn::fuel {
+namespace {
+
+// Comparisons of the whole list with its mirror that each call pays for.
+constexpr std::size_t kTickEffort = 8;
+constexpr std::size_t kLongRunEffort = 1;
+constexpr std::size_t kRespawnEffort = 64;
+constexpr std::size_t kWholeList = UINT32_MAX;
+// From this many saves or still ticks on, a list of any usual size has been compared whole many
+// times over.
+constexpr std::uint64_t kLongRun = 1U << 17U;
+
+constexpr std::uint64_t kFramesAnAttempt = 60'000;
+
+/// Non-finite, or so large that a fix may well take it for that.
+bool is_wild(const VehicleState& vehicle, const Tuning& tuning) {
+  const float most = std::max(1e6f, 2 * tuning.area_extent);
+  const auto within = [](vec3 v, float limit) {
+    return std::abs(v.x) <= limit && std::abs(v.y) <= limit && std::abs(v.z) <= limit;
+  };
+  return !(within(vehicle.position, most) && within(vehicle.velocity, most) &&
+           within({vehicle.steepness, vehicle.underwater, 0}, most) &&
+           within(vehicle.forward, FLT_MAX) && within(vehicle.up, FLT_MAX));
+}
+
+/// At a recording's respawn. It may need the world to see that it has drowned.
+RecordedWorld known_to_a_candidate(const FrameResult& frame) {
+  RecordedWorld world;
+  world.position = frame.input.vehicle.position;
+  world.ground = frame.world.ground_y(world.position);
+  world.water = frame.input.vehicle.underwater > 0;
+  return world;
+}
+
+/// From the entry that a respawn takes to the next newer one.
+vec3 route_of(const Call& call) {
+  const std::size_t taken = call.size_after;
+  return taken + 1 < call.before.size() ? call.before.at(taken + 1) - call.before.at(taken)
+                                        : vec3(0);
+}
+
+}  // namespace
+
+Finding finding_of(const SubjectFault& fault) {
+  return {"no crash, hang, leak or read out of bounds", fault.what(), fault.stack};
+}
+
+void Run::guarded(const auto& calls) {
+  try {
+    const RoundingScope rounding(options_.rounding);
+    calls();
+  } catch (const SubjectFault& fault) {
+    record(kInBounds, finding_of(fault));
+  }
+}
+
+Run::Run(Subject& subject, RunOptions options) : subject_(subject), options_(std::move(options)) {
+  if (subject_.monitor() != nullptr) CallMonitor::game_seconds = 0;
+  guarded([&] {
+    subject_.open();
+    audit(kWholeList);
+  });
+}
+
+void Run::restart() {
+  guarded([&] {
+    audit(kWholeList);
+    subject_.open();
+    list_ = new_list();
+    outcome_.list_size = 0;
+    audit(kWholeList);
+  });
+  restarted_ = true;
+}
+
+std::optional<vec3> Run::play(const FrameInput& input, const World& world) {
+  if (stopped_) return std::nullopt;
+  ++outcome_.frames;
+  time_ = input.time;
+  line_ = input.line;
+  if (subject_.monitor() != nullptr) CallMonitor::game_seconds = time_;
+  FrameResult frame{input, world, list_.past, std::exchange(restarted_, false),
+                    clock_.due(input.time)};
+  guarded([&] { take_steps(frame); });
+  dying_ = nullptr;
+  if (faulted() && subject_.saves())
+    outcome_.list_size = subject_.size();  // also of the tick that overflows
+  frame.list_size = outcome_.list_size;
+  outcome_.peak_size = std::max(outcome_.peak_size, frame.list_size);
+  if (options_.on_frame) options_.on_frame(frame);
+  return frame.respawn ? std::optional(frame.respawn->position) : std::nullopt;
+}
+
+Call Run::call_of(Call::Kind kind, const FrameResult& frame) {
+  const VehicleState& vehicle = frame.input.vehicle;
+  const bool wild = kind != Call::kClear && is_wild(vehicle, tuning_);  // a clear is told nothing
+  const Past& past = list_.past;
+  return {kind,
+          tuning_,
+          vehicle,
+          frame.world,
+          past,
+          past.list,
+          wild,
+          frame.input.world_changes,
+          frame.input.world_version,
+          frame.input.recorded};
+}
+
+void Run::take_steps(FrameResult& frame) {
+  const VehicleState& vehicle = frame.input.vehicle;
+  if (frame.input.clears) {
+    subject_.clear();
+    Call call = call_of(Call::kClear, frame);
+    judge_removal(call, "clear");
+    list_.past.last_good.reset();
+  }
+  if (frame.ticked && !faulted()) {
+    subject_.save(vehicle, frame.world);
+    frame.change = follow_save(frame);
+  }
+  if (faulted()) return;
+  frame.death = subject_.check_death(vehicle, frame.input.dt);
+  if (frame.death.causes == 0 || frame.input.spared) return;
+  audit(list_.past.list.is_exact() ? kRespawnEffort : kWholeList);
+  if (faulted()) return;
+  Call call = call_of(Call::kRespawn, frame);
+  call.death = frame.death;
+  dying_ = &frame;
+  frame.respawn = subject_.is_candidate() && frame.input.recorded
+                      ? subject_.respawn(vehicle, known_to_a_candidate(frame))
+                      : subject_.respawn(vehicle, world_at_respawn(frame.input, frame.world));
+  call.respawn = frame.respawn->position;
+  const std::size_t before = call.before.size();
+  judge_removal(call, "respawn");
+  if (call.size_after < before) frame.respawn->source = Respawn::Source::kList;
+}
+
+// Inlined from end to end, since a long run is millions of these.
+[[gnu::flatten]] const Change* Run::follow_save(const FrameResult& frame) {
+  ListMirror& mirror = list_.past.list;
+  ++list_.past.ticks;
+  const std::span<const Change> changes = mirror.explain(subject_);
+  const Change* change = changes.data();
+  if (changes.empty()) {
+    record(kInBounds, mirror.scrambled(subject_));
+  } else if (stands_still(frame, changes)) {
+    for (std::size_t row = 0; row < kTable.size(); ++row)
+      outcome_.rows[row].checks += held_[row] ? 1U : 0U;
+  } else {
+    change = judge_save(frame, changes);
+  }
+  audit(std::max(outcome_.saves, list_.standstill.ticks) < kLongRun ? kTickEffort : kLongRunEffort);
+  return faulted() ? nullptr : change;
+}
+
+bool Run::stands_still(const FrameResult& frame, std::span<const Change> changes) {
+  Standstill& still = list_.standstill;
+  if (changes.size() > 1 || changes[0].added + changes[0].dropped > 0 || !frame.input.open_ground ||
+      options_.on_call) {
+    still.ticks = 0;
+    return false;
+  }
+  const VehicleState& vehicle = frame.input.vehicle;
+  const float ground = frame.world.ground_y(vehicle.position);
+  if (!(still.vehicle == vehicle) || still.ground != ground || still.heap != heap_bytes())
+    still = {vehicle, ground, heap_bytes()};
+  return ++still.ticks > kTicksToStandstill;
+}
+
+const Change* Run::judge_save(const FrameResult& frame, std::span<const Change> changes) {
+  ListMirror& mirror = list_.past.list;
+  Call call = call_of(Call::kSave, frame);
+  const vec3& here = call.vehicle.position;
+  SavePoints points = survey_points(frame.input, call.world, tuning_);
+  const Tick tick{mirror, call.vehicle, points, tuning_,
+                  std::ranges::any_of(list_.saved_from, [&](vec3 from) {
+                    return may_be_under(side_of(here, from, allowed_gate(tuning_)));
+                  })};
+  call.tick = &tick;
+  call.reading = tick.read(changes);
+  // What looks like a strange new entry after a clear may be an old one that the clear missed.
+  if (call.reading.fault == TickFault::kForeignPoint &&
+      call.reading.change->dropped == mirror.size())
+    call.reading = tick.read(changes = mirror.explain_by_gaps(subject_));
+  const auto saves_flaw = [&](std::size_t i) {
+    return call.reading.saves(i) && points[i].flaw() != nullptr;
+  };
+  if ((call.reading.fault != TickFault::kNone || saves_flaw(1) || saves_flaw(2)) &&
+      doubt_edges(points, call.vehicle, call.world, tuning_)) {
+    call.reading = tick.read(changes);
+  }
+  call.in_good_place = !call.wild && !is_off_the_map(here, tuning_) && points[0].refused == nullptr;
+  const Change& change = *call.reading.change;
+  call.size_after = mirror.size() - change.dropped + change.added;
+  judge(call);
+  if (faulted()) {
+    if (call.reading.fault == TickFault::kLostEntries) tick_once_more(frame);
+    return nullptr;
+  }
+
+  if (change.dropped > 0 && !call.empties()) outcome_.dropped_entries = true;
+  outcome_.saves += change.added;
+  if (change.added > 0) {
+    note_save(here, true);
+  } else if (changes.size() > 1 && tick.read(changes.subspan(1)).fault == TickFault::kNone) {
+    note_save(here, false);
+  }
+  if (call.in_good_place) list_.past.last_good = here;
+  if (points[0].refused == nullptr) list_.past.last_good_is_latest = call.in_good_place;
+  for (const SavePoint& point : points) {
+    list_.past.lowest = std::min(list_.past.lowest, point.at.y);
+    list_.past.highest = std::max(list_.past.highest, point.at.y);
+  }
+  mirror.apply(change, subject_, call.world);
+  return &change;
+}
+
+void Run::note_save(vec3 from, bool certain) {
+  constexpr std::size_t kMaxPlaces = 8;
+  std::vector<vec3>& places = list_.saved_from;
+  if (certain) places.clear();
+  if (places.size() < kMaxPlaces && std::ranges::count(places, from) == 0) places.push_back(from);
+}
+
+/// A size that has wrapped shows as lost entries. The harm comes a tick later, and has a line.
+[[gnu::noinline]] void Run::tick_once_more(const FrameResult& frame) {
+  if (subject_.monitor() == nullptr) return;
+  try {
+    subject_.save(frame.input.vehicle, frame.world);
+  } catch (const SubjectFault& fault) {
+    Finding& finding = outcome_.rows[kInBounds].finding.value();
+    finding.happened += fmt::format("; at the next tick, {}", fault.what());
+    finding.stack = fault.stack;
+  }
+}
+
+void Run::judge_removal(Call& call, std::string_view name) {
+  ListMirror& mirror = list_.past.list;
+  list_.standstill.ticks = 0;
+  call.size_after = subject_.size();
+  call.dropped_only_newest =
+      call.size_after <= mirror.size() && mirror.starts_with(subject_, call.size_after);
+  if (dying_ != nullptr) dying_->heading = heading_along(route_of(call), call.vehicle);
+  if (call.dropped_only_newest) {
+    judge(call);
+    mirror.truncate(call.size_after);
+  } else if (auto after = mirror.after_removal(subject_, call.size_after)) {
+    judge(call);
+    mirror = std::move(*after);
+  } else {
+    record(kInBounds,
+           Finding{fmt::format("a {} only removes entries", name),
+                   fmt::format("the list of {} now has {}, and not all are its own",
+                               with_commas(mirror.size()), with_commas(call.size_after))});
+  }
+}
+
+template <std::size_t kRow>
+void Run::judge_row(const Call& call, bool tame) {
+  if (!open_[kRow]) return;
+  if (!tame && kTable[kRow].scope == Scope::kTameInput) {
+    return list_.memories[kRow].forget();  // it has missed a call
+  }
+  constexpr Check* kCheck = kTable[kRow].check;
+  Ruling ruling = kCheck(call, list_.memories[kRow]);
+  if (const Unbroken* unbroken = std::get_if<Unbroken>(&ruling)) {
+    if (*unbroken != kHolds) return;
+    ++outcome_.rows[kRow].checks;
+    held_.set(kRow);
+  } else {
+    record(kRow, std::get<Finding>(std::move(ruling)));
+  }
+}
+
+void Run::judge(Call& call) {
+  call.heap_after = heap_bytes();
+  held_.reset();
+  if (options_.on_call) options_.on_call(call);
+  judge_row<kInBounds>(call, true);
+  if (faulted()) return;
+  list_.saw_wild = list_.saw_wild || call.wild;
+  const bool tame = !list_.saw_wild &&
+                    (call.kind == Call::kClear || !is_off_the_map(call.vehicle.position, tuning_));
+  // Unrolled, so that each invariant's usual case is a few instructions here.
+  [&]<std::size_t... kRows>(std::index_sequence<kRows...>) {
+    ((kRows != kInBounds ? judge_row<kRows>(call, tame) : void()), ...);
+  }(std::make_index_sequence<kTable.size()>());
+  outcome_.respawns += call.kind == Call::kRespawn ? 1U : 0U;
+  outcome_.clears += call.kind != Call::kRespawn && call.empties() ? 1U : 0U;
+  outcome_.list_size = call.size_after;
+  outcome_.peak_size = std::max(outcome_.peak_size, call.size_after);
+}
+
+std::int64_t Run::heap_bytes() const {
+  return subject_.monitor() != nullptr ? subject_.monitor()->heap_bytes() : 0;
+}
+
+void Run::audit(std::size_t effort) {
+  ListMirror& mirror = list_.past.list;
+  if (faulted() || !mirror.can_afford_audit(effort)) return;
+  if (auto changed = mirror.audit(subject_)) record(kInBounds, std::move(*changed));
+}
+
+[[gnu::noinline]] void Run::record(std::size_t row, Finding&& finding) {
+  if (!open_[row]) return;
+  // A scenario shows a reset, but not what else kills.
+  if (dying_ != nullptr && kTable[row].required && (dying_->death.causes & kReset) == 0) {
+    const bool drowned = dying_->input.vehicle.underwater > 0;
+    finding.happened += fmt::format(" (the death: {})",
+                                    drowned ? "water" : joined(cause_names(dying_->death.causes)));
+  }
+  finding.time = time_;
+  finding.line = line_;
+  outcome_.rows[row].add(std::move(finding));
+  open_ = row == kInBounds ? InvariantSet() : open_.reset(row);
+  stopped_ = faulted() || options_.judging.stop_at_first_break;
+}
+
+Outcome Run::finish() {
+  if (const std::optional<std::uint64_t> saves = subject_.saves()) {
+    outcome_.saves = *saves - earlier_saves_;
+    outcome_.list_size = subject_.size();
+  }
+  guarded([&] {
+    if (!must_stop()) audit(kWholeList);
+    if (!faulted()) subject_.close();
+  });
+  outcome_.work = outcome_.frames / kFramesAnAttempt;
+  outcome_.bytes_moved = CallMonitor::bytes_moved - earlier_bytes_moved_;
+  return outcome_;
+}
+
+Outcome run(Subject& subject, const Scenario& scenario, const RunOptions& options) {
+  Run running(subject, options);
+  play(scenario, running);
+  return running.finish();
+}
+
+}  // namespace respawn::fuel

@@ -1,0 +1,122 @@
+#pragma once
+#include <functional>
+
+#include "harness/engine/system.h"
+#include "harness/fuel/model/rounding.h"
+#include "harness/fuel/oracle/table.h"
+#include "harness/fuel/scenario/frame_input.h"
+#include "harness/io/progress.h"
+#include "respawn/fuel/save_clock.h"
+
+namespace respawn::fuel {
+
+/// What one frame did.
+struct FrameResult {
+  const FrameInput& input;
+  const World& world;
+  const Past& past;        ///< With this frame.
+  bool restarted = false;  ///< The list is new since the frame before.
+  bool ticked = false;
+  const Change* change = nullptr;  ///< Null if there was no tick, or it broke in-bounds.
+  Death death;
+  std::optional<Respawn> respawn;
+  vec3 heading{0};  ///< Of the respawn.
+  std::size_t list_size = 0;
+};
+
+/// What one run showed: the first break of each judged invariant, and of in-bounds.
+struct Outcome : Verdicts {
+  std::uint64_t frames = 0;
+  std::uint64_t saves = 0;
+  std::size_t list_size = 0;
+  std::size_t peak_size = 0;
+  bool dropped_entries = false;
+  std::uint64_t respawns = 0;
+  std::uint64_t clears = 0;       ///< Of a list that had entries.
+  std::uint64_t bytes_moved = 0;  ///< By a candidate's calls of memmove.
+
+  void serialize(auto& archive) {
+    archive(rows, hung, work, frames, saves, list_size, peak_size, dropped_entries, respawns,
+            clears, bytes_moved);
+  }
+};
+
+struct RunOptions {
+  JudgeOptions judging;
+  Rounding rounding = Rounding::kNearest;
+  std::function<void(const FrameResult&)> on_frame;
+  std::function<void(const Call&)> on_call;  ///< Before the frame that it is part of.
+};
+
+/// Plays frames to a subject in the game's order, and shows each call to the invariants.
+class Run final : public FrameSink {
+ public:
+  Run(Subject& subject, RunOptions options);
+
+  std::optional<vec3> play(const FrameInput& input, const World& world) override;
+  void restart() override;
+  bool ended() const override { return stopped_ || must_stop(); }
+
+  /// Call once, after the last frame.
+  Outcome finish();
+
+ private:
+  /// The latest ticks, if they were all alike and changed nothing.
+  struct Standstill {
+    VehicleState vehicle;
+    float ground = 0;
+    std::int64_t heap = 0;
+    std::uint64_t ticks = 0;
+  };
+
+  /// What is known of the subject's current list.
+  struct List {
+    Past past;
+    std::array<Memory, kTable.size()> memories;
+    /// Where it last saved from. A list that repeats itself leaves more than one possibility.
+    std::vector<vec3> saved_from;
+    Standstill standstill;
+    bool saw_wild = false;
+  };
+
+  List new_list() const { return {{ListMirror(never_dropped(tuning_))}}; }
+  void guarded(const auto& calls);
+  void take_steps(FrameResult& frame);
+  Call call_of(Call::Kind kind, const FrameResult& frame);
+  const Change* follow_save(const FrameResult& frame);
+  bool stands_still(const FrameResult& frame, std::span<const Change> changes);
+  const Change* judge_save(const FrameResult& frame, std::span<const Change> changes);
+  void note_save(vec3 from, bool certain);
+  void tick_once_more(const FrameResult& frame);
+  void judge_removal(Call& call, std::string_view name);
+  void judge(Call& call);
+  template <std::size_t kRow>
+  void judge_row(const Call& call, bool tame);
+  void audit(std::size_t effort);
+  void record(std::size_t row, Finding&& finding);
+  std::int64_t heap_bytes() const;
+  bool faulted() const { return open_.none(); }
+
+  Subject& subject_;
+  const Tuning& tuning_ = subject_.rules().tuning;
+  RunOptions options_;
+  InvariantSet open_ = options_.judging.invariants.set(kInBounds);
+  InvariantSet held_;  // at the latest call
+  Outcome outcome_{{std::vector<Verdict>(kTable.size())}};
+  List list_ = new_list();
+  SaveClock clock_{tuning_};
+  double time_ = 0;
+  std::size_t line_ = 0;
+  std::uint64_t earlier_saves_ = subject_.saves().value_or(0);
+  std::uint64_t earlier_bytes_moved_ = CallMonitor::bytes_moved;
+  FrameResult* dying_ = nullptr;
+  bool restarted_ = false;
+  bool stopped_ = false;
+};
+
+/// How it breaks in-bounds.
+Finding finding_of(const SubjectFault& fault);
+
+Outcome run(Subject& subject, const Scenario& scenario, const RunOptions& options = {});
+
+}  // namespace respawn::fuel

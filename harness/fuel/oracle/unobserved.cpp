@@ -1,0 +1,112 @@
+#include "harness/fuel/oracle/unobserved.h"
+
+#include <bit>
+
+#include "harness/fuel/scenario/player.h"
+
+namespace respawn::fuel {
+namespace {
+
+constexpr std::uint64_t kMaxFrames = 200'000;
+
+struct Reappearance {
+  vec3 at;
+  double time;
+  std::size_t line;
+  bool may_be_rescue;  // so the place is the subject's to choose
+
+  bool operator==(const Reappearance& other) const { return same_place(at, other.at); }
+};
+
+bool is_on_the_map(vec3 at, const Tuning& tuning) {
+  return is_finite(at) && !out_of_area(at, tuning) && !is_off_the_map(at, tuning);
+}
+
+class PlainGame final : public FrameSink {
+ public:
+  PlainGame(Subject& subject, bool looks) : subject_(subject), looks_(looks) {
+    CallMonitor::game_seconds = 0;
+    restart();
+  }
+
+  void restart() override {
+    subject_.open();
+    look();
+  }
+
+  std::optional<vec3> play(const FrameInput& input, const World& world) override {
+    CallMonitor::game_seconds = input.time;
+    if (input.clears) subject_.clear();
+    look();
+    if (clock_.due(input.time)) subject_.save(input.vehicle, world);
+    look();
+    if (subject_.check_death(input.vehicle, input.dt).causes == 0) return std::nullopt;
+    const std::size_t before = looks_ ? subject_.size() : 0;
+    const vec3 at = subject_.respawn(input.vehicle, world).position;
+    const Tuning& tuning = subject_.rules().tuning;
+    respawns.push_back({at, input.time, input.line,
+                        hazard_at(input.vehicle.position, world, tuning) != nullptr &&
+                            is_on_the_map(at, tuning) && (!looks_ || subject_.size() == before)});
+    look();
+    return respawns.back().at;
+  }
+
+  std::vector<Reappearance> respawns;
+
+ private:
+  void look() const {
+    const std::size_t size = looks_ ? subject_.size() : 0;
+    if (size > 0) subject_.at(size - 1);
+  }
+
+  Subject& subject_;
+  bool looks_;
+  SaveClock clock_{subject_.rules().tuning};
+};
+
+std::vector<Reappearance> respawns_of(Subject& subject, const Scenario& scenario, bool looks) {
+  PlainGame game(subject, looks);
+  play(scenario, game);
+  return game.respawns;
+}
+
+std::optional<Finding> first_difference(Subject& subject, const Scenario& scenario) {
+  constexpr unsigned kRepeats = 24;
+  const std::vector<Reappearance> unobserved = respawns_of(subject, scenario, false);
+  if (unobserved.empty()) return std::nullopt;
+  const std::vector<Reappearance> observed = respawns_of(subject, scenario, true);
+  const auto [seen, unseen] = std::ranges::mismatch(observed, unobserved);
+  if (seen == observed.end() || unseen == unobserved.end()) return std::nullopt;
+  if (seen->may_be_rescue && unseen->may_be_rescue) return std::nullopt;
+  // A right fix may choose at random or in turn. That cannot follow an order with no period.
+  for (unsigned repeat = 0; repeat < kRepeats; ++repeat) {
+    const bool looks = std::popcount(repeat) % 2 == 0;
+    if (respawns_of(subject, scenario, looks) != (looks ? observed : unobserved))
+      return std::nullopt;
+  }
+  return Finding{fmt::format("a respawn at {}, as when size() and at() are called after every call",
+                             describe(seen->at)),
+                 "with no such calls, as in the game, the respawn is at " + describe(unseen->at),
+                 {},
+                 seen->time,
+                 seen->line};
+}
+
+}  // namespace
+
+void judge_unobserved(Subject& subject, const Scenario& scenario, Outcome& outcome) {
+  if (outcome.frames > kMaxFrames || (outcome.broken() & required_invariants()).any() ||
+      must_stop())
+    return;
+  try {
+    if (std::optional<Finding> found = first_difference(subject, scenario))
+      outcome.rows[row_of("search-rules")].add(std::move(*found));
+    subject.close();
+  } catch (const SubjectFault& fault) {
+    outcome.rows[kInBounds].add(
+        Finding{"no crash, whether or not size() and at() are called",
+                fmt::format("with no such calls, as in the game, {}", fault.what()), fault.stack});
+  }
+}
+
+}  // namespace respawn::fuel

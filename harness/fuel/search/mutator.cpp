@@ -1,0 +1,302 @@
+#include "harness/fuel/search/mutator.h"
+
+#include "harness/fuel/scenario/rescaler.h"
+#include "harness/fuel/scenario/reshape.h"
+
+namespace respawn::fuel {
+namespace {
+
+using Steps = std::vector<Step>;
+
+constexpr std::size_t kMaxLines = 14;
+constexpr std::size_t kMaxBoxes = 3;
+constexpr double kFramesALine = 2;       // what writing and reading it cost
+constexpr double kLongestOrdinary = 30;  // times the average
+constexpr double kLongRunLength = 70'000;
+
+Steps::iterator at(Steps& steps, std::size_t index) {
+  return steps.begin() + static_cast<std::ptrdiff_t>(index);
+}
+
+bool is_tame(float value) { return std::abs(value) < 1e6f; }
+bool is_tame(vec3 v) { return is_tame(v.x) && is_tame(v.y) && is_tame(v.z); }
+
+/// One wild value ends most invariants' claims for the rest of its list, so none is inherited.
+void make_tame(Scenario& scenario) {
+  for_each_step(scenario.steps, [](Step& step) {
+    if (step.position && !is_tame(*step.position)) step.position = vec3(0);
+    if (step.facing && !is_tame(*step.facing)) step.facing.reset();
+    for_each_override(step, []<class Part>(std::string_view, Part& part) {
+      if constexpr (!std::is_same_v<Part, bool>) {
+        if (part && !is_tame(*part)) part.reset();
+      }
+    });
+    if (!is_tame(step.speed)) step.speed = 0;
+    if (!is_tame(step.amount)) step.amount = 1;
+  });
+  std::erase_if(scenario.regions, [](const Region& region) { return !is_tame(region.depth); });
+}
+
+vec3 start_of(const Scenario& scenario) {
+  return scenario.steps.front().position.value_or(vec3(0));
+}
+
+Scenario drawn(Random& random, const Rules& rules, std::vector<Action> actions = {}) {
+  const auto bytes = random.bytes(24 + random.below(32));
+  Dice dice(bytes);
+  const ScenarioRescaler fit(rules);
+  return fit(draw_scenario(dice, {1000, UINT16_MAX, 0, std::move(actions)}, fit.plain()));
+}
+
+/// Of either sign, and each order of magnitude as often as the next.
+double any_size(Random& random, double least, double most) {
+  const double size = std::exp(random.between(std::log(least), std::log(most)));
+  return random.below(2) == 0 ? size : -size;
+}
+
+}  // namespace
+
+std::optional<Scenario> as_scenario(std::string_view bytes) {
+  try {
+    return parse_scenario(bytes);
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
+}
+
+Scenario Mutator::mutate(Scenario scenario, const Scenario* other, double weight) {
+  make_tame(scenario);
+  if (other != nullptr) splice(scenario, *other);
+  for (bool more = other == nullptr; more; more = one_in(3)) edit(scenario);
+  while (steps_in(scenario.steps) > kMaxLines) {
+    const auto step = at(scenario.steps, random_.below(scenario.steps.size()));
+    const Steps body = step->body;  // a repeat gives way to its steps
+    scenario.steps.insert(scenario.steps.erase(step), body.begin(), body.end());
+  }
+  while (scenario.regions.size() > kMaxBoxes) scenario.regions.erase(scenario.regions.begin());
+  shorten(scenario, budget_.frames / weight * (is_in_debt() ? 0.25 : kLongestOrdinary));
+  make_tame(scenario);
+  if (budget_.wild_odds > 0 && one_in(budget_.wild_odds)) make_wild(scenario);
+  pay_for(scenario, weight);
+  long_credit_ += budget_.long_frames;
+  return long_credit_ > 0 && growing_ ? lengthened(std::move(scenario)) : scenario;
+}
+
+Scenario Mutator::extend(Scenario scenario) {
+  if (one_in(2)) shed(scenario);
+  if (one_in(4)) return mutate(std::move(scenario));
+  std::ranges::move(sequel(), std::back_inserter(scenario.steps));
+  if (one_in(8)) add_box(scenario);
+  pay_for(scenario);
+  return scenario;
+}
+
+/// All that reach a rare place may descend from one scenario, whose wall or height forbids saving.
+void Mutator::shed(Scenario& scenario) {
+  if (!one_in(3)) scenario.regions.clear();
+  const bool overrides = !one_in(3), heights = !one_in(3);
+  for_each_step(scenario.steps, [&](Step& step) {
+    if (overrides) clear_overrides(step);
+    if (heights && step.position) step.position->y = 0;
+  });
+}
+
+void Mutator::add_box(Scenario& scenario) {
+  add_region_on_path(scenario, rules_.tuning,
+                     static_cast<std::uint32_t>(random_.below(UINT32_MAX)));
+}
+
+void Mutator::pay_for(const Scenario& scenario, double weight) {
+  const auto lines = static_cast<double>(steps_in(scenario.steps));
+  credit_ = std::min(credit_, kLongestOrdinary * budget_.frames) + budget_.frames -
+            weight * work_of(scenario.steps, scenario.rate) - kFramesALine * lines;
+}
+
+void Mutator::observe(const Scenario& scenario, const Outcome& outcome) {
+  if (outcome.frames >= 8 && outcome.list_size >= outcome.frames &&
+      outcome.clears + outcome.respawns == 0 && steps_in(scenario.steps) <= kMaxLines)
+    growing_ = scenario;
+}
+
+/// Mostly what last grew the list, over and over. Else the steps at hand, for their counts.
+Scenario Mutator::lengthened(Scenario scenario) {
+  if (!one_in(4)) scenario = *std::exchange(growing_, std::nullopt);
+  // A respawn may search the whole list, which must not grow from pass to pass as well.
+  bool respawns = false;
+  for_each_step(scenario.steps, [&](const Step& step) {
+    respawns = respawns || step.action == Action::kReset || step.action == Action::kDestroy ||
+               step.too_close || step.damage;
+  });
+  if (respawns) scenario.steps.push_back({Action::kHub});
+  state_first_pose(scenario);
+  const double once = work_of(scenario.steps, scenario.rate);
+  repeat(scenario.steps, static_cast<std::uint32_t>(std::ceil(kLongRunLength / once)));
+  long_credit_ = std::min(long_credit_, kLongRunLength) - kLongRunLength;
+  return scenario;
+}
+
+Scenario Mutator::fresh() {
+  if (one_in(2)) return drawn(random_, rules_);
+  const auto bytes = random_.bytes(40 + random_.below(60));
+  Dice dice(bytes);
+  const ScenarioRescaler fit(rules_);
+  return fit(draw_from_swarm(dice, fit.plain(), rules_.tuning.capacity));
+}
+
+/// A few short steps that go on from wherever the vehicle is.
+Steps Mutator::sequel() {
+  using enum Action;
+  Steps steps =
+      drawn(random_, rules_,
+            {kPark, kPark, kPark, kReset, kReset, kDrive, kDrive, kLap, kRock, kSpin, kHub})
+          .steps;
+  steps.resize(std::min(steps.size(), 1 + random_.below(3)));
+  for_each_step(steps, [&](Step& step) {
+    step.position.reset();
+    if (!one_in(4)) clear_overrides(step);
+    step.seconds = std::min(step.seconds, 12.0 * rules_.tuning.save_interval);
+    step.times = std::min(step.times, 3U);
+    if (step.action == kDrive && one_in(3))
+      step.speed = static_cast<float>(
+          any_size(random_, 50, 3 * std::max(50.0f, rules_.tuning.clear_distance)));
+  });
+  return steps;
+}
+
+Step& Mutator::any_step(Scenario& scenario) {
+  Step* step = &scenario.steps[random_.below(scenario.steps.size())];
+  while (!step->body.empty()) step = &step->body[random_.below(step->body.size())];
+  return *step;
+}
+
+void Mutator::edit(Scenario& scenario) {
+  Steps& steps = scenario.steps;
+  const std::size_t index = random_.below(steps.size());
+  const std::size_t count = 1 + random_.below(std::min<std::size_t>(steps.size() - index, 3));
+  Steps some(at(steps, index), at(steps, index + count));
+  switch (random_.below(16)) {
+    case 0:
+      scenario = fresh();
+      break;
+    case 1:
+    case 2:
+      splice(scenario, drawn(random_, rules_));
+      break;
+    case 3:
+    case 4:
+      some = sequel();
+      steps.insert(one_in(2) ? steps.end() : at(steps, index + 1), some.begin(), some.end());
+      break;
+    case 5:
+    case 6:
+      if (count < steps.size()) steps.erase(at(steps, index), at(steps, index + count));
+      break;
+    case 7:
+      repeat(some, static_cast<std::uint32_t>(std::abs(any_size(random_, 2, 40))));
+      steps.insert(steps.erase(at(steps, index), at(steps, index + count)), some.front());
+      break;
+    case 8:
+      std::swap(steps[index], steps[random_.below(steps.size())]);
+      break;
+    case 9:
+      move_whole(scenario);
+      break;
+    case 10:
+      if (one_in(2)) scenario.regions.clear();
+      shorten(scenario, kLongestOrdinary * budget_.frames);
+      if (!one_in(3)) add_box(scenario);
+      break;
+    case 11:
+    case 12:
+      borrow_part(any_step(scenario));
+      break;
+    default:
+      nudge(any_step(scenario), scenario.rate);
+  }
+}
+
+/// Some of the other's steps go between this one's, or take the place of its last.
+void Mutator::splice(Scenario& scenario, Scenario other) {
+  make_tame(other);
+  if (!one_in(8)) translate(other, start_of(scenario) - start_of(other));
+  if (one_in(4))
+    scenario.regions.insert(scenario.regions.end(), other.regions.begin(), other.regions.end());
+  if (one_in(8)) scenario.rate = other.rate;
+  const std::size_t first = random_.below(other.steps.size());
+  const std::size_t count = 1 + random_.below(other.steps.size() - first);
+  const std::size_t place = random_.below(scenario.steps.size() + 1);
+  if (one_in(2)) scenario.steps.resize(place);
+  scenario.steps.insert(at(scenario.steps, place), at(other.steps, first),
+                        at(other.steps, first + count));
+}
+
+/// The generator knows the values on and beside each threshold.
+void Mutator::borrow_part(Step& step) {
+  if (!has_frames(step.action)) return;
+  Scenario other = drawn(random_, rules_);
+  Step lender = any_step(other);
+  if (!has_frames(lender.action)) return;
+  if (one_in(3)) {
+    step.facing = lender.facing;
+  } else if (one_in(4)) {
+    step.position.reset();
+  } else {
+    if (one_in(2) && is_hold(step.action) && is_hold(lender.action)) {
+      std::tie(lender.action, lender.speed, lender.amount, lender.seconds) =
+          std::tie(step.action, step.speed, step.amount, step.seconds);
+    }
+    std::tie(lender.position, lender.facing) = std::tie(step.position, step.facing);
+    step = lender;
+  }
+}
+
+void Mutator::nudge(Step& step, Rate rate) {
+  if (is_hold(step.action) && one_in(3)) {
+    const double frames = frames_of(step, rate);
+    step.seconds = std::max(1.0, std::round(frames + any_size(random_, 1, 4 * frames))) / rate;
+    if (step.action == Action::kJump) step.seconds = std::min(step.seconds, 8.0);
+    return;
+  }
+  std::vector<float*> numbers;
+  if (has_speed(step.action)) numbers.push_back(&step.speed);
+  if (has_amount(step.action)) numbers.push_back(&step.amount);
+  if (step.steepness) numbers.push_back(&*step.steepness);
+  for (std::optional<vec3>* part : {&step.position, &step.facing, &step.up, &step.velocity}) {
+    if (*part) numbers.push_back(&(**part)[static_cast<int>(random_.below(3))]);
+  }
+  if (numbers.empty()) return;
+  float& number = *numbers[random_.below(numbers.size())];
+  const auto change = static_cast<float>(any_size(random_, 1e-3, 100));
+  const float moved = one_in(8) ? std::nextafter(number, number + change) : number + change;
+  if (std::isnormal(moved)) number = moved;  // a radius or a direction cannot be 0
+}
+
+void Mutator::move_whole(Scenario& scenario) {
+  state_first_pose(scenario);
+  if (one_in(2)) return turn(scenario, start_of(scenario), any_size(random_, 1e-3, 4));
+  const double reach = rules_.tuning.area_extent;
+  const glm::dvec3 anywhere{random_.between(-reach, reach), 0, random_.between(-reach, reach)};
+  const glm::dvec3 nearby{any_size(random_, 0.01, 300), 0, any_size(random_, 0.01, 300)};
+  translate(scenario, one_in(2) ? vec3(anywhere) - start_of(scenario) : vec3(nearby));
+}
+
+void Mutator::make_wild(Scenario& scenario) {
+  Step& step = any_step(scenario);
+  if (!has_frames(step.action)) return;
+  const float value = kWildValues[random_.below(kWildValues.size())];
+  if (one_in(8)) {
+    (one_in(2) ? step.steepness : step.damage) = value;
+  } else if (one_in(8) && !scenario.regions.empty() &&
+             scenario.regions[0].terrain != Terrain::kWall &&
+             scenario.regions[0].terrain != Terrain::kVoid) {
+    scenario.regions[0].depth = value;
+  } else {
+    const std::array parts{&step.position, &step.position, &step.facing, &step.facing,
+                           &step.up,       &step.velocity, &step.normal};
+    std::optional<vec3>& part = *parts[random_.below(parts.size())];
+    part = part.value_or(vec3(0, 1, 0));
+    (*part)[static_cast<int>(random_.below(3))] = value;
+  }
+}
+
+}  // namespace respawn::fuel

@@ -1,0 +1,134 @@
+// Directed cases whose point is their number: many poses, many saves, every fill level.
+#include <numeric>
+
+#include "harness/fuel/oracle/tolerance.h"
+#include "harness/fuel/search/parked_poses.h"
+#include "harness/fuel/search/script.h"
+
+namespace respawn::fuel {
+namespace {
+
+std::string park(const Pose& pose, int seconds) {
+  return fmt::format("park {} facing {} for {} s\n", to_text(pose.position), to_text(pose.forward),
+                     seconds);
+}
+
+std::vector<Pose> most_stretched(const std::vector<Pose>& poses, const std::vector<float>& stretch,
+                                 std::size_t count) {
+  std::vector<std::size_t> order(poses.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::partial_sort(order, order.begin() + static_cast<long>(count), std::greater(),
+                            [&](std::size_t i) { return std::pair(stretch[i], i); });
+  std::vector<Pose> worst(count);
+  for (std::size_t i = 0; i < count; ++i) worst[i] = poses[order[i]];
+  return worst;
+}
+
+}  // namespace
+
+Scripts parked_cases(const Tuning& tuning, Random& random, Rounding rounding) {
+  const float extent = tuning.area_extent;
+  const std::string hub = fmt::format("hub 0 0 {}\n", far_away(tuning, 9));
+  // On FUEL's map, only from the last half metre of a corner does the point ahead pass 65,536 on
+  // both axes, where floats are twice as coarse. Facing out makes the most of the sample.
+  Random for_corners = random;
+  std::vector<Pose> corners = random_poses(for_corners, 100'000, extent - 0.5f, extent, tuning);
+  for (Pose& pose : corners) {
+    for (const int axis : {0, 2})
+      pose.forward[axis] = std::copysign(pose.forward[axis], pose.position[axis]);
+  }
+  Scripts scripts(1);
+  for (const Pose& pose : most_stretched(corners, stretches(corners, tuning, rounding), 20))
+    scripts[0] += hub + park(pose, 6);
+
+  // A tremble adds to the rounding, wherever floats are fine enough to show one.
+  scripts.emplace_back();
+  for (int power = 7; power < 15 && std::exp2(power + 1) <= extent; ++power) {
+    const float inner = std::ldexp(1.0f, power);
+    const std::vector<Pose> poses = random_poses(for_corners, 2000, inner, 2 * inner, tuning);
+    for (const Pose& pose : most_stretched(poses, stretches(poses, tuning, rounding), 50)) {
+      scripts.back() +=
+          hub + fmt::format("rock {} facing {} by {} for 10 s\n", to_text(pose.position),
+                            to_text(pose.forward), -1.9f * kTremble);
+    }
+  }
+
+  const float coarsest = std::exp2(std::floor(std::log2(extent)));
+  for (const auto& [inner, outer] : {std::pair{0.0f, 100.0f},
+                                     {0, 4000},
+                                     {0, extent},
+                                     {coarsest, extent - tuning.far_ahead},
+                                     {extent - 4, extent},
+                                     {coarsest / 2, coarsest}}) {
+    std::string& text = scripts.emplace_back();
+    const std::vector<Pose> poses =
+        random_poses(random, 100'000, inner, std::min(outer, extent), tuning);
+    const std::vector<Pose> worst = most_stretched(poses, stretches(poses, tuning, rounding), 100);
+    for (const Pose& pose : worst) text += hub + park(pose, 6);
+    for (std::size_t i = 0; i < 400; ++i) text += park(poses[i], 6);
+    for (std::size_t i = 0; i < 100; ++i) {
+      const float back = static_cast<float>(i % 40) * (stride_of(tuning) / 10);
+      const Pose behind{worst[i].position - worst[i].forward * back, worst[i].forward};
+      text += park(behind, 1) + park(worst[i], 6) + "reset\n" + park(worst[i], 6);
+    }
+    text += park(worst.front(), 4000);  // a fix may only have slowed the growth
+  }
+  return scripts;
+}
+
+Scripts endurance_cases(const Tuning& tuning) {
+  const Drives drives{tuning};
+  return {"park for 140000 s", drives.fill(std::max(270'000U, tuning.capacity + 100)) + "reset",
+          fmt::format("lap radius {} at {} for 42000 s\nreset", drives.wide, 3 * drives.stride),
+          fmt::format("rock by {} for 35000 s\nreset", 1.2f * drives.stride)};
+}
+
+Scripts capacity_cases(const Tuning& tuning, std::size_t capacity) {
+  constexpr std::size_t kEveryLevelUpTo = 300;
+  const Drives drives{tuning};
+  const std::string leave = fmt::format("teleport {} 0 0\n", far_away(tuning, 9));
+  const std::size_t margin = std::min<std::size_t>(capacity - 1, 20);
+
+  std::string by_hub;
+  std::string by_distance;
+  for (std::size_t level = 1; level <= kEveryLevelUpTo; ++level) {
+    by_hub += drives.fill(level) + "hub airborne\n";
+    by_distance += (level % 2 == 1 ? leave : "teleport 0 0 0\n") + drives.fill(level);
+  }
+  Scripts scripts{by_hub, by_distance, drives.creep(2200), drives.creep(1100, 1)};
+
+  // A large list is slow to fill, so it gets the wraps themselves and fewer of their neighbours.
+  const std::size_t spread = capacity <= 2048 ? 4 : 0;
+  for (const std::size_t wrap : {capacity, 2 * capacity}) {
+    scripts.push_back(drives.fill(wrap - margin) + drives.creep(4 * margin) +
+                      drives.drain(capacity));
+    if (spread == 0 && wrap > capacity) break;
+    std::string& text = scripts.emplace_back();
+    for (std::size_t level = wrap - std::min(spread + 1, margin); level <= wrap + spread; ++level) {
+      for (const char* then : {"hub airborne\n", leave.c_str(), "reset airborne\n"}) {
+        text += fmt::format("restart\nteleport 0 0 0\n{}{}{}reset\n", drives.fill(level), then,
+                            drives.fill(30));
+      }
+    }
+  }
+  if (capacity < 65536) {  // a free-running 16-bit counter wraps here, whatever the capacity
+    scripts.push_back(drives.fill(65536 - 40) + drives.creep(100) + drives.drain(capacity));
+  }
+
+  std::string& searches = scripts.emplace_back();
+  for (std::size_t shorter = 1; shorter <= std::min(spread + 3, margin); ++shorter) {
+    searches += "restart\n" + drives.long_search(capacity - shorter);
+  }
+  // The same across the seam of a ring.
+  searches +=
+      fmt::format("restart\nteleport 0 0 0\nlap radius {} at {} for {} s\n{}", drives.wide / 3,
+                  drives.speed, capacity / 2 + 1, drives.long_search(capacity - margin));
+  // And with every entry unsafe by then.
+  for (const char* kind : {"water", "wall", "void"}) {
+    scripts.push_back(
+        fmt::format("{} from {} s\n{}", kind, capacity, drives.long_search(capacity - 1)));
+  }
+  return scripts;
+}
+
+}  // namespace respawn::fuel

@@ -1,0 +1,83 @@
+#include "harness/fuel/search/system.h"
+
+#include "harness/fuel/oracle/unobserved.h"
+#include "harness/fuel/scenario/generator.h"
+#include "harness/fuel/scenario/rescaler.h"
+
+namespace respawn::fuel {
+
+FuelSystem FuelSystem::built_as(const Build& other) const {
+  FuelSystem system = *this;
+  system.build = other;
+  if (!compiler) return system;
+  const std::shared_ptr<const Executable> built = compiler->library(other.compilation);
+  if (built == nullptr)
+    throw InputError(compiler->name(), "its compiler does not offer the build " + other.name());
+  system.name = compiler->name();
+  system.library = built->path();
+  system.sandbox = std::make_shared<Sandbox>(system.name, built, sizeof(respawnlab_vec3));
+  system.sandbox->fill = other.fill();
+  if (sandbox) system.sandbox->limits = sandbox->limits;
+  return system;
+}
+
+InvariantSet FuelSystem::judged() const {
+  return rows_where(
+      kTable, [&](const Row& row) { return row.scope != Scope::kDeathRules || !is_candidate(); });
+}
+
+std::string FuelSystem::runs_on() const {
+  if (is_candidate()) return build.description();
+  return core_has(rules) ? "core with " + instruction_set() : "the model";
+}
+
+Variant FuelSystem::variant() const {
+  if (is_candidate()) return {"build", build.name()};
+  return build.rounding == Rounding::kDown ? Variant{"rounding", "down"} : Variant();
+}
+
+std::string FuelSystem::instruction_set() const {
+  return std::string(Fleet(0, rules.tuning, simd).instruction_set());
+}
+
+Scenario FuelSystem::draw(Dice& dice, std::size_t drawn_so_far) const {
+  const ScenarioRescaler fit(rules);
+  if (drawn_so_far % 3 != 0) return fit(draw_from_swarm(dice, fit.plain(), capacity));
+  // Short, since the directed cases have done the long runs.
+  return fit(draw_scenario(dice, {3000, 256, drawn_so_far % 8 == 7 ? 8U : 0U}, fit.plain()));
+}
+
+std::vector<Outcome> FuelSystem::judge(std::span<const Scenario> scenarios,
+                                       const JudgeOptions& judging) const {
+  std::vector<Outcome> outcomes = with_subject([&](Subject& subject) {
+    std::vector<Outcome> each;
+    for (const Scenario& scenario : scenarios) {
+      each.push_back(run(subject, scenario, {judging, build.rounding}));
+      if (build.also_runs_unobserved()) judge_unobserved(subject, scenario, each.back());
+      if (sandbox && each.back().broken().test(kInBounds)) break;  // the rest would only echo it
+    }
+    return each;
+  });
+  if (sandbox) outcomes.back().hung = sandbox->last_run_hung();
+  for (Outcome& outcome : outcomes) {
+    for (Verdict& row : outcome.rows) {
+      if (row.finding) row.finding->variant = variant();
+    }
+  }
+  return outcomes;
+}
+
+void FuelSystem::simplify(Scenario& scenario, const Finding& finding, Edits& edits) {
+  fuel::simplify(scenario, finding.time, edits);
+}
+
+std::string FuelSystem::text(Scenario scenario) {
+  // The default pose, written out, tells a reader where the story begins.
+  if (Step& first = scenario.steps.front(); has_frames(first.action)) {
+    first.position = first.position.value_or(vec3(0));
+    first.facing = first.facing.value_or(vec3(1, 0, 0));
+  }
+  return to_text(scenario);
+}
+
+}  // namespace respawn::fuel

@@ -1,0 +1,77 @@
+#pragma once
+#include "harness/fuel/candidate/build.h"
+#include "harness/fuel/candidate/candidate.h"
+#include "harness/fuel/oracle/run.h"
+#include "harness/isolate/sandbox.h"
+
+namespace respawn::fuel {
+
+/// FUEL with one subject, as the engine sees it.
+struct FuelSystem {
+  using Case = Scenario;
+  using Outcome = fuel::Outcome;
+
+  std::string name = "fixed";  ///< Of the rule set, or the candidate's file.
+  Rules rules;                 ///< A candidate has their thresholds and their death rules.
+  Build build;                 ///< Of core and the model, only its rounding.
+  std::string simd;
+  std::string library;               ///< A compiled candidate; empty for core or the model.
+  std::shared_ptr<Sandbox> sandbox;  ///< Without one, the candidate runs in this process.
+  std::shared_ptr<Compiler> compiler;
+  std::size_t capacity = rules.tuning.capacity;  ///< As far as it is known.
+
+  /// The compiler's candidate in a sandbox, or a rule set in that rounding. Throws InputError if it
+  /// cannot be built so.
+  FuelSystem built_as(const Build& other) const;
+  bool is_candidate() const { return !library.empty(); }
+
+  /// The invariants that can be asked of the subject.
+  InvariantSet judged() const;
+  /// "core with AVX3", "the model", or a candidate's build.
+  std::string runs_on() const;
+  /// What a finding names: a candidate's build, or the rounding of a rule set that rounds down.
+  Variant variant() const;
+  /// Throws for an unknown `simd`.
+  std::string instruction_set() const;
+
+  /// Returns `job(subject)` for a new subject. In a sandbox the job may run more than once.
+  template <class Job>
+  auto with_subject(const Job& job) const {
+    if (sandbox)
+      return sandbox->run([&](CallMonitor& monitor) {
+        return job(*make_candidate(rules, library, name, &monitor));
+      });
+    const auto subject =
+        is_candidate() ? make_candidate(rules, library, name) : make_subject(rules, simd);
+    auto result = job(*subject);
+    subject->close();  // a run that broke in-bounds leaves its list open
+    return result;
+  }
+
+  static Invariants invariants() { return fuel::invariants(); }
+  Scenario draw(Dice& dice, std::size_t drawn_so_far) const;
+  std::vector<Outcome> judge(std::span<const Scenario> scenarios,
+                             const JudgeOptions& judging) const;
+  static void simplify(Scenario& scenario, const Finding& finding, Edits& edits);
+  static std::string text(Scenario scenario);
+  static Scenario read(const std::string& text) { return parse_scenario(text); }
+};
+
+/// Each build has its own random scenarios, so the one that met a fault may not be to blame.
+/// `builds` are one subject's, plainest first, and the finding is from one of them.
+void blame_plainest_build(const auto& builds, std::size_t row, Finding& finding) {
+  for (std::size_t i = 0; i + 1 < builds.size(); ++i) {
+    if (!finding.replays || builds[i].variant() == finding.variant) return;
+    const Outcome outcome = builds[i]
+                                .judge(std::array{FuelSystem::read(finding.counterexample)},
+                                       {InvariantSet().set(row), true})
+                                .front();
+    if (!outcome.broken()[row]) continue;
+    const std::string counterexample = finding.counterexample;
+    finding = outcome.finding(row);
+    finding.counterexample = counterexample;
+    return;
+  }
+}
+
+}  // namespace respawn::fuel

@@ -1,0 +1,80 @@
+#pragma once
+#include "harness/play/trace/column_names.h"
+#include "harness/play/trace/trace_header.h"
+
+namespace respawn::fuel {
+
+struct TraceOptions {
+  std::string columns;  ///< "t=Time,x=2,z=-Down,velocity=none"
+  std::optional<bool> z_up;
+  std::optional<double> speed;  ///< Makes the time from the distance along the path.
+  bool z_down = false;          ///< With z_up.
+  std::string unit;             ///< Of the lengths whose heading names none.
+  std::string time_unit;
+  std::vector<std::string> select;  ///< "vehicle_id=2"
+  std::optional<double> rate;       ///< Makes the time from the row's number.
+  bool area_is_set = false;         ///< So rows outside it are no sign of a misreading.
+
+  bool operator==(const TraceOptions&) const = default;
+};
+
+struct TraceColumn {
+  Field field;
+  std::size_t index;
+  std::string name;
+  double scale = 1;        ///< To metres, seconds and degrees; negative to flip an axis.
+  bool has_unit = false;   ///< From its heading or an option, and not by default.
+  bool requested = false;  ///< By --columns.
+  bool has_our_name = false;
+};
+
+/// Only rows with this value are read.
+struct Selection {
+  std::size_t index;
+  std::string value;
+
+  bool takes(const CsvReader& csv, const CsvReader::Row& row) const;
+};
+
+/// One that would tell several vehicles apart.
+struct VehicleColumn {
+  std::size_t index;
+  bool untangles = false;  ///< The first rows make far shorter paths when sorted by it.
+};
+
+/// Which column of a file holds what.
+struct TraceLayout {
+  /// The last two give x as east and y as north, which count from the first row.
+  enum class Places : std::uint8_t { kPlain, kDegrees, kProjected };
+  /// The last two count from the first row.
+  enum class Times : std::uint8_t { kPlain, kStamps, kDates };
+
+  TraceHeader header;
+  std::vector<TraceColumn> columns;
+  std::vector<Selection> selections;
+  std::optional<VehicleColumn> vehicles;
+  std::string unused_degrees;  ///< The option that would take them in place of x, y and z.
+  bool may_have_vehicles = true;
+  bool may_be_radians = false;
+  std::size_t width = 0;
+  bool z_up = false;
+  Places places = Places::kPlain;
+  Times times = Times::kPlain;
+  std::vector<std::string> notes;  ///< What was used, derived or ignored, for the user to check.
+
+  template <class... Args>
+  void note(fmt::format_string<Args...> format, Args&&... args) {
+    notes.push_back(fmt::format(format, std::forward<Args>(args)...));
+  }
+
+  const TraceColumn* find(Field field) const {
+    const auto found = std::ranges::find(columns, field, &TraceColumn::field);
+    return found == columns.end() ? nullptr : &*found;
+  }
+};
+
+/// Reads the layout from the first rows, without consuming them. Where they are ambiguous it throws
+/// an InputError that names the option that settles it.
+TraceLayout find_layout(CsvReader& csv, const std::string& file, const TraceOptions& options);
+
+}  // namespace respawn::fuel
