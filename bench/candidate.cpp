@@ -56,7 +56,7 @@ class TimedList {
     throw std::runtime_error(fmt::format(
         "its answers are wrong, so it gets no time: {} is broken, since {}. verify shows a proof; "
         "a fix for other numbers needs their --set",
-        kTable[row].name, outcome.finding(row).happened));
+        kInvariantTable[row].name, outcome.finding(row).happened));
   }
 
  private:

@@ -1,7 +1,7 @@
 // What the bugs cost.
 #include "bench/registry.h"
 #include "harness/fuel/model/list_model.h"
-#include "harness/fuel/scenario/frame_input.h"
+#include "harness/fuel/scenario/player.h"
 
 namespace respawn::bench {
 

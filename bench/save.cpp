@@ -4,7 +4,7 @@
 #include "bench/fleet_work.h"
 #include "harness/engine/dice.h"
 #include "harness/fuel/model/list_model.h"
-#include "harness/fuel/scenario/frame_input.h"
+#include "harness/fuel/scenario/player.h"
 #include "respawn/fuel/fleet.h"
 
 namespace respawn::bench {

@@ -3,7 +3,7 @@
 
 #include "bench/registry.h"
 #include "harness/fuel/oracle/run.h"
-#include "harness/fuel/scenario/scenario_text.h"
+#include "harness/fuel/scenario/scenario.h"
 #include "harness/io/output.h"
 #include "harness/play/soak/journey.h"
 #include "harness/play/trace/trace.h"

@@ -6,7 +6,7 @@ function(fuzz_library name source)
   target_link_libraries(${name} PUBLIC ${ARGN})
 endfunction()
 
-fuzz_library(fuzz_support support.cpp harness_engine)
+fuzz_library(fuzz_support support.cpp harness_report)
 fuzz_library(fuzz_subject subject.cpp harness_search)
 fuzz_library(fuzz_steps steps.cpp harness_search)
 fuzz_library(fuzz_raw_frames raw_frames.cpp harness_scenario)

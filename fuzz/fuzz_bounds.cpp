@@ -5,15 +5,16 @@
 
 using namespace respawn;
 
-const fuel::ScenarioMix kMix{.frames = 40'000, .long_odds = 256, .wild_odds = 8};
-const fuel::InputBudget fuzz::kInputBudget{.frames = 50, .long_frames = 0, .wild_odds = 2};
+const fuel::ScenarioMix kMix{.frames = 40'000, .long_odds = 256, .extreme_odds = 8};
+const fuel::InputBudget fuzz::kInputBudget{.frames = 50, .long_frames = 0, .extreme_odds = 2};
 
 /// Raw frames start with an odd byte, and have no steps: libFuzzer's own mutations suit them.
 std::string fuzz::mutate(Bytes input, Bytes other) {
-  const bool is_raw = !input.empty() && input[0] % 2 == 1 && !is_written(input);
-  if (!subject_is_core() || is_raw == (random().below(8) == 0))
+  const bool is_raw =
+      !input.empty() && input[0] % 2 == 1 && !as_text(input).starts_with(fuel::kVersionLine);
+  if (!subject_is_core() || is_raw == (random().one_in(8)))
     return to_text(mutate_steps(input, other, kMix));
-  const std::size_t most = random().below(32) == 0 ? 1024 : 64;
+  const std::size_t most = random().one_in(32) ? 1024 : 64;
   std::vector<std::uint8_t> bytes =
       is_raw ? std::vector(input.begin(), input.end()) : random().bytes(most);
   const std::size_t kept = std::min(bytes.size(), most);
@@ -25,7 +26,7 @@ std::string fuzz::mutate(Bytes input, Bytes other) {
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   Dice dice({data, size});
-  if (const auto written = fuzz::written_in({data, size})) {
+  if (const auto written = fuel::scenario_written_in(as_text({data, size}))) {
     fuzz::judge(*written, "in-bounds,finite");
   } else if (dice.one_in(2) && fuzz::subject_is_core()) {
     fuzz::run_raw_frames(dice);

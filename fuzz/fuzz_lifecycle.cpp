@@ -1,7 +1,7 @@
 // Claim: no Warfare situation or timeline breaks an invariant under the fixed rules, and none
 // crashes the original ones.
 #include "fuzz/support.h"
-#include "harness/engine/shrink.h"
+#include "harness/engine/search.h"
 #include "harness/warfare/system.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
@@ -17,7 +17,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   to_json(decide(situation, kOriginal));
   const Verdicts verdicts = judge(decide(situation, kFixed));
   for (const std::size_t row : rows_in(verdicts.broken())) {
-    fuzz::fail(fixed.invariants()[row].name, shrink(fixed, drawn(), verdicts, row));
+    fuzz::fail(fixed.invariants()[row], shrink(fixed, drawn(), verdicts, row));
   }
   return 0;
 }

@@ -1,6 +1,6 @@
 // Claim: the scenario reader refuses a text, or gives steps that print, read back and play.
 #include "fuzz/subject.h"
-#include "harness/fuel/scenario/scenario_text.h"
+#include "harness/fuel/scenario/scenario.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace respawn;

@@ -49,23 +49,23 @@ double cost_of_setting_up(const Trials& trials) {
 
 }  // namespace
 
-const InputBudget fuzz::kInputBudget{.frames = 12, .long_frames = 0, .wild_odds = 8};
+const InputBudget fuzz::kInputBudget{.frames = 12, .long_frames = 0, .extreme_odds = 8};
 
 std::string fuzz::mutate(Bytes input, Bytes other) {
   const auto another = [] { return static_cast<std::uint32_t>(random().below(UINT32_MAX)); };
-  std::uint32_t number = random().below(4) == 0 ? another() : number_in(input);
+  std::uint32_t number = random().one_in(4) ? another() : number_in(input);
   Trials trials = numbered(number);
-  while (mutator().is_in_debt() && cost_of_setting_up(trials) > 2)
+  while (mutator().is_over_budget() && cost_of_setting_up(trials) > 2)
     trials = numbered(number = another());
   const double weight = 1 + static_cast<double>(trials.fleet.vehicles) / 4;
   const std::string text = to_text(mutate_steps(input, other, {500, 64, 32}, weight));
-  mutator().pay(cost_of_setting_up(trials));
+  mutator().count_frames(cost_of_setting_up(trials));
   return fmt::format("{}{}{}", kTrial, number, text.substr(text.find('\n')));
 }
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   const Bytes input(data, size);
-  const std::optional<Scenario> written = fuzz::written_in(input);
+  const std::optional<Scenario> written = scenario_written_in(as_text(input));
   Trials trials = written ? numbered(number_in(input)) : drawn_from(input);
   if (written) trials.fleet.scenario = *written;
   fuzz::show([&] { return to_text(trials.fleet.scenario); });

@@ -17,7 +17,7 @@ float any_float(Dice& dice) {
 }
 
 /// Returns the vehicle that it changed.
-std::size_t scribble(fuel::Frame& frame, Dice& dice) {
+std::size_t set_any_value(fuel::Frame& frame, Dice& dice) {
   const std::size_t vehicle = dice.below(static_cast<std::uint32_t>(frame.size()));
   const auto column = static_cast<fuel::Frame::Column>(dice.below(fuel::Frame::kFarGroundY + 1));
   frame.column(column)[vehicle] = any_float(dice);
@@ -55,7 +55,7 @@ void update_some(fuel::Fleet& fleet, const fuel::Frame& frame, std::size_t used,
 void run_fleet(fuel::Fleet fleet, fuel::Fleet whole, std::size_t capacity, Dice& dice) {
   fuel::Frame frame(fleet.size());
   while (!dice.exhausted()) {
-    const std::size_t changed = scribble(frame, dice);
+    const std::size_t changed = set_any_value(frame, dice);
     const float seconds = any_float(dice);
     update_some(whole, frame, changed + 1, seconds);
     fleet.save(frame);

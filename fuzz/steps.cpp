@@ -25,18 +25,6 @@ std::size_t mutate_into(std::uint8_t* out, std::size_t most, Bytes input, Bytes 
 
 }  // namespace
 
-bool is_written(Bytes input) { return as_text(input).starts_with("scenario 1"); }
-
-std::optional<Scenario> written_in(Bytes input) {
-  return is_written(input) ? as_scenario(as_text(input)) : std::nullopt;
-}
-
-Scenario scenario_in(Bytes input, const ScenarioMix& mix) {
-  if (std::optional<Scenario> written = written_in(input)) return std::move(*written);
-  Dice dice(input);
-  return draw_scenario(dice, mix, {});
-}
-
 Mutator& mutator() {
   static Mutator once({}, kInputBudget, first_seed);
   return once;
@@ -53,12 +41,12 @@ void observe(Outcome outcome) {
 }
 
 const Scenario& mutate_steps(Bytes input, Bytes other, const ScenarioMix& mix, double weight) {
-  const bool is_latest = is_written(input) && as_text(input) == latest_text;
+  const bool is_latest = latest_text.starts_with(kVersionLine) && as_text(input) == latest_text;
   if (is_latest) mutator().observe(latest, latest_counts);
-  std::optional<Scenario> lender;
-  if (!other.empty() && random().below(kCrossoverOdds) == 0) lender = scenario_in(other, mix);
-  return latest = mutator().mutate(is_latest ? std::move(latest) : scenario_in(input, mix),
-                                   lender ? &*lender : nullptr, weight);
+  std::optional<Scenario> donor;
+  if (!other.empty() && random().one_in(kCrossoverOdds)) donor = decode(as_text(other), mix);
+  return latest = mutator().mutate(is_latest ? std::move(latest) : decode(as_text(input), mix),
+                                   donor ? &*donor : nullptr, weight);
 }
 
 }  // namespace respawn::fuzz

@@ -1,16 +1,9 @@
-// What the targets that run scenarios share. The mutator writes each input as a scenario's text.
-// Any other bytes, as the first release stored them, are choices for the generator.
+// What the targets that run scenarios share.
 #pragma once
 #include "fuzz/support.h"
 #include "harness/fuel/search/mutator.h"
 
 namespace respawn::fuzz {
-
-/// Whether it starts as a scenario does, with its version.
-bool is_written(Bytes input);
-std::optional<fuel::Scenario> written_in(Bytes input);
-
-fuel::Scenario scenario_in(Bytes input, const fuel::ScenarioMix& mix);
 
 /// Each target defines these two. `other` is empty but for a crossover.
 extern const fuel::InputBudget kInputBudget;

@@ -1,6 +1,6 @@
 #include "fuzz/subject.h"
 
-#include "harness/engine/shrink.h"
+#include "harness/engine/search.h"
 #include "harness/fuel/search/system.h"
 
 namespace respawn::fuzz {
@@ -57,7 +57,7 @@ Outcome judge(const Scenario& scenario, std::string_view names) {
     Finding finding = outcome.finding(row);
     finding.counterexample = to_text(scenario);
     const bool shrinks = outcome.frames <= kMaxFramesToShrink;
-    fail(kTable[row].name, shrinks ? shrink(system, scenario, outcome, row) : finding);
+    fail(kInvariantTable[row], shrinks ? shrink(system, scenario, outcome, row) : finding);
   }
   return outcome;
 }

@@ -1,6 +1,9 @@
 #include "fuzz/support.h"
 
 #include <cstdlib>
+#include <utility>
+
+#include "harness/report/verdicts.h"
 
 namespace respawn::fuzz {
 
@@ -9,10 +12,10 @@ void fail(const std::string& finding) {
   std::abort();
 }
 
-void fail(std::string_view invariant, const Finding& finding) {
-  fail(fmt::format("{}{}\n# expected: {}\n# happened: {}\n{}", invariant,
-                   finding.time ? fmt::format(" at t = {} s", *finding.time) : "", finding.expected,
-                   finding.happened, finding.counterexample));
+void fail(const Invariant& invariant, Finding finding) {
+  const std::string counterexample = std::exchange(finding.counterexample, "");
+  const std::string words = describe(invariant, finding, true);
+  fail(replaced(words, "\n", "\n#") + "\n" + counterexample);
 }
 
 void show(const std::function<std::string()>& text) {

@@ -15,7 +15,7 @@ namespace respawn::fuzz {
 
 [[noreturn]] void fail(const std::string& finding);
 /// Prints the counterexample as a command reads it, and the rest of the finding as comments.
-[[noreturn]] void fail(std::string_view invariant, const Finding& finding);
+[[noreturn]] void fail(const Invariant& invariant, Finding finding);
 
 inline void require(bool holds, const std::string& finding) {
   if (!holds) fail(finding);

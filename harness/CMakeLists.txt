@@ -38,7 +38,7 @@ respawnlab_fuzzed(harness_model)
 # Apart, so that a fuzz target can link its own copy.
 set_source_files_properties(fuel/scenario/scenario_reader.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # A user's library calls these.
-target_link_options(harness_isolate INTERFACE LINKER:--undefined=__wrap_memmove,--undefined=__wrap_time
+target_link_options(harness_isolate INTERFACE LINKER:--undefined=__wrap_memmove
                     LINKER:--undefined=__wrap___sanitizer_cov_trace_pc)
 # It only prints, so a user's first build matters more than its speed.
 target_compile_options(harness_report PRIVATE $<$<CONFIG:Release>:-O1>)
@@ -46,7 +46,7 @@ target_compile_options(harness_report PRIVATE $<$<CONFIG:Release>:-O1>)
 target_compile_options(harness_candidate PRIVATE $<$<CXX_COMPILER_ID:Clang>:-fno-sanitize=function>)
 
 set(header ${CMAKE_CURRENT_SOURCE_DIR}/fuel/candidate/respawnlab/candidate.h)
-set(unfixed ${CMAKE_CURRENT_SOURCE_DIR}/fuel/candidate/unfixed.c)
+set(unfixed ${CMAKE_CURRENT_SOURCE_DIR}/fuel/candidate/unfixed.c.in)
 file(READ ${header} candidate_header)
 file(READ ${unfixed} unfixed_candidate)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header} ${unfixed})

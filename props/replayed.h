@@ -30,8 +30,8 @@ inline std::string breaks(const Outcome& outcome, InvariantSet judged = ~Invaria
   std::string text;
   for (const std::size_t row : rows_in(outcome.broken() & judged)) {
     const Finding& finding = outcome.finding(row);
-    text += fmt::format("{} at {} s: expected {}; {}\n", kTable[row].name, finding.time.value_or(0),
-                        finding.expected, finding.happened);
+    text += fmt::format("{} at {} s: expected {}; {}\n", kInvariantTable[row].name,
+                        finding.time.value_or(0), finding.expected, finding.happened);
   }
   return text;
 }

@@ -9,11 +9,11 @@ import tempfile
 import time
 import tomllib
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 HERE = Path(__file__).parent
-UNFIXED = HERE / "../../harness/fuel/candidate/unfixed.c"
 CATALOGUE = tomllib.loads((HERE / "catalogue.toml").read_text())
 SPECIMENS: dict[str, Any] = CATALOGUE["specimen"]
 FUZZ_SECONDS = 30
@@ -25,9 +25,16 @@ class Verified(NamedTuple):
     errors: str
 
 
-def files_of(name: str) -> dict[str, str]:
+@cache
+def unfixed(program: str) -> str:
+    with tempfile.TemporaryDirectory() as folder:
+        subprocess.run([program, "new", f"{folder}/fix.c"], check=True, capture_output=True)
+        return Path(folder, "fix.c").read_text()
+
+
+def files_of(program: str, name: str) -> dict[str, str]:
     specimen = SPECIMENS[name]
-    files = {"fix.c": UNFIXED.read_text()}
+    files = {"fix.c": unfixed(program)}
     if "folder" in specimen:
         paths = sorted((HERE / specimen["folder"]).iterdir())
         files = {path.name: path.read_text() for path in paths}
@@ -90,7 +97,7 @@ def judge(options: argparse.Namespace, name: str, seed: int) -> bool:
 
 def judge_in(folder: Path, options: argparse.Namespace, name: str, seed: int) -> bool:
     specimen = SPECIMENS[name]
-    given = (options.program, folder, files_of(name), f"--seed={seed}")
+    given = (options.program, folder, files_of(options.program, name), f"--seed={seed}")
     own = specimen.get("options", [])
     start = time.monotonic()
     if "guided" in specimen or options.fuzz:
@@ -127,7 +134,8 @@ def main() -> int:
     if unknown := set(names) - set(SPECIMENS):
         parser.error(f"no specimen {', '.join(sorted(unknown))}")
     if options.print:
-        print("\n".join(text for name in names for text in files_of(name).values()))
+        for name in names:
+            print("\n".join(files_of(options.program, name).values()))
         return 0
     with ThreadPoolExecutor(options.jobs) as pool:
         jobs = [

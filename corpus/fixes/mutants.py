@@ -56,8 +56,8 @@ def changes_of(line: str) -> Iterator[tuple[str, str]]:
         yield "", f"[without] {line.strip()}"
 
 
-def mutants_of(specimen: str) -> Iterator[Mutant]:
-    for file, source in files_of(specimen).items():
+def mutants_of(program: str, specimen: str) -> Iterator[Mutant]:
+    for file, source in files_of(program, specimen).items():
         code = re.sub(r"/\*.*?\*/|//[^\n]*", lambda c: "\n" * c[0].count("\n"), source, flags=re.S)
         for number, line in enumerate(code.split("\n")):
             for text, name in [] if line.startswith("#include") else changes_of(line.rstrip()):
@@ -65,7 +65,7 @@ def mutants_of(specimen: str) -> Iterator[Mutant]:
 
 
 def judge(program: str, mutant: Mutant) -> str:
-    files = files_of(mutant.specimen)
+    files = files_of(program, mutant.specimen)
     lines = files[mutant.file].split("\n")
     lines[mutant.line] = mutant.text
     files[mutant.file] = "\n".join(lines)
@@ -91,7 +91,7 @@ def main() -> int:
     parser.add_argument("--only", metavar="REGEX", default="", help="of FILE: NAME")
     parser.add_argument("--jobs", type=int, default=2)
     options = parser.parse_args()
-    mutants = [mutant for specimen in REASONS for mutant in mutants_of(specimen)]
+    mutants = [each for specimen in REASONS for each in mutants_of(options.program, specimen)]
     for specimen, reasons in REASONS.items():
         if stale := set(reasons) - {each.name for each in mutants if each.specimen == specimen}:
             raise SystemExit(f"survivors.toml: {specimen} has no mutant {min(stale)!r}")

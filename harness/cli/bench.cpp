@@ -3,8 +3,8 @@
 
 #include "harness/cli/subject_options.h"
 #include "harness/io/line_reader.h"
+#include "harness/io/text.h"
 #include "harness/report/report_file.h"
-#include "harness/report/table.h"
 
 namespace respawn::cli {
 namespace {
@@ -96,7 +96,7 @@ struct Bench {
       if (std::ranges::any_of(timings, is_of_fix))
         fmt::print("Your fix's answers on this work are right, but only verify judges a fix.\n");
     }
-    if (!out.empty()) write_report(out, dump(stamped(report), 2) + "\n");
+    if (!out.empty()) write_report(out, dump(with_origin(report), 2) + "\n");
     return kExitFine;
   }
 
@@ -108,7 +108,7 @@ struct Bench {
     if (of_candidate) {
       const fuel::Overrides overrides = subject.overrides();
       const fuel::Rules rules = overrides.applied_to({});
-      const Ruling drive = overrides.empty() ? kHolds : fuel::judge_plain_drive(rules);
+      const CheckResult drive = overrides.empty() ? kHolds : fuel::judge_plain_drive(rules);
       if (const Finding* fault = std::get_if<Finding>(&drive))
         throw InputError("there is nothing to time on a plain drive", fault->happened);
       write_whole(scratch / "original.c", fuel::unfixed_candidate(rules.tuning, overrides.words()));
@@ -127,7 +127,7 @@ struct Bench {
                        "--benchmark_out=" + scratch / "out.json"});
     };
     const std::string pattern = filter.empty() ? std::string(of_candidate ? "." : kOfCore) : filter;
-    Finished timed = time(pattern);
+    ToolResult timed = time(pattern);
     if (timed.signal == SIGILL && pattern == kOfCore) {
       warn("native and stream are left out: they were built for another processor");
       timed = time(replaced(pattern, "|native|stream", ""));
@@ -138,7 +138,7 @@ struct Bench {
     return report;
   }
 
-  InputError refusal(const Finished& timed) const {
+  InputError refusal(const ToolResult& timed) const {
     if (timed.output.find("Failed to match any benchmarks") != std::string::npos ||
         timed.output.find("Could not compile benchmark re") != std::string::npos)
       return {"--filter", in_quotes(filter) + " matches no JOB/WAY/SIZE"};

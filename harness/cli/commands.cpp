@@ -113,7 +113,7 @@ int run(int argc, char** argv) {
 
 /// The command is a shared library, so that a runner with a sanitizer linked in can start it too.
 extern "C" [[gnu::visibility("default")]] int respawnlab_main(int argc, char** argv) {
-  respawn::leave_nothing_behind();
+  respawn::tidy_up_at_sudden_end();
   try {
     return respawn::cli::run(argc, argv);
   } catch (const std::bad_alloc&) {

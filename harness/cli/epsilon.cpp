@@ -2,7 +2,7 @@
 #include "harness/fuel/oracle/overrides.h"
 #include "harness/fuel/oracle/tolerance.h"
 #include "harness/fuel/search/parked_poses.h"
-#include "harness/report/table.h"
+#include "harness/io/text.h"
 
 namespace respawn::cli {
 namespace {
@@ -29,7 +29,11 @@ float smallest_safe(float worst_stretch, Tuning tuning, Rounding rounding) {
   float safe = std::max(100.0f, farthest_ahead(tuning));
   for (int halving = 0; halving < 40; ++halving) {
     tuning.epsilon = (unsafe + safe) / 2;
-    (keeps_growing(worst_stretch, tuning, rounding) ? unsafe : safe) = tuning.epsilon;
+    if (keeps_growing(worst_stretch, tuning, rounding)) {
+      unsafe = tuning.epsilon;
+    } else {
+      safe = tuning.epsilon;
+    }
   }
   return safe;
 }

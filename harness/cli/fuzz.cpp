@@ -1,8 +1,8 @@
 #include <thread>
 
 #include "harness/cli/subject_options.h"
-#include "harness/fuel/scenario/scenario_text.h"
-#include "harness/fuel/search/campaign.h"
+#include "harness/fuel/search/mutator.h"
+#include "harness/fuel/search/searches.h"
 #include "harness/report/verdicts.h"
 
 namespace respawn::cli {
@@ -15,22 +15,35 @@ void make_corpus_folder(const std::string& path) {
   check_writable(path + "/input");
 }
 
-/// libFuzzer would take a broken scenario as mere bytes, and cut a large one short.
-void check_scenarios_in(const std::string& folder, unsigned seconds) {
+/// People write scenarios with no version line, or with a comment above it. The fuzzer gets a copy
+/// of each that starts with that line.
+void add_users_scenarios(Corpus& corpus, const std::string& folder, unsigned seconds) {
   constexpr double kFramesASecond = 1e5;
+  constexpr std::size_t kMaxBytes = kMaxInputBytes / 2;  // with room for UTF-16 to grow as UTF-8
   for (const auto& file : std::filesystem::recursive_directory_iterator(folder)) {
-    if (!file.is_regular_file() || lower_case(file.path().extension().string()) != ".scenario")
-      continue;
-    if (file.file_size() > kMaxInputBytes)
-      throw InputError(file.path(),
-                       fmt::format("is over {} KiB, the most for the corpus; replay runs it",
-                                   kMaxInputBytes / 1024));
-    LineReader lines = LineReader::open(file.path());
-    const fuel::Scenario scenario = fuel::read_scenario(lines);
-    const double needed = std::floor(work_of(scenario.steps, scenario.rate) / kFramesASecond);
-    if (needed > seconds)
-      throw InputError(file.path(),
-                       fmt::format("is so long that it needs --seconds {} or more", needed));
+    if (!file.is_regular_file()) continue;
+    const std::string path = file.path();
+    // The fuzzer would take a broken scenario as mere bytes, and cut a large one short.
+    if (lower_case(path).ends_with(".scenario")) {
+      if (file.file_size() > kMaxBytes)
+        throw InputError(path,
+                         fmt::format("is over {} KiB, the most for the corpus; replay runs it",
+                                     kMaxBytes / 1024));
+      LineReader lines = LineReader::open(path);
+      const fuel::Scenario scenario = fuel::read_scenario(lines);
+      const double needed = std::floor(work_of(scenario.steps, scenario.rate) / kFramesASecond);
+      if (needed > seconds)
+        throw InputError(path,
+                         fmt::format("is so long that it needs --seconds {} or more", needed));
+    }
+    if (file.file_size() > kMaxBytes || contents_of(path).starts_with(fuel::kVersionLine)) continue;
+    try {
+      const std::string text =
+          fmt::format("{}\n{}", fuel::kVersionLine, LineReader::open(path).rest(1));
+      if (fuel::scenario_written_in(text)) corpus.add_for_this_run(text);
+    } catch (const InputError&) {
+      continue;  // it is not even text
+    }
   }
 }
 
@@ -39,21 +52,9 @@ constexpr const char* kInvariantsVariable = "RESPAWNLAB_INVARIANTS";
 
 /// A crash is always a finding.
 std::optional<InvariantSet> chosen_by_environment() {
-  const char* list = std::getenv(kInvariantsVariable);
-  if (list == nullptr || *list == '\0') return std::nullopt;
+  const std::string list = environment(kInvariantsVariable);
+  if (list.empty()) return std::nullopt;
   return parse_invariants(list, fuel::invariants(), kInvariantsVariable).set(fuel::kInBounds);
-}
-
-Json findings_in(const Report& report) {
-  const Json verdicts = report.json()["subjects"][0]["invariants"];
-  Json findings = Json::array();
-  for (const std::size_t row : rows_in(report.subjects[0].verdicts.broken())) {
-    const std::string name(report.invariants[row].name);
-    Json& finding = findings.emplace_back(Json{{"invariant", name}});
-    finding.update(verdicts[name]);
-    for (const char* key : {"holds", "required", "checks"}) finding.erase(key);
-  }
-  return findings;
 }
 
 struct Fuzz {
@@ -72,7 +73,8 @@ struct Fuzz {
     subject.built_in(rules);  // a mistake in the options is refused before any work
     if (!corpus_folder.empty()) make_corpus_folder(corpus_folder);
     restart_with_libfuzzer(argv);  // all above runs twice
-    if (!corpus_folder.empty()) check_scenarios_in(corpus_folder, plan.seconds);
+    Corpus corpus(corpus_folder);
+    if (!corpus_folder.empty()) add_users_scenarios(corpus, corpus_folder, plan.seconds);
     const fuel::FuelSystem system = subject.candidate_or(rules, argv);
     subject.warn_of_ignored(system);
     const InvariantSet unpredicted = system.judged() & ~fuel::predicted_breaks(system.rules);
@@ -81,7 +83,6 @@ struct Fuzz {
     report.judges_last = true;
     report.command = "fuzz";
 
-    Corpus corpus(corpus_folder);
     const fuel::Campaign found = run_campaign(system, report.judged, corpus);
     SubjectReport& added = report.add(system.name, found, {}, argv);
     added.required &= required | rows_where(found.rows, &has_checks);
@@ -89,18 +90,21 @@ struct Fuzz {
     added.rerun.insert(0, shell_assignment(kInvariantsVariable));
     if (!interrupted() && found.broken().none())
       added.unfinished = fmt::format("is too slow to be fuzzed in {} s", plan.seconds);
-    added.effort = fmt::format(
+    added.summary = fmt::format(
         "{}: {} in {:.1f} s, {} a second, by {}", printable(system.name),
         count_of(found.cases, "execution", "executions"), found.seconds,
         with_commas(static_cast<std::uint64_t>(static_cast<double>(found.cases) / found.seconds)),
         count_of(plan.jobs, "job", "jobs"));
     if (found.broken().any() && !found.complete)
-      added.effort += "\nIt stopped early at a finding, so the other invariants are undecided.";
+      added.summary += "\nIt stopped early at a finding, so the other invariants are undecided.";
     subject.add_plain_drive(report, {&system, 1});
-    const Json document{{"subject", system.name},         {"jobs", plan.jobs},
-                        {"executions", found.cases},      {"seconds", found.seconds},
-                        {"passed", report.passed()},      {"set", subject.overrides().json()},
-                        {"findings", findings_in(report)}};
+    const Json document{{"subject", system.name},
+                        {"jobs", plan.jobs},
+                        {"executions", found.cases},
+                        {"seconds", found.seconds},
+                        {"passed", report.passed()},
+                        {"set", subject.overrides().json()},
+                        {"findings", report.findings_json()}};
     if (!json) fmt::print("{}", report.text());
     if (!corpus.failure().empty()) warn("new inputs were not kept: " + corpus.failure());
     if (json) print_report(document);

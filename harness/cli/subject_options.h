@@ -1,10 +1,9 @@
 #pragma once
 #include "harness/cli/command.h"
 #include "harness/fuel/oracle/overrides.h"
-#include "harness/fuel/oracle/plain_drive.h"
 #include "harness/fuel/search/system.h"
 #include "harness/io/output.h"
-#include "harness/isolate/runner.h"
+#include "harness/isolate/compiler.h"
 #include "harness/play/trace/trace.h"
 #include "harness/report/verdicts.h"
 
@@ -79,10 +78,11 @@ struct SubjectOptions {
     for (const std::string& list : require)
       rows |= parse_invariants(list, fuel::invariants(), "--require");
     for (const std::size_t row : rows_in(rows)) {
-      if (candidate.empty() || fuel::kTable[row].scope != fuel::Scope::kDeathRules) continue;
+      if (candidate.empty() || fuel::kInvariantTable[row].scope != fuel::Scope::kDeathRules)
+        continue;
       throw InputError("--require",
                        fmt::format("{} is about the death rules, which a candidate does not have",
-                                   fuel::kTable[row].name));
+                                   fuel::kInvariantTable[row].name));
     }
     return rows;
   }
@@ -144,7 +144,7 @@ struct SubjectOptions {
     if (set.empty() ||
         !std::holds_alternative<Finding>(fuel::judge_plain_drive(systems.back().rules)))
       return;
-    const std::size_t row = fuel::kTable.size();
+    const std::size_t row = fuel::kInvariantTable.size();
     report.invariants = fuel::invariants_with_plain_drive();
     report.judged.set(row);
     report.subjects.back().required.set(row);

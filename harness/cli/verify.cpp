@@ -1,8 +1,7 @@
-#include "harness/fuel/search/verify.h"
 #include "harness/cli/subject_options.h"
-#include "harness/fuel/scenario/rescaler.h"
-#include "harness/fuel/search/effort.h"
-#include "harness/fuel/search/sketch.h"
+#include "harness/fuel/scenario/reshape.h"
+#include "harness/fuel/search/run_drawing.h"
+#include "harness/fuel/search/searches.h"
 #include "harness/io/output.h"
 #include "harness/report/verdicts.h"
 #include "harness/warfare/system.h"
@@ -24,7 +23,8 @@ NamedCurve parked_for_a_day(const FuelSystem& system) {
             double start = 0;
             double time = 0;
             const auto note = [&](const fuel::FrameResult& frame) {
-              sizes.add(time = start + frame.input.time, static_cast<double>(frame.list_size));
+              time = start + frame.input.time;
+              sizes.add(time, static_cast<double>(frame.list_size));
             };
             const fuel::ScenarioRescaler fit(system.rules);
             const double tick = system.rules.tuning.save_interval;
@@ -38,8 +38,8 @@ NamedCurve parked_for_a_day(const FuelSystem& system) {
 }
 
 void illustrate(Page& page, const FuelSystem& system, const fuel::Scenario& scenario) {
-  const fuel::Sketch sketch = system.with_subject([&](fuel::Subject& subject) {
-    fuel::Sketch drawn(system.rules.tuning);
+  const fuel::RunDrawing sketch = system.with_subject([&](fuel::Subject& subject) {
+    fuel::RunDrawing drawn(system.rules.tuning);
     run(subject, scenario, {{}, system.build.rounding, [&](auto& frame) { drawn.add(frame); }});
     return drawn;
   });
@@ -101,20 +101,20 @@ struct Verify {
     report.version_lines = 1;
     fuel::VerifyOptions options{seed, thorough};
     if (of_candidate) options = {seed, thorough, subject.builds(), required};
-    const unsigned seconds = deadline > 0   ? deadline
-                             : of_candidate ? kDeadlineSeconds * (thorough ? 8 : 1)
-                                            : 0;
+    unsigned seconds = deadline;  // 0 is none
+    if (seconds == 0 && of_candidate) seconds = kDeadlineSeconds * (thorough ? 8 : 1);
     const Deadline limit(seconds);
     Progress progress("verify", systems.size());
     for (const FuelSystem& system : systems) {
       if (!of_candidate && in_both && &system == &systems.back())
         options.builds = {system.build, {.rounding = fuel::Rounding::kDown}};
-      const fuel::Verified found = verify(system, options, progress.part(report.subjects.size()));
+      const fuel::VerifyResult found =
+          verify(system, options, progress.part(report.subjects.size()));
       SubjectReport& added = report.add(
           system.name, found,
           report.judges_last ? InvariantSet() : fuel::predicted_breaks(system.rules), argv);
       if (report.judges_last) added.required = &system == &systems.back() ? required : 0;
-      fuel::add_effort(added, system, found);
+      fuel::add_summary(added, system, found);
       if (!found.complete && Deadline::passed()) {
         added.unfinished =
             fmt::format("is too slow to be judged in {} s; --deadline gives it longer", seconds);
@@ -131,19 +131,17 @@ struct Verify {
         !subject.set.empty() || subject.rounding == "down" || thorough || deadline > 0) {
       throw InputError(
           "--candidate, --require, --set, --simd, --rounding, --thorough and --deadline are about "
-          "FUEL, "
-          "not --game warfare");
+          "FUEL, not --game warfare");
     }
     const Invariants table = warfare::WarfareSystem::invariants();
     Report report{table, rows_where(table, [](auto&) { return true; })};
     report.settings = {{"game", game}};
-    report.junit_class = game;
     Progress progress("verify", 2);
     for (const std::string name : {"original", "fixed"}) {
       const warfare::WarfareSystem system{name == "fixed" ? warfare::kFixed : warfare::kOriginal};
       const Verdicts found = verify(system, seed, progress.part(report.subjects.size()));
       SubjectReport& added = report.add(name, found, system.predicted_breaks(), argv);
-      added.effort = fmt::format("{}: {} situations", name, with_commas(found.cases));
+      added.summary = fmt::format("{}: {} situations", name, with_commas(found.cases));
       added.figures = {{"situations", found.cases}};
       added.replay += " warfare - --rules " + name;
       added.optional_rows.set();

@@ -1,6 +1,6 @@
 #include "harness/cli/command.h"
 #include "harness/io/output.h"
-#include "harness/report/table.h"
+#include "harness/io/text.h"
 #include "harness/warfare/expectation.h"
 #include "harness/warfare/system.h"
 
@@ -117,7 +117,7 @@ struct Warfare {
     Spool out;  // a bad case late in the file must not leave half a report
     const TextSink write = [&](std::string_view text) { out.write(text); };
     LineReader lines = LineReader::open(file);
-    const std::string stamp = dump(stamped({})).substr(1);
+    const std::string stamp = dump(with_origin({})).substr(1);
     std::size_t cases = 0, checked = 0, differing = 0;
     if (json) out.write("[");
     read_cases(lines, lobby, [&](const Case& read) {

@@ -1,8 +1,10 @@
 #pragma once
+#include <cmath>
 #include <cstdint>
 #include <initializer_list>
 #include <random>
 #include <span>
+#include <string_view>
 #include <vector>
 
 namespace respawn {
@@ -13,9 +15,9 @@ inline std::string_view as_text(Bytes bytes) {
   return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
 }
 
-/// Choices read from bytes, so that a fuzzer and a seed drive one generator. Draw once a statement,
-/// or within braces: compilers evaluate other operands in any order.
-/// Once the bytes run out, every choice is the first.
+/// Random choices that are read from bytes, so that a fuzzer and a seed drive one generator. Draw
+/// once a statement, or within braces: compilers evaluate other operands in any order. Once the
+/// bytes run out, every choice is the first.
 class Dice {
  public:
   explicit Dice(Bytes bytes) : bytes_(bytes) {}
@@ -54,10 +56,18 @@ class Random {
   explicit Random(std::uint64_t seed) : engine_(seed) {}
 
   double between(double low, double high) {
+    // The top 53 bits, as a fraction of 1.
     return low + (high - low) * static_cast<double>(engine_() >> 11U) * 0x1p-53;
   }
 
   std::size_t below(std::size_t bound) { return engine_() % bound; }
+
+  bool one_in(std::size_t odds) { return below(odds) == 0; }
+
+  /// Each order of magnitude as often as the next.
+  double log_uniform(double low, double high) {
+    return std::exp(between(std::log(low), std::log(high)));
+  }
 
   std::vector<std::uint8_t> bytes(std::size_t count) {
     std::vector<std::uint8_t> drawn(count);

@@ -64,19 +64,19 @@ struct Finding {
 
 /// What an invariant's function says of one step.
 enum Unbroken : std::uint8_t { kNotExercised, kHolds };
-using Ruling = std::variant<Unbroken, Finding>;
+using CheckResult = std::variant<Unbroken, Finding>;
 
 struct Verdict {
   std::uint64_t checks = 0;  ///< Steps at which it could have broken.
   std::optional<Finding> finding;
 
-  /// Returns the finding, if the ruling is one.
-  Finding* add(Ruling&& ruling) {
-    if (Finding* broken = std::get_if<Finding>(&ruling)) {
+  /// Returns the finding, if the result is one.
+  Finding* add(CheckResult&& result) {
+    if (Finding* broken = std::get_if<Finding>(&result)) {
       ++checks;
       return &finding.emplace(std::move(*broken));
     }
-    checks += std::get<Unbroken>(ruling) == kHolds ? 1U : 0U;
+    checks += std::get<Unbroken>(result) == kHolds ? 1U : 0U;
     return nullptr;
   }
   void serialize(auto& archive) { archive(checks, finding); }

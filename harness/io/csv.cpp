@@ -25,6 +25,7 @@ bool split_row(std::string_view line, char separator, CsvReader::Row& row) {
   csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI | CSV_EMPTY_IS_NULL);
   csv_set_delim(&parser, static_cast<unsigned char>(separator));
   csv_set_space_func(&parser, [](unsigned char letter) { return int{letter == ' '}; });
+  // In a comment a quote is plain text, so the parser gets one that no line holds.
   if (is_comment(trim(line.substr(0, line.find(separator))))) csv_set_quote(&parser, '\n');
   row.clear();
   bool closed = true;
@@ -82,7 +83,7 @@ std::string rewritten(std::string_view field, char mark) {
   for (const std::string_view gap : {" ", "'", "\xC2\xA0", "\xE2\x80\xAF"}) {
     if (text.find(gap) == std::string::npos) continue;
     const std::string marked = replaced(text, gap, {&other, 1});
-    if (groups_thousands(marked, other)) std::erase(text = marked, other);
+    if (groups_thousands(marked, other)) text = replaced(marked, {&other, 1}, "");
   }
   std::ranges::replace(text, mark, '.');
   return text;
@@ -142,8 +143,9 @@ void CsvReader::detect_separator() {
       const auto numbers = static_cast<std::size_t>(std::ranges::count_if(row_, is_number));
       std::size_t& score = lines_by_width[row_.size()];
       // However many titles there are, they weigh less than one row of data.
-      score = numbers >= 2 ? score + 1 + 4 * numbers
-                           : std::max(score, std::min<std::size_t>(score + 1 + 4 * numbers, 8));
+      constexpr std::size_t kMaxScoreOfTitles = 8;
+      const std::size_t raised = score + 1 + 4 * numbers;
+      score = numbers >= 2 ? raised : std::max(score, std::min(raised, kMaxScoreOfTitles));
     }
     for (const auto& [width, score] : lines_by_width) {
       if (score <= best) continue;

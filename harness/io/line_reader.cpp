@@ -3,7 +3,6 @@
 #include <rapidjson/encodedstream.h>
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <cerrno>
 #include <cstring>
@@ -11,7 +10,6 @@
 #include <fstream>
 #include <iostream>
 #include <sstream>
-#include <utility>
 
 #include "harness/io/text.h"
 
@@ -133,15 +131,15 @@ bool LineReader::refill() {
   append_chunk();
   if (!after_carriage_return_ && text_.find('\r', fresh) == std::string::npos) return true;
 
-  char* const first = text_.data() + fresh;
-  char* kept = first;
+  // CR becomes LF, and the LF of a CRLF goes, also where a chunk ends between the two.
+  char* kept = text_.data() + fresh;
   bool after_return = after_carriage_return_;
   for (const char letter : std::string_view(text_).substr(fresh)) {
     if (letter != '\n' || !after_return) *kept++ = letter == '\r' ? '\n' : letter;
     after_return = letter == '\r';
   }
   after_carriage_return_ = after_return;
-  text_.resize(fresh + static_cast<std::size_t>(kept - first));
+  text_.resize(static_cast<std::size_t>(kept - text_.data()));
   return true;
 }
 
@@ -152,21 +150,27 @@ void LineReader::append_chunk() {
   stream_->read(&bytes_[waiting], static_cast<std::streamsize>(wanted));
   if (stream_->bad()) throw InputError(name_, fmt::format("cannot read: {}", std::strerror(errno)));
   bytes_.resize(waiting + static_cast<std::size_t>(stream_->gcount()));
-  const bool first = std::exchange(bytes_read_, bytes_read_ + bytes_.size() - waiting) == 0;
+  const bool first = bytes_read_ == 0;
+  bytes_read_ += bytes_.size() - waiting;
   if (first) {
     refuse_archives(bytes_, name_);
     converter_.reset(converter_for(bytes_));
   }
 
   std::size_t left = converter_ ? bytes_.size() : 0;
-  if (!converter_) text_ += bytes_;
-  for (std::size_t before = 0; left != std::exchange(before, left);) {
-    std::array<char, 4096> block;
-    char* from = bytes_.data() + bytes_.size() - left;
-    char* to = block.data();
-    std::size_t room = block.size();
-    iconv(converter_.get(), &from, &left, &to, &room);
-    text_.append(block.data(), to);
+  if (converter_) {
+    std::string converted(2 * left, '\0');  // two bytes of UTF-16 become three at the most
+    char* from = bytes_.data();
+    char* to = converted.data();
+    std::size_t room = converted.size();
+    // It may stop early at a bad character. Half of one waits for the next chunk.
+    for (std::size_t before = 0; left != before;) {
+      before = left;
+      iconv(converter_.get(), &from, &left, &to, &room);
+    }
+    text_.append(converted.data(), to);
+  } else {
+    text_ += bytes_;
   }
   bytes_.erase(0, bytes_.size() - left);
   if (stream_->eof() && left % 2 != 0)

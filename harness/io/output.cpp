@@ -146,9 +146,8 @@ std::string shell_word(std::string_view text) {
 }
 
 std::string shell_assignment(const char* variable) {
-  const char* value = std::getenv(variable);
-  if (value == nullptr || *value == '\0') return "";
-  return fmt::format("{}={} ", variable, shell_word(value));
+  const std::string value = environment(variable);
+  return value.empty() ? "" : fmt::format("{}={} ", variable, shell_word(value));
 }
 
 }  // namespace respawn

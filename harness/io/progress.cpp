@@ -10,7 +10,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr auto kPatience = 2s;
+constexpr auto kSilentTime = 2s;
 
 }  // namespace
 
@@ -18,11 +18,11 @@ Progress::Progress(std::string label, std::size_t parts)
     : label_(std::move(label)),
       parts_(static_cast<double>(parts)),
       terminal_(isatty(STDERR_FILENO) != 0 ? dup(STDERR_FILENO) : -1),
-      next_draw_(start_ + kPatience) {}
+      next_draw_(start_ + kSilentTime) {}
 
 Progress::~Progress() {
   if (terminal_ < 0) return;
-  if (Clock::now() - start_ >= kPatience) draw("");
+  if (Clock::now() - start_ >= kSilentTime) draw("");
   close(terminal_);
 }
 

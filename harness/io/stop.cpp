@@ -1,17 +1,10 @@
 #include "harness/io/stop.h"
 
-#include <spawn.h>
-#include <sys/mman.h>
-#include <sys/socket.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <array>
 #include <atomic>
-#include <csignal>
 #include <cstdio>
-#include <system_error>
-#include <utility>
 
 namespace respawn {
 namespace {
@@ -40,7 +33,7 @@ bool is_ignored(int signal) {
 }
 
 void end_by(int signal) {
-  Companion::dismiss_all();
+  before_sudden_end();
   on_signal(signal, SIG_DFL);
   raise(signal);
 }
@@ -57,23 +50,22 @@ void note_interrupt(int signal) {
 
 }  // namespace
 
-void leave_nothing_behind() {
+void tidy_up_at_sudden_end() {
   for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE}) {
     if (!is_ignored(signal)) on_signal(signal, end_by);
   }
   // An exception would not do: freeing a JSON value allocates, and would abort.
   std::set_new_handler([] {
     std::fputs("respawnlab: out of memory\n", stderr);
-    Companion::dismiss_all();
+    before_sudden_end();
     _exit(2);
   });
 }
 
 void catch_interrupts() {
-  void* page =
-      mmap(nullptr, sizeof(StopCauses), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-  if (page == MAP_FAILED) return;
-  stop_causes = new (page) StopCauses;
+  // It is never freed, since a signal may come while the process exits.
+  static const auto* const shared = new auto(shared_with_children<StopCauses>());
+  stop_causes = shared->get();
   for (const int signal : kInterrupts) {
     if (signal == SIGINT || !is_ignored(signal)) on_signal(signal, note_interrupt);
   }
@@ -81,10 +73,8 @@ void catch_interrupts() {
 
 void ignore_interrupts() {
   for (const int signal : kInterrupts) on_signal(signal, SIG_IGN);
-  on_signal(SIGUSR1, end_by);
+  on_signal(kTidyUpAndEnd, end_by);
 }
-
-void end_child(pid_t child) { kill(child, SIGUSR1); }
 
 int interruption() { return stop_causes->signal; }
 
@@ -101,59 +91,5 @@ Deadline::~Deadline() {
 }
 
 bool Deadline::passed() { return stop_causes->deadline; }
-
-// A socket, since shutdown() ends it even while forked children hold copies.
-Companion::Companion(const char* script, int output) : owner_(getpid()) {
-  std::array<int, 2> ends{};
-  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
-    throw std::system_error(errno, std::generic_category(), "cannot start a shell");
-  posix_spawn_file_actions_t files;
-  posix_spawn_file_actions_init(&files);
-  posix_spawn_file_actions_adddup2(&files, ends[0], STDIN_FILENO);
-  for (const int to : {STDOUT_FILENO, STDERR_FILENO})
-    posix_spawn_file_actions_adddup2(&files, output, to);
-  sigset_t all;
-  sigfillset(&all);
-  posix_spawnattr_t apart;
-  posix_spawnattr_init(&apart);
-  posix_spawnattr_setsigdefault(&apart, &all);
-  posix_spawnattr_setflags(&apart, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF);
-  const std::array<const char*, 4> words{"sh", "-c", script, nullptr};
-  const int failure = posix_spawn(&process_, "/bin/sh", &files, &apart,
-                                  const_cast<char* const*>(words.data()), environ);
-  posix_spawnattr_destroy(&apart);
-  posix_spawn_file_actions_destroy(&files);
-  close(ends[0]);
-  if (failure != 0) {
-    close(ends[1]);
-    throw std::system_error(failure, std::generic_category(), "cannot start a shell");
-  }
-  input_ = ends[1];
-  newest_ = this;
-}
-
-int Companion::wait() {
-  int status = 0;
-  while (process_ > 0 && waitpid(process_, &status, 0) < 0 && errno == EINTR) continue;
-  process_ = 0;
-  return status;
-}
-
-void Companion::dismiss() {
-  if (input_ >= 0 && owner_ == getpid()) {
-    shutdown(input_, SHUT_RDWR);
-    wait();
-    close(std::exchange(input_, -1));
-  }
-  for (Companion** link = &newest_; *link != nullptr; link = &(*link)->older_) {
-    if (*link != this) continue;
-    *link = older_;
-    break;
-  }
-}
-
-void Companion::dismiss_all() {
-  while (newest_ != nullptr) newest_->dismiss();
-}
 
 }  // namespace respawn

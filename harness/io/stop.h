@@ -1,21 +1,34 @@
 // How a run ends early: by a signal, at a deadline, or for want of memory.
 #pragma once
-#include <sys/types.h>
+#include <sys/mman.h>
+
+#include <csignal>
+#include <memory>
 
 namespace respawn {
 
-/// From now on a signal that ends this process, or a failed allocation, first ends its companions.
-void leave_nothing_behind();
+/// Room for `count` objects that are all zero bits, which children forked later share with us.
+template <class T>
+std::shared_ptr<T[]> shared_with_children(std::size_t count = 1) {
+  const std::size_t bytes = count * sizeof(T);
+  void* memory = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  if (memory == MAP_FAILED) throw std::bad_alloc();
+  return {static_cast<T*>(memory), [bytes](T* shared) { munmap(shared, bytes); }};
+}
+
+/// It must be safe in a signal handler.
+inline void (*before_sudden_end)() = [] {};
+
+/// From now on a signal that ends this process, or a failed allocation, first calls that.
+void tidy_up_at_sudden_end();
 
 /// From now on Ctrl-C, SIGTERM and SIGHUP set interrupted(), here and in child processes. Only one
 /// that comes a second or more after the first ends the process.
 void catch_interrupts();
 
-/// For a child, whose parent hears them for both.
+/// For a child, whose parent hears them for both. kTidyUpAndEnd still ends it.
 void ignore_interrupts();
-
-/// Ends such a child, once its own companions have ended.
-void end_child(pid_t child);
+inline constexpr int kTidyUpAndEnd = SIGUSR1;
 
 /// The signal, or 0.
 int interruption();
@@ -33,33 +46,6 @@ class Deadline {
   ~Deadline();
 
   static bool passed();
-};
-
-/// A shell script in a process group of its own, so that it outlives a signal to ours. Its standard
-/// input ends when this object or this process does, however that happens.
-class Companion {
- public:
-  /// It prints to the descriptor `output`.
-  Companion(const char* script, int output);
-  Companion(const Companion&) = delete;
-  Companion& operator=(const Companion&) = delete;
-  ~Companion() { dismiss(); }
-
-  /// Until it ends by itself. Returns its wait status.
-  int wait();
-
-  /// Ends the input of each and waits for it, the newest first. A signal handler may call it.
-  static void dismiss_all();
-
- private:
-  void dismiss();
-
-  static inline Companion* newest_ = nullptr;
-
-  Companion* older_ = newest_;
-  pid_t owner_;
-  pid_t process_ = 0;
-  int input_ = -1;
 };
 
 }  // namespace respawn

@@ -5,7 +5,6 @@
 #include <rapidjson/memorystream.h>
 
 #include <algorithm>
-#include <bit>
 #include <limits>
 #include <numeric>
 
@@ -17,28 +16,17 @@ constexpr std::string_view kTypographicMinus = "\xE2\x88\x92";
 
 bool is_visible(char letter) { return letter > ' ' && letter <= '~'; }
 
-/// A bit for each, in either case. Other characters share those bits.
-std::uint32_t letters_in(std::string_view word) {
-  std::uint32_t letters = 0;
-  for (const char letter : word) letters |= 1U << (static_cast<unsigned>(letter) % 32);
-  return letters;
-}
-
-/// Or anything from `enough` up, if it is no less than that.
-std::size_t edit_distance(std::string_view a, std::string_view b, std::size_t enough) {
+/// Levenshtein's, with one row of its table at a time.
+std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<std::size_t> row(b.size() + 1);
   std::iota(row.begin(), row.end(), 0);
   for (const char letter : a) {
     std::size_t diagonal = row[0]++;
-    std::size_t left = diagonal + 1, least = left;
     for (std::size_t j = 1; j <= b.size(); ++j) {
-      std::size_t& cell = row[j];
-      const std::size_t replace = diagonal + (letter == b[j - 1] ? 0 : 1);
-      diagonal = cell;
-      cell = left = std::min(replace, std::min(cell, left) + 1);
-      least = std::min(least, left);
+      const std::size_t replacing = diagonal + (letter == b[j - 1] ? 0 : 1);
+      diagonal = row[j];
+      row[j] = std::min({replacing, row[j] + 1, row[j - 1] + 1});
     }
-    if (least >= enough) return least;
   }
   return row.back();
 }
@@ -67,9 +55,9 @@ std::optional<T> parse_unsigned(std::string_view text) {
 
 }  // namespace
 
-std::string environment(const char* variable) {
+std::string environment(const char* variable, const char* otherwise) {
   const char* value = std::getenv(variable);
-  return value != nullptr ? value : "";
+  return value != nullptr && *value != '\0' ? value : otherwise;
 }
 
 std::string_view trim(std::string_view text) {
@@ -140,19 +128,11 @@ std::string suggestion(std::string_view word, std::span<const std::string_view> 
   if (known.empty()) return "there are none";
   const std::string lower = lower_case(word.substr(0, 100));
   const std::size_t close = std::min<std::size_t>(2, lower.size() / 2);
-  std::size_t least = known.size() > kMaxListed ? SIZE_MAX : close + 1;
-  std::string_view nearest;
-  const std::uint32_t letters = letters_in(lower);
-  for (const std::string_view name : known) {
-    const std::string_view start = name.substr(0, 100);
-    const std::uint32_t own = letters_in(start);
-    // Each letter that only one of them has takes an edit.
-    const int surely = std::max(std::popcount(own & ~letters), std::popcount(letters & ~own));
-    if (static_cast<std::size_t>(surely) >= least) continue;
-    const std::size_t distance = edit_distance(lower, lower_case(start), least);
-    if (distance < least) std::tie(least, nearest) = std::pair(distance, name);
-  }
-  if (least <= close) return fmt::format("did you mean {}?", in_quotes(nearest));
+  const auto distance_to = [&](std::string_view name) {
+    return edit_distance(lower, lower_case(name.substr(0, 100)));
+  };
+  const std::string_view nearest = std::ranges::min(known, {}, distance_to);
+  if (distance_to(nearest) <= close) return fmt::format("did you mean {}?", in_quotes(nearest));
   if (known.size() > kMaxListed) return fmt::format("the closest is {}", in_quotes(nearest));
   return printable("expected one of: " + joined(known));
 }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -26,8 +27,8 @@ class InputError : public std::runtime_error {
       : std::runtime_error(file + ": line " + std::to_string(line) + ": " + cause) {}
 };
 
-/// The value of an environment variable; empty if it is not set.
-std::string environment(const char* variable);
+/// The value of an environment variable, or `otherwise` if it is empty or not set.
+std::string environment(const char* variable, const char* otherwise = "");
 
 /// Without the spaces, tabs and no-break spaces at either end.
 std::string_view trim(std::string_view text);
@@ -78,5 +79,31 @@ std::string time_digits(double seconds);
 
 /// "12 s", or "32767 s (9.1 hours)" once that helps.
 std::string describe_time(double seconds);
+
+/// Rows of plain text, the first of them the header.
+struct Table {
+  std::vector<std::vector<std::string>> rows;
+
+  std::string to_text() const {
+    std::vector<std::size_t> widths;
+    for (const auto& row : rows) {
+      widths.resize(std::max(widths.size(), row.size()));
+      for (std::size_t i = 0; i < row.size(); ++i) {
+        widths[i] = std::max(widths[i], printable(row[i]).size());
+      }
+    }
+    std::string text;
+    for (const auto& row : rows) {
+      std::string line;
+      for (std::size_t i = 0; i < row.size(); ++i) {
+        line += fmt::format("{:<{}}", printable(row[i]), widths[i] + 2);
+      }
+      text.append(line, 0, line.find_last_not_of(' ') + 1).push_back('\n');
+    }
+    return text;
+  }
+
+  void serialize(auto& archive) { archive(rows); }
+};
 
 }  // namespace respawn

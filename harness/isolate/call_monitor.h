@@ -4,19 +4,17 @@
 #include <algorithm>
 #include <atomic>
 #include <cstdint>
-#include <stdexcept>
 #include <string>
 #include <vector>
 
 namespace respawn {
 
 /// Thrown for a subject that has crashed, hung or is about to read out of bounds.
-class SubjectFault : public std::runtime_error {
- public:
-  explicit SubjectFault(const std::string& what, std::vector<std::string> frames = {})
-      : std::runtime_error(what), stack(std::move(frames)) {}
+struct SubjectFault {
+  std::string what;                ///< One line, without addresses.
+  std::vector<std::string> stack;  ///< The calls in the user's own files, innermost first.
 
-  std::vector<std::string> stack;  ///< In the user's own files, innermost first.
+  void serialize(auto& archive) { archive(what, stack); }
 };
 
 /// A function of a sanitizer's runtime, or null.
@@ -34,7 +32,7 @@ class CallMonitor {
 
   struct Plan {
     std::uint64_t failing_call = UINT64_MAX;  ///< It and all later ones throw the fault instead.
-    SubjectFault fault{""};
+    SubjectFault fault;
     std::uint8_t fill = kAsanFill;  ///< What memory holds before the code has written to it.
   };
 

@@ -19,6 +19,7 @@ std::array<std::uint8_t, 1U << 14U> blocks_run;
 void trace(const void* caller, double left, double right) {
   const double apart = left - right;
   if (!std::isfinite(apart)) return;
+  // The low bits of its address name a comparison well enough.
   const auto site = static_cast<std::uint16_t>(reinterpret_cast<std::uintptr_t>(caller));
   std::uint16_t& place = place_of_site[site];
   if (place >= traced_count || traced[place].site != site) {
@@ -28,7 +29,7 @@ void trace(const void* caller, double left, double right) {
   }
   Comparison& seen = traced[place];
   const Order order = apart < 0 ? kLess : apart > 0 ? kGreater : kEqual;
-  if ((seen.orders & order) == 0) seen.first_when[order / 2U] = CallMonitor::game_seconds;
+  if ((seen.orders & order) == 0) seen.first_when[index_of(order)] = CallMonitor::game_seconds;
   seen.orders |= order;
   if (std::abs(apart) >= std::abs(seen.nearest)) return;
   seen.nearest = apart;
@@ -105,6 +106,7 @@ TRACER(cmpd, double)
 
 void __wrap___sanitizer_cov_trace_pc() {
   const auto address = reinterpret_cast<std::uintptr_t>(__builtin_return_address(0));
+  // A cheap hash of the address picks the counter.
   ++blocks_run[(address >> 2U ^ address >> 16U) % blocks_run.size()];
 }
 }

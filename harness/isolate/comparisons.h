@@ -11,13 +11,16 @@ namespace respawn {
 
 enum Order : std::uint8_t { kLess = 1, kEqual = 2, kGreater = 4 };
 
+/// 0, 1 or 2.
+constexpr std::size_t index_of(Order order) { return order / 2U; }
+
 /// One comparison in the code, however often it ran.
 struct Comparison {
   std::uint16_t site;
   std::uint8_t orders;               ///< Each that its operands came in.
   double nearest;                    ///< Their smallest difference, with its sign.
   double when;                       ///< CallMonitor::game_seconds at that one.
-  std::array<double, 3> first_when;  ///< The same for each order, by its half.
+  std::array<double, 3> first_when;  ///< The same for the first in each order.
 };
 
 /// Since the last forget_comparisons().

@@ -4,7 +4,7 @@
 
 #include "harness/io/line_reader.h"
 #include "harness/io/output.h"
-#include "harness/io/progress.h"
+#include "harness/io/stop.h"
 #include "harness/io/text.h"
 #include "harness/isolate/call_monitor.h"
 #include "harness/isolate/comparisons.h"
@@ -32,7 +32,7 @@ constexpr std::string_view kFuzzed =
 constexpr std::string_view kDebug = "-O0 --coverage -w";
 constexpr std::string_view kOptimised = "-O2 -DNDEBUG -w";
 
-// See wrappers.cpp and clocks.cpp.
+// See wrappers.cpp.
 constexpr std::string_view kWrappedUnderAsan =
     "memmove __asan_memmove __ubsan_handle_out_of_bounds";
 constexpr std::string_view kWrappedClocks =
@@ -102,17 +102,16 @@ Compiler::Compiler(UserCode code) : code_(std::move(code)), name_(joined(code_.f
 
   const bool any_cpp = std::ranges::count(sources_, Language::kCpp, language_of) > 0;
   variable_ = any_cpp ? "CXX" : "CC";
-  const char* chosen = std::getenv(variable_);
-  const bool is_chosen = chosen != nullptr && *chosen != 0;
-  driver_ = is_chosen ? chosen : any_cpp ? "c++" : "cc";
-  const Finished macros = run_tool(driver_, {"-dM", "-E", "-xc", "/dev/null"});
+  driver_ = environment(variable_, any_cpp ? "c++" : "cc");
+  const ToolResult macros = run_tool(driver_, {"-dM", "-E", "-xc", "/dev/null"});
   if (macro(macros.output, "__GNUC__") == 0) {
     const std::string said =
         macros.succeeded ? "" : " (" + printable(macros.output.substr(0, 200)) + ")";
     const std::string cause =
         fmt::format("{} is {}", in_quotes(driver_),
                     macros.was_found ? "not a working GCC or Clang" + said : "not installed");
-    if (is_chosen) throw InputError(variable_, cause + "; correct that variable, or unset it");
+    if (!environment(variable_).empty())
+      throw InputError(variable_, cause + "; correct that variable, or unset it");
     throw InputError(
         name_, fmt::format("needs the compiler, but {}; install GCC or Clang, or set {}", cause,
                            variable_));
@@ -147,7 +146,7 @@ std::string Compiler::output(Compilation compilation, std::optional<std::size_t>
                                 source ? fmt::format("-{}.o", *source) : ".so");
 }
 
-Finished Compiler::compile_source(Compilation compilation, std::size_t source) const {
+ToolResult Compiler::compile_source(Compilation compilation, std::size_t source) const {
   const bool is_c = language_of(sources_[source]) == Language::kC;
   Arguments arguments = flags_for(compilation);
   add(arguments, include_flags_);
@@ -162,7 +161,7 @@ Finished Compiler::compile_source(Compilation compilation, std::size_t source) c
   add(arguments, {"-fvisibility=default", is_c ? "-xc" : "-xc++", sources_[source], "-o", object});
   if (compilation == Compilation::kFuzzed) {
     add(arguments, {"-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes"});
-    if (Finished translated = scratch_.run(driver_, arguments); !translated.succeeded)
+    if (ToolResult translated = scratch_.run(driver_, arguments); !translated.succeeded)
       return translated;
     write_whole(object + ".ll", with_traced_comparisons(contents_of(object)));
     arguments = flags_for(compilation);
@@ -182,7 +181,7 @@ void Compiler::compile(std::span<const Compilation> wanted) {
   in_workers(
       missing.size() * count,
       [&](std::size_t job) {
-        const Finished compiled = compile_source(missing[job / count], job % count);
+        const ToolResult compiled = compile_source(missing[job / count], job % count);
         return compiled.succeeded ? std::nullopt : std::optional(compiled.output);
       },
       [&](std::size_t job, const std::optional<std::string>& failure) {
@@ -206,9 +205,9 @@ void Compiler::compile(std::span<const Compilation> wanted) {
     }
     add(arguments, code_.flags);
     arguments.emplace_back("-lm");
-    const Finished linked = failures.contains(compilation)
-                                ? Finished{false, true, failures[compilation]}
-                                : scratch_.run(driver_, arguments);
+    const ToolResult linked = failures.contains(compilation)
+                                  ? ToolResult{false, true, failures[compilation]}
+                                  : scratch_.run(driver_, arguments);
     if (linked.succeeded) {
       libraries_[compilation] = std::make_shared<Executable>(output(compilation));
     } else if (compilation != Compilation::kX87 && compilation != Compilation::kDebug) {

@@ -1,5 +1,6 @@
 #pragma once
 #include <cstdint>
+#include <filesystem>
 #include <map>
 #include <memory>
 #include <optional>
@@ -57,7 +58,7 @@ class Compiler {
  private:
   Arguments flags_for(Compilation compilation) const;
   std::string output(Compilation compilation, std::optional<std::size_t> source = {}) const;
-  Finished compile_source(Compilation compilation, std::size_t source) const;
+  ToolResult compile_source(Compilation compilation, std::size_t source) const;
   std::string gcov() const;
 
   UserCode code_;
@@ -74,5 +75,16 @@ class Compiler {
 
 /// Whether code from this file is the user's, and not the system's or the compiler's.
 bool is_users_file(const std::string& path);
+
+/// A sanitizer must be linked into the program itself. So this starts the command again in a small
+/// program, the runner, that the user's compiler has linked. It returns only there.
+void restart_in_runner(const UserCode& code, char** argv);
+
+/// The same with libFuzzer. Also sets $CC and $CXX to the Clang that it finds. Throws InputError if
+/// there is none.
+void restart_with_libfuzzer(char** argv);
+
+/// A file that is built and installed with the command. Throws InputError if it is missing.
+std::filesystem::path part_of_the_command(std::string_view name);
 
 }  // namespace respawn

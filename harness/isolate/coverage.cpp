@@ -35,7 +35,7 @@ std::string Compiler::gcov() const {
   // Each version reads only its own compiler's counts.
   std::string versioned = fmt::format("gcov-{}", major_version_);
   if (!is_clang_ && run_tool(versioned, {"--version"}).succeeded) return versioned;
-  const Finished found =
+  const ToolResult found =
       run_tool(driver_, {is_clang_ ? "-print-prog-name=llvm-cov" : "-print-prog-name=gcov"});
   return shell_word(found.output) + (is_clang_ ? " gcov" : "");
 }
@@ -47,7 +47,7 @@ std::optional<std::vector<SourceLine>> Compiler::unreached() const {
   for (const auto& [compilation, library] : libraries_) {
     for (std::size_t source = 0; counts_lines(compilation) && library && source < sources_.size();
          ++source) {
-      const Finished listed = run_tool(tool, {"--stdout", output(compilation, source)});
+      const ToolResult listed = run_tool(tool, {"--stdout", output(compilation, source)});
       if (!listed.succeeded) return std::nullopt;
       read_listing(listed.output, lines);
     }

@@ -1,8 +1,8 @@
-#include "harness/isolate/crash_report.h"
-
+// Reads a crash from what a child has printed.
 #include <filesystem>
 
-#include "harness/io/text.h"
+#include "harness/isolate/compiler.h"
+#include "harness/isolate/sandbox.h"
 
 namespace respawn {
 namespace {
@@ -32,18 +32,18 @@ std::string_view last_report(std::string_view text) {
   return text.substr(start);
 }
 
-}  // namespace
-
-bool starts_a_report(std::string_view line) {
-  const auto has = [&](std::string_view words) { return line.find(words) != kNone; };
-  return has("AddressSanitizer:") || has("LeakSanitizer") || has(": runtime error: ");
-}
+struct StackFrame {
+  std::string function;
+  std::string place;
+};
 
 /// Several, where calls were inlined.
-const std::vector<CrashReader::Frame>& CrashReader::frames_at(const std::string& offset) {
-  const auto [known, is_new] = known_.try_emplace(offset);
+const std::vector<StackFrame>& frames_at(const std::string& library, const std::string& offset) {
+  // Shrinking repeats a crash many times.
+  static std::map<std::pair<std::string, std::string>, std::vector<StackFrame>> cache;
+  const auto [known, is_new] = cache.try_emplace({library, offset});
   if (!is_new) return known->second;
-  const Finished found = run_tool("addr2line", {"-fiCe", library_, offset});
+  const ToolResult found = run_tool("addr2line", {"-fiCe", library, offset});
   const std::vector<std::string_view> lines = split(found.output, '\n');
   for (std::size_t i = 0; found.succeeded && i + 1 < lines.size(); i += 2) {
     const std::string place(lines[i + 1].substr(0, lines[i + 1].find(" (discriminator")));
@@ -55,16 +55,16 @@ const std::vector<CrashReader::Frame>& CrashReader::frames_at(const std::string&
 }
 
 /// Of the report's first stack, whose lines are like "#1 0x7f0 (library+0x12a)".
-std::vector<CrashReader::Frame> CrashReader::frames_in(std::string_view report) {
+std::vector<StackFrame> frames_in(std::string_view report, const std::string& library) {
   std::string_view stack = report.substr(std::min(report.find("#0 "), report.size()));
   stack = stack.substr(0, stack.find("\n\n"));
-  const std::string marker = "(" + library_ + "+";
-  std::vector<Frame> frames;
+  const std::string marker = "(" + library + "+";
+  std::vector<StackFrame> frames;
   for (std::size_t at = stack.find(marker); at != kNone && frames.size() < kMaxFrames;
        at = stack.find(marker, at)) {
     at += marker.size();
-    const std::vector<Frame>& here =
-        frames_at(std::string(stack.substr(at, stack.find(')', at) - at)));
+    const std::vector<StackFrame>& here =
+        frames_at(library, std::string(stack.substr(at, stack.find(')', at) - at)));
     frames.insert(frames.end(), here.begin(), here.end());
   }
   frames.resize(std::min(frames.size(), kMaxFrames));
@@ -72,7 +72,7 @@ std::vector<CrashReader::Frame> CrashReader::frames_in(std::string_view report) 
 }
 
 /// Where a bad access lies, from "READ of size 4" and "is located 12 bytes before 480-byte region".
-std::string CrashReader::access_in(std::string_view report) const {
+std::string access_in(std::string_view report, std::size_t item_bytes) {
   const Arguments words = words_in(line_after(report, " is located ").value_or(""));
   const auto size =
       std::ranges::find_if(words, [](const std::string& word) { return word.ends_with("-byte"); });
@@ -81,16 +81,24 @@ std::string CrashReader::access_in(std::string_view report) const {
   const std::uint64_t block = std::strtoull(size->c_str(), nullptr, 10);
   const bool before = std::ranges::count(words, "left") + std::ranges::count(words, "before") > 0;
   const std::string_view done = report.find("\nWRITE of size") != kNone ? "written" : "read";
-  if (before && away <= item_bytes_ && block % item_bytes_ == 0) {
-    return fmt::format("entry -1 of {} is {}: ", with_commas(block / item_bytes_), done);
+  if (before && away <= item_bytes && block % item_bytes == 0) {
+    return fmt::format("entry -1 of {} is {}: ", with_commas(block / item_bytes), done);
   }
   return fmt::format("memory {} a block of {} bytes is {}: ", before ? "before" : "past",
                      with_commas(block), done);
 }
 
-std::optional<Crash> CrashReader::read(std::string_view standard_error) {
+}  // namespace
+
+bool starts_a_report(std::string_view line) {
+  const auto has = [&](std::string_view words) { return line.find(words) != kNone; };
+  return has("AddressSanitizer:") || has("LeakSanitizer") || has(": runtime error: ");
+}
+
+std::optional<SubjectFault> read_crash(std::string_view standard_error, const std::string& library,
+                                       std::size_t item_bytes) {
   const std::string_view report = last_report(standard_error);
-  Crash crash;
+  SubjectFault crash;
   const std::optional<std::string> summary = line_after(report, "SUMMARY: AddressSanitizer: ");
   if (const auto undefined = line_after(report, "runtime error: ")) {
     crash.what = "runtime error: " + *undefined;
@@ -99,17 +107,18 @@ std::optional<Crash> CrashReader::read(std::string_view standard_error) {
   } else if (summary->find("leaked") != kNone) {
     crash.what = fmt::format("a leak: {} The first was made", *summary);
   } else if (const std::string kind = summary->substr(0, summary->find(' ')); kind != "ABRT") {
-    crash.what = fmt::format("{}AddressSanitizer reports {}", access_in(report), kind);
+    crash.what = fmt::format("{}AddressSanitizer reports {}", access_in(report, item_bytes), kind);
   } else if (const auto thrown = line_after(standard_error, "terminate called ")) {
     crash.what = "terminate called " + *thrown;
   } else {
     const std::optional<std::string> assertion = line_after(standard_error, "Assertion ");
     crash.what = assertion ? "assertion " + *assertion : "abort() is called";
   }
-  const std::vector<Frame> frames = frames_in(report);
+  const std::vector<StackFrame> frames = frames_in(report, library);
   if (!frames.empty()) crash.what += " at " + frames.front().place;
   if (crash.what.ends_with("was made")) crash.what += " in a library";
-  for (const Frame& frame : frames) crash.stack.push_back(frame.function + " at " + frame.place);
+  for (const StackFrame& frame : frames)
+    crash.stack.push_back(frame.function + " at " + frame.place);
   return crash;
 }
 

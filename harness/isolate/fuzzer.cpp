@@ -1,8 +1,9 @@
 #include "harness/isolate/fuzzer.h"
 
-#include <sys/mman.h>
+#include <filesystem>
 
-#include "harness/io/progress.h"
+#include "harness/io/output.h"
+#include "harness/io/stop.h"
 #include "harness/io/text.h"
 #include "harness/isolate/comparisons.h"
 
@@ -22,7 +23,7 @@ struct WorkerSlot {
   std::atomic<std::uint64_t> executions;
   std::atomic<bool> has_ended;
   bool is_testing;
-  Tallies tallies;
+  Counters counters;
   SharedText input;
   SharedText report;
 };
@@ -30,14 +31,14 @@ struct WorkerSlot {
 // libFuzzer's callbacks take no context.
 std::span<WorkerSlot> slots;
 WorkerSlot* own_slot = nullptr;
-FuzzTarget* fuzzed = nullptr;
+FuzzTarget* own_target = nullptr;
 
 std::string_view as_text(const std::uint8_t* data, std::size_t size) {
   return {reinterpret_cast<const char*>(data), size};
 }
 
 void run_libfuzzer(const Corpus& corpus, std::uint64_t seed) {
-  // The sandbox has the limits, and the desk has the input.
+  // The sandbox has the limits, and the worker's slot has the input.
   Arguments words = words_in(fmt::format(
       "respawnlab -seed={} -max_len={} -timeout=0 -rss_limit_mb=0 -detect_leaks=0 "
       "-handle_int=0 -handle_term=0 -verbosity=0 -print_funcs=0 -exact_artifact_path=/dev/null",
@@ -50,16 +51,9 @@ void run_libfuzzer(const Corpus& corpus, std::uint64_t seed) {
                                                          argv.data());
 }
 
-struct ChildFault {
-  std::string what;
-  std::vector<std::string> stack;
-
-  void serialize(auto& archive) { archive(what, stack); }
-};
-
-std::optional<ChildFault> fuzz_in_child(Sandbox& sandbox, const FuzzPlan& plan,
-                                        const Corpus& corpus, const MakeTarget& make,
-                                        std::size_t job) {
+std::optional<SubjectFault> fuzz_in_child(Sandbox& sandbox, const FuzzPlan& plan,
+                                          const Corpus& corpus, const MakeTarget& make,
+                                          std::size_t job) {
   own_slot = &slots[job];
   const ChildEnd end = sandbox.run_once([&](CallMonitor& monitor) {
     return packed([&] {
@@ -67,16 +61,15 @@ std::optional<ChildFault> fuzz_in_child(Sandbox& sandbox, const FuzzPlan& plan,
       own_slot->is_testing = true;  // loading may crash too
       const std::unique_ptr<FuzzTarget> target = make(monitor, seed);
       own_slot->is_testing = false;
-      fuzzed = target.get();
+      own_target = target.get();
       run_libfuzzer(corpus, seed);
       return false;
     });
   });
   const bool as_planned = own_slot->has_ended.exchange(true);
-  if (end.result) unpacked<bool>(*end.result);
+  if (end.result) unpacked<bool>(*end.result);  // throws what `make` refused
   if (as_planned) return std::nullopt;
-  const SubjectFault fault = sandbox.fault_at(end);
-  if (own_slot->is_testing) return ChildFault{fault.what(), fault.stack};
+  if (own_slot->is_testing) return sandbox.fault_at(end);
   const std::vector<std::string_view> said = split(trim(end.standard_error), '\n');
   throw InputError(
       "libFuzzer has stopped",
@@ -92,20 +85,67 @@ std::uint64_t executions_so_far() {
 
 }  // namespace
 
-Fuzzed fuzz_in_children(Sandbox& sandbox, const FuzzPlan& plan, Corpus& corpus,
-                        const MakeTarget& make,
-                        const std::function<void(std::uint64_t)>& on_progress) {
-  const std::size_t bytes = plan.jobs * sizeof(WorkerSlot);
-  void* shared = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-  if (shared == MAP_FAILED) throw std::bad_alloc();
-  slots = {static_cast<WorkerSlot*>(shared), plan.jobs};
+namespace fs = std::filesystem;
+
+Corpus::Corpus(const std::string& folder) : folder_(folder) {
+  fs::create_directory(scratch_ / "inputs");
+  fs::create_directory(scratch_ / "this-run");
+}
+
+Arguments Corpus::folders() const {
+  if (folder_.empty()) return {scratch_ / "inputs"};
+  // A relative path might look like a flag.
+  return {scratch_ / "inputs", scratch_ / "this-run", fs::absolute(folder_)};
+}
+
+void Corpus::add(const std::string& name, std::string_view input) {
+  const std::string path = fs::path(folder_) / name;
+  if (folder_.empty() || would_replace_content(path)) return;
+  try {
+    write_whole(path, input);
+  } catch (const InputError& error) {
+    failure_ = error.what();
+  }
+}
+
+void Corpus::add_for_this_run(std::string_view input) {
+  write_whole(scratch_ / fmt::format("this-run/{}", added_for_this_run_++), input);
+}
+
+void Corpus::copy_new_inputs_if_due() {
+  const auto now = std::chrono::steady_clock::now();
+  if (now - last_copy_ < std::chrono::minutes(1)) return;
+  last_copy_ = now;
+  copy_inputs_older_than(std::chrono::seconds(1));  // a newer one may be half written
+}
+
+void Corpus::copy_new_inputs() { copy_inputs_older_than(std::chrono::seconds(0)); }
+
+void Corpus::copy_inputs_older_than(std::chrono::seconds age) {
+  if (folder_.empty()) return;
+  for (const fs::directory_entry& file : fs::directory_iterator(scratch_ / "inputs")) {
+    std::error_code deleted;  // by libFuzzer, which has found a shorter one
+    if (fs::file_time_type::clock::now() - age < file.last_write_time(deleted)) continue;
+    const std::string input = contents_of(file.path());
+    if (!input.empty()) add(file.path().filename(), input);
+  }
+  // Then libFuzzer's files are empty or missing.
+  if (failure_.empty() && fs::space(scratch_ / "inputs").available == 0)
+    failure_ = "the disk of the temporary folder is full; TMPDIR names another";
+}
+
+FuzzResult fuzz_in_children(Sandbox& sandbox, const FuzzPlan& plan, Corpus& corpus,
+                            const MakeTarget& make,
+                            const std::function<void(std::uint64_t)>& on_progress) {
+  const auto shared = shared_with_children<WorkerSlot>(plan.jobs);
+  slots = {shared.get(), plan.jobs};
   std::vector<std::optional<SubjectFault>> faults(plan.jobs);
   {
     const Deadline deadline(plan.seconds);
     in_workers(
         plan.jobs, [&](std::size_t job) { return fuzz_in_child(sandbox, plan, corpus, make, job); },
-        [&](std::size_t job, const std::optional<ChildFault>& fault) {
-          if (fault) faults[job].emplace(fault->what, fault->stack);
+        [&](std::size_t job, const std::optional<SubjectFault>& fault) {
+          faults[job] = fault;
           return true;
         },
         [&] {
@@ -115,14 +155,13 @@ Fuzzed fuzz_in_children(Sandbox& sandbox, const FuzzPlan& plan, Corpus& corpus,
         plan.jobs);
   }
   corpus.copy_new_inputs();
-  Fuzzed result{executions_so_far()};
+  FuzzResult result{executions_so_far()};
   for (std::size_t job = 0; job < plan.jobs; ++job) {
     const WorkerSlot& slot = slots[job];
-    std::ranges::transform(result.tallies, slot.tallies, result.tallies.begin(), std::plus());
+    std::ranges::transform(result.counters, slot.counters, result.counters.begin(), std::plus());
     if (slot.is_testing)
-      result.suspects.push_back({slot.input.get(), slot.report.get(), faults[job]});
+      result.last_inputs.push_back({slot.input.get(), slot.report.get(), faults[job]});
   }
-  munmap(shared, bytes);
   return result;
 }
 
@@ -135,7 +174,7 @@ extern "C" int respawnlab_test(const std::uint8_t* data, std::size_t size) {
     slot.input.set(as_text(data, size));
     slot.is_testing = true;
     forget_comparisons();
-    slot.report.set(fuzzed->test(as_text(data, size), slot.tallies));
+    slot.report.set(own_target->test(as_text(data, size), slot.counters));
     ++slot.executions;
     slot.is_testing = slot.report.size > 0;
     if (!slot.is_testing) return 0;
@@ -147,7 +186,7 @@ extern "C" int respawnlab_test(const std::uint8_t* data, std::size_t size) {
 extern "C" std::size_t respawnlab_mutate(const std::uint8_t* data, std::size_t size,
                                          const std::uint8_t* other, std::size_t other_size,
                                          char* out, std::size_t most) {
-  return fuzzed->mutate(as_text(data, size), as_text(other, other_size), most).copy(out, most);
+  return own_target->mutate(as_text(data, size), as_text(other, other_size), most).copy(out, most);
 }
 
 #pragma GCC visibility pop

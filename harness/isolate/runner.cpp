@@ -1,5 +1,4 @@
-#include "harness/isolate/runner.h"
-
+// Starts the command again, with a sanitizer or libFuzzer linked in.
 #include <sys/prctl.h>
 #include <sys/resource.h>
 
@@ -8,6 +7,7 @@
 #include "harness/io/output.h"
 #include "harness/io/text.h"
 #include "harness/isolate/call_monitor.h"
+#include "harness/isolate/compiler.h"
 
 namespace respawn {
 namespace {
@@ -47,7 +47,7 @@ std::filesystem::path own_library() {
   return std::filesystem::absolute(self.dli_fname);
 }
 
-struct Linked : Finished {
+struct Linked : ToolResult {
   std::unique_ptr<Executable> runner;
 };
 
@@ -109,9 +109,8 @@ void restart_with_libfuzzer(char** argv) {
   if (has_restarted()) return;
   Arguments drivers;
   for (const char* variable : {"CC", "CXX"}) {
-    const char* chosen = std::getenv(variable);
-    // One that names GCC is meant for other work.
-    if (chosen == nullptr || std::string_view(chosen).find("clang") == std::string::npos) continue;
+    const std::string chosen = environment(variable);
+    if (chosen.find("clang") == std::string::npos) continue;  // GCC is meant for other work
     drivers.emplace_back(chosen);
     if (!run_tool(chosen, {"--version"}).succeeded)
       throw InputError(variable,

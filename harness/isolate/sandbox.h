@@ -1,9 +1,25 @@
 #pragma once
-#include "harness/isolate/child.h"
-#include "harness/isolate/crash_report.h"
+#include "harness/isolate/call_monitor.h"
+#include "harness/isolate/tools.h"
 #include "harness/isolate/workers.h"
 
 namespace respawn {
+
+struct ChildLimits {
+  double cpu_seconds_a_call = 2;
+  double wall_seconds_a_call = 10;
+  std::size_t memory_mib = 2048;
+};
+
+/// How one process of a sandbox ended.
+struct ChildEnd {
+  std::optional<std::string> result;  ///< If the work returned.
+  std::uint64_t last_call = 0;        ///< Into the user's code: its number,
+  std::string function;               ///< and its name.
+  std::string failure;                ///< As seen from outside, such as "it hangs".
+  bool hung = false;
+  std::string standard_error;  ///< The last of it.
+};
 
 /// Runs jobs on a user's library, each in a new process, so that none sees another's static state.
 ///
@@ -11,37 +27,48 @@ namespace respawn {
 /// call throws SubjectFault instead. So a job needs no code for crashes, but must be repeatable.
 class Sandbox {
  public:
-  /// `item_bytes` is the size of what the code's arrays are likely to hold.
-  Sandbox(std::string name, std::shared_ptr<const Executable> library, std::size_t item_bytes);
+  using Work = std::function<std::string(CallMonitor&)>;
 
-  /// Returns what `job(watch)` returns, which cereal must be able to carry, and throws the
+  /// `item_bytes` is the size of what the code's arrays are likely to hold.
+  Sandbox(std::string name, std::shared_ptr<const Executable> library, std::size_t item_bytes)
+      : name_(std::move(name)), library_(std::move(library)), item_bytes_(item_bytes) {}
+
+  /// Returns what `job(monitor)` returns, which cereal must be able to carry, and throws the
   /// InputError that it throws.
   template <class Job>
   auto run(const Job& job) {
-    return unpacked<std::invoke_result_t<Job, CallMonitor&>>(run_until_it_returns(
-        [&](CallMonitor& monitor) { return packed([&] { return job(monitor); }); }));
+    const auto work = [&](CallMonitor& monitor) { return packed([&] { return job(monitor); }); };
+    return unpacked<std::invoke_result_t<Job, CallMonitor&>>(run_until_it_returns(work));
   }
 
   /// For work that cannot be repeated.
-  ChildEnd run_once(const std::function<std::string(CallMonitor&)>& work,
-                    CallMonitor::Plan plan = {});
-  SubjectFault fault_at(const ChildEnd& end);
+  ChildEnd run_once(const Work& work, CallMonitor::Plan plan = {});
+  SubjectFault fault_at(const ChildEnd& end) const;
 
+  const std::string& library() const { return library_->path(); }
   bool last_run_hung() const { return last_run_hung_; }
   /// After a hang the verdict is settled, and what follows only shrinks its proof.
-  void hurry() { limits.cpu_seconds_a_call = limits.wall_seconds_a_call = 0.2; }
+  void shorten_time_limits() { limits.cpu_seconds_a_call = limits.wall_seconds_a_call = 0.2; }
 
   ChildLimits limits;
   std::uint8_t fill = CallMonitor::kAsanFill;
-  bool echoes = false;  ///< What the next job prints goes to standard error.
+  bool echoes = false;  ///< What the next job prints goes to standard error, and not nowhere.
 
  private:
-  std::string run_until_it_returns(const std::function<std::string(CallMonitor&)>& work);
+  std::string run_until_it_returns(const Work& work);
 
   std::string name_;
   std::shared_ptr<const Executable> library_;
-  CrashReader crashes_;
+  std::size_t item_bytes_;
   bool last_run_hung_ = false;
 };
+
+/// What a sanitizer, an assert or an exception printed about a library, if anything. An access just
+/// before a block of items of `item_bytes` is called one of entry -1.
+std::optional<SubjectFault> read_crash(std::string_view standard_error, const std::string& library,
+                                       std::size_t item_bytes);
+
+/// Whether a sanitizer's report begins with this line.
+bool starts_a_report(std::string_view line);
 
 }  // namespace respawn

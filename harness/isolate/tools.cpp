@@ -13,19 +13,20 @@
 
 namespace respawn {
 
-Finished run_tool(const std::string& program, const Arguments& arguments) {
+ToolResult run_tool(const std::string& program, const Arguments& arguments) {
   constexpr int kNotFound = 127;
   constexpr int kSignalled = 128;
   std::string command = program;
   for (const std::string& argument : arguments) command += " " + shell_word(argument);
-  // The first job ends the whole group if we go. The shell then waits for the tool to tidy up.
-  const std::string script =
-      "exec 3<&0 </dev/null; (read -r _ <&3; kill 0) >/dev/null 2>&1 & trap : TERM\n" + command +
-      " 3<&-\ncode=$?; exec >/dev/null 2>&1; kill $!; wait; exit $code";
-  Spool printed = Spool::in_memory();
-  Companion tool(script.c_str(), printed.descriptor());
-  const int status = tool.wait();
-  const std::string output = printed.text();
+  // Descriptor 3 is the shell's input. Once that ends, a background job ends the whole group.
+  const std::string guard = "exec 3<&0 </dev/null; (read -r _ <&3; kill 0) >/dev/null 2>&1 &";
+  // The trap lets the shell outlive that signal, so that it waits while the tool tidies up.
+  const std::string run = "trap : TERM\n" + command + " 3<&-\ncode=$?";
+  const std::string end_guard = "exec >/dev/null 2>&1; kill $!; wait; exit $code";
+  ChildProcess shell(guard + run + "\n" + end_guard);
+  while (!shell.has_ended()) shell.wait_briefly();
+  const int status = shell.status();
+  const std::string& output = shell.output;
   const int code = WIFEXITED(status) ? WEXITSTATUS(status) : kSignalled + WTERMSIG(status);
   return {status == 0, code != kNotFound, output.substr(0, output.find_last_not_of('\n') + 1),
           std::max(0, code - kSignalled)};
@@ -47,19 +48,18 @@ Arguments words_in(std::string_view text, char separator) {
 }
 
 ScratchFolder::ScratchFolder() {
-  const char* chosen = std::getenv("TMPDIR");
-  const std::string parent = chosen != nullptr && *chosen != 0 ? chosen : "/tmp";
+  const std::string parent = environment("TMPDIR", "/tmp");
   path_ = std::filesystem::absolute(parent) / "respawnlab-XXXXXX";
   if (mkdtemp(path_.data()) == nullptr) {
     const std::string cause = std::strerror(errno);
     throw InputError("TMPDIR", fmt::format("cannot make a temporary folder in {}: {}",
                                            in_quotes(parent), cause));
   }
-  const std::string script = "exec >/dev/null 2>&1; read -r _; rm -rf " + shell_word(path_);
-  janitor_.emplace(script.c_str(), STDERR_FILENO);
+  // The read returns when the shell's input ends.
+  remover_.emplace("exec >/dev/null 2>&1; read -r _; rm -rf " + shell_word(path_));
 }
 
-Finished ScratchFolder::run(const std::string& program, const Arguments& arguments) const {
+ToolResult ScratchFolder::run(const std::string& program, const Arguments& arguments) const {
   return run_tool(fmt::format("TMPDIR={} {}", shell_word(path_), program), arguments);
 }
 

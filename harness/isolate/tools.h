@@ -4,13 +4,13 @@
 #include <string>
 #include <vector>
 
-#include "harness/io/stop.h"
+#include "harness/isolate/process.h"
 
 namespace respawn {
 
 using Arguments = std::vector<std::string>;
 
-struct Finished {
+struct ToolResult {
   bool succeeded;
   bool was_found;
   std::string output;  ///< With its standard error.
@@ -18,7 +18,7 @@ struct Finished {
 };
 
 /// `program` may hold several words, as $CC does in make. Every argument stays one word.
-Finished run_tool(const std::string& program, const Arguments& arguments);
+ToolResult run_tool(const std::string& program, const Arguments& arguments);
 
 /// As much of a tool's output as a message has room for.
 std::string first_lines(const std::string& output);
@@ -34,11 +34,11 @@ class ScratchFolder {
   std::string operator/(std::string_view name) const { return path_ + "/" + std::string(name); }
 
   /// As run_tool(), with the tool's own temporary files in here.
-  Finished run(const std::string& program, const Arguments& arguments) const;
+  ToolResult run(const std::string& program, const Arguments& arguments) const;
 
  private:
   std::string path_;
-  std::optional<Companion> janitor_;
+  std::optional<ChildProcess> remover_;
 };
 
 /// A program or a library copied into memory, since the temporary folder may be mounted noexec.

@@ -1,7 +1,10 @@
-// A user's code is linked with --wrap, so that it calls these instead of the sanitizers' own.
-// The linker chooses the names.
+// A user's code is linked with --wrap, so that it calls these in place of the sanitizers' functions
+// and the clocks. The linker chooses the names.
+#include <sys/time.h>
 #include <algorithm>
+#include <chrono>
 #include <cstdint>
+#include <ctime>
 #include <string_view>
 
 #include "harness/isolate/call_monitor.h"
@@ -43,8 +46,27 @@ struct OutOfBounds {
 };
 
 bool is_negative(std::uintptr_t value, const TypeDescriptor& type) {
+  // Bit 0 says whether the type is signed, and the rest is the logarithm of its width. An unsigned
+  // index of 64 bits with its top bit set has wrapped from a negative one.
   const unsigned bits = std::min(64U, 1U << (type.size_and_sign >> 1U));
   return (value >> (bits - 1) & 1U) != 0 && ((type.size_and_sign & 1U) != 0 || bits == 64);
+}
+
+using std::chrono::nanoseconds;
+
+constexpr std::chrono::seconds kSinceBoot{1000};
+constexpr std::chrono::seconds kSinceEpoch{1'700'000'000};
+
+/// The game's time and not the machine's, since hours pass here in a moment. Within a frame it runs
+/// on as the machine's does, so that a wait for it ends.
+nanoseconds game_clock(std::chrono::seconds start) {
+  static double frame = -1;
+  static std::chrono::steady_clock::time_point first_reading;
+  const auto now = std::chrono::steady_clock::now();
+  if (frame != CallMonitor::game_seconds) first_reading = now;
+  frame = CallMonitor::game_seconds;
+  return start + std::chrono::round<nanoseconds>(std::chrono::duration<double>(frame)) +
+         (now - first_reading);
 }
 
 }  // namespace
@@ -55,7 +77,8 @@ bool is_negative(std::uintptr_t value, const TypeDescriptor& type) {
 /// This makes the same check, and then calls the C library's.
 extern "C" void* __wrap_memmove(void* to, const void* from, std::size_t size) {
   CallMonitor::bytes_moved += size;
-  return (is_clean_move(to, from, size) ? plain_move : reporting_move)(to, from, size);
+  return is_clean_move(to, from, size) ? plain_move(to, from, size)
+                                       : reporting_move(to, from, size);
 }
 
 extern "C" [[gnu::alias("__wrap_memmove")]] Move __wrap___asan_memmove;
@@ -71,6 +94,39 @@ extern "C" void __wrap___ubsan_handle_out_of_bounds(const OutOfBounds* data, std
       data, index);
 }
 
+extern "C" {
+
+int __wrap_clock_gettime(clockid_t clock, timespec* time) {
+  const bool is_calendar = clock == CLOCK_REALTIME || clock == CLOCK_REALTIME_COARSE;
+  const std::int64_t now = game_clock(is_calendar ? kSinceEpoch : kSinceBoot).count();
+  *time = {now / std::nano::den, now % std::nano::den};
+  return 0;
+}
+
+int __wrap_gettimeofday(timeval* time, void* /*zone*/) {
+  const std::int64_t now = game_clock(kSinceEpoch).count() / 1000;
+  *time = {now / std::micro::den, now % std::micro::den};
+  return 0;
+}
+
+std::time_t __wrap_time(std::time_t* copy) {
+  const std::time_t now = game_clock(kSinceEpoch).count() / std::nano::den;
+  if (copy != nullptr) *copy = now;
+  return now;
+}
+
+std::clock_t __wrap_clock() {
+  return game_clock(kSinceBoot).count() / (std::nano::den / CLOCKS_PER_SEC);
+}
+
+// std::chrono's steady_clock::now() and system_clock::now().
+std::int64_t __wrap__ZNSt6chrono3_V212steady_clock3nowEv() {
+  return game_clock(kSinceBoot).count();
+}
+std::int64_t __wrap__ZNSt6chrono3_V212system_clock3nowEv() {
+  return game_clock(kSinceEpoch).count();
+}
+}
 #pragma GCC visibility pop
 
 }  // namespace respawn

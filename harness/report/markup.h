@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "harness/report/table.h"
+#include "harness/io/text.h"
 
 namespace respawn {
 

@@ -23,7 +23,8 @@ struct Axes {
         include(value);
       }
     }
-    if (!(end > start)) end = (start = std::isfinite(start) ? start : 0) + 1;
+    if (!std::isfinite(start)) start = 0;
+    if (!(end > start)) end = start + 1;
     const double farthest = 10 * (top - bottom);  // beyond it, a level would flatten the curves
     for (const Level& level : levels) {
       if (std::abs(level.value) <= farthest) include(level.value);
@@ -46,7 +47,7 @@ struct Axes {
     label(12, 14, "start", quantity);
     const double rise = round_step(std::max(counts ? 1.0 : 0.0, (top - bottom) / 5));
     for (int mark = 0; mark <= 5; ++mark) {
-      const double value = (std::ceil(bottom / rise) + mark) * rise + 0.0;
+      const double value = (std::ceil(bottom / rise) + mark) * rise + 0.0;  // or -0 would print so
       if (value > top + rise / 1000) break;
       svg.add("path", {{"class", "grid"}, {"d", line_at(value)}});
       label(56, y_of(value) + 4, "end",

@@ -13,15 +13,17 @@ void keep_as_it_is(T& /*kept*/, const T& /*later*/) {}
 
 /// An even sample of a stream of any length, in bounded memory. `absorb(kept, later)` lets an item
 /// that stays take in one that goes.
-template <class T, std::size_t kMost, auto absorb = keep_as_it_is<T>>
-class Thinned {
+template <class T, std::size_t kMaxItems, auto absorb = keep_as_it_is<T>>
+class EvenSample {
  public:
   void add(const T& item) {
     if (seen_++ % stride_ != 0) return absorb(items_.back(), item);
-    if (items_.size() == kMost) {
-      for (std::size_t i = 0; i < kMost / 2; ++i)
-        absorb(items_[i] = items_[2 * i], items_[2 * i + 1]);
-      items_.resize(kMost / 2);
+    if (items_.size() == kMaxItems) {
+      for (std::size_t i = 0; i < kMaxItems / 2; ++i) {
+        items_[i] = items_[2 * i];
+        absorb(items_[i], items_[2 * i + 1]);
+      }
+      items_.resize(kMaxItems / 2);
       stride_ *= 2;
     }
     items_.push_back(item);
@@ -41,7 +43,10 @@ class Curve {
  public:
   using Point = std::array<double, 2>;  ///< Seconds, and the number.
 
-  void add(double seconds, double number) { stretches_.add({last_ = {seconds, number}, last_}); }
+  void add(double seconds, double number) {
+    last_ = {seconds, number};
+    stretches_.add({last_, last_});
+  }
   std::vector<Point> points() const;
   void serialize(auto& archive) { archive(stretches_, last_); }
 
@@ -52,7 +57,7 @@ class Curve {
     if (later[1][1] > stretch[1][1]) stretch[1] = later[1];
   }
 
-  Thinned<Stretch, 600, absorb> stretches_;
+  EvenSample<Stretch, 600, absorb> stretches_;
   Point last_{};
 };
 

@@ -63,7 +63,7 @@ Origin& origin() {
   return of_this_process;
 }
 
-Json stamped(Json report) {
+Json with_origin(Json report) {
   const auto& [version, seed, inputs, command, force] = origin();
   report["warnings"] = warnings_given();
   report["version"] = version;
@@ -74,7 +74,7 @@ Json stamped(Json report) {
   return report;
 }
 
-void print_report(Json report) { fmt::print("{}\n", dump(stamped(std::move(report)), 2)); }
+void print_report(Json report) { fmt::print("{}\n", dump(with_origin(std::move(report)), 2)); }
 
 void check_report_path(const std::string& path) {
   check_writable(path);

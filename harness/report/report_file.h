@@ -22,7 +22,7 @@ struct Origin {
 Origin& origin();
 
 /// `report` with the warnings so far, the origin, and whether the run was interrupted.
-Json stamped(Json report);
+Json with_origin(Json report);
 
 /// Stamped, on standard output.
 void print_report(Json report);

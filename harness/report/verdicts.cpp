@@ -1,9 +1,10 @@
 #include "harness/report/verdicts.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "harness/io/output.h"
-#include "harness/io/progress.h"
+#include "harness/io/stop.h"
 #include "harness/io/text.h"
 
 namespace respawn {
@@ -31,6 +32,12 @@ std::string replay_line(const Report& report, const SubjectReport& subject, std:
   return value.empty() ? line : fmt::format("{} --{} {}", line, option, value);
 }
 
+Json with_replay(const Report& report, const SubjectReport& subject, std::size_t row) {
+  Json keys = to_json(subject.verdicts.finding(row));
+  keys["replay"] = replay_line(report, subject, row);
+  return keys;
+}
+
 std::string cell(const SubjectReport& subject, std::size_t row) {
   const std::optional<bool> holds = subject.verdicts.holds(row);
   if (!holds) return subject.verdicts.rows[row].checks == 0 ? "not exercised" : "undecided";
@@ -51,17 +58,18 @@ std::string in_full(const Report& report, const SubjectReport& subject, std::siz
 /// Said once where two subjects fail alike.
 std::string in_brief(const Report& report, std::size_t row) {
   std::string text;
-  for (auto subject = report.subjects.begin(); subject != report.subjects.end();) {
+  std::vector<std::string> names;
+  for (auto subject = report.subjects.begin(); subject != report.subjects.end(); ++subject) {
     const std::optional<Finding>& finding = subject->verdicts.rows[row].finding;
-    std::string names = subject++->name;
     if (!finding) continue;
-    for (; subject != report.subjects.end(); names += " and " + subject++->name) {
-      const std::optional<Finding>& next = subject->verdicts.rows[row].finding;
-      if (!next || next->counterexample != finding->counterexample) break;
+    names.push_back(subject->name);
+    if (subject + 1 != report.subjects.end()) {
+      const std::optional<Finding>& next = subject[1].verdicts.rows[row].finding;
+      if (next && next->counterexample == finding->counterexample) continue;
     }
     const std::vector<std::string_view> lines = lines_of(*finding);
-    text += fmt::format("\n{}, {}: {}\n    {}\n", report.invariants[row].name, names,
-                        what_happened(*finding),
+    text += fmt::format("\n{}, {}: {}\n    {}\n", report.invariants[row].name,
+                        joined(std::exchange(names, {}), " and "), what_happened(*finding),
                         joined(std::span(lines).subspan(report.version_lines), "\n    "));
   }
   return text;
@@ -83,19 +91,36 @@ std::string findings_of_last(const Report& report) {
   return text;
 }
 
+void add_junit_result(Element test, const Report& report, const SubjectReport& subject,
+                      std::size_t row) {
+  const std::optional<Finding>& finding = subject.verdicts.rows[row].finding;
+  std::string message = cell(subject, row) + (finding ? ": " + finding->happened : "");
+  if (!finding && !subject.unfinished.empty()) message += ": it " + subject.unfinished;
+  if (subject.expected[row] && !finding) message += ", though its defects should break it";
+  const bool is_decided = subject.verdicts.holds(row).has_value();
+  // What a fault kept from being tried has not failed. With no fault, that is the failure.
+  const bool has_fault = (subject.unexpected() & subject.verdicts.broken()).any();
+  const bool failed = subject.unexpected()[row] && (is_decided || !has_fault);
+  if (failed || !is_decided || (finding && !subject.expected[row])) {
+    test.add(failed ? "failure" : "skipped", {{"message", message}}, in_full(report, subject, row));
+  } else if (finding) {
+    test.add("system-out", {}, in_full(report, subject, row));
+  }
+}
+
 std::string conclusion(const Report& report) {
   if (interrupted()) return "INTERRUPTED: these are the results so far.";
   for (const SubjectReport& subject : report.subjects) {
-    const InvariantSet surprises = subject.surprises();
-    if (surprises.none()) continue;
-    const InvariantSet broken = surprises & subject.verdicts.broken();
+    const InvariantSet unexpected = subject.unexpected();
+    if (unexpected.none()) continue;
+    const InvariantSet broken = unexpected & subject.verdicts.broken();
     if (broken.none() && !subject.unfinished.empty())
       return fmt::format("FAIL: {} {}.", printable(subject.name), subject.unfinished);
     return fmt::format("FAIL: {} {} {}.", printable(subject.name),
                        broken.any()         ? "breaks"
                        : report.judges_last ? "never gets to exercise"
                                             : "does not give the expected verdict on",
-                       joined(names_in(broken.any() ? broken : surprises, report.invariants)));
+                       joined(names_in(broken.any() ? broken : unexpected, report.invariants)));
   }
   if (!report.judges_last) return "PASS: each rule set breaks exactly what its defects predict.";
   const std::string name = printable(report.subjects.back().name);
@@ -137,7 +162,7 @@ Json to_json(const Finding& finding) {
   return keys;
 }
 
-InvariantSet SubjectReport::surprises() const {
+InvariantSet SubjectReport::unexpected() const {
   InvariantSet found;
   for (const std::size_t row : rows_in(required | expected)) {
     found[row] = verdicts.holds(row) != required[row];
@@ -148,13 +173,14 @@ InvariantSet SubjectReport::surprises() const {
 SubjectReport& Report::add(std::string name, const Verdicts& verdicts, InvariantSet expected,
                            char** argv) {
   SubjectReport added{std::move(name), verdicts, judged & ~expected, expected};
-  added.rerun = added.replay = shell_word(*argv);
-  while (*++argv != nullptr) added.rerun += " " + shell_word(*argv);
+  added.replay = shell_word(argv[0]);
+  added.rerun = added.replay;
+  for (char** word = argv + 1; *word != nullptr; ++word) added.rerun += " " + shell_word(*word);
   return subjects.emplace_back(std::move(added));
 }
 
 bool Report::passed() const {
-  return std::ranges::all_of(subjects, &InvariantSet::none, &SubjectReport::surprises);
+  return std::ranges::all_of(subjects, &InvariantSet::none, &SubjectReport::unexpected);
 }
 
 Table Report::table() const {
@@ -180,14 +206,14 @@ std::string Report::text() const {
   if (judges_last) text += findings_of_last(*this);
   for (const std::size_t row : rows_in(judges_last ? InvariantSet() : judged))
     text += in_brief(*this, row);
-  for (const SubjectReport& subject : subjects) text += "\n" + subject.effort;
+  for (const SubjectReport& subject : subjects) text += "\n" + subject.summary;
   return text + "\n" + conclusion(*this) + "\n";
 }
 
 Json Report::json() const {
   Json all = settings;
   for (const SubjectReport& subject : subjects) {
-    Json entry{{"name", subject.name}, {"passed", subject.surprises().none()}};
+    Json entry{{"name", subject.name}, {"passed", subject.unexpected().none()}};
     entry.update(subject.figures);
     for (const std::size_t row : rows_in(judged)) {
       const auto& [checks, finding] = subject.verdicts.rows[row];
@@ -196,13 +222,20 @@ Json Report::json() const {
       verdict = {{"holds", holds ? Json(*holds) : Json()},
                  {"required", subject.required.test(row)},
                  {"checks", checks}};
-      if (!finding) continue;
-      verdict.update(to_json(*finding));
-      verdict["replay"] = replay_line(*this, subject, row);
+      if (finding) verdict.update(with_replay(*this, subject, row));
     }
     all["subjects"].push_back(entry);
   }
   return all;
+}
+
+Json Report::findings_json() const {
+  Json findings = Json::array();
+  for (const std::size_t row : rows_in(subjects.back().verdicts.broken())) {
+    findings.push_back(Json{{"invariant", invariants[row].name}});
+    findings.back().update(with_replay(*this, subjects.back(), row));
+  }
+  return findings;
 }
 
 void Report::write_junit(const std::string& path) const {
@@ -211,34 +244,14 @@ void Report::write_junit(const std::string& path) const {
   const double seconds =
       std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   // The invariants are judged together, so each test gets an equal share of the time.
-  const std::size_t count = judged.count() * (junit_class.empty() ? subjects.size() : 1);
-  const std::string share = fmt::format("{:.3f}", seconds / static_cast<double>(count));
-  std::vector<Element> tests;
+  const auto tests = static_cast<double>(judged.count() * subjects.size());
+  const std::string share = fmt::format("{:.3f}", seconds / tests);
   for (const SubjectReport& subject : subjects) {
-    std::size_t number = junit_class.empty() ? tests.size() : 0;
     for (const std::size_t row : rows_in(judged)) {
-      if (number == tests.size()) {
-        tests.push_back(Element(suite).add(
-            "testcase", {{"classname", junit_class.empty() ? subject.name : junit_class},
-                         {"name", invariants[row].name},
-                         {"time", share}}));
-      }
-      const Element test = tests[number++];
-      const std::optional<Finding>& finding = subject.verdicts.rows[row].finding;
-      std::string message = junit_class.empty() ? "" : subject.name + ": ";
-      message += cell(subject, row) + (finding ? ": " + finding->happened : "");
-      if (!finding && !subject.unfinished.empty()) message += ": it " + subject.unfinished;
-      if (subject.expected[row] && !finding) message += ", though its defects should break it";
-      const std::optional<bool> holds = subject.verdicts.holds(row);
-      // What a fault kept from being tried has not failed. With no fault, that is the failure.
-      const bool has_fault = (subject.surprises() & subject.verdicts.broken()).any();
-      const bool failed = subject.surprises()[row] && (holds.has_value() || !has_fault);
-      if (failed || !holds.has_value() || (finding && !subject.expected[row])) {
-        test.add(failed ? "failure" : "skipped", {{"message", message}},
-                 in_full(*this, subject, row));
-      } else if (finding) {
-        test.add("system-out", {}, in_full(*this, subject, row));
-      }
+      const Element test = Element(suite).add(
+          "testcase",
+          {{"classname", subject.name}, {"name", invariants[row].name}, {"time", share}});
+      add_junit_result(test, *this, subject, row);
     }
   }
   suite.append_attribute("name") = ("respawnlab " + command).c_str();
@@ -256,7 +269,7 @@ void Report::write_junit(const std::string& path) const {
 void Report::add_summary(Page& page) const {
   page.paragraph(conclusion(*this));
   page.table(table());
-  if (judges_last) page.code(subjects.back().effort);
+  if (judges_last) page.code(subjects.back().summary);
 }
 
 void Report::add_findings(

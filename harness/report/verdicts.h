@@ -15,7 +15,7 @@ struct SubjectReport {
   Verdicts verdicts;
   InvariantSet required;          ///< Must hold.
   InvariantSet expected;          ///< Must break: the subject's known defects predict it.
-  std::string effort;             ///< What was tried and what was not, in a few lines.
+  std::string summary;            ///< What was tried and what was not, in a few lines.
   Json figures = Json::object();  ///< The same, as keys of its JSON.
   std::string rerun;              ///< The command that repeats the whole search.
   std::string replay;             ///< The command that runs a counterexample from standard input.
@@ -23,7 +23,7 @@ struct SubjectReport {
   std::string unfinished;         ///< Why the search was cut short, if it was: "is too slow".
 
   /// The invariants that did not come out as they must.
-  InvariantSet surprises() const;
+  InvariantSet unexpected() const;
 };
 
 struct Report {
@@ -34,7 +34,6 @@ struct Report {
   bool judges_last = false;
   Json settings;                  ///< The first keys of its JSON.
   std::size_t version_lines = 0;  ///< That start a counterexample, and that a brief one leaves out.
-  std::string junit_class;        ///< If set, one test an invariant covers all subjects.
   std::string command = "verify";
   std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
 
@@ -47,6 +46,8 @@ struct Report {
   Table table() const;
   std::string text() const;
   Json json() const;
+  /// Only the last subject's findings, as a list.
+  Json findings_json() const;
   void write_junit(const std::string& path) const;
 
   void add_summary(Page& page) const;

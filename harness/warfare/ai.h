@@ -26,7 +26,7 @@ struct AiQuery {
   Stored stored;
   bool autonomous = false;
   Order order = Order::kTowns;
-  std::vector<Change> events;  ///< During the wait.
+  std::vector<ListChange> events;  ///< During the wait.
   std::optional<Interrupt> interrupt;
   double interrupt_at = 0;  ///< Seconds into the wait.
 };

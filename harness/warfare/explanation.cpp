@@ -1,5 +1,4 @@
 #include "harness/io/text.h"
-#include "harness/report/table.h"
 #include "harness/warfare/decision.h"
 
 namespace respawn::warfare {

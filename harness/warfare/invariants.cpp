@@ -9,13 +9,13 @@ namespace {
 
 using Indices = std::vector<Index>;
 
-Ruling ruling(bool holds, std::string otherwise) {
-  return holds ? Ruling(kHolds) : Finding{.happened = std::move(otherwise)};
+CheckResult ruling(bool holds, std::string otherwise) {
+  return holds ? CheckResult(kHolds) : Finding{.happened = std::move(otherwise)};
 }
 
 /// Whether each of some objects is `fine`; if not, the first that is not has this `flaw`.
-Ruling each(const Decision& d, const Indices& objects, const char* flaw,
-            const std::function<bool(Index)>& fine) {
+CheckResult each(const Decision& d, const Indices& objects, const char* flaw,
+                 const std::function<bool(Index)>& fine) {
   const auto flawed = std::ranges::find_if_not(objects, fine);
   if (flawed == objects.end()) return objects.empty() ? kNotExercised : kHolds;
   return ruling(false, in_quotes(d.world[*flawed].id) + " " + flaw);
@@ -37,7 +37,7 @@ Indices places_of_late_joiners(const Decision& d) {
   return places;
 }
 
-Ruling free_spawn_needs_no_funds(const Decision& d) {
+CheckResult free_spawn_needs_no_funds(const Decision& d) {
   std::map<Index, bool> keeps_gear;
   Indices free;
   for (std::size_t i = 0; i < d.outcomes.size() && d.world.params.penalty == 5; ++i) {
@@ -50,14 +50,14 @@ Ruling free_spawn_needs_no_funds(const Decision& d) {
               [&](Index i) { return keeps_gear[i]; });
 }
 
-Ruling town_holds_a_camp(const Decision& d) {
+CheckResult town_holds_a_camp(const Decision& d) {
   std::vector<bool> has_camp(d.world.objects.size());
   for (const Index camp : d.world.all_of(Type::kCamp)) has_camp[d.world[camp].town] = true;
   return each(d, listed(d, Type::kTown), "is listed, but has no camp",
               [&](Index town) -> bool { return has_camp[town]; });
 }
 
-Ruling ambulance_can_be_boarded(const Decision& d) {
+CheckResult ambulance_can_be_boarded(const Decision& d) {
   std::vector<bool> boards(d.world.objects.size());
   for (const Outcome& outcome : d.outcomes) boards[outcome.spawn] = outcome.in_cargo;
   return each(d, d.ai ? Indices() : listed(d, Type::kAmbulance),
@@ -65,7 +65,7 @@ Ruling ambulance_can_be_boarded(const Decision& d) {
               [&](Index i) -> bool { return boards[i]; });
 }
 
-Ruling one_fired_handler(const Decision& d) {
+CheckResult one_fired_handler(const Decision& d) {
   if (!d.timeline) return kNotExercised;
   for (const PlayerState& state : d.timeline->players) {
     for (const auto& [object, count] : state.fired_handlers) {
@@ -76,7 +76,7 @@ Ruling one_fired_handler(const Decision& d) {
   return kHolds;
 }
 
-Ruling leader_gets_a_loadout(const Decision& d) {
+CheckResult leader_gets_a_loadout(const Decision& d) {
   const AiQuery& query = d.situation.ai;
   const auto tiers = std::min(std::ssize(query.tiers), std::ptrdiff_t{query.gear_level} + 1);
   if (!d.ai || !d.ai->returns_after ||
@@ -86,7 +86,7 @@ Ruling leader_gets_a_loadout(const Decision& d) {
                 fmt::format("gear level {} equips nothing", query.gear_level));
 }
 
-Ruling one_marker_a_tent(const Decision& d) {
+CheckResult one_marker_a_tent(const Decision& d) {
   if (!d.timeline) return kNotExercised;
   const std::vector<Player>& players = d.situation.timeline.players;
   for (std::size_t viewer = 0; viewer < players.size(); ++viewer) {
@@ -103,12 +103,12 @@ Ruling one_marker_a_tent(const Decision& d) {
   return kHolds;
 }
 
-Ruling no_spawn_is_enemy_held(const Decision& d) {
+CheckResult no_spawn_is_enemy_held(const Decision& d) {
   return each(d, listed(d), "is listed, but is another side's",
               [&](Index i) { return d.world.owns(i); });
 }
 
-Ruling spawns_are_alive(const Decision& d) {
+CheckResult spawns_are_alive(const Decision& d) {
   Indices places = d.ai ? d.ai->destinations : places_of_late_joiners(d);
   std::ranges::copy_if(listed(d), std::back_inserter(places),
                        [&](Index i) { return d.world[i].type != Type::kTown; });
@@ -118,7 +118,7 @@ Ruling spawns_are_alive(const Decision& d) {
   });
 }
 
-Ruling no_hot_camp_is_listed(const Decision& d) {
+CheckResult no_hot_camp_is_listed(const Decision& d) {
   const Indices camps = listed(d, Type::kCamp);
   if (camps.empty()) return kNotExercised;
   const Threats threats(d.world);
@@ -129,14 +129,14 @@ Ruling no_hot_camp_is_listed(const Decision& d) {
   });
 }
 
-Ruling spawn_is_valid_when_used(const Decision& d) {
+CheckResult spawn_is_valid_when_used(const Decision& d) {
   if (!d.menu || !d.menu->outcome) return kNotExercised;
   return each(d, {d.menu->outcome->spawn}, "is used, but is no spawn any more",
               [&](Index i) { return i == d.world.start || d.menu->valid_at_end.has(i); });
 }
 
-Ruling choice_persists(const Decision& d) {
-  Ruling so_far = kNotExercised;
+CheckResult choice_persists(const Decision& d) {
+  CheckResult so_far = kNotExercised;
   for (std::size_t i = 1; d.menu && i < d.menu->views.size(); ++i) {
     const MenuView& view = d.menu->views[i];
     const Index before = d.menu->views[i - 1].selected;
@@ -148,7 +148,7 @@ Ruling choice_persists(const Decision& d) {
   return so_far;
 }
 
-Ruling destination_is_valid_when_used(const Decision& d) {
+CheckResult destination_is_valid_when_used(const Decision& d) {
   if (!d.ai) return kNotExercised;
   const World& later = d.ai->world_at_end;
   return each(d, d.ai->destinations, "is a destination, but is lost", [&](Index i) {
@@ -157,12 +157,12 @@ Ruling destination_is_valid_when_used(const Decision& d) {
   });
 }
 
-Ruling players_are_left_alone(const Decision& d) {
+CheckResult players_are_left_alone(const Decision& d) {
   if (!d.ai || d.situation.ai.interrupt != Interrupt::kTakeover) return kNotExercised;
   return ruling(!d.ai->returns_after, "the player who took over is moved and equipped");
 }
 
-Ruling each_death_counts_once(const Decision& d) {
+CheckResult each_death_counts_once(const Decision& d) {
   if (!d.kill) return kNotExercised;
   const Side side = d.situation.kill.victim.side;
   const bool counts = side == Side::kWest || side == Side::kEast;
@@ -170,13 +170,13 @@ Ruling each_death_counts_once(const Decision& d) {
                 counts ? "the death is not counted" : "a neutral's death is counted");
 }
 
-Ruling one_cleanup_a_body(const Decision& d) {
+CheckResult one_cleanup_a_body(const Decision& d) {
   if (!d.kill) return kNotExercised;
   return ruling(d.kill->cleanups <= 1,
                 fmt::format("the body is cleaned up {} times", d.kill->cleanups));
 }
 
-Ruling assists_are_paid(const Decision& d) {
+CheckResult assists_are_paid(const Decision& d) {
   if (!d.kill || d.kill->money <= 0) return kNotExercised;
   const KillQuery& query = d.situation.kill;
   const std::optional<Actor>& killer =
@@ -188,7 +188,7 @@ Ruling assists_are_paid(const Decision& d) {
   return ruling(std::ranges::all_of(killer->crew, paid), "a crewmate's team gets nothing");
 }
 
-Ruling placement_stays_in_its_ring(const Decision& d) {
+CheckResult placement_stays_in_its_ring(const Decision& d) {
   constexpr double kRounding = 1e-6;
   if (!d.placement) return kNotExercised;
   if (!d.placement->ended) return ruling(false, "the search for dry land does not end");
@@ -197,7 +197,7 @@ Ruling placement_stays_in_its_ring(const Decision& d) {
                 fmt::format("he stands {:.0f} m from the anchor", d.placement->from_anchor));
 }
 
-Ruling joiner_starts_at_newest_factory(const Decision& d) {
+CheckResult joiner_starts_at_newest_factory(const Decision& d) {
   for (Index newest = d.world.objects.size(); newest-- > 0;) {
     if (!is_factory(d.world[newest].type) || !d.world[newest].alive || !d.world.owns(newest))
       continue;
@@ -208,8 +208,8 @@ Ruling joiner_starts_at_newest_factory(const Decision& d) {
   return kNotExercised;
 }
 
-Ruling skill_applies_once(const Decision& d) {
-  Ruling so_far = kNotExercised;
+CheckResult skill_applies_once(const Decision& d) {
+  CheckResult so_far = kNotExercised;
   for (std::size_t i = 0; d.timeline && i < d.timeline->players.size(); ++i) {
     const Player& player = d.situation.timeline.players[i];
     const PlayerState& state = d.timeline->players[i];
@@ -229,7 +229,7 @@ using Lobby = const Parameters&;
 constexpr std::string_view kAnAiPath = "an AI respawn path that is started";
 
 // clang-format off
-const auto kTable = std::to_array<Row>({
+const auto kInvariantTable = std::to_array<Row>({
   {{"mode5-gear-loss", "a free spawn needs no funds"}, free_spawn_needs_no_funds,
    [](Lobby p) { return p.penalty == 5; }},
   {{"zero-camp-town", "a town spawn holds a camp"}, town_holds_a_camp,
@@ -266,13 +266,14 @@ const auto kTable = std::to_array<Row>({
 
 }  // namespace
 
-std::span<const Row> table() { return kTable; }
+std::span<const Row> table() { return kInvariantTable; }
 
 Verdicts judge(const Decision& decision, InvariantSet judged) {
-  Verdicts verdicts{std::vector<Verdict>(kTable.size())};
-  for (std::size_t row = 0; row < kTable.size(); ++row) {
-    Finding* finding = judged[row] ? verdicts.rows[row].add(kTable[row].check(decision)) : nullptr;
-    if (finding != nullptr) finding->expected = kTable[row].claim;
+  Verdicts verdicts{std::vector<Verdict>(kInvariantTable.size())};
+  for (std::size_t row = 0; row < kInvariantTable.size(); ++row) {
+    Finding* finding =
+        judged[row] ? verdicts.rows[row].add(kInvariantTable[row].check(decision)) : nullptr;
+    if (finding != nullptr) finding->expected = kInvariantTable[row].claim;
   }
   return verdicts;
 }

@@ -47,7 +47,7 @@ class Menu {
 
   void record() { decision_.views.push_back({selected_, list_.listed, marked_}); }
 
-  MenuDecision end(const std::vector<Change>& late, bool alive) {
+  MenuDecision end(const std::vector<ListChange>& late, bool alive) {
     world_.apply(late);
     decision_.valid_at_end = player_spawns(world_, defects_);
     Index spawn = selected_;

@@ -10,13 +10,13 @@ struct MenuEvent {
   EventKind kind = EventKind::kReopen;
   double time = 0;  ///< Since the menu first opened. Only a countdown has it.
   Point click;
-  Change change;
+  ListChange change;
 };
 
 struct MenuQuery {
   Purse purse;
   std::vector<MenuEvent> events;
-  std::vector<Change> late;  ///< After the last rebuild.
+  std::vector<ListChange> late;  ///< After the last rebuild.
 };
 
 /// The menu at first, or after an event. A situation may have a thousand, so each has a bit an

@@ -57,7 +57,7 @@ struct Object {
 };
 
 /// An object as an event leaves it.
-struct Change {
+struct ListChange {
   Index index = 0;
   Object after;
 };
@@ -101,8 +101,8 @@ struct World {
     return found;
   }
 
-  void apply(const std::vector<Change>& changes) {
-    for (const Change& change : changes) objects[change.index] = change.after;
+  void apply(const std::vector<ListChange>& changes) {
+    for (const ListChange& change : changes) objects[change.index] = change.after;
   }
 };
 

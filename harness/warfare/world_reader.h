@@ -48,7 +48,7 @@ class WorldReader {
   }
 
   /// Changes build on each other, so read them in the order in which they happen.
-  Change change(const Fields& fields, const Fields::Keys& more_keys = {}) {
+  ListChange change(const Fields& fields, const Fields::Keys& more_keys = {}) {
     Fields::Keys keys = state_keys_and(more_keys);
     keys.emplace_back("set");
     fields.allow(keys);
@@ -59,8 +59,8 @@ class WorldReader {
     return {index, object};
   }
 
-  std::vector<Change> changes(const Fields& situation, std::string_view key) {
-    std::vector<Change> all;
+  std::vector<ListChange> changes(const Fields& situation, std::string_view key) {
+    std::vector<ListChange> all;
     for (const Json& value : situation.list(key, kMaxEvents))
       all.push_back(change(situation.child(value, "a change")));
     return all;

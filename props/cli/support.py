@@ -13,7 +13,8 @@ CORPUS = ROOT / "corpus"
 
 def specimen(name):
     script = ROOT / "corpus/fixes/catalogue.py"
-    return subprocess.check_output([sys.executable, script, "--print", name], text=True)
+    command = [sys.executable, script, "--program", PROGRAM, "--print", name]
+    return subprocess.check_output(command, text=True)
 
 
 class CommandTest(unittest.TestCase):

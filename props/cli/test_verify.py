@@ -30,10 +30,13 @@ class Verify(CommandTest):
         reports = ("--junit", "out.xml", "--html", "out.html")
         original, fixed = self.json("verify", "--game", "warfare", *reports)["subjects"]
         tests = ElementTree.parse(self.folder / "out.xml").findall(".//testcase")
-        self.assertEqual([each.get("name") for each in tests], list(fixed["invariants"]))
-        self.assertEqual({each.get("classname") for each in tests}, {"warfare"})
-        self.assertEqual(self.read("out.html").count("original breaks"), len(tests))
-        self.assertGreaterEqual(len(tests), 18)
+        names = list(fixed["invariants"])
+        self.assertEqual(
+            [(each.get("classname"), each.get("name")) for each in tests],
+            [(rules, name) for rules in ("original", "fixed") for name in names],
+        )
+        self.assertEqual(self.read("out.html").count("original breaks"), len(names))
+        self.assertGreaterEqual(len(names), 18)
         self.assertEqual({v["holds"] for v in fixed["invariants"].values()}, {True})
         for defect, verdict in original["invariants"].items():
             text = verdict["counterexample"]

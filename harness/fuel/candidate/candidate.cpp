@@ -48,6 +48,7 @@ template <class Function, class... Arguments>
 decltype(auto) call(CallMonitor* monitor, const char* name, Function function,
                     const Arguments&... arguments) {
   if (monitor != nullptr) monitor->enter(name);
+  // Leaves once the function has returned or thrown.
   const std::unique_ptr<CallMonitor, decltype([](CallMonitor* left) { left->leave(); })> inside(
       monitor);
   return function(arguments...);

@@ -2,16 +2,65 @@
 #include <string>
 
 #include "harness/fuel/candidate/respawnlab/candidate.h"
+#include "harness/fuel/model/rounding.h"
 #include "harness/fuel/oracle/subject.h"
 #include "harness/isolate/compiler.h"
 
 namespace respawn::fuel {
 
+/// How a candidate is compiled, and the arithmetic that it runs in.
+struct Build {
+  Compilation compilation = Compilation::kSanitised;
+  Rounding rounding = Rounding::kNearest;
+
+  std::string name() const {
+    return std::string(kCompilations[compilation]) + (rounding == Rounding::kDown ? "-down" : "");
+  }
+
+  /// What new memory holds, so that a member which is never set is small, huge, zero and NaN in
+  /// turn.
+  std::uint8_t fill() const {
+    if (compilation == Compilation::kSanitised) return 0xBE;
+    if (compilation == Compilation::kDebug) return 0x00;
+    if (compilation == Compilation::kX87) return 0x01;
+    return rounding == Rounding::kNearest ? 0x7F : 0xFF;
+  }
+
+  bool also_runs_unobserved() const {
+    return compilation == Compilation::kOptimised && rounding == Rounding::kNearest;
+  }
+
+  std::string description() const {
+    constexpr auto kFlags =
+        names_of<Compilation>("ASan and UBSan", "-O2 -DNDEBUG", "-O0", "-O2 -DNDEBUG at 53 bits");
+    const std::string flags(kFlags[compilation]);
+    return rounding == Rounding::kDown ? flags + ", rounding down" : flags;
+  }
+};
+
+/// Plainest first, so that a finding names the plainest build that has it.
+inline constexpr std::array<Build, 6> kBuilds{{{Compilation::kSanitised, Rounding::kNearest},
+                                               {Compilation::kOptimised, Rounding::kNearest},
+                                               {Compilation::kDebug, Rounding::kNearest},
+                                               {Compilation::kSanitised, Rounding::kDown},
+                                               {Compilation::kOptimised, Rounding::kDown},
+                                               {Compilation::kX87, Rounding::kDown}}};
+
+/// Those of one arithmetic, or of all. The sanitizers need to run in only one.
+inline std::vector<Build> builds_in(std::optional<Rounding> only) {
+  std::vector<Build> builds;
+  for (const Build& build : kBuilds) {
+    const bool repeats = build.compilation == Compilation::kSanitised && !builds.empty();
+    if (only.value_or(build.rounding) == build.rounding && !repeats) builds.push_back(build);
+  }
+  return builds;
+}
+
 /// Files that are built into the command, so that it needs nothing beside it.
 std::string_view candidate_header();
-std::string_view unfixed_candidate();
+std::string_view unfixed_template();
 
-/// That file with the numbers of `tuning`. `options` are the words that tell `verify` of them.
+/// That template with the numbers of `tuning`. `options` are the words that tell `verify` of them.
 std::string unfixed_candidate(const Tuning& tuning, const std::string& options);
 
 /// A candidate's files, with compiler flags that spaces divide.

@@ -1,4 +1,4 @@
-// The file that a fix starts from, with other numbers than the game's.
+// The file that a fix starts from: unfixed.c.in, with a value for each @name@.
 #include "harness/fuel/candidate/candidate.h"
 #include "harness/io/text.h"
 
@@ -7,42 +7,48 @@ namespace {
 
 std::string c_float(float value) {
   if (std::isinf(value)) return value > 0 ? "(float)HUGE_VAL" : "-(float)HUGE_VAL";
-  const std::string digits = fmt::format("{}", value);
+  std::string digits = fmt::format("{:.8g}", value);
+  if (parse_number<float>(digits) != value) digits = fmt::format("{:.9g}", value);
   return digits + (digits.find_first_of(".e") == std::string::npos ? ".0f" : "f");
 }
 
-std::string c_square(float value) { return c_float(value) + " * " + c_float(value); }
+std::string c_square(float value) {
+  return value == 1 ? "1.0f" : c_float(value) + " * " + c_float(value);
+}
 
 }  // namespace
 
 std::string unfixed_candidate(const Tuning& tuning, const std::string& options) {
-  std::string text(unfixed_candidate());
-  if (options.empty()) return text;
-  const auto put = [&](std::string_view games, const std::string& ours) {
-    text.replace(text.find(games), games.size(), ours);
-  };
-  put("--candidate FILE`, change", fmt::format("--candidate FILE{}`,\n * change", options));
-  put("as the game has it,", "with other numbers,");
-  put("the position and the point 10 ahead are 10 apart, so a parked vehicle\n   * saves both,"
-      " every second",
-      fmt::format("if a point ahead is {} or more from the position, a parked vehicle\n   * saves "
-                  "both, at every tick",
-                  tuning.spacing));
-  put(">= 10.0f * 10.0f", ">= " + c_square(tuning.spacing));
-  put("velocity.y < -30.0f", "velocity.y < " + c_float(tuning.min_velocity_y));
-  put("steepness < 0.81900001f", "steepness < " + c_float(tuning.min_steepness));
-  put("forward.y > 0.5f", "forward.y > " + c_float(tuning.max_forward_y));
-  put("forward.y < -0.70700002f", "forward.y < " + c_float(tuning.min_forward_y));
-  put("position) <= 1.0f", "position) <= " + c_square(tuning.own_spot));
-  put("point) > 50.0f", "point) > " + c_float(tuning.max_height));
-  put("Once a second", fmt::format("Every {} s", tuning.save_interval));
-  put("> 1000.0f * 1000.0f", "> " + c_square(tuning.clear_distance));
-  put("5.0f * (float)i",
-      fmt::format("i == 1 ? {} : {}", c_float(tuning.near_ahead), c_float(tuning.far_ahead)));
-  put("under 100 away", fmt::format("under {} away", tuning.search_radius));
-  put("distance < 100.0f * 100.0f", "distance < " + c_square(tuning.search_radius));
+  const bool is_the_games = options.empty();
+  const float near = tuning.near_ahead, far = tuning.far_ahead;
+  const std::map<std::string_view, std::string> values{
+      {"options", options},
+      {"line_break", is_the_games ? "" : "\n *"},
+      {"whose_numbers", is_the_games ? "as the game has it" : "with other numbers"},
+      {"two_points_are_a_spacing_apart",
+       far == tuning.spacing
+           ? fmt::format("the position and the point {0} ahead are {0} apart, so", far)
+           : fmt::format("if a point ahead is {} or more from the position,", tuning.spacing)},
+      {"every_tick", tuning.save_interval == 1 ? "every second" : "at every tick"},
+      {"how_often", tuning.save_interval == 1 ? "Once a second"
+                                              : fmt::format("Every {} s", tuning.save_interval)},
+      {"spacing_squared", c_square(tuning.spacing)},
+      {"min_velocity_y", c_float(tuning.min_velocity_y)},
+      {"min_steepness", c_float(tuning.min_steepness)},
+      {"max_forward_y", c_float(tuning.max_forward_y)},
+      {"min_forward_y", c_float(tuning.min_forward_y)},
+      {"own_spot_squared", c_square(tuning.own_spot)},
+      {"max_height", c_float(tuning.max_height)},
+      {"clear_distance_squared", c_square(tuning.clear_distance)},
+      {"distance_ahead", far == 2 * near
+                             ? c_float(near) + " * (float)i"
+                             : fmt::format("i == 1 ? {} : {}", c_float(near), c_float(far))},
+      {"search_radius", fmt::format("{}", tuning.search_radius)},
+      {"search_radius_squared", c_square(tuning.search_radius)}};
+  std::string text(unfixed_template());
+  for (const auto& [name, value] : values) text = replaced(text, fmt::format("@{}@", name), value);
   if (text.find("HUGE_VAL") != std::string::npos)
-    put("#include <stdlib.h>", "#include <math.h>\n#include <stdlib.h>");
+    text.insert(text.find("#include"), "#include <math.h>\n");
   return text;
 }
 

@@ -43,6 +43,11 @@ inline float farthest_ahead(const Tuning& tuning) {
   return std::max(tuning.near_ahead, tuning.far_ahead);
 }
 
+/// The travel after which a right subject saves again, and the unit in which cases lay out a drive.
+inline float stride_of(const Tuning& tuning) {
+  return std::max({tuning.spacing, tuning.travel_gate, 1.0f});
+}
+
 inline bool has_nan(vec3 v) { return std::isnan(v.x) || std::isnan(v.y) || std::isnan(v.z); }
 
 inline bool is_finite(vec3 v) {
@@ -83,6 +88,19 @@ inline vec3 pitched(float y) {
   y = std::clamp(y, -1.0f, 1.0f);
   return {static_cast<float>(std::sqrt(1 - double{y} * y)), y, 0};
 }
+
+/// A turn about the vertical, from +x towards +z.
+class Turn {
+ public:
+  explicit Turn(double radians) : cos_(std::cos(radians)), sin_(std::sin(radians)) {}
+  glm::dvec3 operator()(glm::dvec3 v) const {
+    return {v.x * cos_ - v.z * sin_, v.y, v.x * sin_ + v.z * cos_};
+  }
+
+ private:
+  double cos_;
+  double sin_;
+};
 
 /// The gap from `value` to the next float away from zero.
 inline float ulp(float value) {

@@ -3,13 +3,28 @@
 #include "harness/fuel/oracle/subject.h"
 #include "harness/fuel/scenario/generator.h"
 #include "harness/fuel/scenario/player.h"
-#include "harness/fuel/scenario/scenario_text.h"
+#include "harness/fuel/scenario/scenario.h"
+#include "harness/io/stop.h"
 #include "harness/io/text.h"
-#include "harness/isolate/guarded_array.h"
 #include "respawn/fuel/respawner.h"
 
 namespace respawn::fuel {
 namespace {
+
+/// States that end at a page which cannot be read, so that an overrun crashes in any build.
+struct GuardedStates {
+  explicit GuardedStates(std::size_t count) {
+    const auto page = static_cast<std::size_t>(getpagesize());
+    const std::size_t usable = (count * sizeof(VehicleState) / page + 1) * page;
+    pages = shared_with_children<char>(usable + page);
+    if (mprotect(pages.get() + usable, page, PROT_NONE) != 0) throw std::bad_alloc();
+    all = {reinterpret_cast<VehicleState*>(pages.get() + usable) - count, count};
+    std::ranges::uninitialized_value_construct(all);
+  }
+
+  std::shared_ptr<char[]> pages;
+  std::span<VehicleState> all;
+};
 
 struct Difference : std::runtime_error {
   using std::runtime_error::runtime_error;
@@ -25,10 +40,10 @@ bool same(const Fleet::Death& a, const Fleet::Death& b) {
 class Lockstep {
  public:
   Lockstep(const FleetTrial& trial, std::span<const PlayedFrame> frames,
-           const std::function<void(Rules&)>& mislead)
+           const std::function<void(Rules&)>& alter_model)
       : frames_(frames),
         tuning_(trial.tuning),
-        states_(trial.vehicles),
+        guarded_(trial.vehicles),
         frame_(trial.vehicles),
         single_(trial.params.front(), tuning_) {
     for (const std::string_view simd : instruction_sets()) {
@@ -39,7 +54,7 @@ class Lockstep {
       Rules rules{.tuning = tuning_, .params = trial.params[v % trial.params.size()]};
       for (Fleet& fleet : stepped_) fleet.set_params(v, rules.params);
       for (Fleet& fleet : whole_) fleet.set_params(v, rules.params);
-      if (mislead) mislead(rules);
+      if (alter_model) alter_model(rules);
       models_.emplace_back(rules);
     }
     clock_ = SaveClock(models_.front().rules().tuning);
@@ -75,7 +90,8 @@ class Lockstep {
 
   void prepare(std::size_t v, bool tick) {
     const FrameInput& input = frames_[(now_ + 7 * v) % frames_.size()].input;
-    VehicleState& state = states_[v] = input.vehicle;
+    VehicleState& state = states_[v];
+    state = input.vehicle;
     // The state is from another time, and must agree with the world of this one.
     if (state.underwater <= 0 && world().is_water(state.position)) state.underwater = 1;
     frame_.set(v, state);
@@ -149,7 +165,8 @@ class Lockstep {
 
   std::span<const PlayedFrame> frames_;
   Tuning tuning_;
-  GuardedArray<VehicleState> states_;
+  GuardedStates guarded_;
+  std::span<VehicleState> states_ = guarded_.all;
   Frame frame_;
   SaveClock clock_;
   Respawner single_;
@@ -170,16 +187,16 @@ FleetTrial draw_trial(Dice& dice) {
   trial.rounding = dice.one_in(4) ? Rounding::kDown : Rounding::kNearest;
   trial.params = {{}, kRoadBike, {2, 0.875f, -1, 0.5f, 0.5f, true}};
   std::swap(trial.params[0], trial.params[dice.below(3)]);
-  trial.scenario = draw_scenario(dice, {.frames = 500, .long_odds = 64, .wild_odds = 32}, {});
+  trial.scenario = draw_scenario(dice, {.frames = 500, .long_odds = 64, .extreme_odds = 32}, {});
   return trial;
 }
 
 std::optional<std::string> first_difference(const FleetTrial& trial,
-                                            const std::function<void(Rules&)>& mislead) {
+                                            const std::function<void(Rules&)>& alter_model) {
   const std::vector<PlayedFrame> frames = all_frames(trial.scenario);
   try {
     const RoundingScope rounding(trial.rounding);
-    Lockstep(trial, frames, mislead).run();
+    Lockstep(trial, frames, alter_model).run();
   } catch (const Difference& difference) {
     return fmt::format("# {}\n# rounding {} {}\n{}", difference.what(), kRoundings[trial.rounding],
                        changed_settings({.tuning = trial.tuning}), to_text(trial.scenario));
@@ -200,7 +217,7 @@ std::optional<std::string> first_difference(const SearchTrial& trial) {
     const auto on_grid = [&] { return vec3{random.below(9), 0, random.below(9)} * unit; };
     for (std::size_t save = 0; save < trial.saves; ++save) {
       // A rare outlier is the only farthest entry, or a stop deep in the list.
-      const float outlier = random.below(700) == 0 ? 9 * unit : 0;
+      const float outlier = random.one_in(700) ? 9 * unit : 0;
       entries.push_back(on_grid() + vec3(outlier, 0, 0));
       if (entries.size() > trial.capacity) entries.pop_front();
       frame.set(0, {.position = entries.back()});

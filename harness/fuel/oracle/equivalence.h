@@ -23,9 +23,10 @@ struct FleetTrial {
 /// Any bytes give a trial: any capacity from 1, and fleets that end in every tail length.
 FleetTrial draw_trial(Dice& dice);
 
-/// The first difference, in words. To see that one would show, `mislead` changes the model's rules.
+/// The first difference, in words. To see that one would show, `alter_model` changes the model's
+/// rules.
 std::optional<std::string> first_difference(const FleetTrial& trial,
-                                            const std::function<void(Rules&)>& mislead = {});
+                                            const std::function<void(Rules&)>& alter_model = {});
 
 /// A list of seeded entries that all lie close together, so that searches are long.
 struct SearchTrial {

@@ -1,7 +1,7 @@
 // The claims that a vehicle which goes nowhere stops saving.
 #include <glm/common.hpp>
 
-#include "harness/fuel/oracle/call.h"
+#include "harness/fuel/oracle/invariants.h"
 
 namespace respawn::fuel {
 namespace {
@@ -13,7 +13,7 @@ constexpr float kMaxIdleRadius = 2;
 constexpr std::size_t kIdleSaves = 4;
 constexpr std::ptrdiff_t kRemembered = 1024;
 
-enum class Stir : std::uint8_t { kNone, kTrembles, kMoves };
+enum class Movement : std::uint8_t { kNone, kTrembles, kMoves };
 
 struct Parked {
   VehicleState vehicle;  ///< At the latest tick.
@@ -25,21 +25,21 @@ struct Parked {
   vec3 high{0};
   std::size_t saves = 0;
 
-  Stir stir_of(const Call& call) const {
+  Movement movement_of(const Call& call) const {
     const VehicleState& now = call.vehicle;
     const float spread = sed(glm::min(low, now.position), glm::max(high, now.position));
     if (!still_since || world_version != call.world_version ||
         !(spread <= square(kTrembleSpread)) ||
-        !std::ranges::equal(points, call.tick->points, &SavePoint::fares_as)) {
-      return Stir::kMoves;
+        !std::ranges::equal(points, call.tick->points, &SavePoint::has_same_flaws)) {
+      return Movement::kMoves;
     }
-    if (vehicle == now) return Stir::kNone;
+    if (vehicle == now) return Movement::kNone;
     VehicleState moved = vehicle;
     moved.position = now.position;
     // A trace takes its velocity from the positions.
     if (sed(vehicle.velocity, now.velocity) <= square(kTremblingSpeed))
       moved.velocity = now.velocity;
-    return moved == now ? Stir::kTrembles : Stir::kMoves;
+    return moved == now ? Movement::kTrembles : Movement::kMoves;
   }
 };
 
@@ -50,18 +50,18 @@ struct Stay {
 
 }  // namespace
 
-Ruling parked_flat(const Call& call, Memory& memory) {
-  auto& parked = memory.as<Parked>();
+CheckResult parked_flat(const Call& call, InvariantState& state) {
+  auto& parked = state.as<Parked>();
   // A distance clear follows a move. One that does not must not excuse the saves after it.
   if (call.kind != Call::kSave) {
     parked.still_since.reset();
     return kNotExercised;
   }
   const vec3 here = call.vehicle.position;
-  const Stir stir = parked.stir_of(call);
-  const bool stays = stir != Stir::kMoves;
+  const Movement movement = parked.movement_of(call);
+  const bool stays = movement != Movement::kMoves;
   const std::uint64_t since =
-      stir == Stir::kNone ? parked.still_since.value_or(0) : call.past.ticks;
+      movement == Movement::kNone ? parked.still_since.value_or(0) : call.past.ticks;
   parked.still_since = since;
   parked.low = stays ? glm::min(parked.low, here) : here;
   parked.high = stays ? glm::max(parked.high, here) : here;
@@ -86,9 +86,9 @@ Ruling parked_flat(const Call& call, Memory& memory) {
   return settled || trembled ? kHolds : kNotExercised;
 }
 
-Ruling idle_flat(const Call& call, Memory& memory) {
+CheckResult idle_flat(const Call& call, InvariantState& state) {
   // The latest ticks, as far back as they could all lie within the radius of one point.
-  auto& stays = memory.as<std::vector<Stay>>();
+  auto& stays = state.as<std::vector<Stay>>();
   const vec3 here = call.vehicle.position;
   // A narrower gate promises less.
   const float gate = call.tuning.travel_gate;

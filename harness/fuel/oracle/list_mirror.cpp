@@ -1,6 +1,6 @@
 #include "harness/fuel/oracle/list_mirror.h"
 
-#include "harness/fuel/scenario/scenario_text.h"
+#include "harness/fuel/scenario/scenario.h"
 #include "harness/io/text.h"
 
 namespace respawn::fuel {
@@ -16,7 +16,7 @@ bool ListMirror::keeps_newest(const Subject& list, std::size_t kept, std::size_t
 
 /// `tail` is the end of a list of `count` entries.
 void ListMirror::add_change(std::span<const vec3> tail, std::size_t count, std::size_t added) {
-  Change& change = changes_[fitting_++];
+  ListChange& change = changes_[fitting_++];
   change.dropped = size_ + added - count;
   change.added = added;
   change.leaves_gap = false;
@@ -25,7 +25,7 @@ void ListMirror::add_change(std::span<const vec3> tail, std::size_t count, std::
 
 /// Adds the changes of up to `most` additions that fit at the newest entry and the 64th.
 void ListMirror::find_changes(const Subject& list, std::size_t count, std::size_t most) {
-  std::array<vec3, Change::kMaxAdded + 1> buffer;
+  std::array<vec3, ListChange::kMaxAdded + 1> buffer;
   const std::span tail = std::span(buffer).first(std::min(count, most + 1));
   list.read(count - tail.size(), tail);
   for (std::size_t added = count - std::min(count, size_); added <= std::min(count, most);
@@ -38,7 +38,7 @@ void ListMirror::find_changes(const Subject& list, std::size_t count, std::size_
   }
 }
 
-std::span<const Change> ListMirror::explain(const Subject& list) {
+std::span<const ListChange> ListMirror::explain(const Subject& list) {
   fitting_ = 0;
   const std::size_t count = list.size();
   find_changes(list, count, 3);
@@ -53,7 +53,8 @@ void ListMirror::rule_out_repeats(const Subject& list, std::size_t count) {
     const std::size_t kept = count - changes_[i].added;
     for (std::size_t depth = 1; depth < known_kept(kept, changes_[i].added); ++depth) {
       if (keeps_newest(list, kept, depth)) continue;
-      std::shift_left(&changes_[i], changes_.data() + fitting_--, 1);
+      std::shift_left(&changes_[i], changes_.data() + fitting_, 1);
+      --fitting_;
       break;
     }
   }
@@ -61,16 +62,16 @@ void ListMirror::rule_out_repeats(const Subject& list, std::size_t count) {
 
 /// Of a tick that broke the rules: it added too many entries, or dropped a new one.
 void ListMirror::find_odd_changes(const Subject& list, std::size_t count) {
-  find_changes(list, count, Change::kMaxAdded);
+  find_changes(list, count, ListChange::kMaxAdded);
   if (fitting_ > 0 && changes_[0].added < count) return;
   // Any short list could be all new, so that is the last thing to believe of one.
   fitting_ = 0;
   explain_by_gaps(list);
 }
 
-std::span<const Change> ListMirror::explain_by_gaps(const Subject& list) {
+std::span<const ListChange> ListMirror::explain_by_gaps(const Subject& list) {
   const std::size_t count = list.size();
-  for (std::size_t added = 0; added <= std::min(count, Change::kMaxAdded); ++added) {
+  for (std::size_t added = 0; added <= std::min(count, ListChange::kMaxAdded); ++added) {
     if (!after_removal(list, count - added)) continue;
     std::vector<vec3> tail(added);
     list.read(count - added, tail);
@@ -86,7 +87,7 @@ Finding ListMirror::scrambled(const Subject& list) const {
   Finding finding{
       "a tick adds at most 3 entries, and the rest keep their values and order",
       fmt::format("the size goes from {} to {}", with_commas(size_), with_commas(count))};
-  if (count > size_ + Change::kMaxAdded) return finding;
+  if (count > size_ + ListChange::kMaxAdded) return finding;
   finding.happened += " and the entries no longer line up";
   for (std::size_t i = 0; is_exact() && i < std::min(count, size_); ++i) {
     if (same_place(list.at(i), at(i))) continue;
@@ -104,18 +105,19 @@ void ListMirror::forget_oldest(const Subject& list, std::size_t kept, std::size_
   } else {
     const vec3 oldest = list.at(0);
     while (first_ < latest && !same_place(entries_[first_].position, oldest)) ++first_;
-    if (!same_place(entries_[first_].position, oldest)) credit_ = size_ + added;  // audit it now
+    if (!same_place(entries_[first_].position, oldest))
+      effort_so_far_ = size_ + added;  // audit it now
   }
   if (first_ <= std::max(kept, std::size_t{1024})) return;
   entries_.erase(entries_.begin(), entries_.begin() + static_cast<std::ptrdiff_t>(first_));
   first_ = 0;
 }
 
-void ListMirror::apply(const Change& change, const Subject& list, const World& world) {
+void ListMirror::apply(const ListChange& change, const Subject& list, const World& world) {
   // Where a long pattern hides what was added, the copy must have all that might have been.
   const bool is_long =
-      size_ - change.dropped + change.added > std::max(never_dropped_, Change::kMaxAdded);
-  const Change& widest = is_long ? changes_[fitting_ - 1] : change;
+      size_ - change.dropped + change.added > std::max(never_dropped_, ListChange::kMaxAdded);
+  const ListChange& widest = is_long ? changes_[fitting_ - 1] : change;
   const std::size_t kept = size_ - widest.dropped;
   if (widest.leaves_gap) {
     keep_only(list, kept, 0);
@@ -167,7 +169,7 @@ std::optional<ListMirror> ListMirror::after_removal(const Subject& list, std::si
 }
 
 std::optional<Finding> ListMirror::audit(const Subject& list) {
-  credit_ = 0;
+  effort_so_far_ = 0;
   if (const std::size_t count = list.size(); count != size_) {
     return Finding{fmt::format("the size stays {} between calls", size_),
                    fmt::format("it is {}", count)};

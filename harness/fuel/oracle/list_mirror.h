@@ -9,7 +9,7 @@
 namespace respawn::fuel {
 
 /// What a tick may have done to a list: dropped some entries and added new ones.
-struct Change {
+struct ListChange {
   static constexpr std::size_t kMaxAdded = 6;  // twice what the rules allow, to name that fault
 
   std::size_t dropped = 0;
@@ -24,8 +24,8 @@ struct Change {
 inline std::size_t never_dropped(const Tuning& tuning) { return std::min(64U, tuning.capacity); }
 
 /// The harness's own copy of a subject's list. Following a tick costs the same however long the
-/// list is: it compares a few entries each time, and all of them when enough ticks have paid for
-/// it. Until then the copy still has the entries that were dropped from the middle.
+/// list is: it compares a few entries each time, and all of them, in an audit, the more rarely the
+/// longer it is. Until then the copy still has the entries that were dropped from the middle.
 class ListMirror {
  public:
   explicit ListMirror(std::size_t never_dropped) : never_dropped_(never_dropped) {}
@@ -42,16 +42,16 @@ class ListMirror {
   bool saved_in_water(std::size_t index) const { return entries_[first_ + index].in_water; }
 
   /// Every change that fits `list`, fewest additions first. Valid until the next call.
-  std::span<const Change> explain(const Subject& list);
+  std::span<const ListChange> explain(const Subject& list);
 
   /// Those, and one more if it fits: that the tick kept any of the entries that were there.
-  [[gnu::noinline]] std::span<const Change> explain_by_gaps(const Subject& list);
+  [[gnu::noinline]] std::span<const ListChange> explain_by_gaps(const Subject& list);
 
   /// What to say when none does.
   [[gnu::noinline]] Finding scrambled(const Subject& list) const;
 
   /// `change` is one of those.
-  void apply(const Change& change, const Subject& list, const World& world);
+  void apply(const ListChange& change, const Subject& list, const World& world);
 
   /// Whether `list` is its oldest `count` entries, by a look at both ends.
   bool starts_with(const Subject& list, std::size_t count) const;
@@ -60,8 +60,11 @@ class ListMirror {
   /// The mirror of a list that only lost entries, wherever from. Nothing if it holds anything else.
   std::optional<ListMirror> after_removal(const Subject& list, std::size_t count) const;
 
-  /// Whether the efforts so far add up to the size. An effort buys one comparison.
-  bool can_afford_audit(std::size_t effort) { return (credit_ += effort) >= size_; }
+  /// Whether the efforts so far add up to the size.
+  bool is_audit_due(std::size_t effort) {
+    effort_so_far_ += effort;
+    return effort_so_far_ >= size_;
+  }
   /// Compares every entry.
   [[gnu::noinline]] std::optional<Finding> audit(const Subject& list);
 
@@ -85,8 +88,8 @@ class ListMirror {
   std::vector<Entry> entries_;
   std::size_t first_ = 0;
   std::size_t size_ = 0;
-  std::size_t credit_ = 0;
-  std::array<Change, Change::kMaxAdded + 2> changes_;
+  std::size_t effort_so_far_ = 0;
+  std::array<ListChange, ListChange::kMaxAdded + 2> changes_;
   std::size_t fitting_ = 0;
 };
 

@@ -1,6 +1,6 @@
 #include "harness/fuel/oracle/overrides.h"
 
-#include "harness/report/table.h"
+#include "harness/io/text.h"
 #include "respawn/fuel/fleet.h"
 
 namespace respawn::fuel {
@@ -32,7 +32,8 @@ float value_of(const Setting& setting, std::string_view text) {
   const float value = parse_number<float>(text).value_or(NAN);
   if (setting.name == "drives_on_water") {
     const float truth = parse_truth(text).value_or(value);
-    return truth == 0 || truth == 1 ? truth : throw refusal("0 or 1");
+    if (truth != 0 && truth != 1) throw refusal("0 or 1");
+    return truth;
   }
   if (std::isnan(value))
     throw refusal(text.find('=') != std::string_view::npos ? "a --set of its own"

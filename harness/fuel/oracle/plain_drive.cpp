@@ -1,5 +1,4 @@
-#include "harness/fuel/oracle/plain_drive.h"
-
+#include "harness/fuel/oracle/overrides.h"
 #include "harness/fuel/oracle/run.h"
 
 namespace respawn::fuel {
@@ -68,14 +67,14 @@ std::string fault_of(const DriveResult& result, bool is_whole, const Tuning& tun
 
 Invariants invariants_with_plain_drive() {
   static const std::vector<Invariant> rows = [] {
-    std::vector<Invariant> all(kTable.begin(), kTable.end());
+    std::vector<Invariant> all(kInvariantTable.begin(), kInvariantTable.end());
     all.push_back({"plain-drive", "with these numbers a drive saves, and a reset finds it", true});
     return all;
   }();
   return rows;
 }
 
-Ruling judge_plain_drive(const Rules& rules) {
+CheckResult judge_plain_drive(const Rules& rules) {
   const PlainDrive drive(rules.tuning);
   for (int until = 1; until <= drive.seconds; ++until) {
     const std::string scenario = drive.text(until);

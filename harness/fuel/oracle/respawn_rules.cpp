@@ -1,5 +1,5 @@
 // The claims about a death and its respawn.
-#include "harness/fuel/oracle/call.h"
+#include "harness/fuel/oracle/invariants.h"
 
 namespace respawn::fuel {
 namespace {
@@ -15,6 +15,7 @@ bool could_choose(const Call& call, std::size_t chosen) {
   const ListMirror& list = call.before;
   const vec3 death = call.vehicle.position;
   const float radius = call.tuning.search_radius;
+  // How far a passed entry may be. It is negative if none may be, and keeps its sign when squared.
   const double reach =
       chosen == list.size() ? -1 : distance_between(list.at(chosen), death) + tolerance_at(radius);
   for (std::size_t i = list.size(); i-- > 0;) {
@@ -26,7 +27,7 @@ bool could_choose(const Call& call, std::size_t chosen) {
   return true;
 }
 
-Ruling judge_rescue(const Call& call) {
+CheckResult judge_rescue(const Call& call) {
   const float lowest = call.past.lowest - rounding_slack(call.past.lowest, call.tuning);
   const float highest = call.past.highest + rounding_slack(call.past.highest, call.tuning);
   const vec3 at = call.respawn;
@@ -54,7 +55,8 @@ std::string right_answer(const Call& call) {
 
 }  // namespace
 
-Choice games_respawn(const ListMirror& list, std::size_t size, vec3 death, const Tuning& tuning) {
+RespawnChoice games_respawn(const ListMirror& list, std::size_t size, vec3 death,
+                            const Tuning& tuning) {
   std::deque<vec3> passed;
   for (std::size_t i = size; i-- > 0 && sed(list.at(i), death) < square(tuning.search_radius);)
     passed.push_front(list.at(i));
@@ -63,7 +65,7 @@ Choice games_respawn(const ListMirror& list, std::size_t size, vec3 death, const
   return {passed[*farthest], size - passed.size() + *farthest};
 }
 
-Ruling search_rules(const Call& call, Memory& /*memory*/) {
+CheckResult search_rules(const Call& call, InvariantState& /*state*/) {
   if (call.kind != Call::kRespawn) return kNotExercised;
   if (!call.dropped_only_newest) {
     return Finding{"a respawn discards its entry and all newer ones, no others",
@@ -81,7 +83,7 @@ Ruling search_rules(const Call& call, Memory& /*memory*/) {
                                                  describe(call.respawn), entries(call.size_after))};
 }
 
-Ruling safe_respawn(const Call& call, Memory& /*memory*/) {
+CheckResult safe_respawn(const Call& call, InvariantState& /*state*/) {
   if (call.kind != Call::kRespawn || !call.dropped_only_newest || !call.past.last_good ||
       call.world_changes)
     return kNotExercised;
@@ -99,7 +101,7 @@ Ruling safe_respawn(const Call& call, Memory& /*memory*/) {
                   describe(at), at == call.vehicle.position ? ", where it died" : "")};
 }
 
-Ruling safe_on_use(const Call& call, Memory& /*memory*/) {
+CheckResult safe_on_use(const Call& call, InvariantState& /*state*/) {
   const std::optional<vec3>& last_good = call.past.last_good;
   if (call.kind != Call::kRespawn || call.recorded || !last_good ||
       !call.past.last_good_is_latest || hazard_at(*last_good, call.world, call.tuning) != nullptr)
@@ -113,9 +115,8 @@ Ruling safe_on_use(const Call& call, Memory& /*memory*/) {
                              at == call.vehicle.position ? ", where it died" : "")};
 }
 
-/// Core names a frame's causes and the game plays by them, so they must not be a switch and a
-/// death.
-Ruling one_death(const Call& call, Memory& /*memory*/) {
+/// A game plays by a frame's causes, so they must not be both a switch and a death.
+CheckResult one_death(const Call& call, InvariantState& /*state*/) {
   if (call.kind != Call::kRespawn) return kNotExercised;
   const auto [causes, cutscenes] = call.death;
   const bool switches = (causes & kSwitch) != 0;

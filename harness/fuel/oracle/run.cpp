@@ -8,7 +8,8 @@
 namespace respawn::fuel {
 namespace {
 
-// Comparisons of the whole list with its mirror that each call pays for.
+// An audit compares the whole list with its mirror. One is due when the efforts of the calls since
+// the last add up to the size, so these are the entries compared a call, on average.
 constexpr std::size_t kTickEffort = 8;
 constexpr std::size_t kLongRunEffort = 1;
 constexpr std::size_t kRespawnEffort = 64;
@@ -20,7 +21,7 @@ constexpr std::uint64_t kLongRun = 1U << 17U;
 constexpr std::uint64_t kFramesAnAttempt = 60'000;
 
 /// Non-finite, or so large that a fix may well take it for that.
-bool is_wild(const VehicleState& vehicle, const Tuning& tuning) {
+bool has_extreme_value(const VehicleState& vehicle, const Tuning& tuning) {
   const float most = std::max(1e6f, 2 * tuning.area_extent);
   const auto within = [](vec3 v, float limit) {
     return std::abs(v.x) <= limit && std::abs(v.y) <= limit && std::abs(v.z) <= limit;
@@ -49,7 +50,7 @@ vec3 route_of(const Call& call) {
 }  // namespace
 
 Finding finding_of(const SubjectFault& fault) {
-  return {"no crash, hang, leak or read out of bounds", fault.what(), fault.stack};
+  return {"no crash, hang, leak or read out of bounds", fault.what, fault.stack};
 }
 
 void Run::guarded(const auto& calls) {
@@ -89,7 +90,7 @@ std::optional<vec3> Run::play(const FrameInput& input, const World& world) {
   FrameResult frame{input, world, list_.past, std::exchange(restarted_, false),
                     clock_.due(input.time)};
   guarded([&] { take_steps(frame); });
-  dying_ = nullptr;
+  death_frame_ = nullptr;
   if (faulted() && subject_.saves())
     outcome_.list_size = subject_.size();  // also of the tick that overflows
   frame.list_size = outcome_.list_size;
@@ -100,15 +101,16 @@ std::optional<vec3> Run::play(const FrameInput& input, const World& world) {
 
 Call Run::call_of(Call::Kind kind, const FrameResult& frame) {
   const VehicleState& vehicle = frame.input.vehicle;
-  const bool wild = kind != Call::kClear && is_wild(vehicle, tuning_);  // a clear is told nothing
-  const Past& past = list_.past;
+  const bool has_extreme =
+      kind != Call::kClear && has_extreme_value(vehicle, tuning_);  // a clear is told nothing
+  const ListHistory& past = list_.past;
   return {kind,
           tuning_,
           vehicle,
           frame.world,
           past,
           past.list,
-          wild,
+          has_extreme,
           frame.input.world_changes,
           frame.input.world_version,
           frame.input.recorded};
@@ -119,7 +121,7 @@ void Run::take_steps(FrameResult& frame) {
   if (frame.input.clears) {
     subject_.clear();
     Call call = call_of(Call::kClear, frame);
-    judge_removal(call, "clear");
+    judge_removal(call);
     list_.past.last_good.reset();
   }
   if (frame.ticked && !faulted()) {
@@ -133,26 +135,26 @@ void Run::take_steps(FrameResult& frame) {
   if (faulted()) return;
   Call call = call_of(Call::kRespawn, frame);
   call.death = frame.death;
-  dying_ = &frame;
+  death_frame_ = &frame;
   frame.respawn = subject_.is_candidate() && frame.input.recorded
                       ? subject_.respawn(vehicle, known_to_a_candidate(frame))
                       : subject_.respawn(vehicle, world_at_respawn(frame.input, frame.world));
   call.respawn = frame.respawn->position;
   const std::size_t before = call.before.size();
-  judge_removal(call, "respawn");
+  judge_removal(call);
   if (call.size_after < before) frame.respawn->source = Respawn::Source::kList;
 }
 
 // Inlined from end to end, since a long run is millions of these.
-[[gnu::flatten]] const Change* Run::follow_save(const FrameResult& frame) {
+[[gnu::flatten]] const ListChange* Run::follow_save(const FrameResult& frame) {
   ListMirror& mirror = list_.past.list;
   ++list_.past.ticks;
-  const std::span<const Change> changes = mirror.explain(subject_);
-  const Change* change = changes.data();
+  const std::span<const ListChange> changes = mirror.explain(subject_);
+  const ListChange* change = changes.data();
   if (changes.empty()) {
     record(kInBounds, mirror.scrambled(subject_));
   } else if (stands_still(frame, changes)) {
-    for (std::size_t row = 0; row < kTable.size(); ++row)
+    for (std::size_t row = 0; row < kInvariantTable.size(); ++row)
       outcome_.rows[row].checks += held_[row] ? 1U : 0U;
   } else {
     change = judge_save(frame, changes);
@@ -161,7 +163,7 @@ void Run::take_steps(FrameResult& frame) {
   return faulted() ? nullptr : change;
 }
 
-bool Run::stands_still(const FrameResult& frame, std::span<const Change> changes) {
+bool Run::stands_still(const FrameResult& frame, std::span<const ListChange> changes) {
   Standstill& still = list_.standstill;
   if (changes.size() > 1 || changes[0].added + changes[0].dropped > 0 || !frame.input.open_ground ||
       options_.on_call) {
@@ -175,7 +177,7 @@ bool Run::stands_still(const FrameResult& frame, std::span<const Change> changes
   return ++still.ticks > kTicksToStandstill;
 }
 
-const Change* Run::judge_save(const FrameResult& frame, std::span<const Change> changes) {
+const ListChange* Run::judge_save(const FrameResult& frame, std::span<const ListChange> changes) {
   ListMirror& mirror = list_.past.list;
   Call call = call_of(Call::kSave, frame);
   const vec3& here = call.vehicle.position;
@@ -188,17 +190,20 @@ const Change* Run::judge_save(const FrameResult& frame, std::span<const Change> 
   call.reading = tick.read(changes);
   // What looks like a strange new entry after a clear may be an old one that the clear missed.
   if (call.reading.fault == TickFault::kForeignPoint &&
-      call.reading.change->dropped == mirror.size())
-    call.reading = tick.read(changes = mirror.explain_by_gaps(subject_));
+      call.reading.change->dropped == mirror.size()) {
+    changes = mirror.explain_by_gaps(subject_);
+    call.reading = tick.read(changes);
+  }
   const auto saves_flaw = [&](std::size_t i) {
     return call.reading.saves(i) && points[i].flaw() != nullptr;
   };
   if ((call.reading.fault != TickFault::kNone || saves_flaw(1) || saves_flaw(2)) &&
-      doubt_edges(points, call.vehicle, call.world, tuning_)) {
+      allow_for_rounding_at_edges(points, call.vehicle, call.world, tuning_)) {
     call.reading = tick.read(changes);
   }
-  call.in_good_place = !call.wild && !is_off_the_map(here, tuning_) && points[0].refused == nullptr;
-  const Change& change = *call.reading.change;
+  call.in_good_place =
+      !call.has_extreme && !is_off_the_map(here, tuning_) && points[0].refused == nullptr;
+  const ListChange& change = *call.reading.change;
   call.size_after = mirror.size() - change.dropped + change.added;
   judge(call);
   if (faulted()) {
@@ -237,18 +242,18 @@ void Run::note_save(vec3 from, bool certain) {
     subject_.save(frame.input.vehicle, frame.world);
   } catch (const SubjectFault& fault) {
     Finding& finding = outcome_.rows[kInBounds].finding.value();
-    finding.happened += fmt::format("; at the next tick, {}", fault.what());
+    finding.happened += fmt::format("; at the next tick, {}", fault.what);
     finding.stack = fault.stack;
   }
 }
 
-void Run::judge_removal(Call& call, std::string_view name) {
+void Run::judge_removal(Call& call) {
   ListMirror& mirror = list_.past.list;
   list_.standstill.ticks = 0;
   call.size_after = subject_.size();
   call.dropped_only_newest =
       call.size_after <= mirror.size() && mirror.starts_with(subject_, call.size_after);
-  if (dying_ != nullptr) dying_->heading = heading_along(route_of(call), call.vehicle);
+  if (death_frame_ != nullptr) death_frame_->heading = heading_along(route_of(call), call.vehicle);
   if (call.dropped_only_newest) {
     judge(call);
     mirror.truncate(call.size_after);
@@ -256,27 +261,31 @@ void Run::judge_removal(Call& call, std::string_view name) {
     judge(call);
     mirror = std::move(*after);
   } else {
-    record(kInBounds,
-           Finding{fmt::format("a {} only removes entries", name),
-                   fmt::format("the list of {} now has {}, and not all are its own",
-                               with_commas(mirror.size()), with_commas(call.size_after))});
+    record(
+        kInBounds,
+        Finding{call.kind == Call::kClear ? "clear() must empty the list"
+                                          : "respawn() may only remove entries",
+                fmt::format(
+                    "the list had {} and then holds {}, among them one that was not there before",
+                    entries(mirror.size()), with_commas(call.size_after))});
   }
 }
 
 template <std::size_t kRow>
-void Run::judge_row(const Call& call, bool tame) {
+void Run::judge_row(const Call& call, bool is_ordinary) {
   if (!open_[kRow]) return;
-  if (!tame && kTable[kRow].scope == Scope::kTameInput) {
-    return list_.memories[kRow].forget();  // it has missed a call
+  if (!is_ordinary && kInvariantTable[kRow].scope == Scope::kOrdinaryInput) {
+    list_.invariant_states[kRow].forget();  // it has missed a call
+    return;
   }
-  constexpr Check* kCheck = kTable[kRow].check;
-  Ruling ruling = kCheck(call, list_.memories[kRow]);
-  if (const Unbroken* unbroken = std::get_if<Unbroken>(&ruling)) {
+  constexpr Check* kCheck = kInvariantTable[kRow].check;
+  CheckResult result = kCheck(call, list_.invariant_states[kRow]);
+  if (const Unbroken* unbroken = std::get_if<Unbroken>(&result)) {
     if (*unbroken != kHolds) return;
     ++outcome_.rows[kRow].checks;
     held_.set(kRow);
   } else {
-    record(kRow, std::get<Finding>(std::move(ruling)));
+    record(kRow, std::get<Finding>(std::move(result)));
   }
 }
 
@@ -286,13 +295,13 @@ void Run::judge(Call& call) {
   if (options_.on_call) options_.on_call(call);
   judge_row<kInBounds>(call, true);
   if (faulted()) return;
-  list_.saw_wild = list_.saw_wild || call.wild;
-  const bool tame = !list_.saw_wild &&
-                    (call.kind == Call::kClear || !is_off_the_map(call.vehicle.position, tuning_));
+  list_.saw_extreme = list_.saw_extreme || call.has_extreme;
+  const bool is_ordinary = !list_.saw_extreme && (call.kind == Call::kClear ||
+                                                  !is_off_the_map(call.vehicle.position, tuning_));
   // Unrolled, so that each invariant's usual case is a few instructions here.
   [&]<std::size_t... kRows>(std::index_sequence<kRows...>) {
-    ((kRows != kInBounds ? judge_row<kRows>(call, tame) : void()), ...);
-  }(std::make_index_sequence<kTable.size()>());
+    ((kRows != kInBounds ? judge_row<kRows>(call, is_ordinary) : void()), ...);
+  }(std::make_index_sequence<kInvariantTable.size()>());
   outcome_.respawns += call.kind == Call::kRespawn ? 1U : 0U;
   outcome_.clears += call.kind != Call::kRespawn && call.empties() ? 1U : 0U;
   outcome_.list_size = call.size_after;
@@ -305,22 +314,24 @@ std::int64_t Run::heap_bytes() const {
 
 void Run::audit(std::size_t effort) {
   ListMirror& mirror = list_.past.list;
-  if (faulted() || !mirror.can_afford_audit(effort)) return;
+  if (faulted() || !mirror.is_audit_due(effort)) return;
   if (auto changed = mirror.audit(subject_)) record(kInBounds, std::move(*changed));
 }
 
 [[gnu::noinline]] void Run::record(std::size_t row, Finding&& finding) {
   if (!open_[row]) return;
   // A scenario shows a reset, but not what else kills.
-  if (dying_ != nullptr && kTable[row].required && (dying_->death.causes & kReset) == 0) {
-    const bool drowned = dying_->input.vehicle.underwater > 0;
-    finding.happened += fmt::format(" (the death: {})",
-                                    drowned ? "water" : joined(cause_names(dying_->death.causes)));
+  if (death_frame_ != nullptr && kInvariantTable[row].required &&
+      (death_frame_->death.causes & kReset) == 0) {
+    const bool drowned = death_frame_->input.vehicle.underwater > 0;
+    finding.happened += fmt::format(
+        " (the death: {})", drowned ? "water" : joined(cause_names(death_frame_->death.causes)));
   }
   finding.time = time_;
   finding.line = line_;
   outcome_.rows[row].add(std::move(finding));
-  open_ = row == kInBounds ? InvariantSet() : open_.reset(row);
+  open_.reset(row);
+  if (row == kInBounds) open_.reset();  // the list can no longer be followed
   stopped_ = faulted() || options_.judging.stop_at_first_break;
 }
 

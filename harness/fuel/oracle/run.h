@@ -3,9 +3,9 @@
 
 #include "harness/engine/system.h"
 #include "harness/fuel/model/rounding.h"
-#include "harness/fuel/oracle/table.h"
-#include "harness/fuel/scenario/frame_input.h"
-#include "harness/io/progress.h"
+#include "harness/fuel/oracle/invariants.h"
+#include "harness/fuel/scenario/player.h"
+#include "harness/io/stop.h"
 #include "respawn/fuel/save_clock.h"
 
 namespace respawn::fuel {
@@ -14,10 +14,10 @@ namespace respawn::fuel {
 struct FrameResult {
   const FrameInput& input;
   const World& world;
-  const Past& past;        ///< With this frame.
-  bool restarted = false;  ///< The list is new since the frame before.
+  const ListHistory& past;  ///< With this frame.
+  bool restarted = false;   ///< The list is new since the frame before.
   bool ticked = false;
-  const Change* change = nullptr;  ///< Null if there was no tick, or it broke in-bounds.
+  const ListChange* change = nullptr;  ///< Null if there was no tick, or it broke in-bounds.
   Death death;
   std::optional<Respawn> respawn;
   vec3 heading{0};  ///< Of the respawn.
@@ -71,27 +71,27 @@ class Run final : public FrameSink {
 
   /// What is known of the subject's current list.
   struct List {
-    Past past;
-    std::array<Memory, kTable.size()> memories;
+    ListHistory past;
+    std::array<InvariantState, kInvariantTable.size()> invariant_states;
     /// Where it last saved from. A list that repeats itself leaves more than one possibility.
     std::vector<vec3> saved_from;
     Standstill standstill;
-    bool saw_wild = false;
+    bool saw_extreme = false;
   };
 
   List new_list() const { return {{ListMirror(never_dropped(tuning_))}}; }
   void guarded(const auto& calls);
   void take_steps(FrameResult& frame);
   Call call_of(Call::Kind kind, const FrameResult& frame);
-  const Change* follow_save(const FrameResult& frame);
-  bool stands_still(const FrameResult& frame, std::span<const Change> changes);
-  const Change* judge_save(const FrameResult& frame, std::span<const Change> changes);
+  const ListChange* follow_save(const FrameResult& frame);
+  bool stands_still(const FrameResult& frame, std::span<const ListChange> changes);
+  const ListChange* judge_save(const FrameResult& frame, std::span<const ListChange> changes);
   void note_save(vec3 from, bool certain);
   void tick_once_more(const FrameResult& frame);
-  void judge_removal(Call& call, std::string_view name);
+  void judge_removal(Call& call);
   void judge(Call& call);
   template <std::size_t kRow>
-  void judge_row(const Call& call, bool tame);
+  void judge_row(const Call& call, bool is_ordinary);
   void audit(std::size_t effort);
   void record(std::size_t row, Finding&& finding);
   std::int64_t heap_bytes() const;
@@ -102,14 +102,14 @@ class Run final : public FrameSink {
   RunOptions options_;
   InvariantSet open_ = options_.judging.invariants.set(kInBounds);
   InvariantSet held_;  // at the latest call
-  Outcome outcome_{{std::vector<Verdict>(kTable.size())}};
+  Outcome outcome_{{std::vector<Verdict>(kInvariantTable.size())}};
   List list_ = new_list();
   SaveClock clock_{tuning_};
   double time_ = 0;
   std::size_t line_ = 0;
   std::uint64_t earlier_saves_ = subject_.saves().value_or(0);
   std::uint64_t earlier_bytes_moved_ = CallMonitor::bytes_moved;
-  FrameResult* dying_ = nullptr;
+  FrameResult* death_frame_ = nullptr;
   bool restarted_ = false;
   bool stopped_ = false;
 };
@@ -118,5 +118,10 @@ class Run final : public FrameSink {
 Finding finding_of(const SubjectFault& fault);
 
 Outcome run(Subject& subject, const Scenario& scenario, const RunOptions& options = {});
+
+/// The invariants read a list after every call, and a game never does. This plays a short scenario
+/// that `outcome` passed with no such look, and adds a finding if it then crashes or its respawns
+/// differ.
+void judge_unobserved(Subject& subject, const Scenario& scenario, Outcome& outcome);
 
 }  // namespace respawn::fuel

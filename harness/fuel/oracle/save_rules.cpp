@@ -1,5 +1,5 @@
 // The claims about what one tick or one clear does to the list.
-#include "harness/fuel/oracle/call.h"
+#include "harness/fuel/oracle/invariants.h"
 
 namespace respawn::fuel {
 namespace {
@@ -22,9 +22,9 @@ Finding foreign_point(const Call& call) {
 
 }  // namespace
 
-Ruling save_rules(const Call& call, Memory& /*memory*/) {
+CheckResult save_rules(const Call& call, InvariantState& /*state*/) {
   if (call.kind != Call::kSave) return kNotExercised;
-  const Reading& reading = call.reading;
+  const TickReading& reading = call.reading;
   const SavePoint& point = call.tick->points[reading.point];
   const auto gap = [&] {
     const vec3* newest = call.tick->tail_at(reading, reading.point).newest;
@@ -51,7 +51,7 @@ Ruling save_rules(const Call& call, Memory& /*memory*/) {
   }
 }
 
-Ruling clear_rules(const Call& call, Memory& /*memory*/) {
+CheckResult clear_rules(const Call& call, InvariantState& /*state*/) {
   const ListMirror& before = call.before;
   if (call.kind == Call::kRespawn || before.size() == 0) return kNotExercised;
   if (call.kind == Call::kClear && call.size_after > 0) {
@@ -70,7 +70,7 @@ Ruling clear_rules(const Call& call, Memory& /*memory*/) {
       "the list is emptied"};
 }
 
-Ruling safe_saves(const Call& call, Memory& /*memory*/) {
+CheckResult safe_saves(const Call& call, InvariantState& /*state*/) {
   if (call.reading.saved == 0) return kNotExercised;
   for (std::size_t i = 0; i < call.tick->points.size(); ++i) {
     const SavePoint& point = call.tick->points[i];

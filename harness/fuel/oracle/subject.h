@@ -3,6 +3,7 @@
 
 #include "harness/fuel/model/death_model.h"
 #include "harness/fuel/model/list_model.h"
+#include "harness/fuel/scenario/player.h"
 #include "harness/isolate/call_monitor.h"
 #include "respawn/fuel/fleet.h"
 
@@ -70,7 +71,7 @@ class ModelSubject : public Subject {
   void save(const VehicleState& vehicle, const World& world) override {
     list_.tick(vehicle, world);
     if (list_.wrapped()) {
-      throw SubjectFault("entry 65,536 wraps the 16-bit size to 0, so the game reads entry -1");
+      throw SubjectFault{"entry 65,536 wraps the 16-bit size to 0, so the game reads entry -1"};
     }
   }
 
@@ -155,13 +156,36 @@ class CoreSubject : public LaneSubject {
   Death check_death(const VehicleState& vehicle, float dt) override {
     own_.set(0, vehicle);
     own_.check_deaths(dt);
-    return LaneSubject::check_death(vehicle, dt);
+    Death death = LaneSubject::check_death(vehicle, dt);
+    death.cutscenes = std::max(death.cutscenes, cutscenes_from_update(vehicle, dt));
+    return death;
   }
   std::optional<std::uint64_t> saves() const override { return saves_; }
 
  protected:
   CoreFleet own_;
   std::uint64_t saves_ = 0;
+
+ private:
+  /// check_deaths() has room for one death a vehicle. A game plays a cutscene for each that
+  /// update() returns, so a second fleet takes the same frames that way.
+  int cutscenes_from_update(const VehicleState& vehicle, float dt) {
+    time_ += dt;
+    int cutscenes = 0;
+    for (const Fleet::Death& death : updated_.fleet.update(time_, {&vehicle, 1}, RecordedWorld()))
+      cutscenes += plays_cutscene(death.causes) ? 1 : 0;
+    return cutscenes;
+  }
+
+  /// Only its deaths matter, so it is spared all ticks but the first.
+  static Rules with_no_ticks(Rules rules) {
+    rules.tuning.capacity = 1;
+    rules.tuning.save_interval = 1e30f;
+    return rules;
+  }
+
+  CoreFleet updated_{1, with_no_ticks(rules()), own_.fleet.instruction_set()};
+  double time_ = 0;
 };
 
 /// Whether core can be tuned to these rules.
@@ -170,6 +194,9 @@ inline bool core_has(const Rules& rules) {
 }
 
 /// Core if it has these rules, or else the model.
-std::unique_ptr<Subject> make_subject(const Rules& rules, std::string_view simd = {});
+inline std::unique_ptr<Subject> make_subject(const Rules& rules, std::string_view simd = {}) {
+  if (core_has(rules)) return std::make_unique<CoreSubject>(rules, simd);
+  return std::make_unique<ModelSubject>(rules);
+}
 
 }  // namespace respawn::fuel

@@ -1,24 +1,96 @@
 #include "harness/fuel/oracle/tick.h"
+#include "harness/fuel/oracle/tolerance.h"
+#include "harness/fuel/scenario/player.h"
 
 namespace respawn::fuel {
 namespace {
 
+const char* refused_everywhere(const VehicleState& vehicle, const auto& world,
+                               const Tuning& tuning) {
+  if (const char* bad = bad_state(vehicle, tuning)) return bad;
+  return world.exists(vehicle.position) ? nullptr : "the world does not exist there";
+}
+
+void survey_place(SavePoint& point, vec3 vehicle, const auto& world, const Tuning& tuning) {
+  if (world.is_colliding(vehicle, point.at)) {
+    point.refused = "something is in the way";
+    point.in_wall = world.is_colliding(point.at, point.at);
+  }
+  if (out_of_area(point.at, tuning)) point.unsafe = "it is out of area";
+  if (world.is_water(point.at)) point.unsafe = "it is in water";
+}
+
+void survey_ahead(SavePoint& point, vec3 vehicle, const auto& world, const Tuning& tuning) {
+  survey_place(point, vehicle, world, tuning);
+  point.in_void = !world.exists(point.at);
+  const double excess = double{point.at.y} - world.ground_y(point.at) - tuning.max_height;
+  if (!(excess >= -kTolerance) || excess == 0) return;
+  const Side own_spot = side_of(point.at, vehicle, tuning.own_spot);
+  point.on_an_edge = own_spot == Side::kOver || own_spot == Side::kEither;
+  if (excess > kTolerance && own_spot == Side::kOver)
+    point.refused = "it is over {height:g} m above the ground";
+}
+
+SavePoints survey(const VehicleState& vehicle, const auto& world, const Tuning& tuning) {
+  const char* everywhere = refused_everywhere(vehicle, world, tuning);
+  const std::array<vec3, 3> places = save_points(vehicle, tuning);
+  SavePoints points{{{.at = places[0], .refused = everywhere},
+                     {.at = places[1], .refused = everywhere},
+                     {.at = places[2], .refused = everywhere}}};
+  survey_place(points[0], vehicle.position, world, tuning);
+  for (SavePoint& point : std::span(points).last(2))
+    survey_ahead(point, vehicle.position, world, tuning);
+  return points;
+}
+
+/// How many bits each number has set. Plain x86-64 has no instruction for that.
 constexpr std::array<std::uint8_t, 8> kBitsSet{0, 1, 1, 2, 1, 2, 2, 3};
 
 }  // namespace
 
-Reading Tick::read(std::span<const Change> changes) const {
+SavePoints survey_points(const FrameInput& input, const World& world, const Tuning& tuning) {
+  return input.open_ground ? survey(input.vehicle, static_cast<const OpenGround&>(world), tuning)
+                           : survey(input.vehicle, world, tuning);
+}
+
+bool allow_for_rounding_at_edges(SavePoints& points, const VehicleState& vehicle,
+                                 const World& world, const Tuning& tuning) {
+  if (refused_everywhere(vehicle, world, tuning) != nullptr) return false;
+  bool any = false;
+  for (std::size_t i = 1; i < points.size(); ++i) {
+    const SavePoint ours = points[i];
+    const glm::dvec3 exact = unrounded_point(vehicle, i, tuning);
+    // Each corner of the box that rounding allows. A bit of `corner` picks the side on one axis.
+    for (unsigned corner = 0; corner < 8; ++corner) {
+      SavePoint theirs{ours.at};
+      for (int axis = 0; axis < 3; ++axis) {
+        const float slack =
+            exact[axis] == ours.at[axis] ? 0 : rounding_slack(ours.at[axis], tuning);
+        theirs.at[axis] += (corner >> axis & 1U) != 0 ? slack : -slack;
+      }
+      survey_ahead(theirs, vehicle.position, world, tuning);
+      if (theirs.has_same_flaws(ours)) continue;
+      any = true;
+      points[i].on_an_edge = true;
+      if (theirs.refused == nullptr) points[i].refused = nullptr;
+      if (theirs.unsafe == nullptr) points[i].unsafe = nullptr;
+    }
+  }
+  return any;
+}
+
+TickReading Tick::read(std::span<const ListChange> changes) const {
   const Side clear = before.size() == 0
                          ? Side::kEither
                          : side_of(points[0].at, before.newest(), tuning.clear_distance);
-  Reading best = read(changes.front(), clear);
+  TickReading best = read(changes.front(), clear);
   for (std::size_t i = 1; i < changes.size() && best.fault != TickFault::kNone; ++i) {
-    if (const Reading other = read(changes[i], clear); other.fault < best.fault) best = other;
+    if (const TickReading other = read(changes[i], clear); other.fault < best.fault) best = other;
   }
   return best;
 }
 
-Reading Tick::read(const Change& change, Side clear) const {
+TickReading Tick::read(const ListChange& change, Side clear) const {
   using enum TickFault;
   const std::size_t kept = before.size() - change.dropped;
   const bool cleared = kept == 0 && (clear == Side::kOver || clear == Side::kEither);
@@ -33,11 +105,12 @@ Reading Tick::read(const Change& change, Side clear) const {
       kept > 0 && change.dropped > 0 && kept + change.added < never_dropped(tuning);
   if ((too_few || change.leaves_gap) && !not_cleared) return {&change, kLostEntries};
 
-  Reading best{&change, kForeignPoint};
+  TickReading best{&change, kForeignPoint};
+  // Tries each set of points that has as many as the list gained.
   for (std::uint8_t saved = 0; saved < 8 && best.fault != kNone; ++saved) {
     if (kBitsSet[saved] < change.added || (kBitsSet[saved] > change.added && !full)) continue;
     const auto consider = [&](bool from_empty) {
-      const Reading other = follow({&change, kNone, saved, 0, from_empty});
+      const TickReading other = follow({&change, kNone, saved, 0, from_empty});
       if (other.fault < best.fault) best = other;
     };
     consider(cleared);
@@ -47,26 +120,26 @@ Reading Tick::read(const Change& change, Side clear) const {
   return best;
 }
 
-Tail Tick::start(const Reading& reading) const {
+ListTail Tick::start(const TickReading& reading) const {
   const std::size_t size = reading.from_empty ? 0 : before.size();
   return {size > 0 ? &before.newest() : nullptr, size > 1 ? &before.newest(1) : nullptr,
           near_last_save};
 }
 
 /// As the subject rounded it, unless the same tick dropped it again.
-const vec3& Tick::entry_for(const Reading& reading, std::size_t point) const {
+const vec3& Tick::entry_for(const TickReading& reading, std::size_t point) const {
   const std::size_t later = kBitsSet[reading.saved >> (point + 1)];
-  const Change& change = *reading.change;
+  const ListChange& change = *reading.change;
   return later < change.added ? change.points[change.added - 1 - later] : points[point].at;
 }
 
 /// Goes through the three points as if the tick had saved those that the reading says.
-Reading Tick::follow(Reading reading) const {
+TickReading Tick::follow(TickReading reading) const {
   for (std::size_t i = 0; i < points.size(); ++i) {
     if (reading.saves(i) && !nearly_same_place(entry_for(reading, i), points[i].at, tuning))
       return {reading.change, TickFault::kForeignPoint};
   }
-  Tail tail = start(reading);
+  ListTail tail = start(reading);
   for (std::uint8_t i = 0; i < 3 && reading.fault == TickFault::kNone; ++i) {
     reading.point = i;
     if (reading.saves(i)) {
@@ -79,15 +152,15 @@ Reading Tick::follow(Reading reading) const {
   return reading;
 }
 
-Tail Tick::tail_at(const Reading& reading, std::size_t point) const {
-  Tail tail = start(reading);
+ListTail Tick::tail_at(const TickReading& reading, std::size_t point) const {
+  ListTail tail = start(reading);
   for (std::size_t i = 0; i < point; ++i) {
     if (reading.saves(i)) tail.push(entry_for(reading, i));
   }
   return tail;
 }
 
-TickFault Tick::judge_save(const Reading& reading, std::size_t i, const Tail& tail) const {
+TickFault Tick::judge_save(const TickReading& reading, std::size_t i, const ListTail& tail) const {
   const SavePoint& point = points[i];
   if (tail.newest == nullptr) return TickFault::kNone;
   // The subject may have measured from the point as it rounds it, as we do, or not rounded at all.
@@ -102,7 +175,7 @@ TickFault Tick::judge_save(const Reading& reading, std::size_t i, const Tail& ta
   return point.refused != nullptr ? TickFault::kSavedRefused : TickFault::kNone;
 }
 
-Allowance Tick::allowance(std::size_t i, const Tail& tail) const {
+Allowance Tick::allowance(std::size_t i, const ListTail& tail) const {
   const SavePoint& point = points[i];
   const auto near = [&](const vec3* entry) {
     return entry != nullptr && side_of(point.at, *entry, allowed_spacing(tuning)) != Side::kOver;

@@ -1,9 +1,44 @@
 // How one tick is read from outside: which of its three points it saved, and whether it might.
 #pragma once
+#include <array>
+
+#include "harness/fuel/model/list_model.h"
 #include "harness/fuel/oracle/list_mirror.h"
-#include "harness/fuel/oracle/survey.h"
+#include "harness/fuel/scenario/player.h"
 
 namespace respawn::fuel {
+
+/// One of a tick's three points.
+struct SavePoint {
+  vec3 at{0};
+  bool in_void = false;
+  bool in_wall = false;
+  bool on_an_edge = false;        ///< Rounding decides whether it has a flaw.
+  const char* refused = nullptr;  ///< By lines 3 to 7 of the rules.
+  const char* unsafe = nullptr;   ///< In water or out of area.
+
+  const char* flaw() const { return refused != nullptr ? refused : unsafe; }
+  bool has_same_flaws(const SavePoint& other) const {
+    return refused == other.refused && unsafe == other.unsafe && in_void == other.in_void &&
+           in_wall == other.in_wall && on_an_edge == other.on_an_edge;
+  }
+};
+
+using SavePoints = std::array<SavePoint, 3>;
+
+SavePoints survey_points(const FrameInput& input, const World& world, const Tuning& tuning);
+
+/// As doubles or the x87 unit have it.
+inline glm::dvec3 unrounded_point(const VehicleState& vehicle, std::size_t point,
+                                  const Tuning& tuning) {
+  return glm::dvec3(vehicle.position) +
+         glm::dvec3(vehicle.forward) * double{distances_ahead(tuning)[point]};
+}
+
+/// A subject may round a point ahead to the other side of a wall's or a lake's edge. Gives such
+/// points the benefit of the doubt, and returns whether there were any.
+[[gnu::noinline]] bool allow_for_rounding_at_edges(SavePoints& points, const VehicleState& vehicle,
+                                                   const World& world, const Tuning& tuning);
 
 /// Of two readings of one tick, the subject gets the benefit of the one that comes first here.
 enum class TickFault : std::uint8_t {
@@ -17,8 +52,8 @@ enum class TickFault : std::uint8_t {
   kLostEntries,
 };
 
-struct Reading {
-  const Change* change = nullptr;
+struct TickReading {
+  const ListChange* change = nullptr;
   TickFault fault = TickFault::kNone;
   std::uint8_t saved = 0;  ///< A bit a point.
   std::uint8_t point = 0;  ///< The one that the fault is about.
@@ -31,7 +66,7 @@ struct Reading {
 enum class Allowance : std::uint8_t { kNone, kUnsafe, kEdge, kGate, kNearNewest, kNearSecond };
 
 /// The list as one of a tick's points finds it.
-struct Tail {
+struct ListTail {
   const vec3* newest = nullptr;
   const vec3* second = nullptr;
   bool gated = false;  ///< The vehicle is near where it last saved.
@@ -47,18 +82,18 @@ struct Tick {
   bool near_last_save;
 
   /// The reading that is kindest to the subject, if the tick made one of `changes`.
-  Reading read(std::span<const Change> changes) const;
+  TickReading read(std::span<const ListChange> changes) const;
 
   /// What the point of that number found, by that reading.
-  Tail tail_at(const Reading& reading, std::size_t point) const;
-  Allowance allowance(std::size_t i, const Tail& tail) const;
-  TickFault judge_save(const Reading& reading, std::size_t i, const Tail& tail) const;
+  ListTail tail_at(const TickReading& reading, std::size_t point) const;
+  Allowance allowance(std::size_t i, const ListTail& tail) const;
+  TickFault judge_save(const TickReading& reading, std::size_t i, const ListTail& tail) const;
 
  private:
-  Reading read(const Change& change, Side clear) const;
-  Reading follow(Reading reading) const;
-  Tail start(const Reading& reading) const;
-  const vec3& entry_for(const Reading& reading, std::size_t point) const;
+  TickReading read(const ListChange& change, Side clear) const;
+  TickReading follow(TickReading reading) const;
+  ListTail start(const TickReading& reading) const;
+  const vec3& entry_for(const TickReading& reading, std::size_t point) const;
 };
 
 }  // namespace respawn::fuel

@@ -1,4 +1,4 @@
-#include "harness/fuel/oracle/unobserved.h"
+#include "harness/fuel/oracle/run.h"
 
 #include <bit>
 
@@ -9,13 +9,13 @@ namespace {
 
 constexpr std::uint64_t kMaxFrames = 200'000;
 
-struct Reappearance {
+struct RespawnRecord {
   vec3 at;
   double time;
   std::size_t line;
   bool may_be_rescue;  // so the place is the subject's to choose
 
-  bool operator==(const Reappearance& other) const { return same_place(at, other.at); }
+  bool operator==(const RespawnRecord& other) const { return same_place(at, other.at); }
 };
 
 bool is_on_the_map(vec3 at, const Tuning& tuning) {
@@ -51,7 +51,7 @@ class PlainGame final : public FrameSink {
     return respawns.back().at;
   }
 
-  std::vector<Reappearance> respawns;
+  std::vector<RespawnRecord> respawns;
 
  private:
   void look() const {
@@ -64,7 +64,7 @@ class PlainGame final : public FrameSink {
   SaveClock clock_{subject_.rules().tuning};
 };
 
-std::vector<Reappearance> respawns_of(Subject& subject, const Scenario& scenario, bool looks) {
+std::vector<RespawnRecord> respawns_of(Subject& subject, const Scenario& scenario, bool looks) {
   PlainGame game(subject, looks);
   play(scenario, game);
   return game.respawns;
@@ -72,13 +72,14 @@ std::vector<Reappearance> respawns_of(Subject& subject, const Scenario& scenario
 
 std::optional<Finding> first_difference(Subject& subject, const Scenario& scenario) {
   constexpr unsigned kRepeats = 24;
-  const std::vector<Reappearance> unobserved = respawns_of(subject, scenario, false);
+  const std::vector<RespawnRecord> unobserved = respawns_of(subject, scenario, false);
   if (unobserved.empty()) return std::nullopt;
-  const std::vector<Reappearance> observed = respawns_of(subject, scenario, true);
+  const std::vector<RespawnRecord> observed = respawns_of(subject, scenario, true);
   const auto [seen, unseen] = std::ranges::mismatch(observed, unobserved);
   if (seen == observed.end() || unseen == unobserved.end()) return std::nullopt;
   if (seen->may_be_rescue && unseen->may_be_rescue) return std::nullopt;
-  // A right fix may choose at random or in turn. That cannot follow an order with no period.
+  // A right fix may choose at random or in turn. So the two ways are repeated in the order of
+  // the Thue-Morse sequence, which has no period that such a choice could fall in with.
   for (unsigned repeat = 0; repeat < kRepeats; ++repeat) {
     const bool looks = std::popcount(repeat) % 2 == 0;
     if (respawns_of(subject, scenario, looks) != (looks ? observed : unobserved))
@@ -105,7 +106,7 @@ void judge_unobserved(Subject& subject, const Scenario& scenario, Outcome& outco
   } catch (const SubjectFault& fault) {
     outcome.rows[kInBounds].add(
         Finding{"no crash, whether or not size() and at() are called",
-                fmt::format("with no such calls, as in the game, {}", fault.what()), fault.stack});
+                fmt::format("with no such calls, as in the game, {}", fault.what), fault.stack});
   }
 }
 

@@ -16,7 +16,8 @@ class Generator {
     Scenario scenario;
     home_ = place_on_map();
     previous_ = home_;
-    rate_ = scenario.rate.frames = dice_.pick<std::uint32_t>({1, 1, 1, 1, 1, 2, 4, 10});
+    rate_ = dice_.pick<std::uint32_t>({1, 1, 1, 1, 1, 2, 4, 10});
+    scenario.rate.frames = rate_;
     double left = mix_.frames;
     do {
       if (dice_.one_in(8)) scenario.regions.push_back(region());
@@ -34,14 +35,14 @@ class Generator {
   }
 
  private:
-  float wild_or(float value) {
-    if (mix_.wild_odds == 0 || !dice_.one_in(mix_.wild_odds)) return value;
-    return kWildValues[dice_.below(kWildValues.size())];
+  float extreme_or(float value) {
+    if (mix_.extreme_odds == 0 || !dice_.one_in(mix_.extreme_odds)) return value;
+    return kExtremeValues[dice_.below(kExtremeValues.size())];
   }
 
-  vec3 wild_or(vec3 v) {
+  vec3 extreme_or(vec3 v) {
     const auto axis = static_cast<int>(dice_.below(3));
-    v[axis] = wild_or(v[axis]);
+    v[axis] = extreme_or(v[axis]);
     return v;
   }
 
@@ -115,7 +116,11 @@ class Generator {
   }
 
   vec3 place() {
-    if (dice_.one_in(16)) return previous_ = home_ = place_on_map();
+    if (dice_.one_in(16)) {
+      home_ = place_on_map();
+      previous_ = home_;
+      return home_;
+    }
     const vec3 from = dice_.one_in(3) ? home_ : previous_;
     const float distance = dice_.one_in(2) ? beside(threshold_distance()) : any_distance();
     const vec3 direction = dice_.one_in(8) ? vec3(0, 1, 0) : level_direction();
@@ -128,9 +133,10 @@ class Generator {
 
   Region region() {
     Region box{.terrain = static_cast<Terrain>(dice_.below(4))};
-    if (box.terrain == Terrain::kWater) box.depth = wild_or(dice_.pick({1.0f, 1e-6f, 20.0f}));
+    if (box.terrain == Terrain::kWater) box.depth = extreme_or(dice_.pick({1.0f, 1e-6f, 20.0f}));
     if (box.terrain == Terrain::kPit) {
-      box.depth = wild_or(dice_.one_in(2) ? beside(tuning_.max_height) : tuning_.max_height + 10);
+      box.depth =
+          extreme_or(dice_.one_in(2) ? beside(tuning_.max_height) : tuning_.max_height + 10);
     }
     const int axis = dice_.pick({0, 2});
     box.low[axis] = previous_[axis] + dice_.pick<float>({tuning_.far_ahead - 2, -1,
@@ -154,29 +160,30 @@ class Generator {
     const float upright = std::round(100 * pitched(roll).x) / 100;
     switch (dice_.below(12)) {
       case 0:
-        step.up =
-            wild_or(pitched(beside(dice_.pick({0.0f, 1 - tuning_.side_sed / 2, tuning_.flipped_dot,
-                                               limit(&VehicleParams::min_uprightness)}))));
+        step.up = extreme_or(
+            pitched(beside(dice_.pick({0.0f, 1 - tuning_.side_sed / 2, tuning_.flipped_dot,
+                                       limit(&VehicleParams::min_uprightness)}))));
         break;
       case 1:
-        step.up = wild_or(dice_.pick<vec3>({{0, -1, 0}, {0, upright, roll}, {0, upright, -roll}}));
+        step.up =
+            extreme_or(dice_.pick<vec3>({{0, -1, 0}, {0, upright, roll}, {0, upright, -roll}}));
         break;
       case 2:
-        step.velocity = wild_or(vec3(0, beside(tuning_.min_velocity_y), 0));
+        step.velocity = extreme_or(vec3(0, beside(tuning_.min_velocity_y), 0));
         break;
       case 3:
         step.velocity =
-            wild_or(vec3(0, 0, beside(dice_.pick({tuning_.slow_speed, sideways, -sideways}))));
+            extreme_or(vec3(0, 0, beside(dice_.pick({tuning_.slow_speed, sideways, -sideways}))));
         break;
       case 4:
-        step.normal = wild_or(pitched(
+        step.normal = extreme_or(pitched(
             beside(dice_.pick({tuning_.min_steepness, limit(&VehicleParams::max_landing_pitch)}))));
         break;
       case 5:
-        step.steepness = wild_or(beside(tuning_.min_steepness));
+        step.steepness = extreme_or(beside(tuning_.min_steepness));
         break;
       case 6:
-        step.damage = wild_or(beside(1));
+        step.damage = extreme_or(beside(1));
         break;
       default:
         *dice_.pick({&step.airborne, &step.wheel_up, &step.too_close, &step.immune}) = true;
@@ -208,9 +215,9 @@ class Generator {
     if (!mix_.actions.empty())
       step.action = mix_.actions[dice_.below(static_cast<std::uint32_t>(mix_.actions.size()))];
     if (step.action == kRestart) return step;
-    if (step.action == kTeleport || dice_.one_in(2)) step.position = wild_or(place());
+    if (step.action == kTeleport || dice_.one_in(2)) step.position = extreme_or(place());
     if (dice_.one_in(2)) {
-      const vec3 direction = wild_or(facing());
+      const vec3 direction = extreme_or(facing());
       if (direction != vec3(0)) step.facing = direction;
     }
     if (is_hold(step.action)) add_motion(step);

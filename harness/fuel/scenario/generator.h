@@ -10,14 +10,14 @@ namespace respawn::fuel {
 struct ScenarioMix {
   double frames;                ///< The work budget: no scenario is longer.
   std::uint32_t long_odds;      ///< One hold in this many lasts hours.
-  std::uint32_t wild_odds;      ///< One value in this many is non-finite or huge; 0 for none.
+  std::uint32_t extreme_odds;   ///< One value in this many is non-finite or huge; 0 for none.
   std::vector<Action> actions;  ///< If any, the only ones, each as likely as the next.
 };
 
 /// Of the inputs that fuzz_invariants has stored.
-inline const ScenarioMix kReleasedMix{.frames = 40'000, .long_odds = 256, .wild_odds = 32};
+inline const ScenarioMix kReleasedMix{.frames = 40'000, .long_odds = 256, .extreme_odds = 32};
 
-inline constexpr std::array kWildValues{
+inline constexpr std::array kExtremeValues{
     std::numeric_limits<float>::quiet_NaN(), kInfinity, -kInfinity, 3e38f, -1e20f, 1e-40f};
 
 /// Any bytes give a scenario of at least one step, rich in values on and beside each threshold.

@@ -20,19 +20,6 @@ bool crosses(const Region& box, dvec3 from, dvec3 to, LinePart part = {}) {
   return part_in_box(box.low, box.high, from, to, part).has_value();
 }
 
-/// A turn about the vertical, from +x towards +z.
-class Turn {
- public:
-  explicit Turn(double radians) : cos_(std::cos(radians)), sin_(std::sin(radians)) {}
-  dvec3 operator()(dvec3 v) const {
-    return {v.x * cos_ - v.z * sin_, v.y, v.x * sin_ + v.z * cos_};
-  }
-
- private:
-  double cos_;
-  double sin_;
-};
-
 /// Level, and +z for a heading of +x.
 dvec3 sideways_of(dvec3 heading) {
   const dvec3 side = glm::cross(heading, kVertical);
@@ -40,7 +27,7 @@ dvec3 sideways_of(dvec3 heading) {
 }
 
 /// Two axes, after a turn from the first towards the second.
-std::pair<dvec3, dvec3> swung(dvec3 a, dvec3 b, double radians) {
+std::pair<dvec3, dvec3> turned_axes(dvec3 a, dvec3 b, double radians) {
   const double cos = std::cos(radians), sin = std::sin(radians);
   return {a * cos + b * sin, b * cos - a * sin};
 }
@@ -62,17 +49,19 @@ struct Hillside {
     const dvec3 side = sideways_of(heading);
     const double slope = step.slope ? glm::radians(double{*step.slope})
                                     : std::atan2(heading.y, std::hypot(heading.x, heading.z));
-    const auto [rising, above] = swung(glm::cross(kVertical, side), kVertical, slope);
+    const auto [rising, above] = turned_axes(glm::cross(kVertical, side), kVertical, slope);
     along = rising;
-    std::tie(normal, across) = swung(above, side, glm::radians(double{step.bank.value_or(0)}));
+    std::tie(normal, across) =
+        turned_axes(above, side, glm::radians(double{step.bank.value_or(0)}));
   }
 
   /// What the step does not state itself.
-  void seat(VehicleState& vehicle, const Step& step) const {
-    const auto [forward, up] = swung(along, normal, glm::radians(double{step.pitch.value_or(0)}));
+  void apply_to(VehicleState& vehicle, const Step& step) const {
+    const auto [forward, up] =
+        turned_axes(along, normal, glm::radians(double{step.pitch.value_or(0)}));
     const double roll = step.action == Action::kRoll ? glm::radians(double{step.amount}) : 0;
     vehicle.forward = forward;
-    if (!step.up) vehicle.up = swung(up, across, roll).first;
+    if (!step.up) vehicle.up = turned_axes(up, across, roll).first;
     if (!step.normal) vehicle.normal = normal;
     vehicle.steepness = step.steepness.value_or(vehicle.normal.y);
   }
@@ -186,7 +175,7 @@ class Player {
     dvec3 velocity = step.speed != 0 ? heading_ * double{step.speed} : dvec3(0);
     input.vehicle.forward = heading_;
     if (hill_) {
-      hill_->seat(input.vehicle, step);
+      hill_->apply_to(input.vehicle, step);
       velocity = hill_->along * double{step.speed} + hill_->across * double{step.slide.value_or(0)};
     }
     if (step.action == Action::kRock && frame % 2 == 1) position -= heading_ * double{step.amount};

@@ -1,5 +1,6 @@
-// Changes to a whole scenario, which shrinking and fuzzing share.
+// Changes to a whole scenario.
 #pragma once
+#include "harness/fuel/model/rules.h"
 #include "harness/fuel/scenario/scenario.h"
 
 namespace respawn::fuel {
@@ -29,14 +30,30 @@ void state_first_pose(Scenario& scenario);
 
 void translate(Scenario& scenario, vec3 offset);
 
-/// About the vertical, from +x towards +z.
-vec3 turned(vec3 direction, double radians);
-/// Regions stay as they are, since they are boxes along the axes.
+/// About the vertical. Regions stay as they are, since they are boxes along the axes.
 void turn(Scenario& scenario, vec3 pivot, double radians);
 
 void repeat(std::vector<Step>& steps, std::uint32_t times);
 
 /// Shortens its longest holds and repeats, and then drops its last steps, until it is no more work.
 void shorten(Scenario& scenario, double work);
+
+/// Directed and random cases are written for a tick a second, on ground at y = 0. This carries them
+/// over to rules with another save interval, or with a floor that is not below that ground.
+class ScenarioRescaler {
+ public:
+  explicit ScenarioRescaler(const Rules& rules);
+
+  /// The rules to write the cases for.
+  const Rules& plain() const { return plain_; }
+
+  /// With the same frames, each as far from the floor.
+  Scenario operator()(Scenario scenario) const;
+
+ private:
+  Rules plain_;
+  Rate ticks_;
+  float lift_;
+};
 
 }  // namespace respawn::fuel

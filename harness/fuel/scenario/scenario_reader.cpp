@@ -1,7 +1,7 @@
 #include <numbers>
 #include <set>
 
-#include "harness/fuel/scenario/scenario_text.h"
+#include "harness/fuel/scenario/scenario.h"
 #include "harness/fuel/scenario/words.h"
 #include "harness/io/text.h"
 

@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "harness/fuel/scenario/scenario_text.h"
+#include "harness/fuel/scenario/scenario.h"
 
 namespace respawn::fuel {
 namespace {

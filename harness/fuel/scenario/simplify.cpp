@@ -32,7 +32,8 @@ void offer_episodes(Scenario& scenario, double time, Edits& edits) {
   constexpr double kLong = 50'000;
   const bool alone = edits.offer();
   const bool aged = edits.offer();
-  if (!edits.offer() && !alone && !aged) return;
+  const bool only_cut = edits.offer();
+  if (!alone && !aged && !only_cut) return;
   Steps& steps = scenario.steps;
   cut_after(scenario, time);
   std::size_t episode = 0;
@@ -90,7 +91,7 @@ void offer_restructuring(Steps& steps, Edits& edits) {
 void offer_rounding(float& value, Edits& edits, bool may_be_zero = true) {
   float coarser = value;
   for (const double unit : {1e9, 1e3, 1e2, 1e1, 1e0, 1e-1, 1e-2, 1e-3}) {
-    const auto rounded = static_cast<float>(std::round(value / unit) * unit + 0.0);
+    const auto rounded = static_cast<float>(std::round(value / unit) * unit + 0.0);  // not -0
     if (rounded == value || !std::isfinite(value)) return;
     const bool is_new = std::exchange(coarser, rounded) != rounded;
     if (edits.offer(is_new && (rounded != 0 || may_be_zero))) value = rounded;

@@ -11,15 +11,14 @@ class Swarm {
  public:
   Swarm(std::uint32_t seed, const Tuning& tuning) : random_(seed), tuning_(tuning) {}
 
-  bool one_in(std::size_t odds) { return random_.below(odds) == 0; }
+  bool one_in(std::size_t odds) { return random_.one_in(odds); }
 
   std::vector<Action> some_actions() {
     std::vector<Action> actions{one_in(2) ? Action::kDrive : Action::kPark};
     for (const Action action : kActions.values()) {
-      const bool forgets =
-          action == Action::kRestart || (action >= Action::kHub && action <= Action::kMission);
-      if (action != Action::kRepeat && one_in(forgets ? 8 : action == Action::kReset ? 1 : 2))
-        actions.push_back(action);
+      std::size_t odds = action == Action::kReset ? 1 : 2;
+      if (action == Action::kRestart || clears(action)) odds = 8;  // these keep the list short
+      if (action != Action::kRepeat && one_in(odds)) actions.push_back(action);
     }
     return actions;
   }
@@ -35,7 +34,7 @@ class Swarm {
   /// Then the steps meet a list that is full and has wrapped, with its entries all round them.
   void fill_first(Scenario& scenario, std::size_t capacity) {
     if (!one_in(std::max<std::size_t>(3, capacity * scenario.rate.frames / 100))) return;
-    const float stride = std::max({tuning_.spacing, tuning_.travel_gate, 1.0f});
+    const float stride = stride_of(tuning_);
     const std::size_t saves = capacity - capacity / 8 + random_.below(capacity);
     const Step lap{.action = Action::kLap,
                    .position = scenario.steps.front().position,
@@ -74,9 +73,8 @@ class Swarm {
 
   float share() { return static_cast<float>(random_.between(0, 1)); }
 
-  /// Each order of magnitude as often as the next.
   float magnitude(double low, double high) {
-    return static_cast<float>(std::exp(random_.between(std::log(low), std::log(high))));
+    return static_cast<float>(random_.log_uniform(low, high));
   }
 
   static void thin_out(std::vector<Step>& steps, const Kept& kept) {
@@ -110,7 +108,11 @@ class Swarm {
 
   void set_times(Region& region, double time) {
     const double change = std::floor(time) + static_cast<double>(1 + random_.below(6));
-    (one_in(2) ? region.from : region.until) = change;
+    if (one_in(2)) {
+      region.from = change;
+    } else {
+      region.until = change;
+    }
     if (region.from > 0 && one_in(3))
       region.until = change + static_cast<double>(1 + random_.below(9));
   }

@@ -2,7 +2,7 @@
 #include <numbers>
 
 #include "harness/fuel/oracle/tolerance.h"
-#include "harness/fuel/search/script.h"
+#include "harness/fuel/search/directed.h"
 
 namespace respawn::fuel {
 namespace {
@@ -100,10 +100,10 @@ double append(Scenario& whole, double start, Scenario next) {
 
 }  // namespace
 
-Scripts age_cases(const Tuning& tuning, const Horizon& horizon, std::size_t capacity,
+Scripts age_cases(const Tuning& tuning, const AgeingLimits& limits, std::size_t capacity,
                   bool full_is_slow) {
   const Drives drives{tuning};
-  const std::size_t events = horizon.events;
+  const std::size_t events = limits.events;
   const std::size_t few = std::min<std::size_t>(capacity, 5000);
   const std::string rest = "park for 4 s\n";
   const std::string trembling = fmt::format("tremble by {} for 4 s\n", kTremble);
@@ -113,7 +113,7 @@ Scripts age_cases(const Tuning& tuning, const Horizon& horizon, std::size_t capa
       fmt::format("lap radius {} at {} for 1 s\n", std::max(far_away(tuning, 10) / 2, 1.0f),
                   1.2f * tuning.clear_distance);
   const std::string home = "teleport 0 0 0\n";
-  const std::string outside = die(kEast * (1.1f * tuning.area_extent));
+  const std::string outside = reset_at(kEast * (1.1f * tuning.area_extent));
 
   // Each ends with what needs the list as it is, since the other directed cases begin by clearing.
   Scripts scripts;
@@ -123,17 +123,17 @@ Scripts age_cases(const Tuning& tuning, const Horizon& horizon, std::size_t capa
                       trembling + drives.drain(drained));
   };
   // Where all of a large list is in reach, each respawn passes it whole and takes back little.
-  const std::size_t of_a_crowd = capacity > few ? latest : few;
+  const std::size_t drained_if_all_in_reach = capacity > few ? latest : few;
 
   // The long drive stays within reach, so that its search passes the whole list.
   if (full_is_slow) {
-    add(repeated(horizon.ticks / (capacity / 2) + 1, drives.fill(capacity / 2) + "hub\n"), few);
+    add(repeated(limits.ticks / (capacity / 2) + 1, drives.fill(capacity / 2) + "hub\n"), few);
   } else {
     add(fmt::format("lap radius {} at {} for {} s\nreset\n", 4 * drives.stride, drives.speed,
-                    horizon.ticks),
-        of_a_crowd);
+                    limits.ticks),
+        drained_if_all_in_reach);
   }
-  add(fast + fmt::format("park for {0} s\n{1}tremble by {2} for {3} s\n", horizon.ticks, fast,
+  add(fast + fmt::format("park for {0} s\n{1}tremble by {2} for {3} s\n", limits.ticks, fast,
                          kTremble, events),
       few);
   // Every cycle saves, parks and respawns, since a count may mislead only while it is negative.
@@ -149,13 +149,13 @@ Scripts age_cases(const Tuning& tuning, const Horizon& horizon, std::size_t capa
   // Each way of emptying it, from a little past full, so that a ring's start comes to lie
   // everywhere.
   const std::size_t cycles =
-      std::clamp<std::size_t>(horizon.ticks / (16 * capacity), 1, events / 120);
+      std::clamp<std::size_t>(limits.ticks / (16 * capacity), 1, events / 120);
   add(repeated(cycles, home + drives.fill(capacity + 1) + rest + "hub airborne\n" +
                            drives.fill(capacity + 2) + reset + leap + drives.fill(capacity + 4) +
                            drives.drain(capacity)),
       few);
 
-  add(refusals(tuning, events), of_a_crowd);
+  add(refusals(tuning, events), drained_if_all_in_reach);
   add(tour(tuning), few);
   add(deaths_in_hazards(tuning, events), few);
   add(fmt::format("park for {0} s velocity inf 0 0\npark nan 0 0 for {0} s\n", events), few);

@@ -1,23 +1,16 @@
-#include "harness/fuel/search/campaign.h"
+#include "harness/fuel/search/searches.h"
 
-#include "harness/engine/shrink.h"
+#include "harness/engine/search.h"
 #include "harness/fuel/search/mutator.h"
 #include "harness/fuel/search/steering.h"
-#include "harness/isolate/runner.h"
+#include "harness/isolate/compiler.h"
 
 namespace respawn::fuel {
 namespace {
 
-constexpr InputBudget kInputBudget{.frames = 110, .long_frames = 30, .wild_odds = 16};
+constexpr InputBudget kInputBudget{.frames = 110, .long_frames = 30, .extreme_odds = 16};
 constexpr unsigned kSecondsAfterAFinding = 2;  // for other invariants
 constexpr std::size_t kOddsOfOtherRounding = 4;
-
-/// Any bytes are an input. All that the mutator makes are scenarios.
-Scenario scenario_in(std::string_view input, const Rules& rules) {
-  if (std::optional<Scenario> written = as_scenario(input)) return std::move(*written);
-  Dice dice({reinterpret_cast<const std::uint8_t*>(input.data()), input.size()});
-  return draw_scenario(dice, kReleasedMix, rules);
-}
 
 std::unique_ptr<Subject> load_rule_set(const FuelSystem& system, const std::string& library) {
   void* handle = dlopen(library.c_str(), RTLD_NOW | RTLD_LOCAL);
@@ -47,13 +40,14 @@ class ScenarioTarget final : public FuzzTarget {
     };
   }
 
-  std::string test(std::string_view input, Tallies& checks) override {
+  std::string test(std::string_view input, Counters& checks) override {
     const Scenario& scenario = decoded(input);
     for (const FuelSystem& system : systems_for_an_input()) {
       CallMonitor::game_seconds = 0;
       options_.rounding = system.build.rounding;
       const Outcome outcome = run(*subject_, scenario, options_);
-      for (std::size_t row = 0; row < kTable.size(); ++row) checks[row] += outcome.rows[row].checks;
+      for (std::size_t row = 0; row < kInvariantTable.size(); ++row)
+        checks[row] += outcome.rows[row].checks;
       if (outcome.broken().any()) return packed([&] { return outcome; });
       mutator_.observe(scenario, outcome);
     }
@@ -71,27 +65,28 @@ class ScenarioTarget final : public FuzzTarget {
   /// A saved finding does not say which rounding it needs.
   std::span<const FuelSystem> systems_for_an_input() {
     if (!has_read_corpus_) return systems_;
-    return random_.below(kOddsOfOtherRounding) == 0 ? systems_.last(1) : systems_.first(1);
+    return random_.one_in(kOddsOfOtherRounding) ? systems_.last(1) : systems_.first(1);
   }
 
   Scenario next_scenario(std::string_view input, std::string_view other) {
-    if (!mutator_.is_in_debt() && random_.below(3) == 0) {
-      if (std::optional<Scenario> rare = steering_.foothold())
+    if (!mutator_.is_over_budget() && random_.one_in(3)) {
+      if (std::optional<Scenario> rare = steering_.rare_scenario())
         return mutator_.extend(std::move(*rare));
     }
-    if (std::optional<Scenario> steered = mutator_.is_in_debt() ? std::nullopt : steering_.next()) {
-      mutator_.pay_for(*steered);
+    if (std::optional<Scenario> steered =
+            mutator_.is_over_budget() ? std::nullopt : steering_.next()) {
+      mutator_.count_against_budget(*steered);
       return std::move(*steered);
     }
     if (other.empty() || random_.below(kCrossoverOdds) != 0) return mutator_.mutate(decoded(input));
-    const Scenario lender = scenario_in(other, subject_->rules());
-    return mutator_.mutate(decoded(input), &lender);
+    const Scenario donor = decode(other, kReleasedMix, subject_->rules());
+    return mutator_.mutate(decoded(input), &donor);
   }
 
   /// libFuzzer mostly mutates what it has just run.
   const Scenario& decoded(std::string_view input) {
     if (input != latest_input_)
-      latest_ = scenario_in(latest_input_.emplace(input), subject_->rules());
+      latest_ = decode(latest_input_.emplace(input), kReleasedMix, subject_->rules());
     return latest_;
   }
 
@@ -106,8 +101,8 @@ class ScenarioTarget final : public FuzzTarget {
   Scenario latest_;
 };
 
-/// What the suspect shows in a process of its own, or else what it showed among other inputs.
-std::pair<const FuelSystem&, Outcome> outcome_of(const Suspect& suspect, const Scenario& scenario,
+/// What the input shows in a process of its own, or else what it showed among other inputs.
+std::pair<const FuelSystem&, Outcome> outcome_of(const LastInput& last, const Scenario& scenario,
                                                  std::span<const FuelSystem> systems,
                                                  InvariantSet judged) {
   Outcome alone;
@@ -115,8 +110,8 @@ std::pair<const FuelSystem&, Outcome> outcome_of(const Suspect& suspect, const S
     alone = system.judge({&scenario, 1}, {judged, true}).front();
     if (alone.broken().any()) return {system, alone};
   }
-  if (!suspect.report.empty()) return {systems[0], unpacked<Outcome>(suspect.report)};
-  if (suspect.fault) alone.rows[kInBounds].add(finding_of(*suspect.fault));
+  if (!last.report.empty()) return {systems[0], unpacked<Outcome>(last.report)};
+  if (last.fault) alone.rows[kInBounds].add(finding_of(*last.fault));
   return {systems[0], alone};
 }
 
@@ -138,27 +133,27 @@ Campaign fuzz(std::span<const FuelSystem> systems, InvariantSet judged, const Fu
         judged, systems, seed);
   };
 
-  Campaign campaign{{std::vector<Verdict>(kTable.size())}};
+  Campaign campaign{{std::vector<Verdict>(kInvariantTable.size())}};
   for (FuzzPlan round = plan; round.seconds > 0; ++round.seed) {
     const auto seconds = [before = campaign.seconds, start = Clock::now()] {
       return before + std::chrono::duration<double>(Clock::now() - start).count();
     };
-    const Fuzzed fuzzed = fuzz_in_children(
+    const FuzzResult result = fuzz_in_children(
         sandbox, round, corpus, make,
         [&](std::uint64_t executions) { on_progress(seconds(), campaign.cases + executions); });
     campaign.seconds = seconds();
-    campaign.cases += fuzzed.executions;
-    for (const std::size_t row : rows_in(judged)) campaign.rows[row].checks += fuzzed.tallies[row];
-    for (const Suspect& suspect : fuzzed.suspects) {
+    campaign.cases += result.executions;
+    for (const std::size_t row : rows_in(judged)) campaign.rows[row].checks += result.counters[row];
+    for (const LastInput& last : result.last_inputs) {
       if (interrupted() || !judged[kInBounds]) break;
-      const Scenario scenario = scenario_in(suspect.input, system.rules);
-      const auto [at_fault, outcome] = outcome_of(suspect, scenario, systems, judged);
+      const Scenario scenario = decode(last.input, kReleasedMix, system.rules);
+      const auto [at_fault, outcome] = outcome_of(last, scenario, systems, judged);
       for (const std::size_t row : rows_in(outcome.broken() & judged)) {
         Finding& finding = *campaign.rows[row].add(shrink(at_fault, scenario, outcome, row));
         blame_plainest_build(systems, row, finding);
         const std::string& text = finding.counterexample;
         const std::size_t hash = std::hash<std::string>()(text) % UINT32_MAX;
-        corpus.add(fmt::format("{}-{:08x}.scenario", kTable[row].name, hash), text);
+        corpus.add(fmt::format("{}-{:08x}.scenario", kInvariantTable[row].name, hash), text);
         judged.reset(row);
       }
     }
@@ -166,7 +161,7 @@ Campaign fuzz(std::span<const FuelSystem> systems, InvariantSet judged, const Fu
     if (interrupted() || !judged[kInBounds] || campaign.broken().none()) break;
     const double left = std::max(0.0, plan.seconds - campaign.seconds);
     const bool found_more =
-        std::ranges::any_of(fuzzed.suspects, [](auto& s) { return !s.report.empty(); });
+        std::ranges::any_of(result.last_inputs, [](auto& s) { return !s.report.empty(); });
     round.seconds = found_more ? std::min(kSecondsAfterAFinding, static_cast<unsigned>(left)) : 0;
   }
   const bool ended_early = campaign.broken().any() && campaign.seconds < plan.seconds;

@@ -1,6 +1,7 @@
-// Directed cases that take each number of the rules through all its sizes, far from its threshold.
-// A subject that keeps one in too few bits is wrong only in some band.
-#include "harness/fuel/search/script.h"
+// Directed cases that take motion and each number of the rules through all sizes, far from any
+// threshold. A subject that keeps a number in too few bits is wrong only in some band.
+#include "harness/fuel/oracle/tolerance.h"
+#include "harness/fuel/search/directed.h"
 
 namespace respawn::fuel {
 namespace {
@@ -24,13 +25,13 @@ Scripts depths(const Tuning& tuning, std::string_view kind, float sign) {
                                          sign * sizes[i], z, z + stride / 2));
     // Each leaves another of the three points to be saved.
     for (const float behind : {3.0f, 0.7f, 0.2f})
-      scripts.back() += fresh({-behind * stride, 0, z}) + tick({0, 0, z});
+      scripts.back() += clear_at({-behind * stride, 0, z}) + tick({0, 0, z});
   }
   return scripts;
 }
 
 std::string velocities(const Tuning& tuning, vec3 direction) {
-  std::string text = fresh(kOrigin);
+  std::string text = clear_at(kOrigin);
   for (const float speed : sizes_up_to(1e4f)) {
     text += fmt::format("drive at {} for 1 s velocity {}\n", 3 * stride_of(tuning),
                         to_text(direction * speed));
@@ -53,6 +54,72 @@ std::string distances(const Tuning& tuning, vec3 direction, float most) {
 }
 
 }  // namespace
+
+Scripts tremble_cases(const Tuning& tuning) {
+  const Drives drives{tuning};
+  const float extent = tuning.area_extent;
+  Scripts scripts{fmt::format("tremble by {} for 1000 s", kTremble)};
+  // From one end of its reach to the other, along the way ahead.
+  for (const float sign : {1.0f, -1.0f})
+    scripts.push_back(fmt::format("rock by {} for 20 s", sign * 2 * kTremble));
+  // On whole numbers a tremble crosses the lines of any grid. Far out, only the height has room for
+  // one.
+  for (const vec3 place :
+       {kOrigin, vec3(0.016f, 0.0002f, -0.031f) * extent, vec3(1, 0, -1) * std::round(extent / 8),
+        vec3(extent - 20, 30, 20 - extent)}) {
+    std::string& text = scripts.emplace_back();
+    for (const vec3 forward : {kEast, vec3(0.6f, 0, -0.8f), pitched(0.6f * tuning.max_forward_y)}) {
+      for (const float by : {kTremble, kTremble / 10, kTremble / 1000}) {
+        for (const char* motion : {"tremble", "rock"}) {
+          const std::string rest =
+              fmt::format("{} {} by {} for 12 s\n", motion, to_text(place), by);
+          text += clear_at(place, forward) + rest + "reset\n" + rest;
+          text += clear_at(place - forward * (3 * drives.stride), forward) + rest;
+        }
+      }
+    }
+  }
+  return scripts;
+}
+
+Scripts speed_cases(const Tuning& tuning) {
+  const Drives drives{tuning};
+  Scripts scripts;
+  for (const float strides : {1e-1f, 1e-2f, 1e-3f, 1e-4f, 1e-5f}) {
+    // Far enough for a subject that waits for travel to be due a save.
+    scripts.push_back(fmt::format("drive 0 0 0 facing 0.6 0 0.8 at {} for {} s\nreset",
+                                  strides * drives.stride,
+                                  std::max(2000.0f, std::round(2.2f / strides))));
+  }
+  for (const float strides : {0.03f, 0.3f, 1.0f, 3.0f, 10.0f, 30.0f, 100.0f, 300.0f}) {
+    const float speed = strides * drives.stride;
+    const float radius =
+        std::min(std::max(drives.wide, 5 * speed), std::max(tuning.area_extent / 3, 1.0f));
+    // The last is carried along, as on a ferry.
+    scripts.push_back(fmt::format(
+        "lap radius {0} at {1} for 1500 s\nreset\nlap radius {0} at -{1} for 500 s\nreset\n"
+        "lap radius {0} at {1} for 500 s velocity 0 0 0\nreset",
+        radius, speed));
+  }
+  // Two calls may be a frame apart, however short that is.
+  for (const double rate : {30, 1000}) {
+    std::string& text = scripts.emplace_back(fmt::format("rate {}\n", rate));
+    for (const char* first : {"reset", "hub", "destroy"}) {
+      for (const char* second : {"reset", "hub"}) {
+        text +=
+            fmt::format("drive at {} for 3.5 s\n{}\n{}\nreset\n", 9 * drives.stride, first, second);
+      }
+    }
+  }
+  // A late tick leaves the next one early, and a pause may last for hours.
+  for (const double seconds : {0.35, 0.6, 0.95, 1.95, 70.0, 40'000.0}) {
+    scripts.push_back(
+        fmt::format("rate 20\nrepeat 3\ndrive at {0} for 3 s\nhitch for {1} s\ndrive at {0} for 2 "
+                    "s\npark for 4 s\nhitch for {1} s\npark for 3 s\nreset\nend",
+                    30 * drives.stride, seconds));
+  }
+  return scripts;
+}
 
 Scripts magnitude_cases(const Tuning& tuning) {
   const float across = 2 * (tuning.area_extent - farthest_ahead(tuning));

@@ -1,6 +1,5 @@
 #include "harness/fuel/search/mutator.h"
 
-#include "harness/fuel/scenario/rescaler.h"
 #include "harness/fuel/scenario/reshape.h"
 
 namespace respawn::fuel {
@@ -18,23 +17,23 @@ Steps::iterator at(Steps& steps, std::size_t index) {
   return steps.begin() + static_cast<std::ptrdiff_t>(index);
 }
 
-bool is_tame(float value) { return std::abs(value) < 1e6f; }
-bool is_tame(vec3 v) { return is_tame(v.x) && is_tame(v.y) && is_tame(v.z); }
+bool is_ordinary(float value) { return std::abs(value) < 1e6f; }
+bool is_ordinary(vec3 v) { return is_ordinary(v.x) && is_ordinary(v.y) && is_ordinary(v.z); }
 
-/// One wild value ends most invariants' claims for the rest of its list, so none is inherited.
-void make_tame(Scenario& scenario) {
+/// One extreme value ends most invariants' claims for the rest of its list, so none is inherited.
+void remove_extreme_values(Scenario& scenario) {
   for_each_step(scenario.steps, [](Step& step) {
-    if (step.position && !is_tame(*step.position)) step.position = vec3(0);
-    if (step.facing && !is_tame(*step.facing)) step.facing.reset();
+    if (step.position && !is_ordinary(*step.position)) step.position = vec3(0);
+    if (step.facing && !is_ordinary(*step.facing)) step.facing.reset();
     for_each_override(step, []<class Part>(std::string_view, Part& part) {
       if constexpr (!std::is_same_v<Part, bool>) {
-        if (part && !is_tame(*part)) part.reset();
+        if (part && !is_ordinary(*part)) part.reset();
       }
     });
-    if (!is_tame(step.speed)) step.speed = 0;
-    if (!is_tame(step.amount)) step.amount = 1;
+    if (!is_ordinary(step.speed)) step.speed = 0;
+    if (!is_ordinary(step.amount)) step.amount = 1;
   });
-  std::erase_if(scenario.regions, [](const Region& region) { return !is_tame(region.depth); });
+  std::erase_if(scenario.regions, [](const Region& region) { return !is_ordinary(region.depth); });
 }
 
 vec3 start_of(const Scenario& scenario) {
@@ -44,55 +43,66 @@ vec3 start_of(const Scenario& scenario) {
 Scenario drawn(Random& random, const Rules& rules, std::vector<Action> actions = {}) {
   const auto bytes = random.bytes(24 + random.below(32));
   Dice dice(bytes);
-  const ScenarioRescaler fit(rules);
-  return fit(draw_scenario(dice, {1000, UINT16_MAX, 0, std::move(actions)}, fit.plain()));
+  const ScenarioRescaler rescale(rules);
+  return rescale(draw_scenario(dice, {1000, UINT16_MAX, 0, std::move(actions)}, rescale.plain()));
 }
 
 /// Of either sign, and each order of magnitude as often as the next.
 double any_size(Random& random, double least, double most) {
-  const double size = std::exp(random.between(std::log(least), std::log(most)));
-  return random.below(2) == 0 ? size : -size;
+  const double size = random.log_uniform(least, most);
+  return random.one_in(2) ? size : -size;
 }
 
 }  // namespace
 
-std::optional<Scenario> as_scenario(std::string_view bytes) {
+std::optional<Scenario> scenario_written_in(std::string_view input) {
+  if (!input.starts_with(kVersionLine)) return std::nullopt;
   try {
-    return parse_scenario(bytes);
+    return parse_scenario(input);
   } catch (const InputError&) {
     return std::nullopt;
   }
 }
 
+Scenario decode(std::string_view input, const ScenarioMix& mix, const Rules& rules) {
+  if (std::optional<Scenario> written = scenario_written_in(input)) return std::move(*written);
+  Dice dice({reinterpret_cast<const std::uint8_t*>(input.data()), input.size()});
+  return draw_scenario(dice, mix, rules);
+}
+
 Scenario Mutator::mutate(Scenario scenario, const Scenario* other, double weight) {
-  make_tame(scenario);
-  if (other != nullptr) splice(scenario, *other);
-  for (bool more = other == nullptr; more; more = one_in(3)) edit(scenario);
+  remove_extreme_values(scenario);
+  if (other != nullptr) {
+    splice(scenario, *other);
+  } else {
+    edit(scenario);
+    while (one_in(3)) edit(scenario);
+  }
   while (steps_in(scenario.steps) > kMaxLines) {
     const auto step = at(scenario.steps, random_.below(scenario.steps.size()));
     const Steps body = step->body;  // a repeat gives way to its steps
     scenario.steps.insert(scenario.steps.erase(step), body.begin(), body.end());
   }
   while (scenario.regions.size() > kMaxBoxes) scenario.regions.erase(scenario.regions.begin());
-  shorten(scenario, budget_.frames / weight * (is_in_debt() ? 0.25 : kLongestOrdinary));
-  make_tame(scenario);
-  if (budget_.wild_odds > 0 && one_in(budget_.wild_odds)) make_wild(scenario);
-  pay_for(scenario, weight);
-  long_credit_ += budget_.long_frames;
-  return long_credit_ > 0 && growing_ ? lengthened(std::move(scenario)) : scenario;
+  shorten(scenario, budget_.frames / weight * (is_over_budget() ? 0.25 : kLongestOrdinary));
+  remove_extreme_values(scenario);
+  if (budget_.extreme_odds > 0 && one_in(budget_.extreme_odds)) add_extreme_value(scenario);
+  count_against_budget(scenario, weight);
+  spare_long_frames_ += budget_.long_frames;
+  return spare_long_frames_ > 0 && growing_ ? lengthened(std::move(scenario)) : scenario;
 }
 
 Scenario Mutator::extend(Scenario scenario) {
-  if (one_in(2)) shed(scenario);
+  if (one_in(2)) remove_obstacles(scenario);
   if (one_in(4)) return mutate(std::move(scenario));
-  std::ranges::move(sequel(), std::back_inserter(scenario.steps));
+  std::ranges::move(continuation(), std::back_inserter(scenario.steps));
   if (one_in(8)) add_box(scenario);
-  pay_for(scenario);
+  count_against_budget(scenario);
   return scenario;
 }
 
 /// All that reach a rare place may descend from one scenario, whose wall or height forbids saving.
-void Mutator::shed(Scenario& scenario) {
+void Mutator::remove_obstacles(Scenario& scenario) {
   if (!one_in(3)) scenario.regions.clear();
   const bool overrides = !one_in(3), heights = !one_in(3);
   for_each_step(scenario.steps, [&](Step& step) {
@@ -106,10 +116,10 @@ void Mutator::add_box(Scenario& scenario) {
                      static_cast<std::uint32_t>(random_.below(UINT32_MAX)));
 }
 
-void Mutator::pay_for(const Scenario& scenario, double weight) {
+void Mutator::count_against_budget(const Scenario& scenario, double weight) {
   const auto lines = static_cast<double>(steps_in(scenario.steps));
-  credit_ = std::min(credit_, kLongestOrdinary * budget_.frames) + budget_.frames -
-            weight * work_of(scenario.steps, scenario.rate) - kFramesALine * lines;
+  spare_frames_ = std::min(spare_frames_, kLongestOrdinary * budget_.frames) + budget_.frames -
+                  weight * work_of(scenario.steps, scenario.rate) - kFramesALine * lines;
 }
 
 void Mutator::observe(const Scenario& scenario, const Outcome& outcome) {
@@ -131,7 +141,7 @@ Scenario Mutator::lengthened(Scenario scenario) {
   state_first_pose(scenario);
   const double once = work_of(scenario.steps, scenario.rate);
   repeat(scenario.steps, static_cast<std::uint32_t>(std::ceil(kLongRunLength / once)));
-  long_credit_ = std::min(long_credit_, kLongRunLength) - kLongRunLength;
+  spare_long_frames_ = std::min(spare_long_frames_, kLongRunLength) - kLongRunLength;
   return scenario;
 }
 
@@ -139,12 +149,12 @@ Scenario Mutator::fresh() {
   if (one_in(2)) return drawn(random_, rules_);
   const auto bytes = random_.bytes(40 + random_.below(60));
   Dice dice(bytes);
-  const ScenarioRescaler fit(rules_);
-  return fit(draw_from_swarm(dice, fit.plain(), rules_.tuning.capacity));
+  const ScenarioRescaler rescale(rules_);
+  return rescale(draw_from_swarm(dice, rescale.plain(), rules_.tuning.capacity));
 }
 
 /// A few short steps that go on from wherever the vehicle is.
-Steps Mutator::sequel() {
+Steps Mutator::continuation() {
   using enum Action;
   Steps steps =
       drawn(random_, rules_,
@@ -184,7 +194,7 @@ void Mutator::edit(Scenario& scenario) {
       break;
     case 3:
     case 4:
-      some = sequel();
+      some = continuation();
       steps.insert(one_in(2) ? steps.end() : at(steps, index + 1), some.begin(), some.end());
       break;
     case 5:
@@ -208,7 +218,7 @@ void Mutator::edit(Scenario& scenario) {
       break;
     case 11:
     case 12:
-      borrow_part(any_step(scenario));
+      copy_drawn_part(any_step(scenario));
       break;
     default:
       nudge(any_step(scenario), scenario.rate);
@@ -217,7 +227,7 @@ void Mutator::edit(Scenario& scenario) {
 
 /// Some of the other's steps go between this one's, or take the place of its last.
 void Mutator::splice(Scenario& scenario, Scenario other) {
-  make_tame(other);
+  remove_extreme_values(other);
   if (!one_in(8)) translate(other, start_of(scenario) - start_of(other));
   if (one_in(4))
     scenario.regions.insert(scenario.regions.end(), other.regions.begin(), other.regions.end());
@@ -231,22 +241,22 @@ void Mutator::splice(Scenario& scenario, Scenario other) {
 }
 
 /// The generator knows the values on and beside each threshold.
-void Mutator::borrow_part(Step& step) {
+void Mutator::copy_drawn_part(Step& step) {
   if (!has_frames(step.action)) return;
   Scenario other = drawn(random_, rules_);
-  Step lender = any_step(other);
-  if (!has_frames(lender.action)) return;
+  Step donor = any_step(other);
+  if (!has_frames(donor.action)) return;
   if (one_in(3)) {
-    step.facing = lender.facing;
+    step.facing = donor.facing;
   } else if (one_in(4)) {
     step.position.reset();
   } else {
-    if (one_in(2) && is_hold(step.action) && is_hold(lender.action)) {
-      std::tie(lender.action, lender.speed, lender.amount, lender.seconds) =
+    if (one_in(2) && is_hold(step.action) && is_hold(donor.action)) {
+      std::tie(donor.action, donor.speed, donor.amount, donor.seconds) =
           std::tie(step.action, step.speed, step.amount, step.seconds);
     }
-    std::tie(lender.position, lender.facing) = std::tie(step.position, step.facing);
-    step = lender;
+    std::tie(donor.position, donor.facing) = std::tie(step.position, step.facing);
+    step = donor;
   }
 }
 
@@ -280,12 +290,13 @@ void Mutator::move_whole(Scenario& scenario) {
   translate(scenario, one_in(2) ? vec3(anywhere) - start_of(scenario) : vec3(nearby));
 }
 
-void Mutator::make_wild(Scenario& scenario) {
+void Mutator::add_extreme_value(Scenario& scenario) {
   Step& step = any_step(scenario);
   if (!has_frames(step.action)) return;
-  const float value = kWildValues[random_.below(kWildValues.size())];
+  const float value = kExtremeValues[random_.below(kExtremeValues.size())];
   if (one_in(8)) {
-    (one_in(2) ? step.steepness : step.damage) = value;
+    std::optional<float>& part = one_in(2) ? step.steepness : step.damage;
+    part = value;
   } else if (one_in(8) && !scenario.regions.empty() &&
              scenario.regions[0].terrain != Terrain::kWall &&
              scenario.regions[0].terrain != Terrain::kVoid) {

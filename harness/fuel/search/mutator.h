@@ -6,9 +6,10 @@ namespace respawn::fuel {
 
 /// What a fuzzer's inputs are like on average, whatever its corpus holds.
 struct InputBudget {
-  double frames;            ///< Of ordinary inputs.
-  double long_frames;       ///< Saved up from each, for a run that can wrap a 16-bit count.
-  std::uint32_t wild_odds;  ///< One input in this many has a non-finite or huge value; 0 for none.
+  double frames;       ///< Of ordinary inputs.
+  double long_frames;  ///< More for each, spent now and then on a run that can wrap a 16-bit count.
+  std::uint32_t
+      extreme_odds;  ///< One input in this many has a non-finite or huge value; 0 for none.
 };
 
 /// libFuzzer asks for a crossover every other time. One of this many gets it.
@@ -29,36 +30,39 @@ class Mutator {
   /// A scenario whose list kept growing is worth a long run.
   void observe(const Scenario& scenario, const Outcome& outcome);
 
-  /// After a costly input, those that follow are tiny until it is paid for.
-  bool is_in_debt() const { return credit_ < 0; }
-  /// For an input that comes from elsewhere.
-  void pay_for(const Scenario& scenario, double weight = 1);
-  void pay(double frames) { credit_ -= frames; }
+  /// After a long input it makes only short ones, until their mean is back within the budget.
+  bool is_over_budget() const { return spare_frames_ < 0; }
+  /// Counts an input that comes from elsewhere against the budget.
+  void count_against_budget(const Scenario& scenario, double weight = 1);
+  void count_frames(double frames) { spare_frames_ -= frames; }
 
  private:
-  bool one_in(std::size_t odds) { return random_.below(odds) == 0; }
+  bool one_in(std::size_t odds) { return random_.one_in(odds); }
   Scenario fresh();
-  std::vector<Step> sequel();
-  void shed(Scenario& scenario);
+  std::vector<Step> continuation();
+  void remove_obstacles(Scenario& scenario);
   void add_box(Scenario& scenario);
   Step& any_step(Scenario& scenario);
   void edit(Scenario& scenario);
   void splice(Scenario& scenario, Scenario other);
-  void borrow_part(Step& step);
+  void copy_drawn_part(Step& step);
   void nudge(Step& step, Rate rate);
   void move_whole(Scenario& scenario);
-  void make_wild(Scenario& scenario);
+  void add_extreme_value(Scenario& scenario);
   Scenario lengthened(Scenario scenario);
 
   Rules rules_;
   InputBudget budget_;
   Random random_;
-  double credit_ = 0;
-  double long_credit_ = 0;
+  double spare_frames_ = 0;
+  double spare_long_frames_ = 0;
   std::optional<Scenario> growing_;
 };
 
-/// Nothing if the bytes are no scenario's text.
-std::optional<Scenario> as_scenario(std::string_view bytes);
+// The one decoder of fuzz inputs. One that starts with the version line and reads as a scenario is
+// that scenario, as all are that the mutator makes. Any other bytes are choices for the generator.
+inline constexpr std::string_view kVersionLine = "scenario 1";
+std::optional<Scenario> scenario_written_in(std::string_view input);
+Scenario decode(std::string_view input, const ScenarioMix& mix, const Rules& rules = {});
 
 }  // namespace respawn::fuel

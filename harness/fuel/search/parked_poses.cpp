@@ -10,7 +10,7 @@ namespace respawn::fuel {
 std::vector<Pose> random_poses(Random& random, std::size_t count, float inner, float outer,
                                const Tuning& tuning) {
   const auto coordinate = [&] {
-    const double sign = random.below(2) == 0 ? 1 : -1;
+    const double sign = random.one_in(2) ? 1 : -1;
     return sign * random.between(inner, outer);
   };
   // The whole hundredths within the limits.
@@ -23,7 +23,7 @@ std::vector<Pose> random_poses(Random& random, std::size_t count, float inner, f
     const double z = coordinate();
     const double y = random.between(std::max(kLowest, -outer), std::min(kHighest, outer));
     const double heading = random.between(0, 2 * std::numbers::pi);
-    const double rise = random.below(2) == 0 ? 0 : random.between(lowest_rise, highest_rise);
+    const double rise = random.one_in(2) ? 0 : random.between(lowest_rise, highest_rise);
     const double level = std::sqrt(1 - rise * rise);
     pose = {glm::dvec3(x, y, z),
             glm::dvec3(level * std::cos(heading), rise, level * std::sin(heading))};

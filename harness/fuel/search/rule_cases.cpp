@@ -1,7 +1,7 @@
 // Directed cases for the rules of one tick or one respawn. They pack many cases into a scenario,
 // with a hub between two; the shrinker takes the failing one out.
 #include "harness/fuel/oracle/tolerance.h"
-#include "harness/fuel/search/script.h"
+#include "harness/fuel/search/directed.h"
 
 namespace respawn::fuel {
 namespace {
@@ -18,7 +18,7 @@ constexpr std::array kDirections{kEast,
                                  vec3(0.48f, -0.6f, 0.64f)};
 
 /// Just past what the invariants tolerate beside a distance.
-constexpr auto kHair = static_cast<float>(3 * kTolerance);
+constexpr auto kJustPastTolerance = static_cast<float>(3 * kTolerance);
 
 std::array<float, 7> around(float threshold) {
   return {threshold,
@@ -76,7 +76,7 @@ struct Cases {
   std::string own_positions_only = fmt::format("pit depth {}\n", tuning.max_height + 10);
 
   /// So far from every case that the next tick starts from an empty list.
-  std::string empty_list = fresh(vec3(1, 0, 1) * far_away(tuning, 30));
+  std::string empty_list = clear_at(vec3(1, 0, 1) * far_away(tuning, 30));
 
   Scripts known_defects() const {
     const float on_side = std::max(1.0f, std::floor(playable(tuning.side_time_slow)));
@@ -114,14 +114,15 @@ struct Cases {
   std::string spacings() const {
     const auto allowed = static_cast<float>(allowed_spacing(tuning));
     std::string text;
-    for (const float distance : {spacing, 0.9f * spacing, spacing - 0.1f, spacing - kHair,
-                                 spacing + kHair, allowed + 0.004f, allowed + 0.1f, allowed + 0.5f,
-                                 1.2f * spacing, 1.9f * spacing, 0.6f * spacing}) {
+    for (const float distance :
+         {spacing, 0.9f * spacing, spacing - 0.1f, spacing - kJustPastTolerance,
+          spacing + kJustPastTolerance, allowed + 0.004f, allowed + 0.1f, allowed + 0.5f,
+          1.2f * spacing, 1.9f * spacing, 0.6f * spacing}) {
       for (const vec3 direction : kDirections) {
         for (const vec3 entry : {kOrigin, kEast * far}) {
           for (const vec3 forward : {kEast, kWest, kSouth}) {
             for (const float ahead : {0.0f, near, far}) {
-              text += fresh(kOrigin) +
+              text += clear_at(kOrigin) +
                       tick_facing(entry + direction * distance - forward * ahead, forward);
             }
           }
@@ -147,7 +148,7 @@ struct Cases {
     std::string text;
     for (const std::string& condition : conditions) {
       for (const float x : {to_own, to_near, to_far}) {
-        text += fresh(kOrigin) + tick(kEast * x, condition) + tick_facing(kEast * x, kEast);
+        text += clear_at(kOrigin) + tick(kEast * x, condition) + tick_facing(kEast * x, kEast);
       }
       text += "restart\n" + tick(kOrigin, condition) + tick_facing(kOrigin, kEast);
     }
@@ -160,8 +161,8 @@ struct Cases {
       for (const float short_by : {0.0f, near, far}) {
         for (const float edge : around(extent - short_by)) {
           for (const float behind : {to_own, to_near, to_far, 3 * radius}) {
-            text += fresh(out * (edge - behind), out) + tick(out * edge) +
-                    die(out * (edge + radius / 2));
+            text += clear_at(out * (edge - behind), out) + tick(out * edge) +
+                    reset_at(out * (edge + radius / 2));
           }
         }
       }
@@ -176,8 +177,8 @@ struct Cases {
       for (const float short_by : {0.0f, near, far}) {
         for (const float edge : around(tuning.min_y - forward.y * short_by)) {
           for (const float behind : {to_own, to_near, to_far, 3 * radius}) {
-            text += fresh({-behind, edge + 1, 0}) + tick_facing(kUp * edge, forward) +
-                    die(kUp * (edge - radius / 2)) + die(kUp * (edge - 2 * radius));
+            text += clear_at({-behind, edge + 1, 0}) + tick_facing(kUp * edge, forward) +
+                    reset_at(kUp * (edge - radius / 2)) + reset_at(kUp * (edge - 2 * radius));
           }
         }
       }
@@ -192,24 +193,24 @@ struct Cases {
         0.8f * aside, 1.2f * aside, -1.2f * aside, -0.8f * aside);
     const vec3 home = kUp * (kHighest / 2);
     for (const float distance :
-         {clear, clear + kHair, clear - kHair, clear + 1, clear - 1, clear + far - 1,
-          clear - far + 1, 1.1f * clear, 2 * clear, clear / 2, 1.2f * radius}) {
+         {clear, clear + kJustPastTolerance, clear - kJustPastTolerance, clear + 1, clear - 1,
+          clear + far - 1, clear - far + 1, 1.1f * clear, 2 * clear, clear / 2, 1.2f * radius}) {
       for (const vec3 direction : kDirections) {
         for (const vec3 entry : {home, home + kEast * far}) {
-          text += fresh(home) + tick(entry + direction * distance);
-          text += fresh(home) + tick(entry + direction * distance, "airborne") + tick(home);
+          text += clear_at(home) + tick(entry + direction * distance);
+          text += clear_at(home) + tick(entry + direction * distance, "airborne") + tick(home);
         }
       }
     }
-    for (const float z : {aside, -aside}) text += fresh({0, 0, z}) + tick({1.5f * clear, 0, z});
-    text += fresh(kEast * (extent - clear / 2)) + tick(kEast * (extent + clear));
+    for (const float z : {aside, -aside}) text += clear_at({0, 0, z}) + tick({1.5f * clear, 0, z});
+    text += clear_at(kEast * (extent - clear / 2)) + tick(kEast * (extent + clear));
     for (const float x : {clear - 1, clear + far - 1}) {  // the gate must not hide the clear
-      text += fresh(kOrigin) + tick(kEast * x) + die(kEast * (x + 0.6f * radius)) +
+      text += clear_at(kOrigin) + tick(kEast * x) + reset_at(kEast * (x + 0.6f * radius)) +
               tick(kEast * (x + 3));
     }
     for (const std::string_view event : {"hub", "helipad", "mission", "hub airborne"}) {
       text += fmt::format("{0}{1}\n{1}\npark for 5 s\ndrive at {2} for 90 s\n{1}\nreset\nreset\n",
-                          fresh(kOrigin), event, 3 * stride);
+                          clear_at(kOrigin), event, 3 * stride);
     }
     return text;
   }
@@ -235,10 +236,10 @@ struct Cases {
            {kEast, pitched(0.8f * tuning.max_forward_y), pitched(-0.8f * tuning.max_forward_y)}) {
         for (const float behind :
              {to_own, to_near, to_far, 0.7f * spacing, 0.2f * spacing, 2 * radius, 2 * clear}) {
-          steps += fresh({-behind, 0, z}) + tick_facing({0, 0, z}, forward) + "park for 4 s\n" +
-                   die({1.5f * far - radius, 0, z});
+          steps += clear_at({-behind, 0, z}) + tick_facing({0, 0, z}, forward) + "park for 4 s\n" +
+                   reset_at({1.5f * far - radius, 0, z});
         }
-        steps += fresh({0, 0, z}, forward) + "park for 4 s\n";
+        steps += clear_at({0, 0, z}, forward) + "park for 4 s\n";
       }
       z += 2 * radius;
     }
@@ -248,15 +249,16 @@ struct Cases {
   std::string search_radius() const {
     std::string text = own_positions_only;
     const vec3 death = kUp * (2 * radius);
-    for (const float distance : {radius, radius - kHair, radius + kHair, radius - 1, radius + 1,
-                                 0.9f * radius, 1.4f * radius, 1.1f * spacing, 0.0f}) {
+    for (const float distance :
+         {radius, radius - kJustPastTolerance, radius + kJustPastTolerance, radius - 1, radius + 1,
+          0.9f * radius, 1.4f * radius, 1.1f * spacing, 0.0f}) {
       for (const vec3 direction : kDirections) {
         const std::string probe = tick(death + direction * distance);
         const std::string close = tick(death - direction * (radius / 5));
         const std::string distant = tick(death - direction * (0.95f * radius));
         for (const std::string& list :
              {probe, close + probe, probe + close, distant + probe + close}) {
-          text += empty_list + list + die(death) + die(death);
+          text += empty_list + list + reset_at(death) + reset_at(death);
         }
       }
     }
@@ -275,7 +277,7 @@ struct Cases {
             const float usual = i % 3 == 0 ? radius / 2 : radius / 5;
             text += tick(kDirections[i % 4] * (i == farthest ? distance : usual));
           }
-          text += die(kOrigin);
+          text += reset_at(kOrigin);
         }
       }
     }
@@ -291,8 +293,9 @@ struct Cases {
                             gap + to_far, gap + to_own}) {
         for (const vec3 forward : {kEast, kWest, kSouth}) {
           for (const float death : {gap + 0.9f * radius, gap + 4 * radius}) {
-            text += fresh(kOrigin) + tick(kEast * gap) + tick(kEast * (gap + to_own)) +
-                    die(kEast * death) + tick_facing(kEast * x, forward) + "park for 4 s\nreset\n";
+            text += clear_at(kOrigin) + tick(kEast * gap) + tick(kEast * (gap + to_own)) +
+                    reset_at(kEast * death) + tick_facing(kEast * x, forward) +
+                    "park for 4 s\nreset\n";
           }
         }
       }
@@ -302,11 +305,12 @@ struct Cases {
 
   /// Every order of four calls, some with no tick between them.
   std::string between_ticks() const {
-    const std::array<std::string, 4> calls{"hub\n", "reset\n", die(kEast * (0.5f * radius)),
+    const std::array<std::string, 4> calls{"hub\n", "reset\n", reset_at(kEast * (0.5f * radius)),
                                            fmt::format("drive at {} for 1 s\n", 2 * stride)};
     std::string text = "rate 8\n";
     for (std::size_t order = 0; order < 256; ++order) {
       text += fmt::format("restart\ndrive 0 0 0 at {} for 4.125 s\n", 2 * stride);
+      // Each two bits of `order` pick a call.
       for (std::size_t place = 0; place < 8; place += 2) text += calls.at(order >> place & 3U);
       text += "reset\npark for 0.25 s\n";
     }
@@ -359,7 +363,7 @@ Scripts rule_cases(const Rules& rules) {
   return scripts;
 }
 
-Scripts wild_cases(const Tuning& tuning) {
+Scripts extreme_cases(const Tuning& tuning) {
   const float stride = stride_of(tuning);
   const float lake = far_away(tuning, 3);
   const std::string drive_in =
@@ -369,19 +373,19 @@ Scripts wild_cases(const Tuning& tuning) {
       tick(kEast * far_away(tuning, 5));
   Scripts scripts;
   for (const std::string_view value : {"nan", "inf", "-inf", "3e38", "-1e12"}) {
-    std::vector<std::string> poisons{fmt::format("0 0 0 steepness {}", value),
-                                     to_text(kSouth * lake)};
+    std::vector<std::string> states{fmt::format("0 0 0 steepness {}", value),
+                                    to_text(kSouth * lake)};
     for (const std::string field : {"", "facing", "up", "velocity"}) {
       const std::string start = field.empty() ? "" : fmt::format("{} 0 0 {}", 4 * stride, field);
-      poisons.insert(poisons.end(), {fmt::format("{} {} 0 0", start, value),
-                                     fmt::format("{} 0 {} 0", start, value),
-                                     fmt::format("{} 0 0 {}", start, value)});
+      states.insert(states.end(),
+                    {fmt::format("{} {} 0 0", start, value), fmt::format("{} 0 {} 0", start, value),
+                     fmt::format("{} 0 0 {}", start, value)});
     }
     std::string& text = scripts.emplace_back(
         fmt::format("water depth {} z {} to {}\n", value, 0.97f * lake, 1.03f * lake));
-    for (const std::string& poison : poisons) {
+    for (const std::string& state : states) {
       for (const std::string& history : {std::string(), drive_in}) {
-        for (const std::string& step : {"park " + poison + " for 2 s", "reset " + poison}) {
+        for (const std::string& step : {"park " + state + " for 2 s", "reset " + state}) {
           text +=
               fmt::format("restart\nteleport 0 0 0 facing 1 0 0\n{}{}\n{}", history, step, recover);
         }

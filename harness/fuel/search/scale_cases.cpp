@@ -2,8 +2,8 @@
 #include <numeric>
 
 #include "harness/fuel/oracle/tolerance.h"
+#include "harness/fuel/search/directed.h"
 #include "harness/fuel/search/parked_poses.h"
-#include "harness/fuel/search/script.h"
 
 namespace respawn::fuel {
 namespace {

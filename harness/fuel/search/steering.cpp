@@ -8,9 +8,9 @@ namespace respawn::fuel {
 namespace {
 
 constexpr std::array kOrders{kLess, kGreater, kEqual};
-constexpr int kDetours = 3;
+constexpr int kEarlierGoalsToTry = 3;
 constexpr std::ptrdiff_t kSitesBeforeAFlag = 8;
-constexpr double kEffortOfAPursuit = 60;  // about as many runs
+constexpr double kEffortOfASearch = 60;  // about as many runs
 constexpr double kUsualWork = 600;
 constexpr double kMaxWork = 25'000;
 constexpr std::size_t kMaxSteered = 32;  // steps
@@ -26,7 +26,7 @@ const Comparison* at_site(std::span<const Comparison> compared, std::uint16_t si
 }
 
 /// Code seldom asks whether two floats are equal.
-bool is_far_fetched(const Comparison& seen, Order order) {
+bool is_unlikely(const Comparison& seen, Order order) {
   return order == kEqual &&
          (seen.nearest != std::round(seen.nearest) || std::abs(seen.nearest) > 1e7);
 }
@@ -41,27 +41,31 @@ void Steering::observe(const Scenario& scenario, std::span<const Comparison> com
     for (const Order order : kOrders) {
       if ((seen.orders & order) == 0) continue;
       const Goal goal{seen.site, order};
+      // At the 1st, 2nd, 4th, 8th ... run, so that a common goal costs little.
       if (std::has_single_bit(++record(goal).runs) && is_small)
-        keep_foothold(goal, scenario, seen.first_when[order / 2U]);
+        keep_rare_scenario(goal, scenario, seen.first_when[index_of(order)]);
     }
   }
   if (std::exchange(awaits_result_, false)) take_result(scenario, compared);
   if (is_small) consider(scenario, compared);
 }
 
-void Steering::keep_foothold(Goal goal, Scenario scenario, double time) {
+void Steering::keep_rare_scenario(Goal goal, Scenario scenario, double time) {
   cut_unrolled(scenario, time);
-  const auto known = std::ranges::find(footholds_, goal, &Foothold::goal);
-  (known != footholds_.end() ? *known : footholds_.emplace_back(Foothold{goal})).scenario =
-      std::move(scenario);
+  const auto known = std::ranges::find(rare_scenarios_, goal, &RareScenario::goal);
+  if (known != rare_scenarios_.end()) {
+    known->scenario = std::move(scenario);
+  } else {
+    rare_scenarios_.push_back({goal, std::move(scenario)});
+  }
 }
 
-std::optional<Scenario> Steering::foothold() {
+std::optional<Scenario> Steering::rare_scenario() {
   // A product, since runs that only pass through a place must not use up its turns.
-  const auto rarest = std::ranges::min_element(footholds_, {}, [&](const Foothold& each) {
+  const auto rarest = std::ranges::min_element(rare_scenarios_, {}, [&](const RareScenario& each) {
     return record(each.goal).runs * (1 + each.uses);
   });
-  if (rarest == footholds_.end()) return std::nullopt;
+  if (rarest == rare_scenarios_.end()) return std::nullopt;
   rarest->uses +=
       1 + static_cast<std::uint64_t>(work_of(rarest->scenario.steps, rarest->scenario.rate) / 200);
   return rarest->scenario;
@@ -82,87 +86,93 @@ void Steering::consider(const Scenario& scenario, std::span<const Comparison> co
     for (const Order order : kOrders) {
       const auto [runs, effort] = record({seen.site, order});
       if (runs > 0) continue;
-      const double handicap = is_far_fetched(seen, order) ? 2 * kEffortOfAPursuit : 1;
-      const double rank = (effort + handicap) * share_of(seen.site);
-      if (rank < least) std::tie(least, chosen) = std::pair(rank, Goal{seen.site, order});
+      const double penalty = is_unlikely(seen, order) ? 2 * kEffortOfASearch : 1;
+      const double rank = (effort + penalty) * share_of(seen.site);
+      if (rank >= least) continue;
+      least = rank;
+      chosen = Goal{seen.site, order};
     }
   }
   if (!chosen) return;
-  if (pursuit_) {
-    if (record(*chosen).effort > 0 || 8 * share_of(chosen->site) > share_of(pursuit_->goal.site))
+  if (search_) {
+    if (record(*chosen).effort > 0 || 8 * share_of(chosen->site) > share_of(search_->goal.site))
       return;
-  } else if (random_.between(0, kEffortOfAPursuit) < 1) {
+  } else if (random_.between(0, kEffortOfASearch) < 1) {
     usual_rank_ = least;
   } else if (least > std::max(1.0, usual_rank_ / 4)) {
     return;
   }
-  detours_ = -1;
-  pursue(*chosen, scenario, compared);
+  earlier_goals_ = -1;
+  start_search(*chosen, scenario, compared);
 }
 
-void Steering::pursue(Goal goal, Scenario scenario, std::span<const Comparison> compared) {
-  const bool goes_far = record(goal).effort > 0 && random_.below(8) == 0;
+void Steering::start_search(Goal goal, Scenario scenario, std::span<const Comparison> compared) {
+  const bool goes_far = record(goal).effort > 0 && random_.one_in(8);
   const double work = work_of(scenario.steps, scenario.rate) + (goes_far ? kMaxWork : kUsualWork);
   record(goal).effort += 1;
-  pursuit_ = Pursuit{goal, std::move(scenario), {compared.begin(), compared.end()}, work};
-  pursuit_->apart_before_knobs = INFINITY;
-  take_next_knob();
+  search_ = GoalSearch{goal, std::move(scenario), {compared.begin(), compared.end()}, work};
+  search_->apart_before_round = INFINITY;
+  take_next_parameter();
 }
 
 void Steering::take_result(const Scenario& scenario, std::span<const Comparison> compared) {
-  Pursuit& pursuit = pursuit_.value();
-  record(pursuit.goal).effort += 1 + work_of(scenario.steps, scenario.rate) / 100;
-  const Comparison* seen = at_site(compared, pursuit.goal.site);
-  if (seen != nullptr && (seen->orders & pursuit.goal.order) != 0) {
-    pursuit_.reset();
-    return make_detour(scenario, compared);
+  GoalSearch& search = search_.value();
+  record(search.goal).effort += 1 + work_of(scenario.steps, scenario.rate) / 100;
+  const Comparison* seen = at_site(compared, search.goal.site);
+  if (seen != nullptr && (seen->orders & search.goal.order) != 0) {
+    search_.reset();
+    return try_earlier_goal(scenario, compared);
   }
-  const double best = at_site(pursuit.compared, pursuit.goal.site)->nearest;
-  pursuit.has_moved = pursuit.has_moved || (seen != nullptr && seen->nearest != best);
+  const double best = at_site(search.compared, search.goal.site)->nearest;
+  search.has_moved = search.has_moved || (seen != nullptr && seen->nearest != best);
   if (seen != nullptr && std::abs(seen->nearest) < std::abs(best) && can_steer(scenario)) {
-    pursuit.best = scenario;
-    pursuit.compared.assign(compared.begin(), compared.end());
+    search.best = scenario;
+    search.compared.assign(compared.begin(), compared.end());
   }
-  if (pursuit.finder.value().take(seen != nullptr ? std::optional(seen->nearest - pursuit.overshoot)
-                                                  : std::nullopt))
+  if (search.finder.value().take(seen != nullptr ? std::optional(seen->nearest - search.overshoot)
+                                                 : std::nullopt))
     return;
-  pursuit.knobs.pop_back();
-  take_next_knob();
+  search.parameters.pop_back();
+  take_next_parameter();
 }
 
-void Steering::take_next_knob() {
-  Pursuit& pursuit = pursuit_.value();
-  const Comparison best = *at_site(pursuit.compared, pursuit.goal.site);
+void Steering::take_next_parameter() {
+  GoalSearch& search = search_.value();
+  const Comparison best = *at_site(search.compared, search.goal.site);
   // All of them again, for as long as that gets it much nearer.
-  if (pursuit.knobs.empty() && std::abs(best.nearest) < pursuit.apart_before_knobs / 4) {
-    pursuit.apart_before_knobs = std::abs(best.nearest);
-    for (const Knob& knob : knobs()) {
-      pursuit.knobs.push_back(&knob);
-      std::swap(pursuit.knobs.back(), pursuit.knobs[random_.below(pursuit.knobs.size())]);
+  if (search.parameters.empty() && std::abs(best.nearest) < search.apart_before_round / 4) {
+    search.apart_before_round = std::abs(best.nearest);
+    for (const SteeringParameter& parameter : steering_parameters()) {
+      search.parameters.push_back(&parameter);
+      std::swap(search.parameters.back(),
+                search.parameters[random_.below(search.parameters.size())]);
     }
   }
-  if (pursuit.knobs.empty()) {
-    const Pursuit failed = *std::exchange(pursuit_, std::nullopt);
-    const bool is_promising = share_of(best.site) < 0.125 || random_.below(8) == 0;
-    if (detours_ < 0 && !failed.has_moved && is_promising)
-      std::tie(stuck_site_, detours_) = std::pair(best.site, kDetours);
-    return make_detour(failed.best, failed.compared);
+  if (search.parameters.empty()) {
+    const GoalSearch failed = *std::exchange(search_, std::nullopt);
+    const bool is_promising = share_of(best.site) < 0.125 || random_.one_in(8);
+    if (earlier_goals_ < 0 && !failed.has_moved && is_promising) {
+      stuck_site_ = best.site;
+      earlier_goals_ = kEarlierGoalsToTry;
+    }
+    return try_earlier_goal(failed.best, failed.compared);
   }
   // Little, since the other end of a range may be near.
   const double past =
       std::max(1e-5, std::abs(best.nearest) * std::pow(10, random_.between(-7, -2)));
-  pursuit.overshoot = pursuit.goal.order == kEqual ? 0 : pursuit.goal.order == kLess ? -past : past;
-  pursuit.approach.emplace(pursuit.best, best.when, random_.below(2) == 0);
-  const Knob& knob = *pursuit.knobs.back();
-  const double first_try = knob.scale * random_.between(0.3, 2) * (random_.below(3) == 0 ? -1 : 1);
-  pursuit.finder.emplace(best.nearest - pursuit.overshoot, first_try, knob.reach);
+  search.overshoot = search.goal.order == kEqual ? 0 : search.goal.order == kLess ? -past : past;
+  search.prefix.emplace(search.best, best.when, random_.one_in(2));
+  const SteeringParameter& parameter = *search.parameters.back();
+  const double first_try = parameter.scale * random_.between(0.3, 2) * (random_.one_in(3) ? -1 : 1);
+  search.finder.emplace(best.nearest - search.overshoot, first_try, parameter.reach);
 }
 
-/// No knob moves a flag. What sets one is likely a comparison shortly before it, in a rare order.
-void Steering::make_detour(Scenario scenario, std::span<const Comparison> compared) {
+/// No parameter moves a flag. What sets one is likely a comparison shortly before it, in a rare
+/// order.
+void Steering::try_earlier_goal(Scenario scenario, std::span<const Comparison> compared) {
   const Comparison* flag = at_site(compared, stuck_site_);
-  if (detours_ <= 0 || flag == nullptr || !can_steer(scenario)) return;
-  --detours_;
+  if (earlier_goals_ <= 0 || flag == nullptr || !can_steer(scenario)) return;
+  --earlier_goals_;
   std::optional<Goal> chosen;
   double least = INFINITY;
   for (const Comparison& seen :
@@ -170,21 +180,22 @@ void Steering::make_detour(Scenario scenario, std::span<const Comparison> compar
     for (const Order order : kOrders) {
       const auto runs = static_cast<double>(record({seen.site, order}).runs);
       const double rank = runs * random_.between(1, 10);
-      if ((seen.orders & order) != 0 || runs == 0 || is_far_fetched(seen, order) || rank >= least)
+      if ((seen.orders & order) != 0 || runs == 0 || is_unlikely(seen, order) || rank >= least)
         continue;
-      std::tie(least, chosen) = std::pair(rank, Goal{seen.site, order});
+      least = rank;
+      chosen = Goal{seen.site, order};
     }
   }
-  if (chosen) pursue(*chosen, std::move(scenario), compared);
+  if (chosen) start_search(*chosen, std::move(scenario), compared);
 }
 
 std::optional<Scenario> Steering::next() {
-  if (!pursuit_) return std::nullopt;
-  Approach approach = pursuit_->approach.value();
-  pursuit_->knobs.back()->turn(approach, static_cast<float>(pursuit_->finder.value().next()));
-  shorten(approach.scenario, pursuit_->most_work);
+  if (!search_) return std::nullopt;
+  ScenarioPrefix prefix = search_->prefix.value();
+  search_->parameters.back()->apply(prefix, static_cast<float>(search_->finder.value().next()));
+  shorten(prefix.scenario, search_->most_work);
   awaits_result_ = true;
-  return std::move(approach.scenario);
+  return std::move(prefix.scenario);
 }
 
 }  // namespace respawn::fuel

@@ -1,13 +1,12 @@
 #pragma once
 #include "harness/engine/dice.h"
-#include "harness/fuel/search/knobs.h"
-#include "harness/fuel/search/root_finder.h"
+#include "harness/fuel/search/steering_parameters.h"
 #include "harness/isolate/comparisons.h"
 
 namespace respawn::fuel {
 
-/// Drives the vehicle to where a comparison in the subject comes out another way. It turns one knob
-/// of a scenario at a time, until the operands meet.
+/// Drives the vehicle to where a comparison in the subject comes out another way. It changes one
+/// number of a scenario at a time, until the operands meet.
 class Steering {
  public:
   /// It starts afresh after `lifetime` runs, since a goal may have been met where no fault can
@@ -23,7 +22,7 @@ class Steering {
 
   /// One that ends just as a comparison comes out in a rare way. A fault there shows only in what
   /// the vehicle does next.
-  std::optional<Scenario> foothold();
+  std::optional<Scenario> rare_scenario();
 
  private:
   struct Goal {
@@ -38,44 +37,45 @@ class Steering {
     double effort = 0;       ///< Spent on it.
   };
 
-  struct Foothold {
+  struct RareScenario {
     Goal goal;
     Scenario scenario;
     std::uint64_t uses = 0;
   };
 
-  struct Pursuit {
+  struct GoalSearch {
     Goal goal;
     Scenario best;
     std::vector<Comparison> compared;  ///< By the best.
     double most_work;
-    std::vector<const Knob*> knobs;  ///< Still to try; the last is in hand.
-    double apart_before_knobs = 0;
+    std::vector<const SteeringParameter*>
+        parameters;  ///< Still to try; the last is the current one.
+    double apart_before_round = 0;
     bool has_moved = false;
-    // Of the knob in hand.
-    std::optional<Approach> approach;
+    // Of the current parameter.
+    std::optional<ScenarioPrefix> prefix;
     std::optional<RootFinder> finder;
     double overshoot = 0;
   };
 
-  Record& record(Goal goal) { return records_[goal.site][goal.order / 2U]; }
+  Record& record(Goal goal) { return records_[goal.site][index_of(goal.order)]; }
   double share_of(std::uint16_t site) const;
-  void keep_foothold(Goal goal, Scenario scenario, double time);
+  void keep_rare_scenario(Goal goal, Scenario scenario, double time);
   void consider(const Scenario& scenario, std::span<const Comparison> compared);
   void take_result(const Scenario& scenario, std::span<const Comparison> compared);
-  void pursue(Goal goal, Scenario scenario, std::span<const Comparison> compared);
-  void take_next_knob();
-  void make_detour(Scenario scenario, std::span<const Comparison> compared);
+  void start_search(Goal goal, Scenario scenario, std::span<const Comparison> compared);
+  void take_next_parameter();
+  void try_earlier_goal(Scenario scenario, std::span<const Comparison> compared);
 
   Random random_;
   std::uint64_t lifetime_;
   std::vector<std::array<Record, 3>> records_{1U << 16U};
-  std::optional<Pursuit> pursuit_;
+  std::optional<GoalSearch> search_;
   double usual_rank_ = 0;
   bool awaits_result_ = false;
   std::uint16_t stuck_site_ = 0;
-  int detours_ = 0;
-  std::vector<Foothold> footholds_;
+  int earlier_goals_ = 0;  // left for the stuck site; negative while no goal has been stuck
+  std::vector<RareScenario> rare_scenarios_;
   std::uint64_t runs_ = 0;
 };
 

@@ -1,20 +1,19 @@
 #include "harness/fuel/search/system.h"
 
-#include "harness/fuel/oracle/unobserved.h"
+#include "harness/fuel/oracle/run.h"
 #include "harness/fuel/scenario/generator.h"
-#include "harness/fuel/scenario/rescaler.h"
+#include "harness/fuel/scenario/reshape.h"
 
 namespace respawn::fuel {
 
 FuelSystem FuelSystem::built_as(const Build& other) const {
   FuelSystem system = *this;
   system.build = other;
-  if (!compiler) return system;
+  if (!is_candidate()) return system;
   const std::shared_ptr<const Executable> built = compiler->library(other.compilation);
   if (built == nullptr)
     throw InputError(compiler->name(), "its compiler does not offer the build " + other.name());
   system.name = compiler->name();
-  system.library = built->path();
   system.sandbox = std::make_shared<Sandbox>(system.name, built, sizeof(respawnlab_vec3));
   system.sandbox->fill = other.fill();
   if (sandbox) system.sandbox->limits = sandbox->limits;
@@ -22,8 +21,9 @@ FuelSystem FuelSystem::built_as(const Build& other) const {
 }
 
 InvariantSet FuelSystem::judged() const {
-  return rows_where(
-      kTable, [&](const Row& row) { return row.scope != Scope::kDeathRules || !is_candidate(); });
+  return rows_where(kInvariantTable, [&](const InvariantRow& row) {
+    return row.scope != Scope::kDeathRules || !is_candidate();
+  });
 }
 
 std::string FuelSystem::runs_on() const {
@@ -41,10 +41,11 @@ std::string FuelSystem::instruction_set() const {
 }
 
 Scenario FuelSystem::draw(Dice& dice, std::size_t drawn_so_far) const {
-  const ScenarioRescaler fit(rules);
-  if (drawn_so_far % 3 != 0) return fit(draw_from_swarm(dice, fit.plain(), capacity));
+  const ScenarioRescaler rescale(rules);
+  if (drawn_so_far % 3 != 0) return rescale(draw_from_swarm(dice, rescale.plain(), capacity));
   // Short, since the directed cases have done the long runs.
-  return fit(draw_scenario(dice, {3000, 256, drawn_so_far % 8 == 7 ? 8U : 0U}, fit.plain()));
+  return rescale(
+      draw_scenario(dice, {3000, 256, drawn_so_far % 8 == 7 ? 8U : 0U}, rescale.plain()));
 }
 
 std::vector<Outcome> FuelSystem::judge(std::span<const Scenario> scenarios,

@@ -1,5 +1,4 @@
 #pragma once
-#include "harness/fuel/candidate/build.h"
 #include "harness/fuel/candidate/candidate.h"
 #include "harness/fuel/oracle/run.h"
 #include "harness/isolate/sandbox.h"
@@ -15,15 +14,15 @@ struct FuelSystem {
   Rules rules;                 ///< A candidate has their thresholds and their death rules.
   Build build;                 ///< Of core and the model, only its rounding.
   std::string simd;
-  std::string library;               ///< A compiled candidate; empty for core or the model.
-  std::shared_ptr<Sandbox> sandbox;  ///< Without one, the candidate runs in this process.
+  // Null for core or the model.
   std::shared_ptr<Compiler> compiler;
+  std::shared_ptr<Sandbox> sandbox;              ///< Runs the candidate's build.
   std::size_t capacity = rules.tuning.capacity;  ///< As far as it is known.
 
   /// The compiler's candidate in a sandbox, or a rule set in that rounding. Throws InputError if it
   /// cannot be built so.
   FuelSystem built_as(const Build& other) const;
-  bool is_candidate() const { return !library.empty(); }
+  bool is_candidate() const { return compiler != nullptr; }
 
   /// The invariants that can be asked of the subject.
   InvariantSet judged() const;
@@ -37,15 +36,10 @@ struct FuelSystem {
   /// Returns `job(subject)` for a new subject. In a sandbox the job may run more than once.
   template <class Job>
   auto with_subject(const Job& job) const {
-    if (sandbox)
-      return sandbox->run([&](CallMonitor& monitor) {
-        return job(*make_candidate(rules, library, name, &monitor));
-      });
-    const auto subject =
-        is_candidate() ? make_candidate(rules, library, name) : make_subject(rules, simd);
-    auto result = job(*subject);
-    subject->close();  // a run that broke in-bounds leaves its list open
-    return result;
+    if (!is_candidate()) return job(*make_subject(rules, simd));
+    return sandbox->run([&](CallMonitor& monitor) {
+      return job(*make_candidate(rules, sandbox->library(), name, &monitor));
+    });
   }
 
   static Invariants invariants() { return fuel::invariants(); }

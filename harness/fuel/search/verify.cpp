@@ -1,7 +1,7 @@
-#include "harness/fuel/search/verify.h"
+#include "harness/fuel/search/searches.h"
 
 #include "harness/engine/search.h"
-#include "harness/fuel/scenario/rescaler.h"
+#include "harness/fuel/scenario/reshape.h"
 
 namespace respawn::fuel {
 namespace {
@@ -19,7 +19,7 @@ struct Job {
   std::function<Scenarios()> cases;
 };
 
-struct Judged {
+struct JobResult {
   std::vector<Outcome> outcomes;  ///< Fewer than the cases, if one of them crashed.
   std::size_t cases = 0;
 
@@ -40,7 +40,7 @@ class Verification {
                const std::function<void(double)>& on_progress)
       : options_(options), on_progress_(on_progress), builds_{system} {}
 
-  Verified run() {
+  VerifyResult run() {
     FuelSystem& first = builds_.front();
     add_directed(first);
     add_each(first, endurance_cases(tuning_));
@@ -49,11 +49,11 @@ class Verification {
     first.capacity = std::clamp<std::size_t>(
         total_.peak_size, 32, std::max<std::size_t>(kLargestCapacity, tuning_.capacity));
     add_sizes(first);
-    add_random(first, goes_on() ? 3 * kRandomScenarios : kRandomScenarios);
+    add_random(first, should_go_on() ? 3 * kRandomScenarios : kRandomScenarios);
     run_jobs(0.2);
-    if (goes_on()) try_other_builds();
+    if (should_go_on()) try_other_builds();
     // The model has no count that could wrap, but for its defect.
-    if (goes_on() && (first.is_candidate() || core_has(first.rules))) try_old_age();
+    if (should_go_on() && (first.is_candidate() || core_has(first.rules))) try_old_age();
 
     // A crash ends the rest of its job, so frequent ones leave the other invariants hardly tried.
     if (2 * search_.verdicts().cases < cases_planned_) search_.cut_short();
@@ -92,28 +92,28 @@ class Verification {
 
   /// With the sanitizers and without. Arithmetic does not age.
   void try_old_age() {
-    const Horizon horizon(options_.thorough ? 8 : 1);
-    total_.spared_a_full_list = most_moved_a_save_ > kSlowShift;
-    Scenarios again = wild_;
+    const AgeingLimits limits(options_.thorough ? 8 : 1);
+    total_.avoided_a_full_list = most_moved_a_save_ > kSlowShift;
+    Scenarios again = extremes_;
     for (const Scenarios* cases : {&trembles_, &worlds_, &rules_})
       again.insert(again.begin(), cases->begin(), cases->end());
     const std::size_t aged_builds = builds_.front().is_candidate() ? 2 : 1;
     for (std::size_t i = 0; i < std::min(aged_builds, builds_.size()); ++i) {
       const FuelSystem& system = builds_[i];
       for (const std::string& life :
-           age_cases(tuning_, horizon, system.capacity, total_.spared_a_full_list)) {
+           age_cases(tuning_, limits, system.capacity, total_.avoided_a_full_list)) {
         add(system, [life, &again] { return Scenarios{followed_by(parse_scenario(life), again)}; });
       }
     }
     if (builds_.front().is_candidate()) judged_ = options_.required;
     run_jobs(1, true);
-    total_.aged = goes_on();
+    total_.aged = should_go_on();
   }
 
   void add(const FuelSystem& system, const std::function<Scenarios()>& directed) {
     jobs_.push_back({&system, [this, directed] {
                        Scenarios cases = directed();
-                       for (Scenario& scenario : cases) scenario = fit_(std::move(scenario));
+                       for (Scenario& scenario : cases) scenario = rescale_(std::move(scenario));
                        return cases;
                      }});
   }
@@ -123,7 +123,7 @@ class Verification {
   }
 
   void add_directed(const FuelSystem& system) {
-    for (const Scenarios* cases : {&rules_, &trembles_, &worlds_, &wild_})
+    for (const Scenarios* cases : {&rules_, &trembles_, &worlds_, &extremes_})
       add(system, [cases] { return *cases; });
     add(system, [this, &system] {
       Random random(options_.seed);
@@ -150,7 +150,7 @@ class Verification {
     }
   }
 
-  bool goes_on() const {
+  bool should_go_on() const {
     return search_.verdicts().complete && (search_.verdicts().broken() & options_.required).none();
   }
 
@@ -161,17 +161,17 @@ class Verification {
     const double each = (share - share_done_) / static_cast<double>(jobs_.size());
     const auto judge = [&](std::size_t i) {
       const Scenarios cases = jobs_[i].cases();
-      return Judged{jobs_[i].system->judge(cases, judging), cases.size()};
+      return JobResult{jobs_[i].system->judge(cases, judging), cases.size()};
     };
-    const auto take = [&](std::size_t i, const Judged& judged) {
+    const auto take = [&](std::size_t i, const JobResult& judged) {
       const std::vector<Outcome>& outcomes = judged.outcomes;
       cases_planned_ += judged.cases;
       for (const FuelSystem& build : builds_) {
-        if (outcomes.back().hung) build.sandbox->hurry();
+        if (outcomes.back().hung) build.sandbox->shorten_time_limits();
       }
       search_.record(*jobs_[i].system, outcomes, jobs_[i].cases);
       share_done_ += each;
-      return stop_at_failure ? goes_on() : search_.verdicts().complete;
+      return stop_at_failure ? should_go_on() : search_.verdicts().complete;
     };
     if (search_.verdicts().complete)
       in_workers(jobs_.size(), judge, take, [&] { on_progress_(share_done_); });
@@ -193,18 +193,18 @@ class Verification {
   const VerifyOptions& options_;
   const std::function<void(double)>& on_progress_;
   std::deque<FuelSystem> builds_;
-  const ScenarioRescaler fit_{builds_.front().rules};
-  const Tuning& tuning_ = fit_.plain().tuning;
-  const Scenarios rules_ = parsed(rule_cases(fit_.plain()));
+  const ScenarioRescaler rescale_{builds_.front().rules};
+  const Tuning& tuning_ = rescale_.plain().tuning;
+  const Scenarios rules_ = parsed(rule_cases(rescale_.plain()));
   const Scenarios trembles_ = parsed(tremble_cases(tuning_));
   const Scenarios worlds_ = parsed(world_cases(tuning_));
-  const Scenarios wild_ = parsed(wild_cases(tuning_));
+  const Scenarios extremes_ = parsed(extreme_cases(tuning_));
   Search<FuelSystem> search_{builds_.front(), builds_.front().judged(),
                              [this](const Outcome& outcome) { count(outcome); }};
   InvariantSet judged_ = ~InvariantSet();
   Random seeds_{options_.seed};
   std::vector<Job> jobs_;
-  Verified total_;
+  VerifyResult total_;
   std::uint64_t cases_planned_ = 0;
   std::uint64_t most_moved_a_save_ = 0;
   double share_done_ = 0;
@@ -212,8 +212,8 @@ class Verification {
 
 }  // namespace
 
-Verified verify(const FuelSystem& system, const VerifyOptions& options,
-                const std::function<void(double share_done)>& on_progress) {
+VerifyResult verify(const FuelSystem& system, const VerifyOptions& options,
+                    const std::function<void(double share_done)>& on_progress) {
   return Verification(system, options, on_progress).run();
 }
 

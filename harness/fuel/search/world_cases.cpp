@@ -1,5 +1,5 @@
 // Directed cases for what a subject asks of the world: exactly where, and when.
-#include "harness/fuel/search/script.h"
+#include "harness/fuel/search/directed.h"
 
 namespace respawn::fuel {
 namespace {
@@ -36,10 +36,10 @@ struct Worlds {
           for (const float behind :
                {far + 2 * stride, far - near + 1.2f * stride, 1.2f * stride, 1.2f * stride - near,
                 1.2f * stride - far, 2 * tuning.clear_distance}) {
-            steps += fresh(site - forward * behind, forward) + tick(site) +
-                     die(centre - kEast * (radius - 3 * stride));
+            steps += clear_at(site - forward * behind, forward) + tick(site) +
+                     reset_at(centre - kEast * (radius - 3 * stride));
           }
-          steps += fresh(site - kEast * 2.0f * radius) + die(centre);
+          steps += clear_at(site - kEast * 2.0f * radius) + reset_at(centre);
         }
       }
     }
@@ -53,7 +53,7 @@ struct Worlds {
       for (const float start : {-1.0f, near - 1, far - 1}) {
         for (const float behind : {far + 2 * stride, 1.2f * stride}) {
           for (const std::string& between :
-               {std::string(), die(kSouth * 2.0f * radius), std::string("reset\n")}) {
+               {std::string(), reset_at(kSouth * 2.0f * radius), std::string("reset\n")}) {
             scripts.push_back(fmt::format(
                 "{} x {} to {} {}\n{}park 0 0 0 for 2 s\n{}park 0 0 0 for 6 s\nreset\n", kind,
                 start, std::max(near, far) + 1, when, tick(kWest * behind), between));
@@ -71,8 +71,8 @@ struct Worlds {
         fmt::format("{0} y -inf to {1}\n{0} y {2} to inf\n", kind, kLowest / 2, kHighest / 2);
     for (const float y : {kHighest, kLowest}) {
       for (const float across : {0.0f, extent, -extent, 1.1f * extent}) {
-        text +=
-            "hub airborne\n" + die({across, y, across}) + fresh(kOrigin) + die({across, y, across});
+        text += "hub airborne\n" + reset_at({across, y, across}) + clear_at(kOrigin) +
+                reset_at({across, y, across});
       }
     }
     return text;
@@ -90,7 +90,7 @@ struct Worlds {
     for (const float spared : {1.05f, 0.5f, 0.2f}) {
       scripts.push_back(
           fmt::format("{0} x -inf to {1} from {2} s\n{0} z 1 to inf from {2} s\n{3}{4}{4}", kind,
-                      death - spared * radius, kSaves, road, die(kEast * death)));
+                      death - spared * radius, kSaves, road, reset_at(kEast * death)));
     }
     for (const auto& [from, to] : {std::pair{0.95f, 1.0f},
                                    {0.7f, 1.0f},
@@ -108,7 +108,7 @@ struct Worlds {
             fmt::format("from {} s until {} s", kSaves, kSaves + 1)}) {
         scripts.push_back(fmt::format(
             "{0} x {1} to {2} {3}\n{4}{5}{5}reset airborne\npark for 4 s\n", kind,
-            death - to * radius, death - from * radius, when, road, die(kEast * death)));
+            death - to * radius, death - from * radius, when, road, reset_at(kEast * death)));
       }
     }
     return scripts;

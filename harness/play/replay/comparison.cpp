@@ -1,6 +1,6 @@
 #include "harness/play/replay/comparison.h"
 
-#include "harness/fuel/oracle/table.h"
+#include "harness/fuel/oracle/invariants.h"
 
 namespace respawn::fuel {
 namespace {
@@ -72,7 +72,7 @@ std::string point_line(std::size_t point, vec3 at, bool saved, std::string_view 
 }
 
 std::string compare_tick(const Call& call) {
-  const Reading& reading = call.reading;
+  const TickReading& reading = call.reading;
   std::string text;
   if (reading.fault == TickFault::kNotCleared)
     text += "  not cleared: the game clears the list here; NO ALLOWANCE covers this\n";
@@ -107,7 +107,7 @@ std::string compare_respawn(const Call& call) {
                ? "the game's choice, the farthest entry that the search passed"
                : "the game's choice, the death position: no entry is in reach";
   }
-  Memory none;
+  InvariantState none;
   const bool allowed = std::holds_alternative<Unbroken>(search_rules(call, none));
   const char* hazard = hazard_at(game.at, call.world, call.tuning);
   return fmt::format("the game chooses {}; {}", describe(game.at),

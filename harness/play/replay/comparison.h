@@ -1,6 +1,6 @@
 // One call on a candidate beside what the game would do with the same list, in words.
 #pragma once
-#include "harness/fuel/oracle/call.h"
+#include "harness/fuel/oracle/invariants.h"
 
 namespace respawn::fuel {
 

@@ -2,7 +2,7 @@
 
 #include <fstream>
 
-#include "harness/fuel/oracle/unobserved.h"
+#include "harness/fuel/oracle/run.h"
 #include "harness/play/replay/explainer.h"
 #include "harness/play/replay/input.h"
 #include "harness/play/replay/replay_report.h"
@@ -27,7 +27,7 @@ class Replay {
   ReplayReport play(Subject& subject) {
     std::ranges::for_each(spools_.all(), &Spool::clear);
     const Rules& rules = system_.rules;
-    ReplayReport report{Sketch(rules.tuning)};
+    ReplayReport report{RunDrawing(rules.tuning)};
     Explainer explainer(rules, system_.is_candidate(), system_.build.rounding, spools_.reasons);
     Meter meter(rules, system_.build.rounding);
     Troubles troubles(rules, source_.scenario.regions, spools_.loops);

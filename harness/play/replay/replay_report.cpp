@@ -27,7 +27,7 @@ std::string summary(const ReplayReport& report, const FuelSystem& system, Invari
                                  count_of(outcome.saves, "save", "saves"), respawns,
                                  entries(outcome.list_size), interrupted() ? " (interrupted)" : "");
   for (const std::size_t row : broken_in_order(outcome))
-    text += describe(kTable[row], outcome.finding(row), required[row]);
+    text += describe(kInvariantTable[row], outcome.finding(row), required[row]);
   if (outcome.broken().any()) return text;
   return text + "No invariant is broken." +
          (report.troubles.warnings.empty() ? "\n" : " But see the warning.\n");
@@ -87,7 +87,7 @@ void ReplayReport::print_json(const FuelSystem& system, const ReplayOptions& opt
             {"set", options.set.json()}};
   for (const std::size_t row : broken_in_order(outcome)) {
     const Finding& finding = outcome.finding(row);
-    rest["violations"].push_back({{"invariant", kTable[row].name},
+    rest["violations"].push_back({{"invariant", kInvariantTable[row].name},
                                   {"t", finding.time.value_or(0)},
                                   {"line", finding.line},
                                   {"required", options.required.test(row)},
@@ -99,7 +99,7 @@ void ReplayReport::print_json(const FuelSystem& system, const ReplayOptions& opt
   spools.respawns.copy_to(stdout);
   fmt::print("],\n\"loops\":[");
   spools.loops.copy_to(stdout);
-  fmt::print("],\n{}\n", dump(stamped(rest)).substr(1));
+  fmt::print("],\n{}\n", dump(with_origin(rest)).substr(1));
 }
 
 void ReplayReport::write_page(const FuelSystem& system, const ReplayOptions& options,

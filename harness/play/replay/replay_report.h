@@ -17,7 +17,7 @@ struct Spools {
 
 /// What a replay showed, and its reports.
 struct ReplayReport {
-  Sketch sketch;
+  RunDrawing sketch;
   Outcome outcome;
   Totals totals;
   Margins margins;

@@ -3,7 +3,7 @@
 #include <numeric>
 #include <set>
 
-#include "harness/fuel/search/sketch.h"
+#include "harness/fuel/search/run_drawing.h"
 #include "harness/io/json.h"
 
 namespace respawn::fuel {

@@ -1,6 +1,6 @@
 #pragma once
 #include "harness/engine/dice.h"
-#include "harness/fuel/scenario/frame_input.h"
+#include "harness/fuel/scenario/player.h"
 #include "harness/play/soak/roads.h"
 
 namespace respawn::fuel {

@@ -59,10 +59,10 @@ Table comparison(std::span<const SoakResult> results) {
   row("  in water or out of area", [](const Tally& t) { return with_commas(t.deadly_respawns); });
   row("  moved from the original's", moved);
   row("  moved by, median / max", [](const Tally& t) { return spread(t.moved.distances); });
-  for (std::size_t i = 0; i < kTable.size(); ++i) {
+  for (std::size_t i = 0; i < kInvariantTable.size(); ++i) {
     const auto breaks = [&](const Tally& t) { return t.violations.contains(i); };
     if (std::ranges::none_of(results, breaks, &SoakResult::tally)) continue;
-    row(kTable[i].name, [&](const Tally& t) {
+    row(kInvariantTable[i].name, [&](const Tally& t) {
       if (breaks(t)) return "BROKEN";
       return t.exercised[i] ? "holds" : "not exercised";
     });
@@ -92,7 +92,7 @@ std::string breaks_of(std::span<const SoakResult> results) {
     if (tally.violations.empty()) text += printable(name) + " breaks no invariant.\n";
     for (const auto& [row, incident] : tally.violations) {
       text += fmt::format("{} breaks {} on vehicle {} after {}: {}\n", printable(name),
-                          kTable[row].name, incident.vehicle, describe_time(incident.time),
+                          kInvariantTable[row].name, incident.vehicle, describe_time(incident.time),
                           incident.what);
     }
   }
@@ -124,7 +124,7 @@ Json to_json(const SoakResult& result, bool with_set) {
   }
   Json violations = Json::array();
   for (const auto& [row, incident] : tally.violations) {
-    violations.push_back({{"invariant", kTable[row].name},
+    violations.push_back({{"invariant", kInvariantTable[row].name},
                           {"t", incident.time},
                           {"vehicle", incident.vehicle},
                           {"happened", incident.what}});
@@ -194,7 +194,7 @@ void SoakReport::add_to(Page& page) const {
   page.table(comparison(results));
   for (const Table& table : details(*this)) page.table(table);
   page.code(breaks_of(results));
-  if (const std::optional<Sketch>& sketch = results.back().tally.sketch) {
+  if (const std::optional<RunDrawing>& sketch = results.back().tally.sketch) {
     page.heading("The first vehicle under " + results.back().name);
     sketch->draw_close_ups(sketch->draw_map(page));
   }

@@ -41,7 +41,7 @@ struct Tally {
   std::set<Loop> first_loops;
   std::map<std::size_t, Incident> violations;  ///< The earliest of each invariant, by its row.
   InvariantSet exercised;
-  std::optional<Sketch> sketch;  ///< Of the first vehicle, if one is wanted.
+  std::optional<RunDrawing> sketch;  ///< Of the first vehicle, if one is wanted.
 
   /// Adds the run of one vehicle, from a new list to its end or its overflow.
   void add(const Outcome& outcome, std::size_t vehicle) {

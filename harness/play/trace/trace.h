@@ -2,7 +2,7 @@
 #include <functional>
 
 #include "harness/fuel/model/rules.h"
-#include "harness/fuel/scenario/frame_input.h"
+#include "harness/fuel/scenario/player.h"
 #include "harness/play/trace/trace_layout.h"
 
 namespace respawn::fuel {

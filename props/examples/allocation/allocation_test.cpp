@@ -4,7 +4,7 @@
 #include <new>
 
 #include "core/src/poison.h"
-#include "harness/fuel/scenario/frame_input.h"
+#include "harness/fuel/scenario/player.h"
 #include "respawn/fuel/respawner.h"
 
 namespace {
@@ -40,7 +40,7 @@ namespace {
 /// Under ASan alone, up to 17 floats of poison follow each of a vehicle's three rings.
 constexpr std::size_t kGapBytes = detail::kPoisons ? 3 * sizeof(float) * 17 : 0;
 
-TEST(Memory, Is12BytesAnEntryAndAtMost256MoreAVehicle) {
+TEST(InvariantState, Is12BytesAnEntryAndAtMost256MoreAVehicle) {
   for (const std::uint32_t capacity : {1U, 65U, 256U}) {
     for (const std::size_t vehicles : {256U, 5000U}) {
       const std::size_t before = allocated_bytes;
@@ -53,7 +53,7 @@ TEST(Memory, Is12BytesAnEntryAndAtMost256MoreAVehicle) {
   }
 }
 
-TEST(Memory, IsNotAllocatedAfterConstruction) {
+TEST(InvariantState, IsNotAllocatedAfterConstruction) {
   Fleet fleet(100);
   Frame frame(100);
   Fleet whole(100);

@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "harness/fuel/scenario/frame_input.h"
+#include "harness/fuel/scenario/player.h"
 #include "respawn/fuel/respawner.h"
 
 namespace respawn::fuel {

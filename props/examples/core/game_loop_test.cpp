@@ -3,7 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "harness/fuel/model/death_model.h"
-#include "harness/fuel/scenario/frame_input.h"
+#include "harness/fuel/scenario/player.h"
 #include "respawn/fuel/respawner.h"
 
 namespace respawn::fuel {

@@ -1,7 +1,7 @@
 // What core asks of the world at a respawn, and which way it faces the vehicle.
 #include <gtest/gtest.h>
 
-#include "harness/fuel/scenario/frame_input.h"
+#include "harness/fuel/scenario/player.h"
 #include "respawn/fuel/respawner.h"
 
 namespace respawn::fuel {

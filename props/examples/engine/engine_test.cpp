@@ -29,8 +29,8 @@ struct Sums {
     std::vector<Verdicts> outcomes(cases.size(), {std::vector<Verdict>(3)});
     for (std::size_t i = 0; i < cases.size(); ++i) {
       outcomes[i].rows[kSmallSum].add(
-          std::reduce(cases[i].begin(), cases[i].end()) < 1234 ? Ruling(kHolds) : Finding{});
-      outcomes[i].rows[kFreshStart].add(i < 50 ? Ruling(kHolds)
+          std::reduce(cases[i].begin(), cases[i].end()) < 1234 ? CheckResult(kHolds) : Finding{});
+      outcomes[i].rows[kFreshStart].add(i < 50 ? CheckResult(kHolds)
                                                : Finding{.happened = "it is worn out"});
       outcomes[i].rows[kNeverAsked].add(kNotExercised);
     }
@@ -74,14 +74,14 @@ TEST(Engine, DoesNotSayThatWhatWasNeverExercisedHolds) {
 TEST(Engine, JunitNamesTheSubjectWhoseDefectDidNotShow) {
   const Verdicts unbroken{{{.checks = 1}}};
   Report report{Sums::invariants(), 1, {{"old", unbroken, 0, 1}, {"new", unbroken, 1, 0}}};
-  report.junit_class = "sums";
   const std::string path = fmt::format("{}sums-{}.xml", testing::TempDir(), getpid());
   report.write_junit(path);
   pugi::xml_document junit;
   junit.load_file(path.c_str());
   std::remove(path.c_str());
   EXPECT_STREQ(junit.select_node("//failure/@message").attribute().value(),
-               "old: holds, though its defects should break it");
+               "holds, though its defects should break it");
+  EXPECT_STREQ(junit.select_node("//testcase[failure]/@classname").attribute().value(), "old");
 }
 
 }  // namespace

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "harness/fuel/scenario/scenario_text.h"
+#include "harness/fuel/scenario/scenario.h"
 #include "props/replayed.h"
 
 namespace respawn::fuel {

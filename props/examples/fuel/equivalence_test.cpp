@@ -4,7 +4,7 @@
 #include <gtest/gtest.h>
 
 #include "harness/fuel/scenario/generator.h"
-#include "harness/fuel/scenario/scenario_text.h"
+#include "harness/fuel/scenario/scenario.h"
 #include "respawn/fuel/fleet.h"
 
 namespace respawn::fuel {
@@ -58,7 +58,7 @@ TEST_P(EachSetting, ChangedInTheModelAloneShowsAsADifference) {
   rules.tuning.capacity = 20;
   rules.tuning.own_spot = rules.tuning.near_ahead;
   const double value = setting.get(rules);
-  const auto mislead = [&](Rules& model) { setting.set(model, value == 0 ? 1 : value * 0.7); };
+  const auto alter_model = [&](Rules& model) { setting.set(model, value == 0 ? 1 : value * 0.7); };
 
   Random random(1);
   for (int tries = 0; tries < 5000; ++tries) {
@@ -66,7 +66,7 @@ TEST_P(EachSetting, ChangedInTheModelAloneShowsAsADifference) {
     Dice dice(bytes);
     const FleetTrial trial{
         draw_scenario(dice, {300, 64, 0}, rules), rules.tuning, 1, {rules.params}};
-    if (!first_difference(trial, mislead)) continue;
+    if (!first_difference(trial, alter_model)) continue;
     ASSERT_EQ(first_difference(trial).value_or(""), "");
     return;
   }

@@ -1,10 +1,10 @@
 // That the invariants and the search can fail, and for the right reason.
 #include <gtest/gtest.h>
 
-#include "harness/engine/shrink.h"
+#include "harness/engine/search.h"
 #include "harness/fuel/scenario/generator.h"
 #include "harness/fuel/scenario/player.h"
-#include "harness/fuel/scenario/rescaler.h"
+#include "harness/fuel/scenario/reshape.h"
 #include "harness/fuel/search/directed.h"
 #include "harness/fuel/search/parked_poses.h"
 #include "harness/fuel/search/system.h"
@@ -96,10 +96,10 @@ TEST(DirectedCases, KeepTheirWorldsWhenTheyFollowEachOther) {
 TEST(DirectedCases, OnAnOldListStillFitAScenarioFile) {
   std::vector<Scenario> cases;
   for (const Scripts& scripts :
-       {rule_cases({}), world_cases({}), tremble_cases({}), wild_cases({})})
+       {rule_cases({}), world_cases({}), tremble_cases({}), extreme_cases({})})
     std::ranges::transform(scripts, std::back_inserter(cases), parse_scenario);
   const Scenario whole =
-      followed_by(parse_scenario(age_cases({}, Horizon(8), 256, false).front()), cases);
+      followed_by(parse_scenario(age_cases({}, AgeingLimits(8), 256, false).front()), cases);
   EXPECT_EQ(parse_scenario(to_text(whole)).regions.size(), whole.regions.size());
 }
 
@@ -115,7 +115,7 @@ TEST(DirectedCases, CanBePlayedWithAnyNumbersThatCoreAccepts) {
       setting.set(rules, value);
       const Tuning& tuning = rules.tuning;
       for (const Scripts& scripts : {Scripts{rule_cases(rules).back()}, speed_cases(tuning),
-                                     age_cases(tuning, Horizon(1), 256, false)}) {
+                                     age_cases(tuning, AgeingLimits(1), 256, false)}) {
         for (const std::string& script : scripts)
           EXPECT_NO_THROW(parse_scenario(script)) << changed_settings(rules);
       }

@@ -2,9 +2,8 @@
 
 #include "harness/fuel/scenario/player.h"
 #include "harness/fuel/scenario/reshape.h"
-#include "harness/fuel/search/knobs.h"
 #include "harness/fuel/search/mutator.h"
-#include "harness/fuel/search/root_finder.h"
+#include "harness/fuel/search/steering_parameters.h"
 #include "harness/isolate/comparisons.h"
 
 namespace respawn::fuel {
@@ -31,10 +30,10 @@ bool has_wild_text(const Scenario& scenario) {
 TEST(Mutator, EveryMutantAndEveryTurnOfAKnobIsAScenarioThatReadsBack) {
   std::size_t turn = 0;
   for (const Scenario& mutant : lineage({40, 0, 4}, "hub", 1500)) {
-    Approach approach(mutant, 3, ++turn % 3 == 0);
-    const Knob& knob = knobs()[turn % knobs().size()];
-    knob.turn(approach, static_cast<float>(turn % 7 < 3 ? -knob.reach : knob.scale));
-    for (const std::string& text : {to_text(mutant), to_text(approach.scenario)})
+    ScenarioPrefix prefix(mutant, 3, ++turn % 3 == 0);
+    const SteeringParameter& parameter = steering_parameters()[turn % steering_parameters().size()];
+    parameter.apply(prefix, static_cast<float>(turn % 7 < 3 ? -parameter.reach : parameter.scale));
+    for (const std::string& text : {to_text(mutant), to_text(prefix.scenario)})
       ASSERT_EQ(to_text(as_scenario(text).value_or(Scenario{})), text);
   }
 }
@@ -42,16 +41,16 @@ TEST(Mutator, EveryMutantAndEveryTurnOfAKnobIsAScenarioThatReadsBack) {
 TEST(Mutator, MostInputsAreShortAndTameWhateverTheyComeFrom) {
   double frames = 0;
   double longest = 0;
-  int wild = 0;
+  int has_extreme = 0;
   for (const Scenario& mutant : lineage({40, 0, 16}, "park nan 0 0 for 9 h", 1500)) {
     frames += frames_in(mutant.steps, mutant.rate);
     longest = std::max(longest, frames_in(mutant.steps, mutant.rate));
-    wild += has_wild_text(mutant) ? 1 : 0;
+    has_extreme += has_wild_text(mutant) ? 1 : 0;
   }
   EXPECT_LT(frames / 1500, 42);
   EXPECT_GT(longest, 256);
-  EXPECT_GT(wild, 20);
-  EXPECT_LT(wild, 1500 / 10);
+  EXPECT_GT(has_extreme, 20);
+  EXPECT_LT(has_extreme, 1500 / 10);
 }
 
 TEST(Mutator, AFootholdKeepsItsPlaceButSomeOfItsExtensionsCanSaveThere) {

@@ -1,4 +1,3 @@
-#include "harness/fuel/oracle/plain_drive.h"
 
 #include <gtest/gtest.h>
 
@@ -10,8 +9,8 @@ namespace {
 
 /// Empty if there is none.
 std::string fault_with(std::string_view settings) {
-  const Ruling ruling = judge_plain_drive(Overrides(words_in(settings)).applied_to({}));
-  const Finding* finding = std::get_if<Finding>(&ruling);
+  const CheckResult result = judge_plain_drive(Overrides(words_in(settings)).applied_to({}));
+  const Finding* finding = std::get_if<Finding>(&result);
   return finding != nullptr ? finding->happened : "";
 }
 

@@ -1,6 +1,6 @@
+#include "harness/fuel/scenario/scenario.h"
 #include "harness/fuel/scenario/generator.h"
 #include "harness/fuel/scenario/player.h"
-#include "harness/fuel/scenario/scenario_text.h"
 #include "props/refusal.h"
 
 namespace respawn::fuel {

@@ -20,7 +20,7 @@ RC_GTEST_PROP(ScenarioText, ReadsBackToTheSameFrames, ()) {
 RC_GTEST_PROP(AnyTuning, EveryInstructionSetGivesTheModelsBits, ()) {
   for (int trial = 0; trial < 3; ++trial) {
     const Rules rules = *tunings();
-    const FleetTrial fleet{*scenarios(rules, Values::kWild),
+    const FleetTrial fleet{*scenarios(rules, Values::kExtreme),
                            rules.tuning,
                            *rc::gen::element<std::size_t>(1, 2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 33),
                            {rules.params, kRoadBike},
@@ -50,7 +50,7 @@ RC_GTEST_PROP(AnyTuning, CorePassesAnyDirectedCaseForThatTuning, ()) {
   const Rules rules = *tunings();
   // By number, since RapidCheck cannot print a function.
   const auto others =
-      std::array{&wild_cases, &world_cases, &tremble_cases}.at(*rc::gen::element(0U, 1U, 2U));
+      std::array{&extreme_cases, &world_cases, &tremble_cases}.at(*rc::gen::element(0U, 1U, 2U));
   const std::string script =
       *rc::gen::elementOf(*rc::gen::arbitrary<bool>() ? others(rules.tuning) : rule_cases(rules));
   RC_ASSERT(breaks(run(*make_subject(rules), parse_scenario(script), {{the_games_own_rules()}})) ==
@@ -60,12 +60,12 @@ RC_GTEST_PROP(AnyTuning, CorePassesAnyDirectedCaseForThatTuning, ()) {
 class EachInvariant : public testing::TestWithParam<std::size_t> {};
 
 TEST_P(EachInvariant, HoldsOnCoreWithFuelsNumbers) {
-  const Row& row = kTable.at(GetParam());
+  const InvariantRow& row = kInvariantTable.at(GetParam());
   std::uint64_t checks = 0;
   EXPECT_TRUE(rc::check(std::string(row.claim), [&] {
     const Rounding rounding = *roundings();
     const Scenario scenario =
-        *scenarios({}, row.scope == Scope::kTameInput ? Values::kTame : Values::kWild);
+        *scenarios({}, row.scope == Scope::kOrdinaryInput ? Values::kOrdinary : Values::kExtreme);
     const Outcome outcome = run(*make_subject({}), scenario, {{named(row.name)}, rounding});
     checks += outcome.rows[GetParam()].checks;
     RC_ASSERT(breaks(outcome) == "");
@@ -73,13 +73,14 @@ TEST_P(EachInvariant, HoldsOnCoreWithFuelsNumbers) {
   EXPECT_GT(checks, 20U) << "the scenarios hardly exercise it";
 }
 
-INSTANTIATE_TEST_SUITE_P(Fuel, EachInvariant, testing::Range<std::size_t>(0, kTable.size()));
+INSTANTIATE_TEST_SUITE_P(Fuel, EachInvariant,
+                         testing::Range<std::size_t>(0, kInvariantTable.size()));
 
 RC_GTEST_PROP(TheEpsilon, KeepsEveryInvariantButIdleFlat, ()) {
   const Rules rules{.tuning = {.capacity = *rc::gen::inRange(64U, 300U),
                                .travel_gate = 0,
                                .epsilon = kSafeEpsilon}};
-  RC_ASSERT(breaks(run(*make_subject(rules), *scenarios(rules, Values::kWild),
+  RC_ASSERT(breaks(run(*make_subject(rules), *scenarios(rules, Values::kExtreme),
                        {{~named("idle-flat")}})) == "");
 }
 
@@ -92,8 +93,9 @@ TEST(Generators, ShrinkAScenarioToItsOneStep) {
 }
 
 TEST(Generators, ShrinkAStepAndATuningToWhatMatters) {
-  EXPECT_EQ(counterexample_to([] { RC_ASSERT(!(*steps({}, vec3(0), Values::kTame)).too_close); }),
-            "scenario 1\npark for 1 s too-close\n");
+  EXPECT_EQ(
+      counterexample_to([] { RC_ASSERT(!(*steps({}, vec3(0), Values::kOrdinary)).too_close); }),
+      "scenario 1\npark for 1 s too-close\n");
   EXPECT_EQ(counterexample_to([] { RC_ASSERT((*tunings()).tuning.spacing < 20); }),
             "FUEL's numbers but: spacing=20");
 }

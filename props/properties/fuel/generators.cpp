@@ -39,9 +39,9 @@ Gen<float> distances(const Tuning& t) {
 
 Gen<vec3> wild_vectors() {
   const auto poisoned = [](int axis, float value) {
-    vec3 wild{1, 0, 0};
-    wild[axis] = value;
-    return wild;
+    vec3 has_extreme{1, 0, 0};
+    has_extreme[axis] = value;
+    return has_extreme;
   };
   return gen::apply(poisoned, below(3), one_of<float>({NAN, kInfinity, -kInfinity, 3e38f, 1e-40f}));
 }
@@ -74,11 +74,11 @@ Gen<Region> regions(const Tuning& t, vec3 home) {
 }  // namespace
 
 Gen<Rules> tunings() {
-  using Change = std::pair<int, float>;  // of which setting, by what factor
+  using ListChange = std::pair<int, float>;  // of which setting, by what factor
   const auto factors = mostly(one_of<float>({0.5f, 2, 0.25f, 8, 0.01f, 0}), 2, between(0.1f, 1.2f));
   const auto changes =
-      gen::container<std::vector<Change>>(gen::pair(below(kSettings.size()), factors));
-  return gen::map(gen::scale(0.5, changes), [](const std::vector<Change>& all) {
+      gen::container<std::vector<ListChange>>(gen::pair(below(kSettings.size()), factors));
+  return gen::map(gen::scale(0.5, changes), [](const std::vector<ListChange>& all) {
     // What to scale, also for the settings whose default switches them off.
     Rules typical{.tuning = {.epsilon = kSafeEpsilon, .min_y = -40}, .params = kRoadBike};
     typical.params.drives_on_water = true;
@@ -98,11 +98,11 @@ Gen<Rounding> roundings() { return gen::element(Rounding::kNearest, Rounding::kD
 Gen<Step> steps(const Rules& rules, vec3 home, Values values) {
   const Tuning& t = rules.tuning;
   const VehicleParams& p = rules.params;
-  const auto vector = [&](int odds, const Gen<vec3>& tame) {
-    return values == Values::kWild ? mostly(sometimes(odds, tame), 40, wild_vectors())
-                                   : sometimes(odds, tame);
+  const auto vector = [&](int odds, const Gen<vec3>& is_ordinary) {
+    return values == Values::kExtreme ? mostly(sometimes(odds, is_ordinary), 40, wild_vectors())
+                                      : sometimes(odds, is_ordinary);
   };
-  const auto flag = gen::map(below(12), [](int die) { return die == 11; });
+  const auto flag = gen::map(below(12), [](int reset_at) { return reset_at == 11; });
   const auto actions = mostly(one_of<Action>({Action::kPark, Action::kDrive, Action::kReset}), 2,
                               below(static_cast<int>(Action::kRepeat)));
   const auto velocities =

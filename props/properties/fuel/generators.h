@@ -7,7 +7,7 @@
 
 namespace respawn::fuel {
 
-enum class Values : std::uint8_t { kTame, kWild };
+enum class Values : std::uint8_t { kOrdinary, kExtreme };
 
 /// The fixed rules with any tuning that core takes, and any vehicle. They shrink towards FUEL's.
 rc::Gen<Rules> tunings();
@@ -15,7 +15,7 @@ rc::Gen<Rounding> roundings();
 
 /// Rich in values on and beside the thresholds of `rules`, and in places at those from `home`.
 rc::Gen<Step> steps(const Rules& rules, vec3 home, Values values);
-rc::Gen<Scenario> scenarios(const Rules& rules, Values values = Values::kTame);
+rc::Gen<Scenario> scenarios(const Rules& rules, Values values = Values::kOrdinary);
 
 // RapidCheck looks these up by name.
 void showValue(const Rules& rules, std::ostream& out);

@@ -1,6 +1,6 @@
 // That a list is followed from outside, whichever entries it drops and however it repeats itself.
 #include "harness/fuel/scenario/player.h"
-#include "harness/fuel/scenario/scenario_text.h"
+#include "harness/fuel/scenario/scenario.h"
 #include "props/properties/fuel/generators.h"
 #include "props/replayed.h"
 
@@ -101,7 +101,7 @@ TEST(Survey, DoubtsOnlyAPointThatRoundingCouldMoveAcrossAnEdge) {
     const ScenarioWorld world({&wall, 1}, 0);
     SavePoints points = survey_points({.vehicle = vehicle}, world, {});
     EXPECT_NE(points[2].refused, nullptr);
-    doubt_edges(points, vehicle, world, {});
+    allow_for_rounding_at_edges(points, vehicle, world, {});
     return points[2].refused == nullptr && points[2].on_an_edge;
   };
   EXPECT_TRUE(is_doubted({0.28f, 0, 0.96f}));

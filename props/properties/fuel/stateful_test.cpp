@@ -4,7 +4,7 @@
 #include <rapidcheck/state.h>
 
 #include "harness/fuel/scenario/player.h"
-#include "harness/fuel/scenario/scenario_text.h"
+#include "harness/fuel/scenario/scenario.h"
 #include "props/replayed.h"
 
 namespace respawn::fuel {

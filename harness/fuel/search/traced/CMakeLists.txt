@@ -1,6 +1,6 @@
 # What `respawnlab fuzz --rules` loads. Its runner brings ASan's runtime, and the command the tracers.
 include(${PROJECT_SOURCE_DIR}/core/respawnlabDependencies.cmake)
-file(GLOB sources CONFIGURE_DEPENDS rule_sets.cpp ../../oracle/subject.cpp ../../model/*.cpp
+file(GLOB sources CONFIGURE_DEPENDS rule_sets.cpp ../../model/*.cpp
      ${PROJECT_SOURCE_DIR}/core/src/*.cpp)
 add_library(traced MODULE ${sources})
 respawnlab_settings(traced)

@@ -1,11 +1,27 @@
-// A sketch as SVG maps.
+#include "harness/fuel/search/run_drawing.h"
+
 #include <glm/common.hpp>
 #include <glm/vec2.hpp>
 
-#include "harness/fuel/search/sketch.h"
-
 namespace respawn::fuel {
 namespace {
+
+constexpr std::size_t kMaxCloseUps = 4;
+constexpr std::size_t kRecent = 200;
+
+/// Far beyond the map, a point would shrink the rest of a drawing to nothing.
+bool drawable(vec3 point) { return std::abs(point.x) < 1e9f && std::abs(point.z) < 1e9f; }
+
+void remember(std::deque<vec3>& recent, vec3 point) {
+  if (!recent.empty() && sed(recent.back(), point) < 1) return;
+  recent.push_back(point);
+  if (recent.size() > kRecent) recent.pop_front();
+}
+
+std::vector<vec3> latest_near(const std::deque<vec3>& recent, vec3 centre, float radius) {
+  const auto far = [&](vec3 point) { return !(sed(point, centre) < square(radius)); };
+  return {std::find_if(recent.rbegin(), recent.rend(), far).base(), recent.end()};
+}
 
 using glm::dvec2;
 
@@ -28,16 +44,16 @@ void stroke(Element svg, const char* style, dvec2 from, const std::string& moves
 
 void cross(Element svg, dvec2 at) { stroke(svg, "death", at, "m-4-4l8 8m0-8l-8 8"); }
 
-std::string title_of(const Sketch::Death& death) {
+std::string title_of(const RunDrawing::Death& death) {
   return joined(cause_names(death.causes)) + " at " + describe_time(death.time);
 }
 
 class Map {
  public:
-  Map(const Sketch::Scene& scene, float reach) : scene_(scene), reach_(reach) {
+  Map(const RunDrawing::Scene& scene, float reach) : scene_(scene), reach_(reach) {
     for (const vec3 point : scene.path) include(point, 8);
     for (const vec3 point : scene.saves) include(point, 8);
-    for (const Sketch::Death& death : scene.deaths) {
+    for (const RunDrawing::Death& death : scene.deaths) {
       include(death.position, reach);
       include(death.respawn, 8);
     }
@@ -58,7 +74,7 @@ class Map {
     svg.add("polyline", {{"class", "path"}, {"points", path}});
     for (const vec3 point : scene_.saves)
       circle(svg, "save", at(point), scene_.saves.size() > 200 ? 1.2 : 3);
-    for (const Sketch::Death& death : scene_.deaths) {
+    for (const RunDrawing::Death& death : scene_.deaths) {
       const Element group = svg.add("g");
       group.add("title", {}, title_of(death));
       circle(group, "reach", at(death.position), reach_ * scale_);
@@ -91,7 +107,7 @@ class Map {
     svg.add("text", {{"x", low.x + 4}, {"y", low.y + 14}}, name);
   }
 
-  const Sketch::Scene& scene_;
+  const RunDrawing::Scene& scene_;
   double reach_;
   dvec2 low_{INFINITY};
   dvec2 high_{-INFINITY};
@@ -100,7 +116,41 @@ class Map {
 
 }  // namespace
 
-Element Sketch::draw_map(Page& page, std::span<const Region> regions) const {
+void RunDrawing::add(const FrameResult& result) {
+  const FrameInput& input = result.input;
+  const vec3 position = input.vehicle.position;
+  sizes_.add(input.time, static_cast<double>(result.list_size));
+  if (!drawable(position)) return;
+  path_.add(position);
+  remember(recent_path_, position);
+  for (std::size_t i = 0; result.change != nullptr && i < result.change->added; ++i) {
+    const vec3 save = result.change->points[i];
+    // A parked vehicle saves the same two places in turn, and a sample would keep only one.
+    const bool repeats = recent_saves_.size() >= 2 &&
+                         (save == recent_saves_.back() || save == recent_saves_.rbegin()[1]);
+    if (!drawable(save) || repeats) continue;
+    saves_.add(save);
+    remember(recent_saves_, save);
+  }
+  if (!result.respawn || !drawable(result.respawn->position)) return;
+  const Death death{input.time, result.death.causes, position, result.respawn->position};
+  deaths_.add(death);
+  add_close_up(death);
+}
+
+void RunDrawing::add_close_up(const Death& death) {
+  if (close_ups_.size() == kMaxCloseUps) return;
+  if (!close_ups_.empty()) {
+    const Death& last = close_ups_.back().deaths.front();
+    if (last.causes == death.causes && sed(last.position, death.position) < square(2 * reach_))
+      return;
+  }
+  close_ups_.push_back({latest_near(recent_path_, death.position, 1.6f * reach_),
+                        latest_near(recent_saves_, death.position, 1.6f * reach_),
+                        {death}});
+}
+
+Element RunDrawing::draw_map(Page& page, std::span<const Region> regions) const {
   page.style(kStyle);
   const Element key = page.body().add("p", {{"class", "key"}});
   const auto symbol = [&](const std::string& meaning) {
@@ -123,7 +173,7 @@ Element Sketch::draw_map(Page& page, std::span<const Region> regions) const {
   return grid;
 }
 
-void Sketch::draw_close_ups(Element grid, std::span<const Region> regions) const {
+void RunDrawing::draw_close_ups(Element grid, std::span<const Region> regions) const {
   for (const Scene& scene : close_ups_) {
     const Death& death = scene.deaths.front();
     Map(scene, reach_)

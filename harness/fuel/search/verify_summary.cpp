@@ -1,4 +1,4 @@
-#include "harness/fuel/search/effort.h"
+#include "harness/fuel/search/searches.h"
 
 namespace respawn::fuel {
 namespace {
@@ -25,23 +25,23 @@ void add_unreached(SubjectReport& report, const FuelSystem& system) {
   const auto lines = counted ? system.compiler->unreached() : std::nullopt;
   Json& listed = report.figures["unreached"] = lines ? Json::array() : Json();
   if (!lines) {
-    report.effort +=
+    report.summary +=
         counted ? "\nLine coverage was not measured: it needs the compiler's gcov or llvm-cov."
                 : "\nLine coverage is measured only in the sanitised and debug builds.";
     return;
   }
   for (const auto& [file, line] : *lines) listed.push_back({{"file", file}, {"line", line}});
-  report.effort += lines->empty()
-                       ? "\nEvery line of its code ran."
-                       : "\nNot tested, since no scenario ran them: " + as_ranges(*lines);
+  report.summary += lines->empty()
+                        ? "\nEvery line of its code ran."
+                        : "\nNot tested, since no scenario ran them: " + as_ranges(*lines);
 }
 
 }  // namespace
 
-void add_effort(SubjectReport& report, const FuelSystem& system, const Verified& found) {
+void add_summary(SubjectReport& report, const FuelSystem& system, const VerifyResult& found) {
   const std::string where =
       system.is_candidate() ? ", built " + joined(found.builds) : " on " + system.runs_on();
-  report.effort =
+  report.summary =
       fmt::format("{}{}: {} scenarios, {} frames, {} saves, at most {} entries{}",
                   printable(system.name), where, with_commas(found.cases),
                   with_commas(found.frames), with_commas(found.saves), with_commas(found.peak_size),
@@ -52,12 +52,12 @@ void add_effort(SubjectReport& report, const FuelSystem& system, const Verified&
   if (!system.is_candidate()) return;
   report.figures["builds"] = found.builds;
   for (const std::string& build : found.not_offered)
-    report.effort += fmt::format("\nNot tried: {}, which this compiler cannot make of it.", build);
+    report.summary += fmt::format("\nNot tried: {}, which this compiler cannot make of it.", build);
   if (!found.aged && found.broken().any() && !must_stop())
-    report.effort +=
+    report.summary +=
         "\nThe search stopped at this failure, so other builds or old age may show more.";
-  if (found.aged && found.spared_a_full_list)
-    report.effort +=
+  if (found.aged && found.avoided_a_full_list)
+    report.summary +=
         "\nIt shifts a large array at every save when full, so the longest drive stayed under "
         "full.";
   add_unreached(report, system);

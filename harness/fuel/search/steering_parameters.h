@@ -1,10 +1,31 @@
+// How the steering changes a scenario: by one number at a time, whose value it solves for.
 #pragma once
 #include <algorithm>
 #include <cmath>
 #include <optional>
 #include <vector>
 
+#include "harness/fuel/scenario/scenario.h"
+
 namespace respawn::fuel {
+
+/// A scenario that ends at a moment of interest, with the vehicle's state in that moment.
+struct ScenarioPrefix {
+  /// With `apart`, the last second is a step of its own, which can change without what led to it.
+  ScenarioPrefix(Scenario whole, double time, bool apart);
+
+  Scenario scenario;
+  VehicleState state;
+};
+
+/// One number by which that moment can be changed smoothly.
+struct SteeringParameter {
+  double scale;  ///< Of a first try.
+  double reach;  ///< The most that it changes, either way.
+  void (*apply)(ScenarioPrefix&, float amount);
+};
+
+std::span<const SteeringParameter> steering_parameters();
 
 /// Looks for where a function is 0, or else comes nearest, in a few tries. The function may be a
 /// line, a parabola as a squared distance is, or stairs, and may have no value far from its start.

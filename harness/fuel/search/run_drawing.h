@@ -10,7 +10,7 @@ void serialize(auto& archive, glm::vec3& v) { archive(v.x, v.y, v.z); }
 namespace respawn::fuel {
 
 /// What a page shows of a run of any length.
-class Sketch {
+class RunDrawing {
  public:
   struct Death {
     double time;
@@ -26,7 +26,7 @@ class Sketch {
     void serialize(auto& archive) { archive(path, saves, deaths); }
   };
 
-  explicit Sketch(const Tuning& tuning = {}) : reach_(tuning.search_radius) {}
+  explicit RunDrawing(const Tuning& tuning = {}) : reach_(tuning.search_radius) {}
 
   void add(const FrameResult& result);
 
@@ -44,9 +44,9 @@ class Sketch {
   void add_close_up(const Death& death);
 
   float reach_;
-  Thinned<vec3, 4000> path_;
-  Thinned<vec3, 1000> saves_;
-  Thinned<Death, 120> deaths_;
+  EvenSample<vec3, 4000> path_;
+  EvenSample<vec3, 1000> saves_;
+  EvenSample<Death, 120> deaths_;
   Curve sizes_;
   std::deque<vec3> recent_path_;
   std::deque<vec3> recent_saves_;

@@ -1,4 +1,4 @@
-#include "harness/fuel/search/knobs.h"
+#include "harness/fuel/search/steering_parameters.h"
 
 #include "harness/fuel/scenario/player.h"
 #include "harness/fuel/scenario/reshape.h"
@@ -6,7 +6,7 @@
 namespace respawn::fuel {
 namespace {
 
-Step& last_of(Approach& approach) { return approach.scenario.steps.back(); }
+Step& last_of(ScenarioPrefix& prefix) { return prefix.scenario.steps.back(); }
 
 vec3 along_axis(int axis, float amount) {
   vec3 offset(0);
@@ -18,32 +18,32 @@ vec3 along_axis(int axis, float amount) {
 vec3 raised(vec3 direction, double radians) {
   const double yaw = std::atan2(direction.z, direction.x);
   const double pitch = std::atan2(direction.y, std::hypot(direction.x, direction.z)) + radians;
-  return turned(glm::dvec3(std::cos(pitch), std::sin(pitch), 0), yaw);
+  return Turn(yaw)(vec3(std::cos(pitch), std::sin(pitch), 0));
 }
 
 template <int kAxis>
-void move_all(Approach& a, float amount) {
+void move_all(ScenarioPrefix& a, float amount) {
   translate(a.scenario, along_axis(kAxis, amount));
 }
 
 template <int kAxis>
-void move_last(Approach& a, float amount) {
+void move_last(ScenarioPrefix& a, float amount) {
   last_of(a).position = last_of(a).position.value_or(a.state.position) + along_axis(kAxis, amount);
 }
 
 template <int kAxis>
-void push_last(Approach& a, float amount) {
+void push_last(ScenarioPrefix& a, float amount) {
   last_of(a).velocity = a.state.velocity + along_axis(kAxis, amount);
 }
 
-void lengthen_last(Approach& a, float amount) {
+void lengthen_last(ScenarioPrefix& a, float amount) {
   Step& last = last_of(a);
   if (is_hold(last.action) && last.action != Action::kJump)
     last.seconds = std::max(1.0, std::round(last.seconds + amount));
 }
 
 /// Laps where it ends, which add to the list and stay on the map.
-void lap_before_last(Approach& a, float amount) {
+void lap_before_last(ScenarioPrefix& a, float amount) {
   if (amount < 1) return;
   const Step lap{
       .action = Action::kLap, .speed = 10.5f, .amount = 30, .seconds = std::round(amount)};
@@ -52,7 +52,7 @@ void lap_before_last(Approach& a, float amount) {
   a.scenario.steps.insert(a.scenario.steps.end() - 1, lap);
 }
 
-void wait_first(Approach& a, float amount) {
+void wait_first(ScenarioPrefix& a, float amount) {
   if (amount < 1) return;
   const Step& first = a.scenario.steps.front();
   const Step wait{
@@ -60,24 +60,24 @@ void wait_first(Approach& a, float amount) {
   a.scenario.steps.insert(a.scenario.steps.begin(), wait);
 }
 
-void repeat_all(Approach& a, float amount) {
+void repeat_all(ScenarioPrefix& a, float amount) {
   if (amount >= 1) repeat(a.scenario.steps, 1 + static_cast<std::uint32_t>(std::lround(amount)));
 }
 
 /// No smooth turn changes the sign of one part of a heading and keeps the other.
 template <int kAxis>
-void mirror_last(Approach& a, float /*amount*/) {
+void mirror_last(ScenarioPrefix& a, float /*amount*/) {
   last_of(a).facing = a.state.forward - along_axis(kAxis, 2 * a.state.forward[kAxis]);
 }
 
-void speed_last(Approach& a, float amount) {
+void speed_last(ScenarioPrefix& a, float amount) {
   if (last_of(a).action == Action::kPark) last_of(a).action = Action::kDrive;
   if (has_speed(last_of(a).action)) last_of(a).speed += amount;
 }
 
 /// The water or the drop that is there, or else one that comes with the last step.
 template <Terrain kTerrain>
-void deepen(Approach& a, float amount) {
+void deepen(ScenarioPrefix& a, float amount) {
   Region everywhere{.terrain = kTerrain, .depth = amount};
   everywhere.from =
       frames_in(std::span(a.scenario.steps).first(a.scenario.steps.size() - 1), a.scenario.rate) /
@@ -92,26 +92,27 @@ void deepen(Approach& a, float amount) {
 }
 
 // clang-format off
-constexpr auto kKnobs = std::to_array<Knob>({
+constexpr auto kSteeringParameters = std::to_array<SteeringParameter>({
   {300, 2e5, move_all<0>}, {100, kHighest, move_all<1>}, {300, 2e5, move_all<2>},
   {10, 2e5, move_last<0>}, {10, kHighest, move_last<1>}, {10, 2e5, move_last<2>},
   {10, 1e3, push_last<0>}, {10, 1e3, push_last<1>}, {10, 1e3, push_last<2>},
   {20, 2e4, lengthen_last}, {20, 2e4, lap_before_last}, {20, 2e4, wait_first},
   {4, 2e3, repeat_all}, {10, 1e3, speed_last}, {1, 1, mirror_last<0>}, {1, 1, mirror_last<2>},
   {10, kHighest, deepen<Terrain::kPit>}, {1, kHighest, deepen<Terrain::kWater>},
-  {0.3, 7, [](Approach& a, float by) { turn(a.scenario, a.state.position, by); }},
-  {0.3, 7, [](Approach& a, float by) { last_of(a).facing = turned(a.state.forward, by); }},
-  {0.2, 2, [](Approach& a, float by) { last_of(a).facing = raised(a.state.forward, by); }},
-  {0.2, 4, [](Approach& a, float by) { last_of(a).up = raised(a.state.up, by); }},
-  {0.2, 4, [](Approach& a, float by) { last_of(a).up = turned(raised(a.state.up, by), 1.57); }},
-  {0.05, 1, [](Approach& a, float by) {
+  {0.3, 7, [](ScenarioPrefix& a, float by) { turn(a.scenario, a.state.position, by); }},
+  {0.3, 7, [](ScenarioPrefix& a, float by) { last_of(a).facing = Turn(by)(a.state.forward); }},
+  {0.2, 2, [](ScenarioPrefix& a, float by) { last_of(a).facing = raised(a.state.forward, by); }},
+  {0.2, 4, [](ScenarioPrefix& a, float by) { last_of(a).up = raised(a.state.up, by); }},
+  {0.2, 4, [](ScenarioPrefix& a, float by) { last_of(a).up = Turn(1.57)(raised(a.state.up, by)); }},
+  {0.05, 1, [](ScenarioPrefix& a, float by) {
     last_of(a).steepness = std::clamp(a.state.steepness + by, 0.0f, 1.0f); }},
 });
 // clang-format on
 
 }  // namespace
 
-Approach::Approach(Scenario whole, double time, bool apart) : scenario(std::move(whole)) {
+ScenarioPrefix::ScenarioPrefix(Scenario whole, double time, bool apart)
+    : scenario(std::move(whole)) {
   state_first_pose(scenario);
   cut_unrolled(scenario, time);
   Step& last = scenario.steps.back();
@@ -119,14 +120,16 @@ Approach::Approach(Scenario whole, double time, bool apart) : scenario(std::move
     scenario.steps.push_back({.seconds = 1});
   } else if (apart && last.seconds > 1 && last.action != Action::kJump) {
     Step end = last;
-    last.seconds -= end.seconds = 1;
-    end.position = end.facing = std::nullopt;
+    last.seconds -= 1;
+    end.seconds = 1;
+    end.position.reset();
+    end.facing.reset();
     scenario.steps.push_back(end);
   }
   const std::vector<PlayedFrame> frames = all_frames(scenario);
   if (!frames.empty()) state = frames.back().input.vehicle;
 }
 
-std::span<const Knob> knobs() { return kKnobs; }
+std::span<const SteeringParameter> steering_parameters() { return kSteeringParameters; }
 
 }  // namespace respawn::fuel

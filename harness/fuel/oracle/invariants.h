@@ -1,0 +1,157 @@
+// FUEL's invariants. The commands, the properties and the fuzzers all take them from here.
+#pragma once
+#include <any>
+
+#include "harness/fuel/oracle/tick.h"
+#include "harness/fuel/scenario/scenario.h"
+#include "harness/io/text.h"
+
+namespace respawn::fuel {
+
+/// What the calls so far have shown of one list.
+struct ListHistory {
+  ListMirror list;
+  std::optional<vec3> last_good;
+  bool last_good_is_latest = true;  ///< Or else a later one was at a height that is not judged.
+  std::uint64_t ticks = 0;          ///< With the one that is being judged.
+  /// The heights for which the invariants make claims, and those of the ticks' points.
+  float lowest = kLowest;
+  float highest = kHighest;
+};
+
+/// All that an invariant sees: one call on a subject, from outside.
+struct Call {
+  enum Kind : std::uint8_t { kSave, kClear, kRespawn };
+
+  Kind kind;
+  const Tuning& tuning;
+  const VehicleState& vehicle;
+  const World& world;
+  const ListHistory& past;
+  const ListMirror& before = past.list;  ///< The list as the call found it.
+  bool has_extreme = false;              ///< A number of the state is non-finite or huge.
+  bool world_changes = false;
+  std::uint32_t world_version = 0;
+  bool recorded = false;
+  std::size_t size_after = 0;
+  std::int64_t heap_after = 0;  ///< Bytes, from any start.
+
+  // Of a save.
+  const Tick* tick = nullptr;
+  TickReading reading;
+  bool in_good_place = false;  ///< So the vehicle's position is the next last good one.
+
+  // Of a respawn.
+  Death death;
+  vec3 respawn{0};
+  bool dropped_only_newest = true;
+
+  /// Whether it leaves none of the entries that it found.
+  bool empties() const {
+    return before.size() > 0 &&
+           (kind == kSave ? reading.change->dropped == before.size() : size_after == 0);
+  }
+  std::size_t added() const { return kind == kSave ? reading.change->added : 0; }
+};
+
+/// A vehicle that has stood for this many ticks, and saved nothing, has shown an invariant all that
+/// there is. Until anything changes, the run counts the same results and does not ask again.
+inline constexpr std::uint64_t kTicksToStandstill = 8;
+
+/// What one invariant remembers from call to call. A new list starts it afresh.
+class InvariantState {
+ public:
+  template <class T>
+  T& as() {
+    T* kept = std::any_cast<T>(&value_);
+    return kept != nullptr ? *kept : value_.emplace<T>();
+  }
+  void forget() { value_.reset(); }
+
+ private:
+  std::any value_;
+};
+
+using Check = CheckResult(const Call& call, InvariantState& state);
+
+struct RespawnChoice {
+  vec3 at;
+  std::size_t size_after;
+};
+
+/// Where the game's own search takes a vehicle, if only the oldest `size` entries are left.
+RespawnChoice games_respawn(const ListMirror& list, std::size_t size, vec3 death,
+                            const Tuning& tuning);
+
+inline RespawnChoice games_respawn(const Call& call) {
+  return games_respawn(call.before, call.before.size(), call.vehicle.position, call.tuning);
+}
+
+inline std::string entries(std::size_t count) { return count_of(count, "entry", "entries"); }
+
+enum class Scope : std::uint8_t {
+  kOrdinaryInput,  ///< Not after an extreme number, nor at a height for which nothing is claimed.
+  kAnyInput,
+  kDeathRules,  ///< Any input, but only subjects with death rules of their own: no candidate.
+};
+
+template <Defect... kAny>
+bool with_any_of([[maybe_unused]] const Rules& rules) {
+  return (rules.has(kAny) || ...);
+}
+
+struct InvariantRow : Invariant {
+  Check* check;
+  Scope scope;
+  bool (*breaks)(const Rules&) = with_any_of<>;  ///< Whether a rule set is known to.
+};
+
+Check in_bounds, parked_flat, save_rules, clear_rules, search_rules, idle_flat, safe_saves,
+    safe_respawn, safe_on_use, stays_finite, one_death;
+
+// clang-format off
+inline constexpr auto kInvariantTable = std::to_array<InvariantRow>({
+  {{"in-bounds", "no crash, growing heap or lost entry", true}, in_bounds, Scope::kAnyInput,
+   with_any_of<Defect::kSizeOverflow>},
+  {{"parked-flat", "a parked vehicle stops saving", true}, parked_flat, Scope::kOrdinaryInput,
+   with_any_of<Defect::kStationarySave>},
+  {{"save-rules", "it saves what the game would", true}, save_rules, Scope::kOrdinaryInput},
+  {{"clear-rules", "it clears when the game would", true}, clear_rules, Scope::kOrdinaryInput},
+  {{"search-rules", "it respawns where the game would", true}, search_rules, Scope::kOrdinaryInput},
+  {{"idle-flat", "rocking and spinning stop saving"}, idle_flat, Scope::kOrdinaryInput,
+   [](const Rules& r) { return r.has(Defect::kStationarySave) || r.tuning.travel_gate == 0; }},
+  {{"safe-saves", "every entry is a safe place"}, safe_saves, Scope::kOrdinaryInput,
+   with_any_of<Defect::kBadFirstSave, Defect::kUncheckedProjection>},
+  {{"safe-respawn", "no respawn in water or out of area"}, safe_respawn, Scope::kOrdinaryInput,
+   with_any_of<Defect::kBadFirstSave, Defect::kUncheckedProjection, Defect::kRespawnLoop>},
+  {{"safe-on-use", "a respawn's place is still safe"}, safe_on_use, Scope::kOrdinaryInput,
+   with_any_of<Defect::kStaleEntry, Defect::kRespawnLoop>},
+  {{"finite", "a NaN does not poison the list"}, stays_finite, Scope::kAnyInput,
+   with_any_of<Defect::kNanPoison>},
+  {{"one-death", "one cutscene a death"}, one_death, Scope::kDeathRules,
+   with_any_of<Defect::kDoubleDeath>},
+});
+// clang-format on
+
+consteval std::size_t row_of(std::string_view name) {
+  std::size_t row = 0;
+  while (kInvariantTable.at(row).name != name) ++row;
+  return row;
+}
+
+/// Always judged, and first: once it is broken the run ends.
+inline constexpr std::size_t kInBounds = row_of("in-bounds");
+
+inline Invariants invariants() {
+  static const std::vector<Invariant> rows(kInvariantTable.begin(), kInvariantTable.end());
+  return rows;
+}
+
+inline InvariantSet required_invariants() { return required_in(invariants()); }
+
+/// What a rule set's defects say that it breaks.
+inline InvariantSet predicted_breaks(const Rules& rules) {
+  return rows_where(kInvariantTable, [&](const InvariantRow& row) { return row.breaks(rules); });
+}
+
+}  // namespace respawn::fuel

@@ -1,0 +1,46 @@
+// The two searches of a subject: the stages of `verify`, and the campaign of `fuzz`.
+#pragma once
+#include "harness/fuel/search/directed.h"
+#include "harness/fuel/search/system.h"
+#include "harness/isolate/fuzzer.h"
+#include "harness/report/verdicts.h"
+
+namespace respawn::fuel {
+
+struct VerifyOptions {
+  std::uint64_t seed = 1;
+  bool thorough = false;
+  /// The subject comes in the first. Of a rule set, only their roundings count.
+  std::vector<Build> builds;
+  InvariantSet required =
+      required_invariants();  ///< Once one is broken, the slow stages are spared.
+};
+
+/// The counts are summed over every scenario and build.
+struct VerifyResult : Outcome {
+  std::vector<std::string> builds;       ///< That were tried.
+  std::vector<std::string> not_offered;  ///< By the compiler.
+  bool aged = false;                     ///< It came through all of old age.
+  bool avoided_a_full_list =
+      false;  ///< It shifts so much that the longest drive stayed under full.
+};
+
+/// Searches in stages: short cases, the same in a candidate's other builds, and then old age.
+VerifyResult verify(const FuelSystem& system, const VerifyOptions& options,
+                    const std::function<void(double share_done)>& on_progress);
+
+/// Says what the search tried and, of a candidate, what it did not: builds, age and lines of code.
+void add_summary(SubjectReport& report, const FuelSystem& system, const VerifyResult& found);
+
+/// Its cases are libFuzzer's executions.
+struct Campaign : Verdicts {
+  double seconds = 0;  ///< Of fuzzing, without compiling and shrinking.
+};
+
+/// Fuzzes a traced build of the subject, and shrinks each finding on the first of `systems` that
+/// has it. They differ only in their rounding. The next campaign finds the findings in the corpus.
+Campaign fuzz(std::span<const FuelSystem> systems, InvariantSet judged, const FuzzPlan& plan,
+              Corpus& corpus,
+              const std::function<void(double seconds, std::uint64_t executions)>& on_progress);
+
+}  // namespace respawn::fuel

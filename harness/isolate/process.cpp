@@ -1,0 +1,127 @@
+#include "harness/isolate/process.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <system_error>
+#include <vector>
+
+#include "harness/io/stop.h"
+
+namespace respawn {
+namespace {
+
+void check_start(bool succeeded) {
+  if (!succeeded) throw std::system_error(errno, std::generic_category(), "cannot start a process");
+}
+
+}  // namespace
+
+ChildProcess::ChildProcess(const std::function<void(int)>& work, int stop_signal)
+    : stop_signal_(stop_signal) {
+  start([&](int pipe) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    ignore_interrupts();
+    work(pipe);
+  });
+}
+
+ChildProcess::ChildProcess(const std::string& script) {
+  // A socket, since shutdown() ends it even while other children hold copies of our end.
+  std::array<int, 2> ends{};
+  check_start(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) == 0);
+  input_socket_ = ends[1];
+  start([&](int pipe) {
+    setpgid(0, 0);
+    for (int signal = 1; signal < NSIG; ++signal) std::signal(signal, SIG_DFL);
+    dup2(ends[0], STDIN_FILENO);
+    dup2(pipe, STDOUT_FILENO);
+    dup2(pipe, STDERR_FILENO);
+    execl("/bin/sh", "sh", "-c", script.c_str(), nullptr);
+    _exit(127);  // as a shell says that there is no such program
+  });
+  close(ends[0]);
+}
+
+void ChildProcess::start(const std::function<void(int)>& work) {
+  std::array<int, 2> ends{};
+  check_start(pipe2(ends.data(), O_CLOEXEC) == 0);
+  std::fflush(nullptr);  // or the child would print our buffered text again
+  id_ = fork();
+  check_start(id_ >= 0);
+  if (id_ == 0) {
+    newest_ = nullptr;
+    // An exception must not unwind into the child's copy of our callers.
+    [&]() noexcept { work(ends[1]); }();
+    _exit(0);
+  }
+  close(ends[1]);
+  output_pipe_ = ends[0];
+  fcntl(output_pipe_, F_SETFL, O_NONBLOCK);
+  older_ = newest_;
+  newest_ = this;
+  before_sudden_end = stop_all;
+}
+
+void ChildProcess::wait_for_any(std::span<ChildProcess* const> children) {
+  std::vector<pollfd> pipes;
+  pipes.reserve(children.size());
+  for (const ChildProcess* child : children) pipes.push_back({child->output_pipe_, POLLIN, 0});
+  poll(pipes.data(), pipes.size(), 20);
+  for (std::size_t i = 0; i < children.size(); ++i) {
+    // A pipe closes a moment before its process can be reaped.
+    if (pipes[i].revents != 0 && !children[i]->read_output()) usleep(50);
+    if (!children[i]->reap_if_ended()) continue;
+    // What is left in the pipe. The count is bounded, since a grandchild may write for ever.
+    for (int block = 0; block < 16 && children[i]->read_output();) ++block;
+  }
+}
+
+/// False if there was none.
+bool ChildProcess::read_output() {
+  std::array<char, 1U << 16U> block;
+  const ssize_t count = read(output_pipe_, block.data(), block.size());
+  if (count > 0) output.append(block.data(), static_cast<std::size_t>(count));
+  return count > 0;
+}
+
+bool ChildProcess::reap_if_ended() {
+  if (waitpid(id_, &status_, WNOHANG) == 0) return false;
+  id_ = 0;
+  ChildProcess** link = &newest_;
+  while (*link != this) link = &(*link)->older_;
+  *link = older_;
+  return true;
+}
+
+/// A signal handler may call it, so it allocates nothing.
+void ChildProcess::stop() {
+  if (has_ended()) return;
+  if (input_socket_ >= 0) {
+    shutdown(input_socket_, SHUT_RDWR);
+  } else {
+    kill(id_, stop_signal_);
+  }
+  std::array<char, 4096> dropped;  // so that a full pipe does not hold it up
+  while (!reap_if_ended()) {
+    if (read(output_pipe_, dropped.data(), dropped.size()) <= 0) usleep(100);
+  }
+}
+
+ChildProcess::~ChildProcess() {
+  stop();
+  close(output_pipe_);
+  if (input_socket_ >= 0) close(input_socket_);
+}
+
+/// The newest first, so that a tool has ended before its folder is removed.
+void ChildProcess::stop_all() {
+  while (newest_ != nullptr) newest_->stop();
+}
+
+}  // namespace respawn
