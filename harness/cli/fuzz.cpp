@@ -3,6 +3,7 @@
 #include "harness/cli/subject_options.h"
 #include "harness/fuel/search/mutator.h"
 #include "harness/fuel/search/searches.h"
+#include "harness/io/progress.h"
 #include "harness/report/verdicts.h"
 
 namespace respawn::cli {

@@ -3,6 +3,7 @@
 #include "harness/fuel/search/run_drawing.h"
 #include "harness/fuel/search/searches.h"
 #include "harness/io/output.h"
+#include "harness/io/progress.h"
 #include "harness/report/verdicts.h"
 #include "harness/warfare/system.h"
 

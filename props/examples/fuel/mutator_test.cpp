@@ -27,18 +27,18 @@ bool has_wild_text(const Scenario& scenario) {
          steps.find("e+") != std::string::npos;
 }
 
-TEST(Mutator, EveryMutantAndEveryTurnOfAKnobIsAScenarioThatReadsBack) {
+TEST(Mutator, EveryMutantAndEverySteeredOneIsAScenarioThatReadsBack) {
   std::size_t turn = 0;
   for (const Scenario& mutant : lineage({40, 0, 4}, "hub", 1500)) {
     ScenarioPrefix prefix(mutant, 3, ++turn % 3 == 0);
     const SteeringParameter& parameter = steering_parameters()[turn % steering_parameters().size()];
     parameter.apply(prefix, static_cast<float>(turn % 7 < 3 ? -parameter.reach : parameter.scale));
     for (const std::string& text : {to_text(mutant), to_text(prefix.scenario)})
-      ASSERT_EQ(to_text(as_scenario(text).value_or(Scenario{})), text);
+      ASSERT_EQ(to_text(scenario_written_in(text).value_or(Scenario{})), text);
   }
 }
 
-TEST(Mutator, MostInputsAreShortAndTameWhateverTheyComeFrom) {
+TEST(Mutator, MostInputsAreShortAndOrdinaryWhateverTheyComeFrom) {
   double frames = 0;
   double longest = 0;
   int has_extreme = 0;
