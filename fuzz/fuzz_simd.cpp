@@ -3,7 +3,7 @@
 #include <charconv>
 
 #include "fuzz/steps.h"
-#include "harness/fuel/oracle/equivalence.h"
+#include "harness/equivalence/equivalence.h"
 
 using namespace respawn;
 using namespace fuel;

@@ -30,6 +30,8 @@ harness_library(scenario SOURCES fuel/scenario/*.cpp USES harness_model harness_
 harness_library(oracle SOURCES fuel/oracle/*.cpp USES harness_scenario)
 harness_library(candidate SOURCES fuel/candidate/*.cpp USES harness_oracle harness_isolate)
 harness_library(search SOURCES fuel/search/*.cpp USES harness_candidate harness_report)
+harness_library(equivalence SOURCES equivalence/*.cpp USES harness_oracle)
+set_target_properties(harness_equivalence PROPERTIES EXCLUDE_FROM_ALL ON)  # only tests and a fuzz target use it
 add_subdirectory(play)
 add_subdirectory(warfare)
 
@@ -63,7 +65,7 @@ respawnlab_settings(command)
 set_target_properties(command PROPERTIES OUTPUT_NAME respawnlab-command CXX_VISIBILITY_PRESET hidden
                       VISIBILITY_INLINES_HIDDEN ON LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_compile_definitions(command PRIVATE RESPAWNLAB_VERSION="${PROJECT_VERSION}")
-target_link_libraries(command PRIVATE harness_search harness_replay harness_soak harness_warfare CLI11::CLI11)
+target_link_libraries(command PRIVATE harness_search harness_epsilon harness_replay harness_soak harness_warfare CLI11::CLI11)
 # Commands only parse and print, so a user's first build matters more than their speed.
 target_compile_options(command PRIVATE $<$<CONFIG:Release>:-O1>)
 

@@ -21,10 +21,10 @@ endfunction()
 test_program(examples/allocation harness_model)  # apart from core's others, since it replaces operator new
 test_program(examples/core harness_model)
 test_program(examples/engine harness_report)
-test_program(examples/fuel harness_search)
-test_program(examples/play harness_soak)
+test_program(examples/fuel harness_search harness_equivalence)
+test_program(examples/play harness_soak harness_epsilon)
 test_program(examples/warfare harness_warfare)
-test_program(properties/fuel harness_search rapidcheck)
+test_program(properties/fuel harness_search harness_equivalence rapidcheck)
 test_program(properties/warfare harness_warfare rapidcheck)
 
 add_executable(released_game release/game.cpp)

@@ -100,7 +100,7 @@ int run(int argc, char** argv) {
     std::fputs(app.help().c_str(), stderr);
     return kExitBadInput;
   }
-  origin() = origin_of(*app.get_subcommands().front());
+  this_run = origin_of(*app.get_subcommands().front());
   check_outputs(*app.get_subcommands().front());
   const int code = chosen(argv);
   if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)

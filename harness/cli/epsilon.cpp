@@ -1,7 +1,7 @@
+#include "harness/play/epsilon/epsilon.h"
 #include "harness/cli/command.h"
 #include "harness/fuel/oracle/overrides.h"
 #include "harness/fuel/oracle/tolerance.h"
-#include "harness/fuel/search/parked_poses.h"
 #include "harness/io/text.h"
 
 namespace respawn::cli {
@@ -20,22 +20,6 @@ std::vector<double> epsilons_around(double bound) {
     }
   }
   return epsilons;
-}
-
-float smallest_safe(float worst_stretch, Tuning tuning, Rounding rounding) {
-  tuning.epsilon = 0;
-  if (!keeps_growing(worst_stretch, tuning, rounding)) return 0;
-  float unsafe = 0;
-  float safe = std::max(100.0f, farthest_ahead(tuning));
-  for (int halving = 0; halving < 40; ++halving) {
-    tuning.epsilon = (unsafe + safe) / 2;
-    if (keeps_growing(worst_stretch, tuning, rounding)) {
-      unsafe = tuning.epsilon;
-    } else {
-      safe = tuning.epsilon;
-    }
-  }
-  return safe;
 }
 
 /// Whether the points lie too far apart for rounding to be the cause.
@@ -83,40 +67,6 @@ Advice advise(const Tuning& tuning, bool has_epsilon, double bound, std::string_
                       text, kMaxEpsilon),
           false};
 }
-
-/// Random parked poses in one arithmetic.
-class Sweep {
- public:
-  Sweep(const Tuning& tuning, Rounding rounding, std::size_t poses, std::uint64_t seed)
-      : tuning_(tuning), rounding_(rounding) {
-    const float extent = tuning.area_extent;
-    Random random(seed);
-    stretches_ = stretches(random_poses(random, poses, 0, extent, tuning), tuning, rounding);
-    std::ranges::sort(stretches_);
-    // The floats are coarsest in the corners, which an even sample all but misses.
-    const std::vector<float> corners =
-        stretches(random_poses(random, poses, extent - 1, extent, tuning), tuning, rounding);
-    worst_stretch_ = std::max(stretches_.back(), std::ranges::max(corners));
-  }
-
-  float safe_epsilon() const { return smallest_safe(worst_stretch_, tuning_, rounding_); }
-
-  std::size_t poses_that_grow(double epsilon) const {
-    Tuning tuning = tuning_;
-    tuning.epsilon = static_cast<float>(epsilon);
-    const auto first = std::ranges::partition_point(
-        stretches_, [&](float stretch) { return !keeps_growing(stretch, tuning, rounding_); });
-    return static_cast<std::size_t>(stretches_.end() - first);
-  }
-
-  Rounding rounding() const { return rounding_; }
-
- private:
-  Tuning tuning_;
-  Rounding rounding_;
-  std::vector<float> stretches_;
-  float worst_stretch_;
-};
 
 struct Options {
   static constexpr double kMaxExtent = 1e7;

@@ -68,7 +68,7 @@ struct Fuzz {
 
   int run(char** argv) const {
     std::optional<InvariantSet> chosen = chosen_by_environment();
-    origin().command.insert(0, shell_assignment(kInvariantsVariable));
+    this_run.command.insert(0, shell_assignment(kInvariantsVariable));
     if (chosen) *chosen |= subject.also_required();
     const InvariantSet required = subject.required();
     subject.built_in(rules);  // a mistake in the options is refused before any work

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <atomic>
+#include <chrono>
 #include <cstdio>
 
 namespace respawn {
@@ -40,12 +41,10 @@ void end_by(int signal) {
 
 // timeout(1) sends its signal twice at once, so only a later one means impatience.
 void note_interrupt(int signal) {
-  static double first = 0;
-  timespec clock{};
-  clock_gettime(CLOCK_MONOTONIC, &clock);
-  const double now = static_cast<double>(clock.tv_sec) + static_cast<double>(clock.tv_nsec) * 1e-9;
+  static std::chrono::steady_clock::time_point first;
+  const auto now = std::chrono::steady_clock::now();
   if (stop_causes->signal.exchange(signal) == 0) first = now;
-  if (now - first >= 1) end_by(signal);
+  if (now - first >= std::chrono::seconds(1)) end_by(signal);
 }
 
 }  // namespace

@@ -39,17 +39,10 @@ constexpr std::string_view kWrappedClocks =
     "time clock clock_gettime gettimeofday _ZNSt6chrono3_V212steady_clock3nowEv "
     "_ZNSt6chrono3_V212system_clock3nowEv";
 
-struct Dialect {
-  std::string_view checks;
-  std::string_view x87;
-  std::string_view quiet;
-};
-
-constexpr Dialect kGcc{"-fsanitize=bounds-strict -fsanitize-recover=bounds-strict",
-                       "-mfpmath=387 -fexcess-precision=fast", ""};
+constexpr std::string_view kGccChecks = "-fsanitize=bounds-strict -fsanitize-recover=bounds-strict";
+constexpr std::string_view kGccX87 = "-mfpmath=387 -fexcess-precision=fast";
 // Clang has no x87 code for 64 bits, but doubles are what that unit works in at 53 bits.
-constexpr Dialect kClang{"-fno-sanitize=function", "-ffp-eval-method=double -Wno-c++11-narrowing",
-                         "-Qunused-arguments"};
+constexpr std::string_view kClangX87 = "-ffp-eval-method=double -Wno-c++11-narrowing";
 
 enum class Language : std::uint8_t { kC, kCpp, kHeader };
 
@@ -126,15 +119,16 @@ Compiler::Compiler(UserCode code) : code_(std::move(code)), name_(joined(code_.f
 }
 
 Arguments Compiler::flags_for(Compilation compilation) const {
-  const Dialect& dialect = is_clang_ ? kClang : kGcc;
-  std::vector<std::string_view> flags{kEveryBuild, dialect.quiet};
+  std::vector<std::string_view> flags{kEveryBuild, is_clang_ ? "-Qunused-arguments" : ""};
   if (compilation == Compilation::kOptimised || compilation == Compilation::kX87) {
-    flags.insert(flags.end(), {kOptimised, compilation == Compilation::kX87 ? dialect.x87 : ""});
+    flags.push_back(kOptimised);
+    if (compilation == Compilation::kX87) flags.push_back(is_clang_ ? kClangX87 : kGccX87);
   } else if (compilation == Compilation::kDebug) {
     flags.push_back(kDebug);
   } else {
-    flags.insert(flags.end(), {kChecked, kSanitizers, dialect.checks,
-                               compilation == Compilation::kFuzzed ? kFuzzed : "--coverage"});
+    flags.insert(flags.end(),
+                 {kChecked, kSanitizers, is_clang_ ? "-fno-sanitize=function" : kGccChecks,
+                  compilation == Compilation::kFuzzed ? kFuzzed : "--coverage"});
     if (is_clang_ && major_version_ >= 15) flags.emplace_back("-fstrict-flex-arrays=1");
     if (major_version_ >= 12) flags.emplace_back("-ftrivial-auto-var-init=pattern");
   }

@@ -86,6 +86,7 @@ std::uint64_t executions_so_far() {
 }  // namespace
 
 namespace fs = std::filesystem;
+using namespace std::chrono_literals;
 
 Corpus::Corpus(const std::string& folder) : folder_(folder) {
   fs::create_directory(scratch_ / "inputs");
@@ -112,15 +113,6 @@ void Corpus::add_for_this_run(std::string_view input) {
   write_whole(scratch_ / fmt::format("this-run/{}", added_for_this_run_++), input);
 }
 
-void Corpus::copy_new_inputs_if_due() {
-  const auto now = std::chrono::steady_clock::now();
-  if (now - last_copy_ < std::chrono::minutes(1)) return;
-  last_copy_ = now;
-  copy_inputs_older_than(std::chrono::seconds(1));  // a newer one may be half written
-}
-
-void Corpus::copy_new_inputs() { copy_inputs_older_than(std::chrono::seconds(0)); }
-
 void Corpus::copy_inputs_older_than(std::chrono::seconds age) {
   if (folder_.empty()) return;
   for (const fs::directory_entry& file : fs::directory_iterator(scratch_ / "inputs")) {
@@ -140,6 +132,14 @@ FuzzResult fuzz_in_children(Sandbox& sandbox, const FuzzPlan& plan, Corpus& corp
   const auto shared = shared_with_children<WorkerSlot>(plan.jobs);
   slots = {shared.get(), plan.jobs};
   std::vector<std::optional<SubjectFault>> faults(plan.jobs);
+  auto last_copy = std::chrono::steady_clock::now();
+  const auto while_waiting = [&] {
+    on_progress(executions_so_far());
+    // Once a minute, so that a run which is killed loses little.
+    if (std::chrono::steady_clock::now() - last_copy < 1min) return;
+    last_copy = std::chrono::steady_clock::now();
+    corpus.copy_inputs_older_than(1s);
+  };
   {
     const Deadline deadline(plan.seconds);
     in_workers(
@@ -148,13 +148,9 @@ FuzzResult fuzz_in_children(Sandbox& sandbox, const FuzzPlan& plan, Corpus& corp
           faults[job] = fault;
           return true;
         },
-        [&] {
-          corpus.copy_new_inputs_if_due();
-          on_progress(executions_so_far());
-        },
-        plan.jobs);
+        while_waiting, plan.jobs);
   }
-  corpus.copy_new_inputs();
+  corpus.copy_inputs_older_than(0s);
   FuzzResult result{executions_so_far()};
   for (std::size_t job = 0; job < plan.jobs; ++job) {
     const WorkerSlot& slot = slots[job];

@@ -24,20 +24,15 @@ class Corpus {
   /// An input to start from, which is not kept.
   void add_for_this_run(std::string_view input);
 
-  /// While libFuzzer runs. It copies once a minute, so that a run which is killed loses little.
-  void copy_new_inputs_if_due();
-  /// After libFuzzer has ended.
-  void copy_new_inputs();
+  /// Of those that libFuzzer has written. While it runs, the newest may be half written.
+  void copy_inputs_older_than(std::chrono::seconds age);
 
   /// Why some inputs were not kept; empty if all were.
   const std::string& failure() const { return failure_; }
 
  private:
-  void copy_inputs_older_than(std::chrono::seconds age);
-
   std::string folder_;
   ScratchFolder scratch_;
-  std::chrono::steady_clock::time_point last_copy_ = std::chrono::steady_clock::now();
   std::string failure_;
   std::size_t added_for_this_run_ = 0;
 };

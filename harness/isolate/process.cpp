@@ -5,7 +5,6 @@
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
 #include <csignal>
 #include <system_error>
@@ -26,6 +25,7 @@ ChildProcess::ChildProcess(const std::function<void(int)>& work, int stop_signal
     : stop_signal_(stop_signal) {
   start([&](int pipe) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (getppid() != parent_) return;  // it died before that took effect
     ignore_interrupts();
     work(pipe);
   });
@@ -40,6 +40,7 @@ ChildProcess::ChildProcess(const std::string& script) {
     setpgid(0, 0);
     for (int signal = 1; signal < NSIG; ++signal) std::signal(signal, SIG_DFL);
     dup2(ends[0], STDIN_FILENO);
+    fcntl(STDIN_FILENO, F_SETFD, 0);  // dup2() leaves close-on-exec on if the socket was 0 already
     dup2(pipe, STDOUT_FILENO);
     dup2(pipe, STDERR_FILENO);
     execl("/bin/sh", "sh", "-c", script.c_str(), nullptr);
@@ -51,11 +52,11 @@ ChildProcess::ChildProcess(const std::string& script) {
 void ChildProcess::start(const std::function<void(int)>& work) {
   std::array<int, 2> ends{};
   check_start(pipe2(ends.data(), O_CLOEXEC) == 0);
-  std::fflush(nullptr);  // or the child would print our buffered text again
+  std::signal(SIGCHLD, SIG_DFL);  // if it came to us ignored, every child would seem to succeed
+  std::fflush(nullptr);           // or the child would print our buffered text again
   id_ = fork();
   check_start(id_ >= 0);
   if (id_ == 0) {
-    newest_ = nullptr;
     // An exception must not unwind into the child's copy of our callers.
     [&]() noexcept { work(ends[1]); }();
     _exit(0);
@@ -101,7 +102,7 @@ bool ChildProcess::reap_if_ended() {
 
 /// A signal handler may call it, so it allocates nothing.
 void ChildProcess::stop() {
-  if (has_ended()) return;
+  if (has_ended() || parent_ != getpid()) return;  // a fork has copies of these objects
   if (input_socket_ >= 0) {
     shutdown(input_socket_, SHUT_RDWR);
   } else {
@@ -121,7 +122,7 @@ ChildProcess::~ChildProcess() {
 
 /// The newest first, so that a tool has ended before its folder is removed.
 void ChildProcess::stop_all() {
-  while (newest_ != nullptr) newest_->stop();
+  for (ChildProcess* child = newest_; child != nullptr; child = child->older_) child->stop();
 }
 
 }  // namespace respawn

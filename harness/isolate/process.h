@@ -1,6 +1,6 @@
 // The one way in which the harness starts, waits for and stops a process.
 #pragma once
-#include <sys/types.h>
+#include <unistd.h>
 
 #include <array>
 #include <functional>
@@ -48,6 +48,7 @@ class ChildProcess {
   static inline ChildProcess* newest_ = nullptr;
   ChildProcess* older_ = nullptr;
 
+  pid_t parent_ = getpid();
   pid_t id_ = 0;
   int status_ = 0;
   int stop_signal_ = 0;

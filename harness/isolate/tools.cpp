@@ -18,11 +18,14 @@ ToolResult run_tool(const std::string& program, const Arguments& arguments) {
   constexpr int kSignalled = 128;
   std::string command = program;
   for (const std::string& argument : arguments) command += " " + shell_word(argument);
-  // Descriptor 3 is the shell's input. Once that ends, a background job ends the whole group.
-  const std::string guard = "exec 3<&0 </dev/null; (read -r _ <&3; kill 0) >/dev/null 2>&1 &";
+  // Descriptor 3 is the shell's input. Once that ends, a background job signals the whole group:
+  // twice, since the tool may be just starting, and then so that it cannot be ignored.
+  const std::string guard =
+      "exec 3<&0 </dev/null; (read -r _ <&3; trap '' TERM; kill 0; sleep 0.1; kill 0; sleep 2; "
+      "kill -KILL 0) >/dev/null 2>&1 &";
   // The trap lets the shell outlive that signal, so that it waits while the tool tidies up.
   const std::string run = "trap : TERM\n" + command + " 3<&-\ncode=$?";
-  const std::string end_guard = "exec >/dev/null 2>&1; kill $!; wait; exit $code";
+  const std::string end_guard = "exec >/dev/null 2>&1; kill -KILL $!; wait; exit $code";
   ChildProcess shell(guard + run + "\n" + end_guard);
   while (!shell.has_ended()) shell.wait_briefly();
   const int status = shell.status();

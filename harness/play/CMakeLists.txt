@@ -8,3 +8,4 @@ harness_library(roads SOURCES soak/road*.cpp soak/journey.cpp USES harness_trace
 harness_library(soak SOURCES soak/soak*.cpp soak/trip.cpp USES harness_roads harness_replay Threads::Threads)
 respawnlab_fuzzed(harness_trace)
 respawnlab_fuzzed(harness_roads)
+harness_library(epsilon SOURCES epsilon/*.cpp USES harness_search)

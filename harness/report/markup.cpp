@@ -112,7 +112,7 @@ void Page::table(const Table& table) {
 }
 
 void Page::write(const std::string& path) {
-  const auto& [version, seed, inputs, command, force] = origin();
+  const auto& [version, seed, inputs, command, force] = this_run;
   heading("To repeat this run");
   paragraph(fmt::format("respawnlab {}; seed: {}; inputs: {}", version,
                         seed ? std::to_string(*seed) : "none",

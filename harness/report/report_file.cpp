@@ -58,13 +58,8 @@ bool is_own_report(const std::string& path) {
 
 }  // namespace
 
-Origin& origin() {
-  static Origin of_this_process;
-  return of_this_process;
-}
-
 Json with_origin(Json report) {
-  const auto& [version, seed, inputs, command, force] = origin();
+  const auto& [version, seed, inputs, command, force] = this_run;
   report["warnings"] = warnings_given();
   report["version"] = version;
   report["seed"] = seed ? Json(*seed) : Json();
@@ -78,7 +73,7 @@ void print_report(Json report) { fmt::print("{}\n", dump(with_origin(std::move(r
 
 void check_report_path(const std::string& path) {
   check_writable(path);
-  if (origin().force || !would_replace_content(path) || is_own_report(path)) return;
+  if (this_run.force || !would_replace_content(path) || is_own_report(path)) return;
   throw InputError(printable(path),
                    "this file exists and is not a report of respawnlab's; name another file for "
                    "the report, or give --force to replace it");

@@ -18,8 +18,8 @@ struct Origin {
   bool force = false;  ///< Whether a report may replace any file.
 };
 
-/// This process's, which is set once the options are read.
-Origin& origin();
+/// Set once the options are read.
+inline Origin this_run;
 
 /// `report` with the warnings so far, the origin, and whether the run was interrupted.
 Json with_origin(Json report);

@@ -43,6 +43,37 @@ respawnlab_world to_c(Surroundings& surroundings) {
       [](void* self, respawnlab_vec3 at) { return context_of(self).world.ground_y(from_c(at)); }};
 }
 
+/// Loads a compiled candidate for good. Throws InputError, naming `source`, for a missing symbol,
+/// a null function or a wrong ABI version.
+const respawnlab_candidate& load_candidate(const std::string& library, const std::string& source) {
+  void* handle = dlopen(library.c_str(), RTLD_NOW | RTLD_LOCAL);
+  if (handle == nullptr) {
+    std::string_view why = dlerror();
+    if (why.starts_with(library + ": ")) why.remove_prefix(library.size() + 2);
+    throw InputError(source, fmt::format("cannot be loaded: {}", why));
+  }
+  void* symbol = dlsym(handle, "respawnlab_get_candidate");
+  if (symbol == nullptr) {
+    throw InputError(source,
+                     "the symbol respawnlab_get_candidate is missing; define it as "
+                     "<respawnlab/candidate.h> declares it");
+  }
+  const respawnlab_candidate* api = reinterpret_cast<decltype(&respawnlab_get_candidate)>(symbol)();
+  if (api == nullptr) throw InputError(source, "respawnlab_get_candidate() returns null");
+  if (api->abi_version != RESPAWNLAB_ABI_VERSION) {
+    throw InputError(source, fmt::format("its ABI version is {}, but abi_version must be {}",
+                                         api->abi_version, RESPAWNLAB_ABI_VERSION));
+  }
+  for (const auto& [name, missing] :
+       {std::pair{"create", api->create == nullptr}, std::pair{"destroy", api->destroy == nullptr},
+        std::pair{"save", api->save == nullptr}, std::pair{"clear", api->clear == nullptr},
+        std::pair{"respawn", api->respawn == nullptr}, std::pair{"size", api->size == nullptr},
+        std::pair{"at", api->at == nullptr}}) {
+    if (missing) throw InputError(source, fmt::format("its function '{}' is null", name));
+  }
+  return *api;
+}
+
 /// Calls into the candidate.
 template <class Function, class... Arguments>
 decltype(auto) call(CallMonitor* monitor, const char* name, Function function,
@@ -126,35 +157,6 @@ class CandidateSubject final : public Subject {
 
 UserCode candidate_code(Arguments files, std::string_view flags) {
   return {std::move(files), words_in(flags), "respawnlab/candidate.h", candidate_header()};
-}
-
-const respawnlab_candidate& load_candidate(const std::string& library, const std::string& source) {
-  void* handle = dlopen(library.c_str(), RTLD_NOW | RTLD_LOCAL);
-  if (handle == nullptr) {
-    std::string_view why = dlerror();
-    if (why.starts_with(library + ": ")) why.remove_prefix(library.size() + 2);
-    throw InputError(source, fmt::format("cannot be loaded: {}", why));
-  }
-  void* symbol = dlsym(handle, "respawnlab_get_candidate");
-  if (symbol == nullptr) {
-    throw InputError(source,
-                     "the symbol respawnlab_get_candidate is missing; define it as "
-                     "<respawnlab/candidate.h> declares it");
-  }
-  const respawnlab_candidate* api = reinterpret_cast<decltype(&respawnlab_get_candidate)>(symbol)();
-  if (api == nullptr) throw InputError(source, "respawnlab_get_candidate() returns null");
-  if (api->abi_version != RESPAWNLAB_ABI_VERSION) {
-    throw InputError(source, fmt::format("its ABI version is {}, but abi_version must be {}",
-                                         api->abi_version, RESPAWNLAB_ABI_VERSION));
-  }
-  for (const auto& [name, missing] :
-       {std::pair{"create", api->create == nullptr}, std::pair{"destroy", api->destroy == nullptr},
-        std::pair{"save", api->save == nullptr}, std::pair{"clear", api->clear == nullptr},
-        std::pair{"respawn", api->respawn == nullptr}, std::pair{"size", api->size == nullptr},
-        std::pair{"at", api->at == nullptr}}) {
-    if (missing) throw InputError(source, fmt::format("its function '{}' is null", name));
-  }
-  return *api;
 }
 
 std::unique_ptr<Subject> make_candidate(const Rules& rules, const std::string& library,

@@ -102,11 +102,6 @@ class Turn {
   double sin_;
 };
 
-/// The gap from `value` to the next float away from zero.
-inline float ulp(float value) {
-  return std::nextafter(std::abs(value), INFINITY) - std::abs(value);
-}
-
 /// Within 1e-6 of unit length a direction keeps its bits, because rounding decides the rules.
 /// One with no length, or no finite one, stays as it is.
 inline vec3 as_direction(vec3 given) {

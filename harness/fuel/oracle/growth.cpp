@@ -28,7 +28,7 @@ struct Parked {
   Movement movement_of(const Call& call) const {
     const VehicleState& now = call.vehicle;
     const float spread = sed(glm::min(low, now.position), glm::max(high, now.position));
-    if (!still_since || world_version != call.world_version ||
+    if (!still_since || world_version != call.input.world_version ||
         !(spread <= square(kTrembleSpread)) ||
         !std::ranges::equal(points, call.tick->points, &SavePoint::has_same_flaws)) {
       return Movement::kMoves;
@@ -67,7 +67,7 @@ CheckResult parked_flat(const Call& call, InvariantState& state) {
   parked.high = stays ? glm::max(parked.high, here) : here;
   parked.saves = (stays ? parked.saves : 0) + call.added();
   parked.vehicle = call.vehicle;
-  parked.world_version = call.world_version;
+  parked.world_version = call.input.world_version;
   parked.points = call.tick->points;
 
   const std::uint64_t still_ticks = call.past.ticks - since + 1;

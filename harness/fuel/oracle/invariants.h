@@ -25,14 +25,12 @@ struct Call {
 
   Kind kind;
   const Tuning& tuning;
-  const VehicleState& vehicle;
+  const FrameInput& input;
   const World& world;
   const ListHistory& past;
+  bool has_extreme = false;  ///< A number of the state is non-finite or huge.
+  const VehicleState& vehicle = input.vehicle;
   const ListMirror& before = past.list;  ///< The list as the call found it.
-  bool has_extreme = false;              ///< A number of the state is non-finite or huge.
-  bool world_changes = false;
-  std::uint32_t world_version = 0;
-  bool recorded = false;
   std::size_t size_after = 0;
   std::int64_t heap_after = 0;  ///< Bytes, from any start.
 

@@ -6,7 +6,7 @@
 namespace respawn::fuel {
 
 /// How many of the kept entries must be the newest of the list before.
-std::size_t ListMirror::known_kept(std::size_t kept, std::size_t added) const {
+std::size_t ListMirror::surely_kept(std::size_t kept, std::size_t added) const {
   return std::min(kept, std::max(never_dropped_, added + 1) - added);
 }
 
@@ -16,7 +16,7 @@ bool ListMirror::keeps_newest(const Subject& list, std::size_t kept, std::size_t
 
 /// `tail` is the end of a list of `count` entries.
 void ListMirror::add_change(std::span<const vec3> tail, std::size_t count, std::size_t added) {
-  ListChange& change = changes_[fitting_++];
+  ListChange& change = changes_[change_count_++];
   change.dropped = size_ + added - count;
   change.added = added;
   change.leaves_gap = false;
@@ -32,29 +32,29 @@ void ListMirror::find_changes(const Subject& list, std::size_t count, std::size_
        ++added) {
     const std::size_t kept = count - added;
     if (kept > 0 && !same_place(tail[tail.size() - 1 - added], newest())) continue;
-    if (kept > 0 && kept < size_ && !keeps_newest(list, kept, known_kept(kept, added) - 1))
+    if (kept > 0 && kept < size_ && !keeps_newest(list, kept, surely_kept(kept, added) - 1))
       continue;
     add_change(tail, count, added);
   }
 }
 
 std::span<const ListChange> ListMirror::explain(const Subject& list) {
-  fitting_ = 0;
+  change_count_ = 0;
   const std::size_t count = list.size();
   find_changes(list, count, 3);
-  if (fitting_ == 0) find_odd_changes(list, count);
-  if (fitting_ > 1) rule_out_repeats(list, count);
-  return std::span(changes_).first(fitting_);
+  if (change_count_ == 0) find_odd_changes(list, count);
+  if (change_count_ > 1) rule_out_repeats(list, count);
+  return std::span(changes_).first(change_count_);
 }
 
 /// A list that repeats itself, as a parked vehicle's does, shows its change where the pattern ends.
 void ListMirror::rule_out_repeats(const Subject& list, std::size_t count) {
-  for (std::size_t i = fitting_; i-- > 0 && fitting_ > 1;) {
+  for (std::size_t i = change_count_; i-- > 0 && change_count_ > 1;) {
     const std::size_t kept = count - changes_[i].added;
-    for (std::size_t depth = 1; depth < known_kept(kept, changes_[i].added); ++depth) {
+    for (std::size_t depth = 1; depth < surely_kept(kept, changes_[i].added); ++depth) {
       if (keeps_newest(list, kept, depth)) continue;
-      std::shift_left(&changes_[i], changes_.data() + fitting_, 1);
-      --fitting_;
+      std::shift_left(&changes_[i], changes_.data() + change_count_, 1);
+      --change_count_;
       break;
     }
   }
@@ -63,9 +63,9 @@ void ListMirror::rule_out_repeats(const Subject& list, std::size_t count) {
 /// Of a tick that broke the rules: it added too many entries, or dropped a new one.
 void ListMirror::find_odd_changes(const Subject& list, std::size_t count) {
   find_changes(list, count, ListChange::kMaxAdded);
-  if (fitting_ > 0 && changes_[0].added < count) return;
+  if (change_count_ > 0 && changes_[0].added < count) return;
   // Any short list could be all new, so that is the last thing to believe of one.
-  fitting_ = 0;
+  change_count_ = 0;
   explain_by_gaps(list);
 }
 
@@ -76,10 +76,10 @@ std::span<const ListChange> ListMirror::explain_by_gaps(const Subject& list) {
     std::vector<vec3> tail(added);
     list.read(count - added, tail);
     add_change(tail, count, added);
-    changes_[fitting_ - 1].leaves_gap = added < count;
+    changes_[change_count_ - 1].leaves_gap = added < count;
     break;
   }
-  return std::span(changes_).first(fitting_);
+  return std::span(changes_).first(change_count_);
 }
 
 Finding ListMirror::scrambled(const Subject& list) const {
@@ -100,7 +100,7 @@ Finding ListMirror::scrambled(const Subject& list) const {
 
 void ListMirror::forget_oldest(const Subject& list, std::size_t kept, std::size_t added) {
   const std::size_t latest = entries_.size() - kept;
-  if (kept == known_kept(kept, added)) {
+  if (kept == surely_kept(kept, added)) {
     first_ = latest;
   } else {
     const vec3 oldest = list.at(0);
@@ -117,15 +117,15 @@ void ListMirror::apply(const ListChange& change, const Subject& list, const Worl
   // Where a long pattern hides what was added, the copy must have all that might have been.
   const bool is_long =
       size_ - change.dropped + change.added > std::max(never_dropped_, ListChange::kMaxAdded);
-  const ListChange& widest = is_long ? changes_[fitting_ - 1] : change;
-  const std::size_t kept = size_ - widest.dropped;
-  if (widest.leaves_gap) {
-    keep_only(list, kept, 0);
-  } else if (widest.dropped > 0) {
-    forget_oldest(list, kept, widest.added);
+  const ListChange& most_added = is_long ? changes_[change_count_ - 1] : change;
+  const std::size_t kept = size_ - most_added.dropped;
+  if (most_added.leaves_gap) {
+    match_entries(list, kept, 0);
+  } else if (most_added.dropped > 0) {
+    forget_oldest(list, kept, most_added.added);
   }
-  for (const vec3 point : widest.saved()) entries_.push_back({point, world.is_water(point)});
-  size_ = kept + widest.added;
+  for (const vec3 point : most_added.saved()) entries_.push_back({point, world.is_water(point)});
+  size_ = kept + most_added.added;
 }
 
 bool ListMirror::starts_with(const Subject& list, std::size_t count) const {
@@ -141,8 +141,8 @@ void ListMirror::truncate(std::size_t count) {
 
 /// Keeps what the first `count` entries of `list` are, of which the last `intact` must be its own
 /// newest. Returns the index of an entry that it cannot find, and is of no more use then.
-std::optional<std::size_t> ListMirror::keep_only(const Subject& list, std::size_t count,
-                                                 std::size_t intact) {
+std::optional<std::size_t> ListMirror::match_entries(const Subject& list, std::size_t count,
+                                                     std::size_t intact) {
   const std::size_t start = entries_.size() - count;
   std::size_t next = entries_.size();
   std::array<vec3, 64> block;
@@ -164,7 +164,7 @@ std::optional<std::size_t> ListMirror::keep_only(const Subject& list, std::size_
 
 std::optional<ListMirror> ListMirror::after_removal(const Subject& list, std::size_t count) const {
   ListMirror after = *this;
-  if (count > size_ || after.keep_only(list, count, 0)) return std::nullopt;
+  if (count > size_ || after.match_entries(list, count, 0)) return std::nullopt;
   return after;
 }
 
@@ -174,7 +174,7 @@ std::optional<Finding> ListMirror::audit(const Subject& list) {
     return Finding{fmt::format("the size stays {} between calls", size_),
                    fmt::format("it is {}", count)};
   }
-  const std::optional<std::size_t> stray = keep_only(list, size_, never_dropped_);
+  const std::optional<std::size_t> stray = match_entries(list, size_, never_dropped_);
   if (!stray) return std::nullopt;
   const std::string found = describe(list.at(*stray));
   if (!is_exact()) {

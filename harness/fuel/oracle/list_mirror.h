@@ -74,15 +74,15 @@ class ListMirror {
     bool in_water;
   };
 
-  std::size_t known_kept(std::size_t kept, std::size_t added) const;
+  std::size_t surely_kept(std::size_t kept, std::size_t added) const;
   bool keeps_newest(const Subject& list, std::size_t kept, std::size_t depth) const;
   void add_change(std::span<const vec3> tail, std::size_t count, std::size_t added);
   void find_changes(const Subject& list, std::size_t count, std::size_t most);
   [[gnu::noinline]] void find_odd_changes(const Subject& list, std::size_t count);
   [[gnu::noinline]] void rule_out_repeats(const Subject& list, std::size_t count);
   void forget_oldest(const Subject& list, std::size_t kept, std::size_t added);
-  [[gnu::noinline]] std::optional<std::size_t> keep_only(const Subject& list, std::size_t count,
-                                                         std::size_t intact);
+  [[gnu::noinline]] std::optional<std::size_t> match_entries(const Subject& list, std::size_t count,
+                                                             std::size_t intact);
 
   std::size_t never_dropped_;
   std::vector<Entry> entries_;
@@ -90,7 +90,7 @@ class ListMirror {
   std::size_t size_ = 0;
   std::size_t effort_so_far_ = 0;
   std::array<ListChange, ListChange::kMaxAdded + 2> changes_;
-  std::size_t fitting_ = 0;
+  std::size_t change_count_ = 0;
 };
 
 }  // namespace respawn::fuel

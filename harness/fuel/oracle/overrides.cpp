@@ -1,5 +1,6 @@
 #include "harness/fuel/oracle/overrides.h"
 
+#include "harness/fuel/oracle/run.h"
 #include "harness/io/text.h"
 #include "respawn/fuel/fleet.h"
 
@@ -41,6 +42,41 @@ float value_of(const Setting& setting, std::string_view text) {
   if (setting.name != "capacity") return value;
   if (value != std::floor(value)) throw refusal("a whole number");
   return std::clamp(value, 0.0f, 1e9f);  // for core to refuse
+}
+
+constexpr float kMaxDriveSeconds = 600;
+
+/// Empty if the drive and its reset go as they must. Only the whole drive needs to have saved
+/// twice.
+std::string fault_of_drive(const Rules& rules, const std::string& scenario, bool is_whole) {
+  const Tuning& tuning = rules.tuning;
+  const char* refusal = nullptr;  // why a tick could not save the vehicle's own position
+  Causes other_deaths = 0;
+  int saving_ticks = 0;
+  bool found_entry = false;
+  const auto on_frame = [&](const FrameResult& frame) {
+    other_deaths |= frame.death.causes & ~Causes{kReset};
+    found_entry = frame.respawn && frame.respawn->source == Respawn::Source::kList;
+  };
+  const auto on_call = [&](const Call& call) {
+    if (call.added() > 0) ++saving_ticks;
+    if (call.kind == Call::kSave && call.tick->points[0].refused != nullptr)
+      refusal = call.tick->points[0].refused;
+  };
+  ModelSubject model(rules);
+  run(model, parse_scenario(scenario), {{InvariantSet()}, Rounding::kNearest, on_frame, on_call});
+
+  if (other_deaths != 0)
+    return fmt::format("the vehicle dies ({})", joined(cause_names(other_deaths)));
+  if (refusal != nullptr) return "nothing is saved, because " + with_numbers(refusal, tuning);
+  const std::string apart = fmt::format("spacing={}, travel_gate={} and save_interval={}",
+                                        tuning.spacing, tuning.travel_gate, tuning.save_interval);
+  if (!found_entry) {
+    return fmt::format(
+        "the reset finds no entry: search_radius={} is too small for far_ahead={}, {}",
+        tuning.search_radius, tuning.far_ahead, apart);
+  }
+  return is_whole && saving_ticks < 2 ? "only the first tick saves, given " + apart : "";
 }
 
 }  // namespace
@@ -95,6 +131,37 @@ Json Overrides::json() const {
   for (const Setting* setting : named_)
     all[std::string(setting->name)] = as_typed(static_cast<float>(setting->get(values_)));
   return all;
+}
+
+Invariants invariants_with_plain_drive() {
+  static const std::vector<Invariant> rows = [] {
+    std::vector<Invariant> all(kInvariantTable.begin(), kInvariantTable.end());
+    all.push_back({"plain-drive", "with these numbers a drive saves, and a reset finds it", true});
+    return all;
+  }();
+  return rows;
+}
+
+CheckResult judge_plain_drive(const Rules& rules) {
+  const Tuning& tuning = rules.tuning;
+  // At 10 m/s, or slower in a game whose distances are all smaller than FUEL's.
+  const float speed = std::clamp(
+      std::max({tuning.spacing, tuning.travel_gate, farthest_ahead(tuning)}), 0.01f, 10.0f);
+  const float height = std::max(0.0f, std::ceil(tuning.min_y + 1));
+  const auto seconds =
+      static_cast<int>(std::clamp(0.9f * tuning.area_extent / speed, 1.0f, kMaxDriveSeconds));
+  for (int until = 1; until <= seconds; ++until) {
+    const std::string scenario = fmt::format(
+        "scenario 1\ndrive 0 {} 0 facing 1 0 0 at {} for {} s\nreset\n", height, speed, until);
+    const std::string fault = fault_of_drive(rules, scenario, until == seconds);
+    if (fault.empty()) continue;
+    // `replay` does not judge the numbers, so only the whole command repeats this.
+    return Finding{.expected = "a drive on level ground saves, and a reset after it finds an entry",
+                   .happened = "with the numbers of --set, " + fault,
+                   .counterexample = scenario,
+                   .replays = false};
+  }
+  return kHolds;
 }
 
 }  // namespace respawn::fuel

@@ -1,3 +1,4 @@
+// A user's own numbers, from --set.
 #pragma once
 #include "harness/engine/verdict.h"
 #include "harness/fuel/model/rules.h"

@@ -85,7 +85,7 @@ CheckResult search_rules(const Call& call, InvariantState& /*state*/) {
 
 CheckResult safe_respawn(const Call& call, InvariantState& /*state*/) {
   if (call.kind != Call::kRespawn || !call.dropped_only_newest || !call.past.last_good ||
-      call.world_changes)
+      call.input.world_changes)
     return kNotExercised;
   // A recording knows of water only by the row that produced a position.
   const vec3 at = call.respawn;
@@ -103,7 +103,7 @@ CheckResult safe_respawn(const Call& call, InvariantState& /*state*/) {
 
 CheckResult safe_on_use(const Call& call, InvariantState& /*state*/) {
   const std::optional<vec3>& last_good = call.past.last_good;
-  if (call.kind != Call::kRespawn || call.recorded || !last_good ||
+  if (call.kind != Call::kRespawn || call.input.recorded || !last_good ||
       !call.past.last_good_is_latest || hazard_at(*last_good, call.world, call.tuning) != nullptr)
     return kNotExercised;
   const vec3 at = call.respawn;

@@ -100,20 +100,9 @@ std::optional<vec3> Run::play(const FrameInput& input, const World& world) {
 }
 
 Call Run::call_of(Call::Kind kind, const FrameResult& frame) {
-  const VehicleState& vehicle = frame.input.vehicle;
-  const bool has_extreme =
-      kind != Call::kClear && has_extreme_value(vehicle, tuning_);  // a clear is told nothing
-  const ListHistory& past = list_.past;
-  return {kind,
-          tuning_,
-          vehicle,
-          frame.world,
-          past,
-          past.list,
-          has_extreme,
-          frame.input.world_changes,
-          frame.input.world_version,
-          frame.input.recorded};
+  // A clear is told nothing of the vehicle.
+  const bool has_extreme = kind != Call::kClear && has_extreme_value(frame.input.vehicle, tuning_);
+  return {kind, tuning_, frame.input, frame.world, list_.past, has_extreme};
 }
 
 void Run::take_steps(FrameResult& frame) {

@@ -95,13 +95,15 @@ class Run final : public FrameSink {
   void audit(std::size_t effort);
   void record(std::size_t row, Finding&& finding);
   std::int64_t heap_bytes() const;
+  /// Whether in-bounds is broken, after which nothing is judged.
   bool faulted() const { return open_.none(); }
 
   Subject& subject_;
   const Tuning& tuning_ = subject_.rules().tuning;
   RunOptions options_;
-  InvariantSet open_ = options_.judging.invariants.set(kInBounds);
-  InvariantSet held_;  // at the latest call
+  InvariantSet open_ =
+      InvariantSet(options_.judging.invariants).set(kInBounds);  // judged, and not yet broken
+  InvariantSet held_;                                            // at the latest call
   Outcome outcome_{{std::vector<Verdict>(kInvariantTable.size())}};
   List list_ = new_list();
   SaveClock clock_{tuning_};

@@ -4,7 +4,7 @@
 namespace respawn::fuel {
 namespace {
 
-std::string name_of(std::size_t point, const Call& call) {
+std::string point_name(std::size_t point, const Call& call) {
   const std::string where = describe(call.tick->points[point].at);
   if (point == 0) return "the vehicle's position " + where;
   return fmt::format("the point {:g} m ahead, {},", distances_ahead(call.tuning)[point], where);
@@ -34,15 +34,15 @@ CheckResult save_rules(const Call& call, InvariantState& /*state*/) {
   switch (reading.fault) {
     case TickFault::kSavedTooNear:
       return Finding{
-          fmt::format("{} is skipped: it {}", name_of(reading.point, call), gap()),
+          fmt::format("{} is skipped: it {}", point_name(reading.point, call), gap()),
           fmt::format("a point under {:g} m from the newest entry is saved", call.tuning.spacing)};
     case TickFault::kSavedRefused:
-      return Finding{
-          name_of(reading.point, call) + " is skipped: " + with_numbers(point.refused, call.tuning),
-          "a point is saved although " + with_numbers(point.refused, call.tuning)};
+      return Finding{point_name(reading.point, call) +
+                         " is skipped: " + with_numbers(point.refused, call.tuning),
+                     "a point is saved although " + with_numbers(point.refused, call.tuning)};
     case TickFault::kSkipped:
       return Finding{
-          name_of(reading.point, call) + " is saved: it passes every check, and " + gap(),
+          point_name(reading.point, call) + " is saved: it passes every check, and " + gap(),
           "a point that the game saves is skipped"};
     case TickFault::kForeignPoint:
       return foreign_point(call);
@@ -76,7 +76,7 @@ CheckResult safe_saves(const Call& call, InvariantState& /*state*/) {
     const SavePoint& point = call.tick->points[i];
     if (!call.reading.saves(i) || point.flaw() == nullptr) continue;
     const std::string why = with_numbers(point.flaw(), call.tuning);
-    return Finding{name_of(i, call) + " is skipped: " + why,
+    return Finding{point_name(i, call) + " is skipped: " + why,
                    describe(point.at) + " is saved although " + why};
   }
   return kHolds;

@@ -83,14 +83,15 @@ TickReading Tick::read(std::span<const ListChange> changes) const {
   const Side clear = before.size() == 0
                          ? Side::kEither
                          : side_of(points[0].at, before.newest(), tuning.clear_distance);
-  TickReading best = read(changes.front(), clear);
+  TickReading best = read_one(changes.front(), clear);
   for (std::size_t i = 1; i < changes.size() && best.fault != TickFault::kNone; ++i) {
-    if (const TickReading other = read(changes[i], clear); other.fault < best.fault) best = other;
+    if (const TickReading other = read_one(changes[i], clear); other.fault < best.fault)
+      best = other;
   }
   return best;
 }
 
-TickReading Tick::read(const ListChange& change, Side clear) const {
+TickReading Tick::read_one(const ListChange& change, Side clear) const {
   using enum TickFault;
   const std::size_t kept = before.size() - change.dropped;
   const bool cleared = kept == 0 && (clear == Side::kOver || clear == Side::kEither);
@@ -120,12 +121,6 @@ TickReading Tick::read(const ListChange& change, Side clear) const {
   return best;
 }
 
-ListTail Tick::start(const TickReading& reading) const {
-  const std::size_t size = reading.from_empty ? 0 : before.size();
-  return {size > 0 ? &before.newest() : nullptr, size > 1 ? &before.newest(1) : nullptr,
-          near_last_save};
-}
-
 /// As the subject rounded it, unless the same tick dropped it again.
 const vec3& Tick::entry_for(const TickReading& reading, std::size_t point) const {
   const std::size_t later = kBitsSet[reading.saved >> (point + 1)];
@@ -139,11 +134,11 @@ TickReading Tick::follow(TickReading reading) const {
     if (reading.saves(i) && !nearly_same_place(entry_for(reading, i), points[i].at, tuning))
       return {reading.change, TickFault::kForeignPoint};
   }
-  ListTail tail = start(reading);
+  ListTail tail = tail_at(reading, 0);
   for (std::uint8_t i = 0; i < 3 && reading.fault == TickFault::kNone; ++i) {
     reading.point = i;
     if (reading.saves(i)) {
-      reading.fault = judge_save(reading, i, tail);
+      reading.fault = fault_of_saving(reading, i, tail);
       tail.push(entry_for(reading, i));
     } else if (allowance(i, tail) == Allowance::kNone) {
       reading.fault = TickFault::kSkipped;
@@ -153,14 +148,17 @@ TickReading Tick::follow(TickReading reading) const {
 }
 
 ListTail Tick::tail_at(const TickReading& reading, std::size_t point) const {
-  ListTail tail = start(reading);
+  const std::size_t size = reading.from_empty ? 0 : before.size();
+  ListTail tail{size > 0 ? &before.newest() : nullptr, size > 1 ? &before.newest(1) : nullptr,
+                near_last_save};
   for (std::size_t i = 0; i < point; ++i) {
     if (reading.saves(i)) tail.push(entry_for(reading, i));
   }
   return tail;
 }
 
-TickFault Tick::judge_save(const TickReading& reading, std::size_t i, const ListTail& tail) const {
+TickFault Tick::fault_of_saving(const TickReading& reading, std::size_t i,
+                                const ListTail& tail) const {
   const SavePoint& point = points[i];
   if (tail.newest == nullptr) return TickFault::kNone;
   // The subject may have measured from the point as it rounds it, as we do, or not rounded at all.

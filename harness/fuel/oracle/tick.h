@@ -87,12 +87,11 @@ struct Tick {
   /// What the point of that number found, by that reading.
   ListTail tail_at(const TickReading& reading, std::size_t point) const;
   Allowance allowance(std::size_t i, const ListTail& tail) const;
-  TickFault judge_save(const TickReading& reading, std::size_t i, const ListTail& tail) const;
+  TickFault fault_of_saving(const TickReading& reading, std::size_t i, const ListTail& tail) const;
 
  private:
-  TickReading read(const ListChange& change, Side clear) const;
+  TickReading read_one(const ListChange& change, Side clear) const;
   TickReading follow(TickReading reading) const;
-  ListTail start(const TickReading& reading) const;
   const vec3& entry_for(const TickReading& reading, std::size_t point) const;
 };
 

@@ -70,7 +70,7 @@ std::vector<RespawnRecord> respawns_of(Subject& subject, const Scenario& scenari
   return game.respawns;
 }
 
-std::optional<Finding> first_difference(Subject& subject, const Scenario& scenario) {
+std::optional<Finding> respawn_that_differs(Subject& subject, const Scenario& scenario) {
   constexpr unsigned kRepeats = 24;
   const std::vector<RespawnRecord> unobserved = respawns_of(subject, scenario, false);
   if (unobserved.empty()) return std::nullopt;
@@ -100,7 +100,7 @@ void judge_unobserved(Subject& subject, const Scenario& scenario, Outcome& outco
       must_stop())
     return;
   try {
-    if (std::optional<Finding> found = first_difference(subject, scenario))
+    if (std::optional<Finding> found = respawn_that_differs(subject, scenario))
       outcome.rows[row_of("search-rules")].add(std::move(*found));
     subject.close();
   } catch (const SubjectFault& fault) {

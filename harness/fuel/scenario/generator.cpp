@@ -5,7 +5,7 @@
 namespace respawn::fuel {
 namespace {
 
-constexpr std::size_t kMaxSteps = 48;
+constexpr std::size_t kMaxDrawnSteps = 48;
 
 class Generator {
  public:
@@ -29,7 +29,7 @@ class Generator {
       left -= work_of({next}, scenario.rate);
       if (left < 0) break;
       scenario.steps.push_back(std::move(next));
-    } while (left >= 1 && !dice_.exhausted() && scenario.steps.size() < kMaxSteps);
+    } while (left >= 1 && !dice_.exhausted() && scenario.steps.size() < kMaxDrawnSteps);
     if (scenario.steps.empty()) scenario.steps.emplace_back().seconds = 1;
     return scenario;
   }

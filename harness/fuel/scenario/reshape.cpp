@@ -47,7 +47,7 @@ void cut_unrolled(Scenario& scenario, double time) {
 }
 
 void state_first_pose(Scenario& scenario) {
-  if (scenario.steps.front().action >= Action::kRestart)
+  if (!has_pose(scenario.steps.front().action))
     scenario.steps.insert(scenario.steps.begin(), Step{Action::kTeleport});
   Step& first = scenario.steps.front();
   first.position = first.position.value_or(vec3(0));

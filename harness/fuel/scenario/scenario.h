@@ -31,6 +31,7 @@ constexpr bool clears(Action action) {
   return action >= Action::kHub && action <= Action::kMission;
 }
 constexpr bool has_frames(Action action) { return action < Action::kTeleport; }
+constexpr bool has_pose(Action action) { return action < Action::kRestart; }
 constexpr bool has_speed(Action action) {
   return action == Action::kDrive || action == Action::kLap || action == Action::kJump ||
          action == Action::kRoll;

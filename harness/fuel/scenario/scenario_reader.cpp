@@ -255,7 +255,7 @@ class ScenarioReader {
 
   Step read_step(Action action, Words& words, std::size_t depth) {
     if (++steps_read_ > kMaxSteps) throw words.error(over_limit(kMaxSteps, "steps"));
-    Step step = action >= Action::kRestart ? Step{action} : StepReader(action, words).read();
+    Step step = has_pose(action) ? StepReader(action, words).read() : Step{action};
     step.line = lines_.line_number();
     if (action != Action::kRepeat) return step;
     if (depth == kMaxNesting) throw words.error(over_limit(kMaxNesting, "nested repeats"));

@@ -55,7 +55,7 @@ void offer_origin(Scenario& scenario, Edits& edits) {
 
 /// Folds `second` into `first`: as more of the same, or in its place with its pose and its time.
 bool offer_merge(Step& first, Step second, Edits& edits) {
-  if (first.action >= Action::kRestart || second.action >= Action::kRestart) return false;
+  if (!has_pose(first.action) || !has_pose(second.action)) return false;
   if (is_hold(first.action) && is_hold(second.action)) {
     second.seconds += first.seconds;
     if (edits.offer()) {

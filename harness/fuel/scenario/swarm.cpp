@@ -1,6 +1,7 @@
 // Swarm testing: each scenario has only some of the features, and so stays in one regime.
 #include "harness/fuel/scenario/generator.h"
 #include "harness/fuel/scenario/player.h"
+#include "harness/fuel/scenario/reshape.h"
 
 namespace respawn::fuel {
 namespace {
@@ -26,8 +27,16 @@ class Swarm {
   void thin_out(Scenario& scenario) {
     if (!one_in(4)) scenario.regions.clear();
     const vec3 home = scenario.steps.front().position.value_or(vec3(0));
-    const Kept kept{one_in(2), one_in(2), one_in(2), one_in(2) ? 1 : magnitude(1e-3, 30)};
-    thin_out(scenario.steps, kept);
+    const bool keeps_places = one_in(2);
+    const bool keeps_turns = one_in(2);
+    const bool keeps_conditions = one_in(2);
+    const float speed_factor = one_in(2) ? 1 : magnitude(1e-3, 30);
+    for_each_step(scenario.steps, [&](Step& step) {
+      if (!keeps_places && step.action != Action::kTeleport) step.position.reset();
+      if (!keeps_turns) step.facing.reset();
+      if (!keeps_conditions) clear_overrides(step);
+      step.speed *= speed_factor;
+    });
     if (has_frames(scenario.steps.front().action)) scenario.steps.front().position = home;
   }
 
@@ -64,27 +73,10 @@ class Swarm {
   }
 
  private:
-  struct Kept {
-    bool jumps_in_place;
-    bool turns;
-    bool conditions;
-    float speed_factor;
-  };
-
   float share() { return static_cast<float>(random_.between(0, 1)); }
 
   float magnitude(double low, double high) {
     return static_cast<float>(random_.log_uniform(low, high));
-  }
-
-  static void thin_out(std::vector<Step>& steps, const Kept& kept) {
-    for (Step& step : steps) {
-      if (!kept.jumps_in_place && step.action != Action::kTeleport) step.position.reset();
-      if (!kept.turns) step.facing.reset();
-      if (!kept.conditions) clear_overrides(step);
-      step.speed *= kept.speed_factor;
-      thin_out(step.body, kept);
-    }
   }
 
   Region box_near(vec3 centre) {

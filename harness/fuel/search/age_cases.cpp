@@ -2,6 +2,7 @@
 #include <numbers>
 
 #include "harness/fuel/oracle/tolerance.h"
+#include "harness/fuel/scenario/reshape.h"
 #include "harness/fuel/search/directed.h"
 
 namespace respawn::fuel {
@@ -9,14 +10,6 @@ namespace {
 
 std::string repeated(std::size_t times, const std::string& steps) {
   return fmt::format("repeat {}\n{}end\n", times, steps);
-}
-
-/// A restart would make the list young again.
-void clear_for_restart(std::vector<Step>& steps) {
-  for (Step& step : steps) {
-    if (step.action == Action::kRestart) step = {.action = Action::kHub, .airborne = true};
-    clear_for_restart(step.body);
-  }
 }
 
 /// To and fro over the whole map, dying all the way, for whatever a subject keeps by place.
@@ -87,7 +80,10 @@ std::string deaths_in_hazards(const Tuning& tuning, std::size_t deaths) {
 
 /// Plays `next` from `start` seconds on. Returns when it ends.
 double append(Scenario& whole, double start, Scenario next) {
-  clear_for_restart(next.steps);
+  for_each_step(next.steps, [](Step& step) {
+    // A restart would make the list young again.
+    if (step.action == Action::kRestart) step = {.action = Action::kHub, .airborne = true};
+  });
   const double length = frames_in(next.steps, next.rate) / next.rate;
   for (Region region : next.regions) {
     region.from += start;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "harness/engine/dice.h"
+#include "harness/fuel/model/geometry.h"
 #include "harness/fuel/model/rounding.h"
 #include "harness/fuel/model/rules.h"
 #include "harness/fuel/scenario/scenario.h"
@@ -128,5 +129,20 @@ struct Drives {
         0.95f * tuning.search_radius, 2 * stride, speed, entries);
   }
 };
+
+/// Whether a parked vehicle keeps saving is decided by how its far point rounds.
+struct Pose {
+  vec3 position;
+  vec3 forward;
+};
+
+/// Poses with |x| and |z| from `inner` to `outer`, at heights from kLowest to kHighest but no
+/// farther from 0 than `outer`, and any heading and pitch that the rules let save.
+std::vector<Pose> random_poses(Random& random, std::size_t count, float inner, float outer,
+                               const Tuning& tuning);
+
+/// The squared distance from each pose to its farthest point, as floats make it.
+std::vector<float> stretches(const std::vector<Pose>& poses, const Tuning& tuning,
+                             Rounding rounding);
 
 }  // namespace respawn::fuel

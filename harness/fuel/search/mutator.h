@@ -8,8 +8,8 @@ namespace respawn::fuel {
 struct InputBudget {
   double frames;       ///< Of ordinary inputs.
   double long_frames;  ///< More for each, spent now and then on a run that can wrap a 16-bit count.
-  std::uint32_t
-      extreme_odds;  ///< One input in this many has a non-finite or huge value; 0 for none.
+  /// One input in this many has a non-finite or huge value; 0 for none.
+  std::uint32_t extreme_odds;
 };
 
 /// libFuzzer asks for a crossover every other time. One of this many gets it.

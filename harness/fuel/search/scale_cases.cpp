@@ -1,9 +1,11 @@
 // Directed cases whose point is their number: many poses, many saves, every fill level.
+#include <algorithm>
+#include <numbers>
 #include <numeric>
 
+#include "harness/fuel/model/list_model.h"
 #include "harness/fuel/oracle/tolerance.h"
 #include "harness/fuel/search/directed.h"
-#include "harness/fuel/search/parked_poses.h"
 
 namespace respawn::fuel {
 namespace {
@@ -25,6 +27,42 @@ std::vector<Pose> most_stretched(const std::vector<Pose>& poses, const std::vect
 }
 
 }  // namespace
+
+std::vector<Pose> random_poses(Random& random, std::size_t count, float inner, float outer,
+                               const Tuning& tuning) {
+  const auto coordinate = [&] {
+    const double sign = random.one_in(2) ? 1 : -1;
+    return sign * random.between(inner, outer);
+  };
+  // The whole hundredths within the limits.
+  const double lowest_rise = std::clamp(std::ceil(100.0 * tuning.min_forward_y) / 100, -1.0, 1.0);
+  const double highest_rise =
+      std::clamp(std::ceil(100.0 * tuning.max_forward_y - 1) / 100, lowest_rise, 1.0);
+  std::vector<Pose> poses(count);
+  for (Pose& pose : poses) {
+    const double x = coordinate();
+    const double z = coordinate();
+    const double y = random.between(std::max(kLowest, -outer), std::min(kHighest, outer));
+    const double heading = random.between(0, 2 * std::numbers::pi);
+    const double rise = random.one_in(2) ? 0 : random.between(lowest_rise, highest_rise);
+    const double level = std::sqrt(1 - rise * rise);
+    pose = {glm::dvec3(x, y, z),
+            glm::dvec3(level * std::cos(heading), rise, level * std::sin(heading))};
+  }
+  return poses;
+}
+
+std::vector<float> stretches(const std::vector<Pose>& poses, const Tuning& tuning,
+                             Rounding rounding) {
+  const RoundingScope scope(rounding);
+  std::vector<float> found;
+  found.reserve(poses.size());
+  for (const Pose& pose : poses) {
+    const auto points = save_points({.position = pose.position, .forward = pose.forward}, tuning);
+    found.push_back(std::max(sed(points[1], points[0]), sed(points[2], points[0])));
+  }
+  return found;
+}
 
 Scripts parked_cases(const Tuning& tuning, Random& random, Rounding rounding) {
   const float extent = tuning.area_extent;

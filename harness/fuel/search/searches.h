@@ -12,8 +12,8 @@ struct VerifyOptions {
   bool thorough = false;
   /// The subject comes in the first. Of a rule set, only their roundings count.
   std::vector<Build> builds;
-  InvariantSet required =
-      required_invariants();  ///< Once one is broken, the slow stages are spared.
+  /// Once one is broken, the slow stages are spared.
+  InvariantSet required = required_invariants();
 };
 
 /// The counts are summed over every scenario and build.
@@ -21,8 +21,8 @@ struct VerifyResult : Outcome {
   std::vector<std::string> builds;       ///< That were tried.
   std::vector<std::string> not_offered;  ///< By the compiler.
   bool aged = false;                     ///< It came through all of old age.
-  bool avoided_a_full_list =
-      false;  ///< It shifts so much that the longest drive stayed under full.
+  /// It shifts so much that the longest drive stayed under full.
+  bool avoided_a_full_list = false;
 };
 
 /// Searches in stages: short cases, the same in a candidate's other builds, and then old age.

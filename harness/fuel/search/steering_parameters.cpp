@@ -22,73 +22,78 @@ vec3 raised(vec3 direction, double radians) {
 }
 
 template <int kAxis>
-void move_all(ScenarioPrefix& a, float amount) {
-  translate(a.scenario, along_axis(kAxis, amount));
+void move_all(ScenarioPrefix& prefix, float amount) {
+  translate(prefix.scenario, along_axis(kAxis, amount));
 }
 
 template <int kAxis>
-void move_last(ScenarioPrefix& a, float amount) {
-  last_of(a).position = last_of(a).position.value_or(a.state.position) + along_axis(kAxis, amount);
+void move_last(ScenarioPrefix& prefix, float amount) {
+  last_of(prefix).position =
+      last_of(prefix).position.value_or(prefix.state.position) + along_axis(kAxis, amount);
 }
 
 template <int kAxis>
-void push_last(ScenarioPrefix& a, float amount) {
-  last_of(a).velocity = a.state.velocity + along_axis(kAxis, amount);
+void push_last(ScenarioPrefix& prefix, float amount) {
+  last_of(prefix).velocity = prefix.state.velocity + along_axis(kAxis, amount);
 }
 
-void lengthen_last(ScenarioPrefix& a, float amount) {
-  Step& last = last_of(a);
+void lengthen_last(ScenarioPrefix& prefix, float amount) {
+  Step& last = last_of(prefix);
   if (is_hold(last.action) && last.action != Action::kJump)
     last.seconds = std::max(1.0, std::round(last.seconds + amount));
 }
 
 /// Laps where it ends, which add to the list and stay on the map.
-void lap_before_last(ScenarioPrefix& a, float amount) {
+void lap_before_last(ScenarioPrefix& prefix, float amount) {
   if (amount < 1) return;
   const Step lap{
       .action = Action::kLap, .speed = 10.5f, .amount = 30, .seconds = std::round(amount)};
-  last_of(a).position = last_of(a).position.value_or(a.state.position);
-  last_of(a).facing = last_of(a).facing.value_or(a.state.forward);
-  a.scenario.steps.insert(a.scenario.steps.end() - 1, lap);
+  last_of(prefix).position = last_of(prefix).position.value_or(prefix.state.position);
+  last_of(prefix).facing = last_of(prefix).facing.value_or(prefix.state.forward);
+  prefix.scenario.steps.insert(prefix.scenario.steps.end() - 1, lap);
 }
 
-void wait_first(ScenarioPrefix& a, float amount) {
+void wait_first(ScenarioPrefix& prefix, float amount) {
   if (amount < 1) return;
-  const Step& first = a.scenario.steps.front();
+  const Step& first = prefix.scenario.steps.front();
   const Step wait{
       .position = first.position, .facing = first.facing, .seconds = std::round(amount)};
-  a.scenario.steps.insert(a.scenario.steps.begin(), wait);
+  prefix.scenario.steps.insert(prefix.scenario.steps.begin(), wait);
 }
 
-void repeat_all(ScenarioPrefix& a, float amount) {
-  if (amount >= 1) repeat(a.scenario.steps, 1 + static_cast<std::uint32_t>(std::lround(amount)));
+void repeat_all(ScenarioPrefix& prefix, float amount) {
+  if (amount >= 1)
+    repeat(prefix.scenario.steps, 1 + static_cast<std::uint32_t>(std::lround(amount)));
 }
 
 /// No smooth turn changes the sign of one part of a heading and keeps the other.
 template <int kAxis>
-void mirror_last(ScenarioPrefix& a, float /*amount*/) {
-  last_of(a).facing = a.state.forward - along_axis(kAxis, 2 * a.state.forward[kAxis]);
+void mirror_last(ScenarioPrefix& prefix, float /*amount*/) {
+  last_of(prefix).facing =
+      prefix.state.forward - along_axis(kAxis, 2 * prefix.state.forward[kAxis]);
 }
 
-void speed_last(ScenarioPrefix& a, float amount) {
-  if (last_of(a).action == Action::kPark) last_of(a).action = Action::kDrive;
-  if (has_speed(last_of(a).action)) last_of(a).speed += amount;
+void speed_last(ScenarioPrefix& prefix, float amount) {
+  if (last_of(prefix).action == Action::kPark) last_of(prefix).action = Action::kDrive;
+  if (has_speed(last_of(prefix).action)) last_of(prefix).speed += amount;
 }
 
 /// The water or the drop that is there, or else one that comes with the last step.
 template <Terrain kTerrain>
-void deepen(ScenarioPrefix& a, float amount) {
+void deepen(ScenarioPrefix& prefix, float amount) {
   Region everywhere{.terrain = kTerrain, .depth = amount};
   everywhere.from =
-      frames_in(std::span(a.scenario.steps).first(a.scenario.steps.size() - 1), a.scenario.rate) /
-      a.scenario.rate;
-  for (Region& region : a.scenario.regions) {
+      frames_in(std::span(prefix.scenario.steps).first(prefix.scenario.steps.size() - 1),
+                prefix.scenario.rate) /
+      prefix.scenario.rate;
+  for (Region& region : prefix.scenario.regions) {
     if (region.terrain == kTerrain) region.depth += amount;
   }
   const auto is_alike = [&](const Region& region) {
     return region.terrain == kTerrain && region.low == everywhere.low && region.until == kInfinity;
   };
-  if (std::ranges::none_of(a.scenario.regions, is_alike)) a.scenario.regions.push_back(everywhere);
+  if (std::ranges::none_of(prefix.scenario.regions, is_alike))
+    prefix.scenario.regions.push_back(everywhere);
 }
 
 // clang-format off
@@ -99,13 +104,13 @@ constexpr auto kSteeringParameters = std::to_array<SteeringParameter>({
   {20, 2e4, lengthen_last}, {20, 2e4, lap_before_last}, {20, 2e4, wait_first},
   {4, 2e3, repeat_all}, {10, 1e3, speed_last}, {1, 1, mirror_last<0>}, {1, 1, mirror_last<2>},
   {10, kHighest, deepen<Terrain::kPit>}, {1, kHighest, deepen<Terrain::kWater>},
-  {0.3, 7, [](ScenarioPrefix& a, float by) { turn(a.scenario, a.state.position, by); }},
-  {0.3, 7, [](ScenarioPrefix& a, float by) { last_of(a).facing = Turn(by)(a.state.forward); }},
-  {0.2, 2, [](ScenarioPrefix& a, float by) { last_of(a).facing = raised(a.state.forward, by); }},
-  {0.2, 4, [](ScenarioPrefix& a, float by) { last_of(a).up = raised(a.state.up, by); }},
-  {0.2, 4, [](ScenarioPrefix& a, float by) { last_of(a).up = Turn(1.57)(raised(a.state.up, by)); }},
-  {0.05, 1, [](ScenarioPrefix& a, float by) {
-    last_of(a).steepness = std::clamp(a.state.steepness + by, 0.0f, 1.0f); }},
+  {0.3, 7, [](ScenarioPrefix& prefix, float by) { turn(prefix.scenario, prefix.state.position, by); }},
+  {0.3, 7, [](ScenarioPrefix& prefix, float by) { last_of(prefix).facing = Turn(by)(prefix.state.forward); }},
+  {0.2, 2, [](ScenarioPrefix& prefix, float by) { last_of(prefix).facing = raised(prefix.state.forward, by); }},
+  {0.2, 4, [](ScenarioPrefix& prefix, float by) { last_of(prefix).up = raised(prefix.state.up, by); }},
+  {0.2, 4, [](ScenarioPrefix& prefix, float by) { last_of(prefix).up = Turn(1.57)(raised(prefix.state.up, by)); }},
+  {0.05, 1, [](ScenarioPrefix& prefix, float by) {
+    last_of(prefix).steepness = std::clamp(prefix.state.steepness + by, 0.0f, 1.0f); }},
 });
 // clang-format on
 

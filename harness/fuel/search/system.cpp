@@ -74,10 +74,7 @@ void FuelSystem::simplify(Scenario& scenario, const Finding& finding, Edits& edi
 
 std::string FuelSystem::text(Scenario scenario) {
   // The default pose, written out, tells a reader where the story begins.
-  if (Step& first = scenario.steps.front(); has_frames(first.action)) {
-    first.position = first.position.value_or(vec3(0));
-    first.facing = first.facing.value_or(vec3(1, 0, 0));
-  }
+  if (has_frames(scenario.steps.front().action)) state_first_pose(scenario);
   return to_text(scenario);
 }
 

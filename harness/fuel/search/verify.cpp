@@ -94,8 +94,8 @@ class Verification {
   void try_old_age() {
     const AgeingLimits limits(options_.thorough ? 8 : 1);
     total_.avoided_a_full_list = most_moved_a_save_ > kSlowShift;
-    Scenarios again = extremes_;
-    for (const Scenarios* cases : {&trembles_, &worlds_, &rules_})
+    Scenarios again = extreme_cases_;
+    for (const Scenarios* cases : {&tremble_cases_, &world_cases_, &rule_cases_})
       again.insert(again.begin(), cases->begin(), cases->end());
     const std::size_t aged_builds = builds_.front().is_candidate() ? 2 : 1;
     for (std::size_t i = 0; i < std::min(aged_builds, builds_.size()); ++i) {
@@ -123,7 +123,7 @@ class Verification {
   }
 
   void add_directed(const FuelSystem& system) {
-    for (const Scenarios* cases : {&rules_, &trembles_, &worlds_, &extremes_})
+    for (const Scenarios* cases : {&rule_cases_, &tremble_cases_, &world_cases_, &extreme_cases_})
       add(system, [cases] { return *cases; });
     add(system, [this, &system] {
       Random random(options_.seed);
@@ -136,7 +136,8 @@ class Verification {
   void add_sizes(const FuelSystem& system) {
     add(system, [this] { return parsed(magnitude_cases(tuning_)); });
     add_each(system, capacity_cases(tuning_, system.capacity));
-    add(system, [this, &system] { return on_a_wrapped_list(worlds_, tuning_, system.capacity); });
+    add(system,
+        [this, &system] { return on_a_wrapped_list(world_cases_, tuning_, system.capacity); });
   }
 
   /// Each build gets other ones.
@@ -195,10 +196,10 @@ class Verification {
   std::deque<FuelSystem> builds_;
   const ScenarioRescaler rescale_{builds_.front().rules};
   const Tuning& tuning_ = rescale_.plain().tuning;
-  const Scenarios rules_ = parsed(rule_cases(rescale_.plain()));
-  const Scenarios trembles_ = parsed(tremble_cases(tuning_));
-  const Scenarios worlds_ = parsed(world_cases(tuning_));
-  const Scenarios extremes_ = parsed(extreme_cases(tuning_));
+  const Scenarios rule_cases_ = parsed(rule_cases(rescale_.plain()));
+  const Scenarios tremble_cases_ = parsed(tremble_cases(tuning_));
+  const Scenarios world_cases_ = parsed(world_cases(tuning_));
+  const Scenarios extreme_cases_ = parsed(extreme_cases(tuning_));
   Search<FuelSystem> search_{builds_.front(), builds_.front().judged(),
                              [this](const Outcome& outcome) { count(outcome); }};
   InvariantSet judged_ = ~InvariantSet();

@@ -54,7 +54,8 @@ std::string compare_point(const Call& call, std::size_t i) {
   const bool saved = call.reading.saves(i);
   const std::string_view does = game.saves ? "saves" : "skips";
   if (game.saves == saved) return fmt::format("the game {} it too: {}", does, game.why);
-  const bool within_rounding = saved && tick.judge_save(call.reading, i, tail) == TickFault::kNone;
+  const bool within_rounding =
+      saved && tick.fault_of_saving(call.reading, i, tail) == TickFault::kNone;
   return fmt::format("the game {} it: {}; {}", does, game.why,
                      !saved            ? excuse_for_skip(tick, i, tail)
                      : within_rounding ? "allowed: that is within rounding"

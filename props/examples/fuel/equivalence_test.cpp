@@ -1,5 +1,5 @@
 // No RapidCheck here, so that ci/arm can cross-compile it.
-#include "harness/fuel/oracle/equivalence.h"
+#include "harness/equivalence/equivalence.h"
 
 #include <gtest/gtest.h>
 

@@ -6,7 +6,6 @@
 #include "harness/fuel/scenario/player.h"
 #include "harness/fuel/scenario/reshape.h"
 #include "harness/fuel/search/directed.h"
-#include "harness/fuel/search/parked_poses.h"
 #include "harness/fuel/search/system.h"
 #include "props/replayed.h"
 
@@ -169,18 +168,6 @@ TEST(Shrinker, FindsTheLeastDurationInANoisyScenario) {
   const Outcome outcome = original.judge({&noisy, 1}, {}).front();
   EXPECT_EQ(shrink(original, noisy, outcome, row_of("parked-flat")).counterexample,
             "scenario 1\npark 0 0 0 facing 1 0 0 for 4 s\n");
-}
-
-TEST(ParkedPoses, TheBoundIsSafeAndNearlyTight) {
-  EXPECT_NEAR(safe_epsilon_bound({}, Rounding::kNearest), 0.0055, 0.0001);
-  for (const Rounding rounding : kRoundings.values()) {
-    Random random(1);
-    const float worst =
-        std::ranges::max(stretches(random_poses(random, 50'000, 65529, 65530, {}), {}, rounding));
-    const auto bound = static_cast<float>(safe_epsilon_bound({}, rounding));
-    EXPECT_FALSE(keeps_growing(worst, {.epsilon = bound}, rounding));
-    EXPECT_TRUE(keeps_growing(worst, {.epsilon = 0.9f * bound}, rounding));
-  }
 }
 
 }  // namespace

@@ -1,5 +1,5 @@
 // What is claimed of FUEL's subjects for every scenario, and for every tuning.
-#include "harness/fuel/oracle/equivalence.h"
+#include "harness/equivalence/equivalence.h"
 #include "harness/fuel/scenario/player.h"
 #include "harness/fuel/search/directed.h"
 #include "props/properties/fuel/generators.h"

@@ -1,4 +1,4 @@
-#include "harness/fuel/oracle/equivalence.h"
+#include "harness/equivalence/equivalence.h"
 
 #include "harness/fuel/oracle/subject.h"
 #include "harness/fuel/scenario/generator.h"

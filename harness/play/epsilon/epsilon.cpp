@@ -1,47 +1,15 @@
-#include "harness/fuel/search/parked_poses.h"
-
-#include <algorithm>
-#include <numbers>
+#include "harness/play/epsilon/epsilon.h"
 
 #include "harness/fuel/model/list_model.h"
 #include "harness/fuel/oracle/tolerance.h"
 
 namespace respawn::fuel {
-std::vector<Pose> random_poses(Random& random, std::size_t count, float inner, float outer,
-                               const Tuning& tuning) {
-  const auto coordinate = [&] {
-    const double sign = random.one_in(2) ? 1 : -1;
-    return sign * random.between(inner, outer);
-  };
-  // The whole hundredths within the limits.
-  const double lowest_rise = std::clamp(std::ceil(100.0 * tuning.min_forward_y) / 100, -1.0, 1.0);
-  const double highest_rise =
-      std::clamp(std::ceil(100.0 * tuning.max_forward_y - 1) / 100, lowest_rise, 1.0);
-  std::vector<Pose> poses(count);
-  for (Pose& pose : poses) {
-    const double x = coordinate();
-    const double z = coordinate();
-    const double y = random.between(std::max(kLowest, -outer), std::min(kHighest, outer));
-    const double heading = random.between(0, 2 * std::numbers::pi);
-    const double rise = random.one_in(2) ? 0 : random.between(lowest_rise, highest_rise);
-    const double level = std::sqrt(1 - rise * rise);
-    pose = {glm::dvec3(x, y, z),
-            glm::dvec3(level * std::cos(heading), rise, level * std::sin(heading))};
-  }
-  return poses;
-}
+namespace {
 
-std::vector<float> stretches(const std::vector<Pose>& poses, const Tuning& tuning,
-                             Rounding rounding) {
-  const RoundingScope scope(rounding);
-  std::vector<float> found;
-  found.reserve(poses.size());
-  for (const Pose& pose : poses) {
-    const auto points = save_points({.position = pose.position, .forward = pose.forward}, tuning);
-    found.push_back(std::max(sed(points[1], points[0]), sed(points[2], points[0])));
-  }
-  return found;
-}
+/// The gap from `value` to the next float away from zero.
+float ulp(float value) { return std::nextafter(std::abs(value), INFINITY) - std::abs(value); }
+
+}  // namespace
 
 bool keeps_growing(float stretch, const Tuning& tuning, Rounding rounding) {
   const RoundingScope scope(rounding);
@@ -74,6 +42,43 @@ double epsilon_for_parked_flat(const Tuning& tuning) {
   const double stretch =
       std::min(glm::length(rounded) + kTrembleSpread, glm::length(rounded_and_trembled));
   return std::max(0.0, double{ahead} - tuning.spacing + stretch + 1.2e-6 * ahead);
+}
+
+Sweep::Sweep(const Tuning& tuning, Rounding rounding, std::size_t poses, std::uint64_t seed)
+    : tuning_(tuning), rounding_(rounding) {
+  const float extent = tuning.area_extent;
+  Random random(seed);
+  stretches_ = stretches(random_poses(random, poses, 0, extent, tuning), tuning, rounding);
+  std::ranges::sort(stretches_);
+  // The floats are coarsest in the corners, which an even sample all but misses.
+  const std::vector<float> corners =
+      stretches(random_poses(random, poses, extent - 1, extent, tuning), tuning, rounding);
+  worst_stretch_ = std::max(stretches_.back(), std::ranges::max(corners));
+}
+
+float Sweep::safe_epsilon() const {
+  Tuning tuning = tuning_;
+  tuning.epsilon = 0;
+  if (!keeps_growing(worst_stretch_, tuning, rounding_)) return 0;
+  float unsafe = 0;
+  float safe = std::max(100.0f, farthest_ahead(tuning));
+  for (int halving = 0; halving < 40; ++halving) {
+    tuning.epsilon = (unsafe + safe) / 2;
+    if (keeps_growing(worst_stretch_, tuning, rounding_)) {
+      unsafe = tuning.epsilon;
+    } else {
+      safe = tuning.epsilon;
+    }
+  }
+  return safe;
+}
+
+std::size_t Sweep::poses_that_grow(double epsilon) const {
+  Tuning tuning = tuning_;
+  tuning.epsilon = static_cast<float>(epsilon);
+  const auto first = std::ranges::partition_point(
+      stretches_, [&](float stretch) { return !keeps_growing(stretch, tuning, rounding_); });
+  return static_cast<std::size_t>(stretches_.end() - first);
 }
 
 }  // namespace respawn::fuel
