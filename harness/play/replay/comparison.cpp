@@ -14,7 +14,7 @@ struct Decision {
   std::string why;
 };
 
-Decision games_decision(const SavePoint& point, const Tail& tail, const Tuning& tuning) {
+Decision games_decision(const SavePoint& point, const ListTail& tail, const Tuning& tuning) {
   if (tail.newest == nullptr) return {true, "the list is empty"};
   if (!(sed(point.at, *tail.newest) >= square(tuning.spacing)))
     return {false, away_from(point.at, tail.newest, "newest")};
@@ -22,7 +22,7 @@ Decision games_decision(const SavePoint& point, const Tail& tail, const Tuning& 
   return {true, "it passes every check"};
 }
 
-std::string excuse_for_skip(const Tick& tick, std::size_t i, const Tail& tail) {
+std::string excuse_for_skip(const Tick& tick, std::size_t i, const ListTail& tail) {
   const SavePoint& point = tick.points[i];
   const auto near = [&](const vec3* entry, std::string_view which) {
     return fmt::format("allowed: {}, within {:g}", away_from(point.at, entry, which),
@@ -49,7 +49,7 @@ std::string excuse_for_skip(const Tick& tick, std::size_t i, const Tail& tail) {
 
 std::string compare_point(const Call& call, std::size_t i) {
   const Tick& tick = *call.tick;
-  const Tail tail = tick.tail_at(call.reading, i);
+  const ListTail tail = tick.tail_at(call.reading, i);
   const Decision game = games_decision(tick.points[i], tail, call.tuning);
   const bool saved = call.reading.saves(i);
   const std::string_view does = game.saves ? "saves" : "skips";
@@ -97,12 +97,13 @@ std::string compare_tick(const Call& call) {
     text += point_line(i, call.tick->points[i].at, reading.saves(i), compare_point(call, i),
                        call.tuning);
   }
-  return call.wild ? text + "  a number is non-finite or huge, so these choices are not judged\n"
-                   : text;
+  return call.has_extreme
+             ? text + "  a number is non-finite or huge, so these choices are not judged\n"
+             : text;
 }
 
 std::string compare_respawn(const Call& call) {
-  const Choice game = games_respawn(call);
+  const RespawnChoice game = games_respawn(call);
   if (same_place(game.at, call.respawn) && game.size_after == call.size_after) {
     return call.size_after < call.before.size()
                ? "the game's choice, the farthest entry that the search passed"

@@ -3,6 +3,7 @@
 #include <fstream>
 
 #include "harness/fuel/oracle/run.h"
+#include "harness/io/progress.h"
 #include "harness/play/replay/explainer.h"
 #include "harness/play/replay/input.h"
 #include "harness/play/replay/replay_report.h"

@@ -2,6 +2,7 @@
 
 #include <future>
 
+#include "harness/io/progress.h"
 #include "harness/play/replay/troubles.h"
 #include "harness/play/soak/trip.h"
 

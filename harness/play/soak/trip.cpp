@@ -13,7 +13,7 @@ bool kills(vec3 at, const World& world, const Rules& rules) {
 /// A subject that has just chosen a deadly place is taken to go on by the game's own search.
 double deaths_until_safe(const FrameResult& frame, const Rules& rules) {
   double deaths = 1;
-  for (Choice choice{frame.respawn.value().position, frame.list_size};
+  for (RespawnChoice choice{frame.respawn.value().position, frame.list_size};
        kills(choice.at, frame.world, rules); ++deaths) {
     const std::size_t before = choice.size_after;
     choice = games_respawn(frame.past.list, before, choice.at, rules.tuning);
