@@ -1,4 +1,5 @@
-// Writes a tick's entries to the rings. `point` is 0, 1 or 2 for the tick's three.
+// Writes a tick's entries to the rings. `point` is 0 for the vehicle's own position, 1 for the near
+// point ahead and 2 for the far one.
 
 HWY_INLINE void write_entry(float* slot, std::size_t capacity, float x, float y, float z) {
   slot[0] = x;
@@ -6,13 +7,15 @@ HWY_INLINE void write_entry(float* slot, std::size_t capacity, float x, float y,
   slot[2 * axis_stride(capacity)] = z;
 }
 
-constexpr std::size_t kBatch = 64;  // vehicles
+/// The vehicles that one EntryWriter serves: as many as a std::uint64_t has bits.
+constexpr std::size_t kBatch = 64;
 
 #if RESPAWN_ONE_LANE
 
-class Appends {
+/// Writes each entry at once. With one lane, add() is called only for a vehicle that saves.
+class EntryWriter {
  public:
-  explicit Appends(FleetState& fleet) : fleet_(fleet) {}
+  explicit EntryWriter(FleetState& fleet) : fleet_(fleet) {}
 
   HWY_INLINE void add(std::size_t /*point*/, std::size_t row, Mask /*saving*/, Ints slot,
                       const Vec3s& at) {
@@ -29,9 +32,9 @@ class Appends {
 #else
 
 /// Gathers the entries of a batch, so that writing them takes no branch per vehicle.
-class Appends {
+class EntryWriter {
  public:
-  explicit Appends(FleetState& fleet) : fleet_(fleet) {}
+  explicit EntryWriter(FleetState& fleet) : fleet_(fleet) {}
 
   HWY_INLINE void add(std::size_t point, std::size_t row, Mask saving, Ints slot, const Vec3s& at) {
     Pending& pending = pending_[point];
@@ -49,8 +52,9 @@ class Appends {
     float* rings = fleet_.ring(row - row % kBatch);
     std::size_t saves = 0;
     for (const Pending& pending : pending_) {
-      for (std::uint64_t left = pending.vehicles; left != 0; left &= left - 1, ++saves) {
-        const auto i = static_cast<std::size_t>(std::countr_zero(left));
+      for (std::uint64_t remaining = pending.vehicles; remaining != 0;
+           remaining &= remaining - 1, ++saves) {
+        const auto i = static_cast<std::size_t>(std::countr_zero(remaining));
         write_entry(rings + i * stride + pending.slot[i], capacity, pending.x[i], pending.y[i],
                     pending.z[i]);
       }
@@ -62,7 +66,7 @@ class Appends {
   struct Pending {
     alignas(sizeof(Floats)) std::array<float, kBatch> x, y, z;
     alignas(sizeof(Floats)) std::array<std::int32_t, kBatch> slot;
-    std::uint64_t vehicles = 0;  // a bit each
+    std::uint64_t vehicles = 0;  // bit i is set if vehicle i of the batch saves this point
   };
 
   std::array<Pending, 3> pending_;
@@ -71,7 +75,8 @@ class Appends {
 
 #endif
 
-/// Stores that miss the cache wait in line, while prefetches overlap.
+/// Fetches the slots that the next entries will take. Stores that miss the cache complete one after
+/// another, while prefetches overlap.
 HWY_INLINE void prefetch_next_slots(const FleetState& fleet, std::size_t row) {
   const std::size_t axis = axis_stride(fleet.tuning.capacity);
   for (std::size_t vehicle = row; vehicle < row + kLanes; ++vehicle) {

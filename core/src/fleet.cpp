@@ -31,27 +31,28 @@ Deaths Fleet::update(double time, std::span<const VehicleState> states, const Wo
 
 void Fleet::set_params(std::size_t vehicle, const VehicleParams& params) {
   assert(vehicle < size());
-  Mortals& mortals = state_->mortals[group_of(vehicle)];
-  RareLimits& limits = state_->limits[group_of(vehicle)];
+  HotDeathState& hot = state_->death_states[group_of(vehicle)];
+  ColdDeathLimits& limits = state_->death_limits[group_of(vehicle)];
   const std::size_t lane = lane_of(vehicle);
-  mortals.max_sideways_speed[lane] = params.max_sideways_speed;
-  mortals.safe_uprightness[lane] = std::max(state_->tuning.flipped_dot, params.min_uprightness);
+  hot.max_sideways_speed[lane] = params.max_sideways_speed;
+  hot.upright_limit[lane] = std::max(state_->tuning.flipped_dot, params.min_uprightness);
   limits.min_uprightness[lane] = params.min_uprightness;
-  // A vehicle that was never in the air does not land.
+  // A negative limit would make a vehicle land that was never in the air.
   const float air_time = std::max(params.landing_air_time, 0.0f);
   limits.landing_air_time[lane] = air_time;
-  state_->least_landing_air_time = std::min(state_->least_landing_air_time, air_time);
+  state_->min_landing_air_time = std::min(state_->min_landing_air_time, air_time);
   limits.max_landing_pitch[lane] = params.max_landing_pitch;
   limits.max_landing_roll[lane] = params.max_landing_roll;
+  // No water is deep enough to drown a vehicle that drives on it.
   limits.max_underwater[lane] = params.drives_on_water ? kInfinity : 0;
 }
 
 void Fleet::clear(std::size_t vehicle) {
   assert(vehicle < size());
-  ListEnds& list = state_->ends[group_of(vehicle)];
+  TickState& tick = state_->tick_states[group_of(vehicle)];
   state_->cursors[kCount][vehicle] = 0;
-  for (Places* places : {&list.newest, &list.last_saved, &list.last_good}) {
-    places->set(lane_of(vehicle), glm::vec3{kNowhere});
+  for (Positions* positions : {&tick.newest, &tick.last_saved, &tick.last_good}) {
+    positions->set(lane_of(vehicle), glm::vec3{kNoPosition});
   }
 }
 
@@ -70,8 +71,9 @@ std::size_t Fleet::save(const Frame& frame) {
 std::span<const Causes> Fleet::check_deaths(const Frame& frame, float dt) {
   assert(frame.size() == size());
   if (!state_) return {};
-  // A step that is not a time would stay in a timer for as long as that runs.
-  state_->simd.kernels.check_deaths(*state_, frame, dt >= 0 && dt < kInfinity ? dt : 0);
+  // A NaN or an infinity would stay in a timer for as long as that runs.
+  const bool is_valid = dt >= 0 && dt < kInfinity;
+  state_->simd.kernels.check_deaths(*state_, frame, is_valid ? dt : 0);
   return {state_->causes[0], state_->vehicles};
 }
 

@@ -4,29 +4,31 @@ struct Vec3s {
   Floats x, y, z;
 };
 
-HWY_INLINE Vec3s load(const Places& places, std::size_t lane) {
-  return {load(places.x[lane]), load(places.y[lane]), load(places.z[lane])};
+HWY_INLINE Vec3s load(const Positions& positions, std::size_t lane) {
+  return {load(positions.x[lane]), load(positions.y[lane]), load(positions.z[lane])};
 }
-HWY_INLINE void store(Places& places, std::size_t lane, const Vec3s& values) {
-  store(places.x[lane], values.x);
-  store(places.y[lane], values.y);
-  store(places.z[lane], values.z);
+HWY_INLINE void store(Positions& positions, std::size_t lane, const Vec3s& values) {
+  store(positions.x[lane], values.x);
+  store(positions.y[lane], values.y);
+  store(positions.z[lane], values.z);
 }
 HWY_INLINE Vec3s select(Mask mask, const Vec3s& yes, const Vec3s& no) {
   return {select(mask, yes.x, no.x), select(mask, yes.y, no.y), select(mask, yes.z, no.z)};
 }
 
-HWY_INLINE void store_where(Mask mask, Places& places, std::size_t lane, const Vec3s& values) {
-  if (kLanes > 1 || any(mask)) store(places, lane, select(mask, values, load(places, lane)));
+/// A vector always blends and stores, which is cheaper than a branch. One lane skips the store.
+HWY_INLINE void store_where(Mask mask, Positions& positions, std::size_t lane,
+                            const Vec3s& values) {
+  if (kLanes > 1 || any(mask)) store(positions, lane, select(mask, values, load(positions, lane)));
 }
 
-HWY_INLINE Floats squared(float distance) { return all(distance * distance); }
+HWY_INLINE Floats squared(float distance) { return splat(distance * distance); }
 
 // The model's order of operations, and nothing fused, so that both round alike.
 HWY_INLINE Floats dot(const Vec3s& a, const Vec3s& b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
-HWY_INLINE Floats sed(const Vec3s& a, const Vec3s& b) {
-  const Vec3s apart{a.x - b.x, a.y - b.y, a.z - b.z};
-  return dot(apart, apart);
+HWY_INLINE Floats squared_distance(const Vec3s& a, const Vec3s& b) {
+  const Vec3s difference{a.x - b.x, a.y - b.y, a.z - b.z};
+  return dot(difference, difference);
 }
 HWY_INLINE Vec3s cross(const Vec3s& a, const Vec3s& b) {
   return {a.y * b.z - b.y * a.z, a.z * b.x - b.z * a.x, a.x * b.y - b.x * a.y};
@@ -39,8 +41,10 @@ HWY_INLINE void prefetch(const void* first, std::size_t bytes = 1) {
     __builtin_prefetch(static_cast<const char*>(first) + byte, kForReading, kIntoL2);
 }
 
-constexpr std::size_t kPrefetchedAhead = 64;  // vehicles
+constexpr std::size_t kPrefetchDistance = 64;  // vehicles
 
+/// The kernels' `input` is a FromColumns or a FromStructs. Both give a Frame::Column by [], and
+/// test Frame::Flags with has() and lacks().
 struct FromColumns {
   const float* first;
   std::size_t stride;
@@ -50,12 +54,12 @@ struct FromColumns {
     return {first + row, stride, flags + row};
   }
   HWY_INLINE Floats operator[](std::size_t column) const { return load(first[column * stride]); }
-  /// Any of these Frame::Flags.
+  /// Whether any of these flags is set.
   [[nodiscard]] HWY_INLINE Mask has(unsigned which) const {
-    return is_positive(load(*flags) & all_int(which));
+    return is_positive(load(*flags) & splat_int(which));
   }
   [[nodiscard]] HWY_INLINE Mask lacks(unsigned which) const {
-    return is_zero(load(*flags) & all_int(which));
+    return is_zero(load(*flags) & splat_int(which));
   }
 };
 
@@ -65,7 +69,8 @@ HWY_INLINE FromColumns columns_of(const Frame& frame) {
           frame.flags().data()};
 }
 
-/// A VehicleState's words are a Frame's first columns, then two of booleans.
+/// A VehicleState's floats are in the order of a Frame's columns. Its booleans follow in two words,
+/// one to a byte, in the order of the Frame's flags.
 struct FromStructs : StateWords {
   HWY_INLINE FromStructs(const VehicleState* states, std::size_t last) : StateWords(states, last) {}
 
@@ -73,10 +78,16 @@ struct FromStructs : StateWords {
   [[nodiscard]] HWY_INLINE Mask lacks(unsigned which) const { return is_zero(booleans(which)); }
 
  private:
+  /// Moves bit i of the low four to the lowest bit of byte i. The product has copies of the four
+  /// bits shifted by 0, 7, 14 and 21, and the last mask keeps one bit of each copy.
+  static constexpr unsigned bits_to_bytes(unsigned bits) {
+    return ((bits & 0xFU) * 0x00204081U) & 0x01010101U;
+  }
+
+  /// Above zero in the lanes that have any of these flags.
   [[nodiscard]] HWY_INLINE Ints booleans(unsigned which) const {
-    const auto bit_to_byte = [](unsigned bits) { return (bits & 15U) * 0x204081U & 0x1010101U; };
-    return (as_ints((*this)[kBooleans]) & all_int(bit_to_byte(which))) |
-           (as_ints((*this)[kBooleans + 1]) & all_int(bit_to_byte(which >> 4U)));
+    return (as_ints((*this)[kBooleans]) & splat_int(bits_to_bytes(which))) |
+           (as_ints((*this)[kBooleans + 1]) & splat_int(bits_to_bytes(which >> 4U)));
   }
 
   static constexpr std::size_t kBooleans = Frame::kDamage + 1;
@@ -85,23 +96,25 @@ struct FromStructs : StateWords {
                 std::endian::native == std::endian::little);
 };
 
+/// Three columns, from column `x` on.
 HWY_INLINE Vec3s vec3(const auto& input, std::size_t x) {
   return {input[x], input[x + 1], input[x + 2]};
 }
 
-HWY_INLINE Mask past_the_border(const Vec3s& at, const Tuning& tuning) {
-  return rarely(abs(at.x) > all(tuning.area_extent)) || rarely(abs(at.z) > all(tuning.area_extent));
+HWY_INLINE Mask outside_extent(const Vec3s& at, const Tuning& tuning) {
+  return unlikely(abs(at.x) > splat(tuning.area_extent)) ||
+         unlikely(abs(at.z) > splat(tuning.area_extent));
 }
 
 HWY_INLINE Mask out_of_area(const Vec3s& at, const Tuning& tuning) {
-  return past_the_border(at, tuning) || rarely(at.y < all(tuning.min_y));
+  return outside_extent(at, tuning) || unlikely(at.y < splat(tuning.min_y));
 }
 
 HWY_INLINE Mask in_bad_state(const auto& input, const Tuning& tuning) {
-  return input.lacks(Frame::kAllWheelsDown) || input[Frame::kUnderwater] > all(0) ||
-         input[Frame::kUpY] < all(0) || input[Frame::kVelocityY] < all(tuning.min_velocity_y) ||
-         input[Frame::kSteepness] < all(tuning.min_steepness) ||
-         input[Frame::kForwardY] > all(tuning.max_forward_y) ||
-         input[Frame::kForwardY] < all(tuning.min_forward_y) ||
+  return input.lacks(Frame::kAllWheelsDown) || input[Frame::kUnderwater] > splat(0) ||
+         input[Frame::kUpY] < splat(0) || input[Frame::kVelocityY] < splat(tuning.min_velocity_y) ||
+         input[Frame::kSteepness] < splat(tuning.min_steepness) ||
+         input[Frame::kForwardY] > splat(tuning.max_forward_y) ||
+         input[Frame::kForwardY] < splat(tuning.min_forward_y) ||
          out_of_area(vec3(input, Frame::kPositionX), tuning);
 }

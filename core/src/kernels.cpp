@@ -27,6 +27,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace respawn::fuel::detail::HWY_NAMESPACE {
 
+// Each file uses those above it, so they must not be sorted.
 // clang-format off
 #if RESPAWN_ONE_LANE
 #include "one_lane.inl"
@@ -43,8 +44,8 @@ namespace respawn::fuel::detail::HWY_NAMESPACE {
 // clang-format on
 
 void get_kernels(Kernels& kernels, std::size_t vehicles) {
-  kernels = {kLanes, kLanes == 1 && vehicles == 1 ? update_one : update, search, save,
-             check_deaths};
+  const bool one_vehicle_one_lane = kLanes == 1 && vehicles == 1;
+  kernels = {kLanes, one_vehicle_one_lane ? update_one : update, search, save, check_deaths};
 }
 
 }  // namespace respawn::fuel::detail::HWY_NAMESPACE
@@ -61,7 +62,7 @@ std::string_view name_of(std::int64_t target) {
   return (target & (HWY_SCALAR | HWY_EMU128)) != 0 ? "scalar" : hwy::TargetName(target);
 }
 
-bool same_letters(std::string_view a, std::string_view b) {
+bool equal_ignoring_case(std::string_view a, std::string_view b) {
   const auto lower = [](unsigned char letter) { return std::tolower(letter); };
   return std::ranges::equal(a, b, {}, lower, lower);
 }
@@ -80,12 +81,14 @@ Kernels kernels_for(std::int64_t target, std::size_t vehicles) {
   return kernels;
 }
 
-// Empty lanes cost as much to transpose as full ones. Two vehicles are fastest one by one.
-Kernels narrowed(Kernels kernels, std::size_t vehicles) {
+// Empty lanes cost as much to transpose as full ones, so `update` takes the narrowest vector that
+// holds the whole fleet. Two vehicles are fastest one by one.
+Kernels with_narrowest_update(Kernels kernels, std::size_t vehicles) {
   std::size_t lanes = kernels.lanes;
   for (const std::int64_t target : targets()) {
     const Kernels other = kernels_for(target, vehicles);
-    if (other.lanes >= lanes || vehicles > std::max<std::size_t>(other.lanes, 2)) continue;
+    if (other.lanes >= lanes) continue;
+    if (vehicles > std::max<std::size_t>(other.lanes, 2)) continue;
     lanes = other.lanes;
     kernels.update = other.update;
   }
@@ -97,8 +100,8 @@ Kernels narrowed(Kernels kernels, std::size_t vehicles) {
 InstructionSet find_instruction_set(std::string_view name, std::size_t vehicles) {
   std::string known;
   for (const std::int64_t target : targets()) {
-    if (name.empty() || same_letters(name, name_of(target))) {
-      return {name_of(target), narrowed(kernels_for(target, vehicles), vehicles)};
+    if (name.empty() || equal_ignoring_case(name, name_of(target))) {
+      return {name_of(target), with_narrowest_update(kernels_for(target, vehicles), vehicles)};
     }
     known.append(" ").append(name_of(target));
   }

@@ -1,4 +1,5 @@
-// The kernels' words in Highway's vectors, a vehicle to a lane. one_lane.inl has the same words.
+// The types and operations that the kernels are written in, on Highway's vectors with one vehicle
+// in each lane. one_lane.inl defines the same names for plain numbers.
 
 namespace hn = hwy::HWY_NAMESPACE;
 
@@ -12,8 +13,9 @@ using Floats = hn::Vec<decltype(kFloat)>;
 using Ints = hn::Vec<decltype(kInt)>;
 using Mask = hn::Mask<decltype(kFloat)>;
 
-HWY_INLINE Floats all(float value) { return hn::Set(kFloat, value); }
-HWY_INLINE Ints all_int(std::size_t value) {
+/// The same value in every lane.
+HWY_INLINE Floats splat(float value) { return hn::Set(kFloat, value); }
+HWY_INLINE Ints splat_int(std::size_t value) {
   return hn::Set(kInt, static_cast<std::int32_t>(value));
 }
 
@@ -31,12 +33,14 @@ HWY_INLINE void store(std::uint16_t& first, Ints values) {
 HWY_INLINE Mask operator&&(Mask a, Mask b) { return hn::And(a, b); }
 HWY_INLINE Mask operator||(Mask a, Mask b) { return hn::Or(a, b); }
 HWY_INLINE Mask operator!(Mask mask) { return hn::Not(mask); }
-HWY_INLINE Mask unless(Mask no, Mask yes) { return hn::AndNot(no, yes); }
-HWY_INLINE Mask rarely(Mask mask) { return mask; }
+HWY_INLINE Mask and_not(Mask yes, Mask no) { return hn::AndNot(no, yes); }
+/// A hint for the branches of one_lane.inl. A vector has no branch here.
+HWY_INLINE Mask unlikely(Mask mask) { return mask; }
 HWY_INLINE bool any(Mask mask) { return !hn::AllFalse(kFloat, mask); }
 HWY_INLINE Mask first_lanes(std::size_t count) { return hn::FirstN(kFloat, count); }
 
-/// Bit 0 is the first lane.
+/// Bit 0 is the first lane. The kernels visit the set bits with std::countr_zero(), and with
+/// `bits &= bits - 1`, which clears the lowest.
 HWY_INLINE std::uint64_t bits_of(Mask mask) {
   std::array<std::uint8_t, 8> bytes{};
   hn::StoreMaskBits(kFloat, mask, bytes.data());
@@ -50,8 +54,8 @@ HWY_INLINE Floats select(Mask mask, Floats yes, Floats no) { return hn::IfThenEl
 HWY_INLINE Ints select(Mask mask, Ints yes, Ints no) {
   return hn::IfThenElse(hn::RebindMask(kInt, mask), yes, no);
 }
-HWY_INLINE Floats only(Mask mask, Floats values) { return hn::IfThenElseZero(mask, values); }
-HWY_INLINE Ints only(Mask mask, Ints values) {
+HWY_INLINE Floats zero_unless(Mask mask, Floats values) { return hn::IfThenElseZero(mask, values); }
+HWY_INLINE Ints zero_unless(Mask mask, Ints values) {
   return hn::IfThenElseZero(hn::RebindMask(kInt, mask), values);
 }
 
@@ -61,23 +65,27 @@ HWY_INLINE Mask is_zero(Ints values) { return hn::RebindMask(kFloat, values == h
 HWY_INLINE Mask is_positive(Ints values) { return hn::RebindMask(kFloat, values > hn::Zero(kInt)); }
 HWY_INLINE Ints as_ints(Floats bits) { return hn::BitCast(kInt, bits); }
 
-/// Four words each of the structs `at`, `at + 4` and so on, one struct to a 128-bit block.
+/// A word is 32 bits of a VehicleState. This loads four words, from `word` on, of the structs `at`,
+/// `at + 4` and so on: one struct for each 128-bit block. Struct `last` stands in for any after it.
 template <class D>
-HWY_INLINE hn::Vec<D> quads(D tag, const float* word, std::size_t at, std::size_t last) {
+HWY_INLINE hn::Vec<D> load_quads(D tag, const float* word, std::size_t at, std::size_t last) {
   if constexpr (hn::MaxLanes(D{}) == 4) {
     return hn::LoadU(tag, word + std::min(at, last) * kStateWords);
   } else {
     const hn::Half<D> half;
-    return hn::Combine(tag, quads(half, word, at + hn::MaxLanes(half), last),
-                       quads(half, word, at, last));
+    return hn::Combine(tag, load_quads(half, word, at + hn::MaxLanes(half), last),
+                       load_quads(half, word, at, last));
   }
 }
 
-/// Four words from `word` on, of a vector of structs. Lanes past `last` repeat that one.
+/// Four words from `word` on, each as a vector with one struct to a lane. It is the usual 4-by-4
+/// transpose in each 128-bit block: interleave single words, then pairs of them.
 HWY_INLINE std::array<Floats, 4> transposed(const float* word, std::size_t last) {
   const hn::Repartition<std::uint64_t, decltype(kFloat)> pairs;
-  const Ints a = as_ints(quads(kFloat, word, 0, last)), b = as_ints(quads(kFloat, word, 1, last));
-  const Ints c = as_ints(quads(kFloat, word, 2, last)), d = as_ints(quads(kFloat, word, 3, last));
+  const Ints a = as_ints(load_quads(kFloat, word, 0, last)),
+             b = as_ints(load_quads(kFloat, word, 1, last));
+  const Ints c = as_ints(load_quads(kFloat, word, 2, last)),
+             d = as_ints(load_quads(kFloat, word, 3, last));
   const auto ab01 = hn::BitCast(pairs, hn::InterleaveLower(kInt, a, b));
   const auto cd01 = hn::BitCast(pairs, hn::InterleaveLower(kInt, c, d));
   const auto ab23 = hn::BitCast(pairs, hn::InterleaveUpper(kInt, a, b));

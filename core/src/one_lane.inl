@@ -1,4 +1,5 @@
-// The words of lanes.inl for one vehicle at a time. In these, every && and || is an early exit.
+// The types and operations of lanes.inl for one vehicle at a time. A Mask is a bool here, so every
+// && and || in the kernels is an early exit.
 
 constexpr std::size_t kLanes = 1;
 
@@ -8,8 +9,8 @@ using Mask = bool;
 
 using std::abs, std::min;
 
-inline Floats all(float value) { return value; }
-inline Ints all_int(std::size_t value) { return static_cast<Ints>(value); }
+inline Floats splat(float value) { return value; }
+inline Ints splat_int(std::size_t value) { return static_cast<Ints>(value); }
 
 inline Floats load(float value) { return value; }
 inline Ints load(Ints value) { return value; }
@@ -18,8 +19,8 @@ void store(T& place, Value value) {
   place = static_cast<T>(value);
 }
 
-inline Mask unless(Mask no, Mask yes) { return yes && !no; }
-HWY_INLINE Mask rarely(Mask mask) { return HWY_UNLIKELY(mask); }
+inline Mask and_not(Mask yes, Mask no) { return yes && !no; }
+HWY_INLINE Mask unlikely(Mask mask) { return HWY_UNLIKELY(mask); }
 inline bool any(Mask mask) { return mask; }
 inline Mask first_lanes(std::size_t count) { return count > 0; }
 inline std::uint64_t bits_of(Mask mask) { return mask ? 1 : 0; }
@@ -30,7 +31,7 @@ T select(Mask mask, T yes, T no) {
   return mask ? yes : no;
 }
 template <class T>
-T only(Mask mask, T value) {
+T zero_unless(Mask mask, T value) {
   return mask ? value : 0;
 }
 

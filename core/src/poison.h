@@ -1,5 +1,6 @@
 // AddressSanitizer sees only the ends of an allocation, and core keeps many arrays in one. So under
-// it they lie apart, with poison between them. Other builds are not changed.
+// it they lie apart, and the gaps are poisoned: it reports any access to them. Other builds have no
+// such gaps.
 #pragma once
 #include <cstddef>
 

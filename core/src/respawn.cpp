@@ -12,7 +12,7 @@ bool is_safe(glm::vec3 at, const World& world) {
   return world.exists(at) && !world.is_water(at) && !world.is_colliding(at, at);
 }
 
-bool is_drowned_or_lost(const VehicleState& state, const Tuning& tuning) {
+bool is_in_water_or_out_of_area(const VehicleState& state, const Tuning& tuning) {
   const glm::vec3 at = state.position;
   const bool in_area = std::abs(at.x) <= tuning.area_extent &&
                        std::abs(at.z) <= tuning.area_extent && at.y >= tuning.min_y;
@@ -20,17 +20,19 @@ bool is_drowned_or_lost(const VehicleState& state, const Tuning& tuning) {
 }
 
 /// The search again, for when its first choice is not safe. On a road the oldest entries in reach
-/// are the farthest, so starting from those leaves few that are worth a question.
+/// are the farthest, so starting from those leaves few to ask the world about.
 [[gnu::noinline]] std::ptrdiff_t farthest_safe(const FleetState& fleet, std::size_t vehicle,
                                                glm::vec3 death, std::size_t unsafe,
                                                const World& world) {
   const auto distance = [&](std::size_t i) {
     return squared_length(fleet.entry(vehicle, i) - death);
   };
+  // Go back to the oldest entry that the search passes.
   std::size_t index = unsafe;
   while (index > 0 && distance(index - 1) < fleet.search_radius_squared) --index;
   std::ptrdiff_t farthest = -1;
-  for (float greatest = 0; index < fleet.count(vehicle); ++index) {
+  float greatest = 0;
+  for (; index < fleet.count(vehicle); ++index) {
     if (index == unsafe || distance(index) < greatest) continue;
     if (!is_safe(fleet.entry(vehicle, index), world)) continue;
     greatest = distance(index);
@@ -39,15 +41,19 @@ bool is_drowned_or_lost(const VehicleState& state, const Tuning& tuning) {
   return farthest;
 }
 
-Respawn without_an_entry(const VehicleState& state, glm::vec3 last_good, const Tuning& tuning,
-                         const World* world) {
-  const bool rescued =
-      !std::isnan(last_good.x) &&
-      (is_drowned_or_lost(state, tuning) ||
+Respawn respawn_without_entry(const VehicleState& state, glm::vec3 last_good, const Tuning& tuning,
+                              const World* world) {
+  const bool has_last_good = !std::isnan(last_good.x);
+  const bool uses_last_good =
+      has_last_good &&
+      (is_in_water_or_out_of_area(state, tuning) ||
        (world != nullptr && !is_safe(state.position, *world) && is_safe(last_good, *world)));
-  return rescued ? Respawn{last_good, Respawn::Source::kLastGood} : Respawn{state.position};
+  if (uses_last_good) return {last_good, Respawn::Source::kLastGood};
+  return {state.position, Respawn::Source::kDeathPosition};
 }
 
+/// The direction of `route`, or else `own`, or else +x. std::isnormal() refuses a length that is
+/// zero, tiny, infinite or NaN.
 glm::vec3 heading_along(glm::vec3 route, glm::vec3 own) {
   if (const float squared = squared_length(route); std::isnormal(squared))
     return route / std::sqrt(squared);
@@ -58,31 +64,33 @@ glm::vec3 heading_along(glm::vec3 route, glm::vec3 own) {
 
 // The world is asked before anything changes, in case it throws.
 Respawn FleetState::respawn(std::size_t vehicle, const VehicleState& state, const World* world) {
-  ListEnds& list = ends[group_of(vehicle)];
+  TickState& tick = tick_states[group_of(vehicle)];
   const std::size_t lane = lane_of(vehicle);
   std::ptrdiff_t found = simd.kernels.search(*this, vehicle, state.position);
-  if (const auto first = static_cast<std::size_t>(found);
-      found >= 0 && world != nullptr && !is_safe(entry(vehicle, first), *world)) {
-    found = farthest_safe(*this, vehicle, state.position, first, *world);
+  if (found >= 0 && world != nullptr) {
+    const auto first_choice = static_cast<std::size_t>(found);
+    if (!is_safe(entry(vehicle, first_choice), *world))
+      found = farthest_safe(*this, vehicle, state.position, first_choice, *world);
   }
 
   Respawn respawn;
   glm::vec3 route{0};
   if (found >= 0) {
+    // The chosen entry and all newer ones are discarded, so its index is also the number kept.
     const auto kept = static_cast<std::size_t>(found);
     respawn = {entry(vehicle, kept), Respawn::Source::kList};
     if (kept + 1 < count(vehicle)) route = entry(vehicle, kept + 1) - respawn.position;
-    list.newest.set(lane, kept > 0 ? entry(vehicle, kept - 1) : glm::vec3{kNowhere});
+    tick.newest.set(lane, kept > 0 ? entry(vehicle, kept - 1) : glm::vec3{kNoPosition});
     const std::size_t slot = head(vehicle) + count(vehicle) - kept;
     cursors[kHead][vehicle] =
         static_cast<std::int32_t>(slot < tuning.capacity ? slot : slot - tuning.capacity);
     cursors[kCount][vehicle] = static_cast<std::int32_t>(kept);
   } else {
-    respawn = without_an_entry(state, list.last_good.get(lane), tuning, world);
+    respawn = respawn_without_entry(state, tick.last_good.get(lane), tuning, world);
   }
   headings[vehicle] = heading_along(route, state.forward);
   zero_timers(vehicle);
-  list.last_saved.set(lane, glm::vec3{kNowhere});
+  tick.last_saved.set(lane, glm::vec3{kNoPosition});
   return respawn;
 }
 

@@ -5,30 +5,35 @@
 
 namespace respawn::fuel {
 
-// 0.1f is a little over a tenth. Counted in decimals, its ticks fall on the frames at 0.1 and 0.2.
+// 0.1f is a little over a tenth, so its ticks would just miss the frames at 0.1 s and 0.2 s. An
+// interval that is a short decimal, to a float's precision, is therefore kept as that decimal.
 detail::FrameClock::FrameClock(float interval) : interval_(interval) {
   if (!std::isfinite(interval) || interval <= 0)
     throw std::invalid_argument("Tuning::save_interval must be finite and above 0");
+  constexpr double kFloatPrecision = 0x1p-24;
   for (const double scale : {1e0, 1e1, 1e2, 1e3, 1e4}) {
     const double whole = std::round(interval_ * scale);
-    if (std::abs(whole - interval_ * scale) > whole * 0x1p-24) continue;
+    if (std::abs(whole - interval_ * scale) > whole * kFloatPrecision) continue;
     interval_ = whole;
     scale_ = scale;
     return;
   }
 }
 
-detail::FrameClock::Step detail::FrameClock::leave_interval(double time) {
-  constexpr double kMostSeconds = 0x1p50;  // that a double can count one by one, with room to spare
+detail::FrameClock::Step detail::FrameClock::advance_outside_interval(double time) {
+  // Not far above this, a double can no longer count single seconds.
+  constexpr double kMaxSeconds = 0x1p50;
   if (!std::isfinite(time)) return {0, false};
   const double back = previous_ - time;
-  if (back > 0 && back < 1) {  // jitter, which must not bring a tick each time
+  if (back > 0 && back < 1) {
+    // A small step back is jitter. The ticks move back with it, so that it brings no extra one.
     start_ -= back;
     next_tick_ -= back;
     previous_ = time;
     return {0, false};
   }
-  if (back > 0 || time - start_ > kMostSeconds) start_ = previous_ = time;
+  const bool restarts = back > 0 || time - start_ > kMaxSeconds;
+  if (restarts) start_ = previous_ = time;
   const auto time_of = [&](double tick) { return start_ + tick * interval_ / scale_; };
   const double next = std::floor((time - start_) * scale_ / interval_) + 1;
   // The count can round to just below a tick that has been reached.

@@ -10,8 +10,8 @@ inline std::ptrdiff_t search(const FleetState& fleet, std::size_t vehicle, const
   float greatest = -1;
   std::size_t slot = fleet.head(vehicle);
   for (std::size_t index = fleet.count(vehicle); index-- > 0;) {
-    const float distance =
-        sed({x[slot], x[axis + slot], x[2 * axis + slot]}, {death.x, death.y, death.z});
+    const float distance = squared_distance({x[slot], x[axis + slot], x[2 * axis + slot]},
+                                            {death.x, death.y, death.z});
     if (!(distance < fleet.search_radius_squared)) break;
     if (distance > greatest) {
       greatest = distance;
@@ -24,8 +24,9 @@ inline std::ptrdiff_t search(const FleetState& fleet, std::size_t vehicle, const
 
 #else
 
-/// A whole vector, whatever lies past `lanes`. Where that may be poison, only those are checked.
-HWY_INLINE Floats load_some(const float* first, std::size_t lanes) {
+/// Loads a whole vector, of which only the first `lanes` mean anything. Under AddressSanitizer the
+/// rest may be poisoned, so there it reads only those.
+HWY_INLINE Floats load_partial(const float* first, std::size_t lanes) {
   if constexpr (kPoisons) {
     if (lanes == kLanes) return hn::LoadU(kFloat, first);
     std::array<float, kLanes> copy{};
@@ -36,7 +37,7 @@ HWY_INLINE Floats load_some(const float* first, std::size_t lanes) {
 }
 
 /// One list, seen from a death position.
-struct Distances {
+struct ListView {
   const float* ring;
   std::size_t capacity;
   std::size_t head;
@@ -44,17 +45,19 @@ struct Distances {
   Vec3s death;
   Floats radius_squared;
 
-  /// Only the first `lanes` mean anything.
+  /// The squared distances of the entries from `slot` on. Only the first `lanes` mean anything.
   [[nodiscard]] HWY_INLINE Floats from_slot(std::size_t slot, std::size_t lanes = kLanes) const {
     const float* x = ring + slot;
     const std::size_t axis = axis_stride(capacity);
-    return sed({load_some(x, lanes), load_some(x + axis, lanes), load_some(x + 2 * axis, lanes)},
-               death);
+    return squared_distance(
+        {load_partial(x, lanes), load_partial(x + axis, lanes), load_partial(x + 2 * axis, lanes)},
+        death);
   }
 
   /// How many of the first `lanes` the search passes before one stops it.
   [[nodiscard]] HWY_INLINE std::size_t passed(Floats distance, std::size_t lanes) const {
     const Mask stops = hn::Not(hn::Lt(distance, radius_squared));
+    // With no stop FindFirstTrue gives -1, which the cast turns into the largest number.
     return std::min(static_cast<std::size_t>(hn::FindFirstTrue(kFloat, stops)), lanes);
   }
 
@@ -63,96 +66,102 @@ struct Distances {
   }
 };
 
-HWY_INLINE Distances distances(const FleetState& fleet, std::size_t vehicle,
-                               const glm::vec3& death) {
+HWY_INLINE ListView view_of(const FleetState& fleet, std::size_t vehicle, const glm::vec3& death) {
   return {fleet.ring(vehicle),
           fleet.tuning.capacity,
           fleet.head(vehicle),
           fleet.count(vehicle),
-          {all(death.x), all(death.y), all(death.z)},
-          all(fleet.search_radius_squared)};
+          {splat(death.x), splat(death.y), splat(death.z)},
+          splat(fleet.search_radius_squared)};
 }
 
-/// Per lane, the greatest distance so far and the age of the vector that had it first.
+/// For each lane, the greatest distance so far, and the age of lane 0 in the vector that had it
+/// first. A distance of -1 stands for no entry.
 struct Farthest {
   Floats distance;
   Ints age;
 
-  HWY_INLINE void offer(Floats candidate, std::size_t first_age) {
-    age = select(hn::Gt(candidate, distance), all_int(first_age), age);
+  HWY_INLINE void consider(Floats candidate, std::size_t first_age) {
+    age = select(hn::Gt(candidate, distance), splat_int(first_age), age);
     distance = hn::Max(distance, candidate);
   }
 
-  [[nodiscard]] HWY_INLINE std::ptrdiff_t winning_age() const {
+  /// Of equally far entries the newest wins, which is the one of least age.
+  [[nodiscard]] HWY_INLINE std::ptrdiff_t age_of_farthest() const {
     const Mask tied = hn::Eq(distance, hn::MaxOfLanes(kFloat, distance));
-    const Ints ages = select(tied, hn::Add(age, hn::Iota(kInt, 0)), all_int(INT32_MAX));
+    const Ints ages = select(tied, hn::Add(age, hn::Iota(kInt, 0)), splat_int(INT32_MAX));
     return hn::GetLane(hn::MinOfLanes(kInt, ages));
   }
 };
 
+/// A block is four vectors of entries. Blocks are faster only on a long run of slots.
 constexpr std::size_t kBlock = 4 * kLanes;
-constexpr std::size_t kWorthBlocks = 8 * kBlock;
+constexpr std::size_t kMinRunForBlocks = 8 * kBlock;
 
-/// Passes whole blocks from `slot`, up to `most` entries or the block with the stop, and returns
-/// how many entries that was. It keeps one maximum a block, and looks inside the winner afterwards.
-HWY_INLINE std::size_t pass_blocks(const Distances& list, std::size_t slot, std::size_t age,
-                                   std::size_t most, Farthest& farthest) {
-  Farthest blocks{all(-1), all_int(0)};
+/// Passes whole blocks from `slot`, up to `max_entries` or the block with the stop, and returns how
+/// many entries that was. It keeps one maximum a block, and then looks inside the farthest block.
+HWY_INLINE std::size_t pass_blocks(const ListView& list, std::size_t slot, std::size_t age,
+                                   std::size_t max_entries, Farthest& farthest) {
+  Farthest blocks{splat(-1), splat_int(0)};
   std::size_t passed = 0;
-  for (; passed + kBlock <= most; passed += kBlock) {
+  for (; passed + kBlock <= max_entries; passed += kBlock) {
     const std::size_t at = slot + passed;
     const Floats greatest =
         hn::Max(hn::Max(list.from_slot(at), list.from_slot(at + kLanes)),
                 hn::Max(list.from_slot(at + 2 * kLanes), list.from_slot(at + 3 * kLanes)));
     if (HWY_UNLIKELY(any(hn::Ge(greatest, list.radius_squared)))) break;
-    blocks.offer(greatest, passed);
+    blocks.consider(greatest, passed);
   }
-  const std::size_t winner = static_cast<std::size_t>(blocks.winning_age()) / kBlock * kBlock;
+  const std::size_t winner = static_cast<std::size_t>(blocks.age_of_farthest()) / kBlock * kBlock;
   for (std::size_t i = winner; i < std::min(winner + kBlock, passed); i += kLanes) {
-    farthest.offer(list.from_slot(slot + i), age + i);
+    farthest.consider(list.from_slot(slot + i), age + i);
   }
   return passed;
 }
 
+/// Each round takes one partial vector, then blocks if the run is long, then whole vectors. Only
+/// the partial vector ends the search: the other two leave a stop for the next round to find.
 HWY_NOINLINE inline std::ptrdiff_t search_long(const FleetState& fleet, std::size_t vehicle,
                                                const glm::vec3& death) {
-  const Distances list = distances(fleet, vehicle, death);
-  Farthest farthest{all(-1), all_int(0)};
+  const ListView list = view_of(fleet, vehicle, death);
+  Farthest farthest{splat(-1), splat_int(0)};
   std::size_t slot = list.head;
   std::size_t age = 0;
   while (age < list.count) {
-    // A partial vector: up to an aligned slot, the ring's seam, the oldest entry or the stop.
+    // A partial vector: up to an aligned slot, the ring's end, the oldest entry or the stop.
     const std::size_t to_aligned = kLanes - (vehicle * fleet.ring_stride + slot) % kLanes;
     const std::size_t lanes =
         std::min(std::min(to_aligned, list.capacity - slot), list.count - age);
     const Floats partial = list.from_slot(slot, lanes);
     const std::size_t passed = list.passed(partial, lanes);
-    farthest.offer(hn::IfThenElse(hn::FirstN(kFloat, passed), partial, all(-1)), age);
+    farthest.consider(hn::IfThenElse(hn::FirstN(kFloat, passed), partial, splat(-1)), age);
     if (passed < lanes) break;
     age += lanes;
     slot = list.wrap(slot + lanes);
 
-    if (const std::size_t run = std::min(list.count - age, list.capacity - slot);
-        run >= kWorthBlocks) {
+    const std::size_t run = std::min(list.count - age, list.capacity - slot);
+    if (run >= kMinRunForBlocks) {
       const std::size_t skipped = pass_blocks(list, slot, age, run, farthest);
       age += skipped;
       slot = list.wrap(slot + skipped);
     }
-    const std::size_t end = std::min(list.count, age + kWorthBlocks);  // then blocks may pay again
+    // Whole vectors go only so far, since the ring may wrap into a run that suits blocks.
+    const std::size_t end = std::min(list.count, age + kMinRunForBlocks);
     while (age + kLanes <= end && slot + kLanes <= list.capacity) {
       const Floats whole = list.from_slot(slot);
       if (HWY_UNLIKELY(any(hn::Ge(whole, list.radius_squared)))) break;
-      farthest.offer(whole, age);
+      farthest.consider(whole, age);
       age += kLanes;
       slot = list.wrap(slot + kLanes);
     }
   }
-  return static_cast<std::ptrdiff_t>(list.count) - 1 - farthest.winning_age();
+  return static_cast<std::ptrdiff_t>(list.count) - 1 - farthest.age_of_farthest();
 }
 
-/// Most searches end within a dozen entries: one vector, and no branch that depends on where.
+/// Most searches stop within a dozen entries. This settles those that stop in the first vector,
+/// with no branch that depends on the lane.
 inline std::ptrdiff_t search(const FleetState& fleet, std::size_t vehicle, const glm::vec3& death) {
-  const Distances list = distances(fleet, vehicle, death);
+  const ListView list = view_of(fleet, vehicle, death);
   const std::size_t lanes = std::min(std::min(kLanes, list.capacity - list.head), list.count);
   const Floats distance = list.from_slot(list.head, lanes);
   const std::size_t passed = list.passed(distance, lanes);

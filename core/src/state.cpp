@@ -1,7 +1,10 @@
+// Allocates what a Fleet and a Frame store.
 #include "state.h"
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
+#include <new>
 #include <string>
 
 namespace respawn::fuel::detail {
@@ -9,7 +12,8 @@ namespace {
 
 constexpr std::uint32_t kMaxCapacity = 1U << 20U;
 
-// Half a cache line between rings, or the heads of all lists would share a few of the cache's sets.
+// Rings lie half a cache line apart. With no gap, the heads of all lists would compete for a few of
+// the cache's sets.
 constexpr std::size_t kRingGap = kMaxLanes / 2;
 
 const Tuning& checked(const Tuning& t) {
@@ -45,7 +49,36 @@ float squared_spacing(const Tuning& tuning) {
   return tuning.epsilon > 0 ? std::nextafter(spacing * spacing, kInfinity) : spacing * spacing;
 }
 
+// The cheap test in may_have_event() looks for neither a floor nor a negative close_time, which
+// kills with nothing close. A tuning with either sends every vehicle through the full rules. Doing
+// that with the damage limit spares all other tunings a test in each frame.
+float event_damage_for(const Tuning& tuning) {
+  const bool always_needs_full_rules = tuning.close_time < 0 || tuning.min_y > -kInfinity;
+  return always_needs_full_rules ? -kInfinity : 1;
+}
+
 }  // namespace
+
+ColumnMemory::ColumnMemory(std::size_t columns, std::size_t rows, std::size_t item_bytes) {
+  const std::size_t vectors = (rows + kMaxLanes - 1) / kMaxLanes;
+  const std::size_t poisoned_vectors = kPoisons ? 1 : 0;
+  // `| 1` makes the number odd, so that one row of all the columns spreads over the cache's sets.
+  stride = ((vectors + poisoned_vectors) | 1U) * kMaxLanes;
+  const std::size_t used_bytes = vectors * kMaxLanes * item_bytes;
+  const std::size_t stride_bytes = stride * item_bytes;
+  const std::size_t bytes = columns * stride_bytes;
+  void* block = ::operator new(bytes, std::align_val_t{kCacheLine});
+  data = {std::memset(block, 0, bytes), Free{bytes}};
+  for (std::size_t column = 0; column < columns; ++column) {
+    char* first = static_cast<char*>(data.get()) + column * stride_bytes;
+    poison(first + used_bytes, stride_bytes - used_bytes);
+  }
+}
+
+void ColumnMemory::Free::operator()(void* block) const {
+  unpoison(block, bytes);  // a game's own allocator may hand it out again
+  ::operator delete(block, std::align_val_t{kCacheLine});
+}
 
 FleetState::FleetState(std::size_t size, const Tuning& thresholds, std::string_view simd_name)
     : simd(find_instruction_set(simd_name, size)),
@@ -54,17 +87,18 @@ FleetState::FleetState(std::size_t size, const Tuning& thresholds, std::string_v
       vehicles(checked_fleet_size(size)),
       ring_stride(3 * axis_stride(tuning.capacity) + kRingGap),
       search_radius_squared(tuning.search_radius * tuning.search_radius),
-      least_spacing_squared(squared_spacing(tuning)),
-      least_side_time(std::min(tuning.side_time_slow, tuning.side_time_fast)),
-      safe_damage(tuning.close_time < 0 || tuning.min_y > -kInfinity ? -kInfinity : 1),
+      min_spacing_squared(squared_spacing(tuning)),
+      min_side_time(std::min(tuning.side_time_slow, tuning.side_time_fast)),
+      event_damage(event_damage_for(tuning)),
       rings(1, vehicles * ring_stride + 2 * kMaxLanes),
-      cursors(kCursors, vehicles),
-      mortals(group_of(vehicles + kMaxLanes - 1)),
-      limits(mortals.size()),
-      ends(mortals.size()),
+      cursors(kCursorCount, vehicles),
+      death_states(group_of(vehicles + kMaxLanes - 1)),
+      death_limits(death_states.size()),
+      tick_states(death_states.size()),
       causes(1, vehicles),
       headings(vehicles),
       deaths(vehicles) {
+  // Everything but the slots themselves stays poisoned.
   poison(rings[0], rings.stride() * sizeof(float));
   for (std::size_t vehicle = 0; vehicle < vehicles; ++vehicle) {
     for (std::size_t axis = 0; axis < 3; ++axis)

@@ -30,9 +30,9 @@ InstructionSet find_instruction_set(std::string_view name, std::size_t vehicles)
 
 inline constexpr float kInfinity = std::numeric_limits<float>::infinity();
 
-/// Stands for a place that a vehicle does not have. No distance to it is under or over anything,
-/// which is just what the rules want of an empty list or a forgotten place.
-inline constexpr float kNowhere = std::numeric_limits<float>::quiet_NaN();
+/// Each coordinate of a position that a vehicle does not have, such as the newest entry of an empty
+/// list. Any distance to it is NaN, and so neither too short nor too long: no rule needs a flag.
+inline constexpr float kNoPosition = std::numeric_limits<float>::quiet_NaN();
 
 /// Vehicles are stored in groups of kMaxLanes, so that one value of a group is one cache line.
 template <class T>
@@ -41,38 +41,41 @@ struct alignas(kCacheLine) Lanes : std::array<T, kMaxLanes> {};
 constexpr std::size_t group_of(std::size_t vehicle) { return vehicle / kMaxLanes; }
 constexpr std::size_t lane_of(std::size_t vehicle) { return vehicle % kMaxLanes; }
 
-struct Places {
+struct Positions {
   Lanes<float> x, y, z;
 
   [[nodiscard]] glm::vec3 get(std::size_t lane) const { return {x[lane], y[lane], z[lane]}; }
-  void set(std::size_t lane, glm::vec3 place) {
-    x[lane] = place.x;
-    y[lane] = place.y;
-    z[lane] = place.z;
+  void set(std::size_t lane, glm::vec3 position) {
+    x[lane] = position.x;
+    y[lane] = position.y;
+    z[lane] = position.z;
   }
 };
 
-/// What every frame reads.
-struct Mortals {
+/// The timers and limits that the death rules read in every frame.
+struct HotDeathState {
   Lanes<float> side_time, close_time, air_time;
-  Lanes<float> max_sideways_speed, safe_uprightness;
+  Lanes<float> max_sideways_speed;
+  Lanes<float> upright_limit;  // the greater of flipped_dot and min_uprightness
 };
 
-/// What only a suspect's frame reads.
-struct RareLimits {
+/// The limits that are read only when a cheap test finds that a vehicle may die.
+struct ColdDeathLimits {
   Lanes<float> min_uprightness, landing_air_time, max_landing_pitch, max_landing_roll,
       max_underwater;
 };
 
-/// What a tick reads.
-struct ListEnds {
-  Places newest;  // a copy of that entry, so that a tick reads no ring
-  Places last_saved, last_good;
+/// The positions that a save tick reads.
+struct TickState {
+  Positions newest;  // a copy of that entry, so that a tick reads no ring
+  Positions last_saved, last_good;
 };
 
-enum Cursor : std::uint8_t { kHead, kCount, kCursors };
+/// The columns of FleetState::cursors.
+enum Cursor : std::uint8_t { kHead, kCount, kCursorCount };
 
-/// From a slot's x to its y, and from there to its z. Poison ends only at a multiple of 8 bytes.
+/// The floats from a slot's x to its y, and from there to its z. Under AddressSanitizer there is a
+/// gap, and the number is even, since a poisoned range can end only at a multiple of 8 bytes.
 constexpr std::size_t axis_stride(std::size_t capacity) {
   return kPoisons ? capacity + capacity % 2 + kMaxLanes : capacity;
 }
@@ -103,9 +106,9 @@ struct FleetState {
   }
 
   void zero_timers(std::size_t vehicle) {
-    Mortals& group = mortals[group_of(vehicle)];
+    HotDeathState& hot = death_states[group_of(vehicle)];
     const std::size_t lane = lane_of(vehicle);
-    group.side_time[lane] = group.close_time[lane] = group.air_time[lane] = 0;
+    hot.side_time[lane] = hot.close_time[lane] = hot.air_time[lane] = 0;
   }
   /// Without a world, every entry counts as safe.
   Respawn respawn(std::size_t vehicle, const VehicleState& state, const World* world);
@@ -116,22 +119,25 @@ struct FleetState {
   std::size_t vehicles;
   std::size_t ring_stride;
   float search_radius_squared;
-  float least_spacing_squared;
-  float least_side_time;
-  /// 1, or -infinity to make every vehicle a suspect. That serves a negative close_time and a
-  /// floor, so that the cheap tests need know of neither.
-  float safe_damage;
-  /// Of any vehicle so far: no shorter jump needs the landing rules.
-  float least_landing_air_time = VehicleParams{}.landing_air_time;
+  float min_spacing_squared;
+  /// The shorter of the two on-side times: until then no vehicle needs the on-side rule.
+  float min_side_time;
+  /// A vehicle with this much damage fails the cheap test in may_have_event(). It is 1, or
+  /// -infinity to make every vehicle fail it; see event_damage_for().
+  float event_damage;
+  /// The least landing_air_time that any vehicle has had: no shorter jump needs the landing rules.
+  float min_landing_air_time = VehicleParams{}.landing_air_time;
   Columns<float> rings;
   Columns<std::int32_t> cursors;
-  std::vector<Mortals> mortals;
-  std::vector<RareLimits> limits;
-  std::vector<ListEnds> ends;
+  // These three have one element for each group of kMaxLanes vehicles.
+  std::vector<HotDeathState> death_states;
+  std::vector<ColdDeathLimits> death_limits;
+  std::vector<TickState> tick_states;
+
   Columns<Causes> causes;
   std::vector<glm::vec3> headings;
-  std::vector<Fleet::Death> deaths;
-  std::size_t dead = 0;
+  std::vector<Fleet::Death> deaths;  // room for every vehicle; the first death_count are in use
+  std::size_t death_count = 0;
 };
 
 inline std::size_t checked_fleet_size(std::size_t vehicles) {

@@ -16,7 +16,7 @@ struct ColumnMemory {
     void operator()(void* block) const;
   };
 
-  std::size_t stride;
+  std::size_t stride;  ///< Items from the start of one column to the next.
   std::unique_ptr<void, Free> data;
 };
 

@@ -25,13 +25,14 @@ class FrameClock {
 
   Step advance(double time) {
     if (!is_between_ticks(time)) [[unlikely]] {
-      return leave_interval(time);
+      return advance_outside_interval(time);
     }
     return {step_to(time), false};
   }
 
  private:
-  Step leave_interval(double time);
+  /// For a time that reaches a tick, goes back or is not finite.
+  Step advance_outside_interval(double time);
 
   float step_to(double time) {
     const auto dt = static_cast<float>(time - previous_);
@@ -39,10 +40,11 @@ class FrameClock {
     return dt;
   }
 
-  double previous_ = DBL_MAX;  // so the first frame is a restart
+  double previous_ = DBL_MAX;  // any time is before this, so the first frame counts as a restart
   double next_tick_ = 0;
-  double start_ = 0;
-  double interval_ = 1;  // in units of which a second has `scale_`
+  double start_ = 0;  // the time of tick 0
+  // Ticks are interval_ / scale_ seconds apart: 0.1 s is kept as 1 / 10, which is exact.
+  double interval_ = 1;
   double scale_ = 1;
 };
 
