@@ -15,7 +15,7 @@ target_compile_options(baseline_native PRIVATE -O3 -march=native -ffp-contract=f
 target_compile_options(baseline_native PRIVATE
   "$<$<CXX_COMPILER_ID:Clang>:-Wno-unknown-warning-option;-Wno-nan-infinity-disabled>")
 
-add_executable(respawnlab-bench main.cpp frame.cpp race.cpp search.cpp death.cpp save.cpp costs.cpp
+add_executable(respawnlab-bench main.cpp frame.cpp race.cpp search.cpp death.cpp save.cpp
                candidate.cpp tools.cpp)
 respawnlab_settings(respawnlab-bench)
 # A candidate's clocks are the harness's.
@@ -23,9 +23,15 @@ target_link_options(respawnlab-bench PRIVATE LINKER:--export-dynamic)
 target_link_libraries(respawnlab-bench PRIVATE baseline_scalar baseline_native harness_candidate harness_trace
                       harness_roads harness_warfare benchmark::benchmark)
 
+# It only prints, so a user's first build matters more than its speed.
+add_executable(respawnlab-bench-report report.cpp)
+respawnlab_settings(respawnlab-bench-report)
+target_compile_options(respawnlab-bench-report PRIVATE -O0)
+target_link_libraries(respawnlab-bench-report PRIVATE harness_report)
+
 if(RESPAWNLAB_TOOL)
-  add_dependencies(respawnlab respawnlab-bench)
-  install(TARGETS respawnlab-bench RUNTIME DESTINATION ${private_dir})
+  add_dependencies(respawnlab respawnlab-bench respawnlab-bench-report)
+  install(TARGETS respawnlab-bench respawnlab-bench-report RUNTIME DESTINATION ${private_dir})
 endif()
 
 if(RESPAWNLAB_TESTS)

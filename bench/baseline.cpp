@@ -9,7 +9,7 @@ namespace {
 using fuel::VehicleState;
 using glm::vec3;
 
-float sed(vec3 a, vec3 b) { return glm::dot(a - b, a - b); }
+float squared_distance(vec3 a, vec3 b) { return glm::dot(a - b, a - b); }
 
 bool out_of_area(vec3 at) { return std::abs(at.x) > 65530 || std::abs(at.z) > 65530; }
 
@@ -24,7 +24,7 @@ std::ptrdiff_t search_among(const RespawnList& list, const vec3& death, auto usa
   float greatest = -1;
   for (unsigned age = 1; age <= list.count; ++age) {
     const vec3& entry = list.entries[(list.end - age) & list.mask];
-    const float distance = sed(entry, death);
+    const float distance = squared_distance(entry, death);
     if (!(distance < 100 * 100)) break;
     if (distance > greatest && usable(entry)) {
       greatest = distance;
@@ -39,14 +39,15 @@ std::ptrdiff_t search(const RespawnList& list, const vec3& death) {
 }
 
 [[gnu::always_inline]] inline unsigned causes_on_ground(const VehicleState& state,
-                                                        const Mortal& mortal, float upright) {
-  const fuel::VehicleParams& params = mortal.params;
+                                                        const DeathState& death_state,
+                                                        float upright) {
+  const fuel::VehicleParams& params = death_state.params;
   const vec3 right = glm::cross(state.up, state.forward);
   unsigned causes = 0;
   if (std::abs(glm::dot(state.velocity, right)) > params.max_sideways_speed)
     causes |= fuel::kSideways;
   if (upright < params.min_uprightness) causes |= fuel::kTilted;
-  if (mortal.air_time > params.landing_air_time) {
+  if (death_state.air_time > params.landing_air_time) {
     if (std::abs(glm::dot(state.forward, state.normal)) > params.max_landing_pitch)
       causes |= fuel::kLandingPitch;
     if (std::abs(glm::dot(right, state.normal)) > params.max_landing_roll)
@@ -55,28 +56,28 @@ std::ptrdiff_t search(const RespawnList& list, const vec3& death) {
   return causes;
 }
 
-[[gnu::always_inline]] inline unsigned causes_of_death(const VehicleState& state, Mortal& mortal,
-                                                       float dt) {
+[[gnu::always_inline]] inline unsigned causes_of_death(const VehicleState& state,
+                                                       DeathState& death_state, float dt) {
   unsigned causes = 0;
   const float upright = glm::dot(state.up, state.normal);
-  if (sed(state.up, state.normal) >= 0.25f) {
-    mortal.side_time += dt;
+  if (squared_distance(state.up, state.normal) >= 0.25f) {
+    death_state.side_time += dt;
     const float limit = glm::dot(state.velocity, state.velocity) < 2 * 2 ? 1 : 2;
-    if (mortal.side_time > limit) causes |= fuel::kOnSide;
+    if (death_state.side_time > limit) causes |= fuel::kOnSide;
     if (upright < -0.30000001f) causes |= fuel::kFlipped;
   } else {
-    mortal.side_time = 0;
+    death_state.side_time = 0;
   }
   if (state.on_ground) {
-    causes |= causes_on_ground(state, mortal, upright);
-    mortal.air_time = 0;
+    causes |= causes_on_ground(state, death_state, upright);
+    death_state.air_time = 0;
   } else {
-    mortal.air_time += dt;
+    death_state.air_time += dt;
   }
-  mortal.close_time = state.too_close ? mortal.close_time + dt : 0;
-  if (mortal.close_time > 1) causes |= fuel::kProximity;
+  death_state.close_time = state.too_close ? death_state.close_time + dt : 0;
+  if (death_state.close_time > 1) causes |= fuel::kProximity;
   if (state.destroy && !state.immune) causes |= fuel::kForced;
-  if (state.damage >= 1 || (state.underwater > 0 && !mortal.params.drives_on_water))
+  if (state.damage >= 1 || (state.underwater > 0 && !death_state.params.drives_on_water))
     causes |= fuel::kDamage;
   if (out_of_area(state.position)) causes |= fuel::kOutOfArea;
   if (state.reset) causes |= fuel::kReset;
@@ -84,10 +85,10 @@ std::ptrdiff_t search(const RespawnList& list, const vec3& death) {
   return causes;
 }
 
-void check_deaths(std::span<const VehicleState> states, std::span<Mortal> mortals, float dt,
-                  std::span<fuel::Causes> causes) {
+void check_deaths(std::span<const VehicleState> states, std::span<DeathState> death_states,
+                  float dt, std::span<fuel::Causes> causes) {
   for (std::size_t i = 0; i < states.size(); ++i) {
-    causes[i] = static_cast<fuel::Causes>(causes_of_death(states[i], mortals[i], dt));
+    causes[i] = static_cast<fuel::Causes>(causes_of_death(states[i], death_states[i], dt));
   }
 }
 
@@ -97,7 +98,7 @@ bool is_finite(const VehicleState& state) {
 }
 
 bool far_enough(const RespawnList& list, vec3 point) {
-  return list.count == 0 || sed(point, list.newest) >= 10 * 10;
+  return list.count == 0 || squared_distance(point, list.newest) >= 10 * 10;
 }
 
 void append(RespawnList& list, vec3 point) {
@@ -109,14 +110,15 @@ void append(RespawnList& list, vec3 point) {
 unsigned tick(const VehicleState& state, RespawnList& list, auto free_here, auto free_ahead) {
   const vec3 here = state.position;
   if (!is_finite(state)) return 0;
-  if (list.count > 0 && sed(here, list.newest) > 1000 * 1000) list.count = 0;
+  if (list.count > 0 && squared_distance(here, list.newest) > 1000 * 1000) list.count = 0;
   if (in_bad_state(state)) return 0;
   const bool free = free_here();
   if (free) {
     list.last_good = here;
     list.has_last_good = true;
   }
-  if (list.count > 0 && list.gated && sed(here, list.last_saved_from) < 5 * 5) return 0;
+  if (list.count > 0 && list.has_last_saved && squared_distance(here, list.last_saved_from) < 5 * 5)
+    return 0;
 
   const unsigned before = list.end;
   const auto try_ahead = [&](vec3 point, bool far) {
@@ -128,7 +130,7 @@ unsigned tick(const VehicleState& state, RespawnList& list, auto free_here, auto
   try_ahead(here + state.forward * 10.0f, true);
   if (list.end != before) {
     list.last_saved_from = here;
-    list.gated = true;
+    list.has_last_saved = true;
   }
   return list.end - before;
 }
@@ -147,9 +149,9 @@ std::size_t save(std::span<const TickInput> inputs, std::span<RespawnList> lists
   return saves;
 }
 
-// The rare paths stay out of line, which keeps the frame's loop lean.
-[[gnu::noinline]] void save_asking(std::span<const VehicleState> states, RespawnList* lists,
-                                   const fuel::World& world) {
+// The rare paths stay out of line, which keeps the frame's loop short.
+[[gnu::noinline]] void save_with_live_world(std::span<const VehicleState> states,
+                                            RespawnList* lists, const fuel::World& world) {
   for (const VehicleState& state : states) {
     const vec3 here = state.position;
     bool exists = false;
@@ -166,14 +168,14 @@ std::size_t save(std::span<const TickInput> inputs, std::span<RespawnList> lists
   }
 }
 
-[[gnu::noinline]] fuel::Respawn respawn(const VehicleState& state, Mortal& mortal,
+[[gnu::noinline]] fuel::Respawn respawn(const VehicleState& state, DeathState& death_state,
                                         RespawnList& list, const fuel::World& world) {
   using Source = fuel::Respawn::Source;
   const auto is_safe = [&](const vec3& at) {
     return world.exists(at) && !world.is_water(at) && !world.is_colliding(at, at);
   };
-  mortal.side_time = mortal.close_time = mortal.air_time = 0;
-  list.gated = false;
+  death_state.side_time = death_state.close_time = death_state.air_time = 0;
+  list.has_last_saved = false;
   std::ptrdiff_t index = search(list, state.position);
   if (index >= 0 &&
       !is_safe(list.entries[(list.end - list.count + static_cast<unsigned>(index)) & list.mask]))
@@ -200,13 +202,14 @@ std::span<const fuel::Fleet::Death> update(Game& game, double time,
   game.previous_time = time;
   if (time >= game.next_tick) {
     game.next_tick = std::floor(time) + 1;
-    save_asking(states, game.lists, world);
+    save_with_live_world(states, game.lists, world);
   }
-  Mortal* mortals = game.mortals;
+  DeathState* death_states = game.death_states;
   fuel::Fleet::Death* deaths = game.deaths;
   for (std::size_t i = 0; i < states.size(); ++i) {
-    if (const auto causes = static_cast<fuel::Causes>(causes_of_death(states[i], mortals[i], dt)))
-      *deaths++ = {i, causes, respawn(states[i], mortals[i], game.lists[i], world)};
+    if (const auto causes =
+            static_cast<fuel::Causes>(causes_of_death(states[i], death_states[i], dt)))
+      *deaths++ = {i, causes, respawn(states[i], death_states[i], game.lists[i], world)};
   }
   return {game.deaths, deaths};
 }

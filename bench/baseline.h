@@ -21,7 +21,7 @@ struct TickInput {
   Survey survey;
 };
 
-struct Mortal {
+struct DeathState {
   fuel::VehicleParams params;
   float side_time = 0;
   float close_time = 0;
@@ -31,19 +31,19 @@ struct Mortal {
 /// A ring whose capacity is a power of two.
 struct RespawnList {
   glm::vec3* entries = nullptr;
-  unsigned mask = 0;
-  unsigned end = 0;
+  unsigned mask = 0;  ///< The capacity less one, so that `& mask` wraps an index.
+  unsigned end = 0;   ///< One past the newest entry, before it is wrapped.
   unsigned count = 0;
   glm::vec3 newest{0};
   glm::vec3 last_saved_from{0};
   glm::vec3 last_good{0};
-  bool gated = false;
+  bool has_last_saved = false;
   bool has_last_good = false;
 };
 
 /// What a game keeps for its whole frame.
 struct Game {
-  Mortal* mortals = nullptr;
+  DeathState* death_states = nullptr;
   RespawnList* lists = nullptr;
   fuel::Fleet::Death* deaths = nullptr;
   double previous_time = 0;
@@ -57,17 +57,20 @@ struct Baseline {
   decltype(update) update_one;
   /// The index from the oldest entry, or -1.
   std::ptrdiff_t (*search)(const RespawnList& list, const glm::vec3& death);
-  void (*check_deaths)(std::span<const fuel::VehicleState> states, std::span<Mortal> mortals,
-                       float dt, std::span<fuel::Causes> causes);
+  void (*check_deaths)(std::span<const fuel::VehicleState> states,
+                       std::span<DeathState> death_states, float dt,
+                       std::span<fuel::Causes> causes);
   std::size_t (*save)(std::span<const TickInput> inputs, std::span<RespawnList> lists);
 };
 
 /// Empty lists with their storage.
 struct RespawnLists {
-  RespawnLists(std::size_t count, std::uint32_t capacity) : storage(count * (capacity + 5)) {
-    // Spaced as in core, so that lists share no cache sets.
+  /// Unused entries between two lists. As in core, they spread the lists over the cache's sets.
+  static constexpr std::uint32_t kGap = 5;
+
+  RespawnLists(std::size_t count, std::uint32_t capacity) : storage(count * (capacity + kGap)) {
     for (std::size_t i = 0; i < count; ++i)
-      lists.push_back({&storage[i * (capacity + 5)], capacity - 1});
+      lists.push_back({&storage[i * (capacity + kGap)], capacity - 1});
   }
 
   std::vector<glm::vec3> storage;

@@ -64,7 +64,8 @@ class TimedList {
     FrameInput input{.spared = true};
     for (const VehicleState& vehicle : ticks_) {
       CallMonitor::game_seconds += interval_;
-      input.time = run_seconds_ += 2 * interval_;  // so that every frame is sure to have a tick
+      run_seconds_ += 2 * interval_;  // so that every frame is sure to have a tick
+      input.time = run_seconds_;
       input.vehicle = vehicle;
       run.play(input, world_);
     }

@@ -12,7 +12,7 @@ namespace {
 
 constexpr float kDt = 0.25f;
 
-enum class Doing : std::uint8_t { kDriving, kJumping, kRolling, kDrowning, kGrazing };
+enum class Activity : std::uint8_t { kDriving, kJumping, kRolling, kDrowning, kGrazing };
 
 struct Workload {
   std::vector<VehicleParams> params;
@@ -20,31 +20,32 @@ struct Workload {
 };
 
 /// 85% drive, 10% jump, 3% roll over, 1% drown and 1% graze an object.
-Doing draw_doing(Random& random) {
+Activity draw_activity(Random& random) {
   const std::size_t percent = random.below(100);
-  if (percent < 85) return Doing::kDriving;
-  if (percent < 95) return Doing::kJumping;
-  if (percent < 98) return Doing::kRolling;
-  return percent == 98 ? Doing::kDrowning : Doing::kGrazing;
+  if (percent < 85) return Activity::kDriving;
+  if (percent < 95) return Activity::kJumping;
+  if (percent < 98) return Activity::kRolling;
+  return percent == 98 ? Activity::kDrowning : Activity::kGrazing;
 }
 
-VehicleState draw_state(Doing doing, Random& random) {
-  const auto wobble = [&](double most) {
-    return vec3(glm::dvec3{random.between(-most, most), random.between(-most, most),
-                           random.between(-most, most)});
+VehicleState draw_state(Activity activity, Random& random) {
+  const auto random_vector = [&](double limit) {
+    return vec3(glm::dvec3{random.between(-limit, limit), random.between(-limit, limit),
+                           random.between(-limit, limit)});
   };
   VehicleState state;
-  state.position = wobble(60000);
-  state.normal = as_direction(vec3(0, 1, 0) + wobble(0.2));
-  state.up = as_direction(state.normal + wobble(doing == Doing::kJumping ? 0.4 : 0.05));
-  if (doing == Doing::kRolling) state.up = as_direction(wobble(1));
-  state.forward = as_direction(glm::cross(state.up, wobble(1)));
+  state.position = random_vector(60000);
+  state.normal = as_direction(vec3(0, 1, 0) + random_vector(0.2));
+  state.up =
+      as_direction(state.normal + random_vector(activity == Activity::kJumping ? 0.4 : 0.05));
+  if (activity == Activity::kRolling) state.up = as_direction(random_vector(1));
+  state.forward = as_direction(glm::cross(state.up, random_vector(1)));
   state.velocity = state.forward * static_cast<float>(random.between(0, 60));
-  state.velocity += wobble(2);
-  state.on_ground = doing != Doing::kJumping;
-  state.all_wheels_down = state.on_ground && doing != Doing::kRolling;
-  state.underwater = doing == Doing::kDrowning ? 1 : 0;
-  state.too_close = doing == Doing::kGrazing;
+  state.velocity += random_vector(2);
+  state.on_ground = activity != Activity::kJumping;
+  state.all_wheels_down = state.on_ground && activity != Activity::kRolling;
+  state.underwater = activity == Activity::kDrowning ? 1 : 0;
+  state.too_close = activity == Activity::kGrazing;
   state.damage = static_cast<float>(random.between(0, 1.001));
   state.reset = random.below(2000) == 0;
   return state;
@@ -55,17 +56,17 @@ Workload make_workload(std::size_t vehicles) {
   Workload work{{}, {frames_for(vehicles), std::vector<VehicleState>(vehicles)}};
   for (std::size_t vehicle = 0; vehicle < vehicles; ++vehicle) {
     work.params.push_back(random.below(6) == 0 ? kRoadBike : VehicleParams{});
-    Doing doing = draw_doing(random);
+    Activity activity = draw_activity(random);
     for (std::vector<VehicleState>& frame : work.frames) {
-      if (random.below(8) == 0) doing = draw_doing(random);
-      frame[vehicle] = draw_state(doing, random);
+      if (random.below(8) == 0) activity = draw_activity(random);
+      frame[vehicle] = draw_state(activity, random);
     }
   }
   return work;
 }
 
 template <class Step>
-Body timed(const Workload& work, bool exact, const Step& step) {
+Body check_then_time(const Workload& work, bool exact, const Step& step) {
   std::vector<DeathModel> models;
   for (std::size_t v = 0; v < std::min(work.params.size(), kCheckedVehicles); ++v)
     models.emplace_back(Rules{.params = work.params[v]});
@@ -77,7 +78,7 @@ Body timed(const Workload& work, bool exact, const Step& step) {
     }
   }
   answers.require(exact);
-  return cycling(work.params.size(), step);
+  return time_cycling(work.params.size(), step);
 }
 
 Body on_core(const Workload& work, std::string_view simd) {
@@ -89,16 +90,16 @@ Body on_core(const Workload& work, std::string_view simd) {
     fuel::Frame& frame = frames->emplace_back(states.size());
     for (std::size_t v = 0; v < states.size(); ++v) frame.set(v, states[v]);
   }
-  return timed(work, true,
-               [=](std::size_t frame) { return fleet->check_deaths((*frames)[frame], kDt); });
+  return check_then_time(
+      work, true, [=](std::size_t frame) { return fleet->check_deaths((*frames)[frame], kDt); });
 }
 
 Body on_baseline(const Workload& work, const Baseline& baseline, bool exact) {
-  const auto mortals = std::make_shared<std::vector<Mortal>>();
-  for (const VehicleParams& params : work.params) mortals->push_back({params});
+  const auto death_states = std::make_shared<std::vector<DeathState>>();
+  for (const VehicleParams& params : work.params) death_states->push_back({params});
   const auto causes = std::make_shared<std::vector<Causes>>(work.params.size());
-  return timed(work, exact, [&work, &baseline, mortals, causes](std::size_t frame) {
-    baseline.check_deaths(work.frames[frame], *mortals, kDt, *causes);
+  return check_then_time(work, exact, [&work, &baseline, death_states, causes](std::size_t frame) {
+    baseline.check_deaths(work.frames[frame], *death_states, kDt, *causes);
     return std::span<const Causes>(*causes);
   });
 }
@@ -107,14 +108,14 @@ Body on_baseline(const Workload& work, const Baseline& baseline, bool exact) {
 
 void add_death() {
   // 16 floats and the flags; two limits; three timers and the causes.
-  constexpr Traffic kBytes{.input = 66, .read = 8, .updated = 14};
+  constexpr BytesPerVehicle kBytes{.input = 66, .read = 8, .updated = 14};
   for (const std::size_t vehicles : kFleetSizes) {
     const auto work = lazily([=] { return make_workload(vehicles); });
     add_ways(
         "death", std::to_string(vehicles), vehicles == 1024,
         {[=](std::string_view simd) { return on_core(work(), simd); },
          [=](const Baseline& baseline, bool exact) { return on_baseline(work(), baseline, exact); },
-         [=] { return as_stream(vehicles, kBytes); }});
+         [=] { return on_stream(vehicles, kBytes); }});
   }
 }
 

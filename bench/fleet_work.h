@@ -15,8 +15,8 @@ inline std::size_t frames_for(std::size_t vehicles) {
 
 /// Times `step(frame)` over the frames in turn.
 template <class Step>
-Body cycling(std::size_t vehicles, const Step& step) {
-  // The turn carries over from one repetition to the next: a repeated tick would save nothing.
+Body time_cycling(std::size_t vehicles, const Step& step) {
+  // `next` carries over from one repetition to the next: a repeated tick would save nothing.
   return [vehicles, step, next = std::size_t{0}](benchmark::State& state) mutable {
     const std::size_t frames = frames_for(vehicles);
     for (auto _ : state) {
@@ -29,19 +29,20 @@ Body cycling(std::size_t vehicles, const Step& step) {
 }
 
 /// A vehicle's bytes in one frame.
-struct Traffic {
+struct BytesPerVehicle {
   std::size_t input;    ///< Read from that frame.
-  std::size_t read;     ///< Read from what lasts.
+  std::size_t read;     ///< Read from the state that lasts between frames.
   std::size_t updated;  ///< Read and written.
 };
 
-inline Body as_stream(std::size_t vehicles, const Traffic& bytes) {
-  const auto inputs = std::make_shared<std::vector<std::vector<Line>>>(
+inline Body on_stream(std::size_t vehicles, const BytesPerVehicle& bytes) {
+  const auto inputs = std::make_shared<std::vector<std::vector<CacheLine>>>(
       frames_for(vehicles), lines_for(vehicles * bytes.input));
-  const auto read = std::make_shared<std::vector<Line>>(lines_for(vehicles * bytes.read));
-  const auto updated = std::make_shared<std::vector<Line>>(lines_for(vehicles * bytes.updated));
-  return cycling(vehicles, [=](std::size_t frame) {
-    const std::vector<Line>& input = (*inputs)[frame];
+  const auto read = std::make_shared<std::vector<CacheLine>>(lines_for(vehicles * bytes.read));
+  const auto updated =
+      std::make_shared<std::vector<CacheLine>>(lines_for(vehicles * bytes.updated));
+  return time_cycling(vehicles, [=](std::size_t frame) {
+    const std::vector<CacheLine>& input = (*inputs)[frame];
     std::uint64_t sum =
         stream_read(input.data(), input.size()) ^ stream_read(read->data(), read->size());
     benchmark::DoNotOptimize(sum);

@@ -13,11 +13,11 @@ namespace {
 
 using Deaths = std::span<const Fleet::Death>;
 
-/// The race's frames in turn, round and round, each `shown` times running.
+/// The race's frames in turn, round and round, each `repeats` times running.
 class Playback {
  public:
-  Playback(const Race& race, std::size_t shown)
-      : first_(race.frame(0)), frames_(race.frames), shown_(shown), left_(shown) {}
+  Playback(const Race& race, std::size_t repeats)
+      : first_(race.frame(0)), frames_(race.frames), repeats_(repeats), repeats_left_(repeats) {}
 
   [[nodiscard]] double time() const { return played_ * (1 / kFramesASecond); }
   [[nodiscard]] std::span<const VehicleState> states() const {
@@ -25,20 +25,20 @@ class Playback {
   }
   void advance() {
     ++played_;
-    if (--left_ > 0) return;
-    left_ = shown_;
-    frame_ = frame_ + shown_ < frames_ ? frame_ + shown_ : 0;
+    if (--repeats_left_ > 0) return;
+    repeats_left_ = repeats_;
+    frame_ = frame_ + repeats_ < frames_ ? frame_ + repeats_ : 0;
   }
 
  private:
   std::span<const VehicleState> first_;
-  std::size_t frames_, shown_, left_;
+  std::size_t frames_, repeats_, repeats_left_;
   std::size_t frame_ = 0;
   double played_ = 0;
 };
 
 struct Workload {
-  Workload(Race recorded, std::size_t shown) : race(std::move(recorded)), start(race, shown) {
+  Workload(Race recorded, std::size_t repeats) : race(std::move(recorded)), start(race, repeats) {
     std::vector<ModelSubject> models;
     for (std::size_t v = 0; v < std::min(race.vehicles(), kCheckedVehicles); ++v)
       models.emplace_back(Rules{.params = race.params[v]});
@@ -63,7 +63,7 @@ struct Workload {
 };
 
 template <class Step>
-Body playing(Playback from, const Step& step) {
+Body time_playback(Playback from, const Step& step) {
   // The clock carries over from one repetition to the next.
   return [from, step](benchmark::State& state) mutable {
     Playback at = from;
@@ -79,7 +79,7 @@ Body playing(Playback from, const Step& step) {
 /// Every way must find the same deaths. Rounding decides some saves, so `native` may respawn
 /// elsewhere.
 template <class Update>
-Body timed(const Workload& work, bool exact, const Update& update) {
+Body check_then_time(const Workload& work, bool exact, const Update& update) {
   const auto same = [&](const Fleet::Death& a, const Fleet::Death& b) {
     return a.vehicle == b.vehicle && a.causes == b.causes &&
            (!exact || same_bits(a.respawn.position, b.respawn.position));
@@ -94,13 +94,14 @@ Body timed(const Workload& work, bool exact, const Update& update) {
     at.advance();
   }
   answers.require();
-  return playing(at, [update](double time, auto states) { return update(time, states).size(); });
+  return time_playback(at,
+                       [update](double time, auto states) { return update(time, states).size(); });
 }
 
 Body on_core(const Workload& work, std::string_view simd) {
   const auto fleet = std::make_shared<Fleet>(work.race.vehicles(), Tuning{}, simd);
   for (std::size_t v = 0; v < fleet->size(); ++v) fleet->set_params(v, work.race.params[v]);
-  return timed(work, true, [fleet, &world = race_world()](double time, auto states) {
+  return check_then_time(work, true, [fleet, &world = race_world()](double time, auto states) {
     return fleet->update(time, states, world);
   });
 }
@@ -108,49 +109,55 @@ Body on_core(const Workload& work, std::string_view simd) {
 Body on_respawner(const Workload& work) {
   const auto respawner = std::make_shared<Respawner>(work.race.params[0]);
   const auto kept = std::make_shared<Fleet::Death>();
-  return timed(work, true, [respawner, kept, &world = race_world()](double time, auto states) {
-    const std::optional<Respawner::Death> death = respawner->update(time, states[0], world);
-    if (!death) return Deaths{};
-    *kept = {0, death->causes, death->respawn};
-    return Deaths{kept.get(), 1};
-  });
+  return check_then_time(
+      work, true, [respawner, kept, &world = race_world()](double time, auto states) {
+        const std::optional<Respawner::Death> death = respawner->update(time, states[0], world);
+        if (!death) return Deaths{};
+        *kept = {0, death->causes, death->respawn};
+        return Deaths{kept.get(), 1};
+      });
 }
 
 Body on_baseline(const Workload& work, const Baseline& baseline, bool exact) {
-  struct Own {
+  struct Storage {
     RespawnLists lists;
     std::vector<Fleet::Death> deaths{lists.lists.size()};
-    std::vector<Mortal> mortals;
+    std::vector<DeathState> death_states;
     Game game;
   };
-  const auto own = std::make_shared<Own>(Own{{work.race.vehicles(), Tuning{}.capacity}});
-  for (const VehicleParams& params : work.race.params) own->mortals.push_back({params});
-  own->game = {own->mortals.data(), own->lists.lists.data(), own->deaths.data()};
+  const auto storage =
+      std::make_shared<Storage>(Storage{{work.race.vehicles(), Tuning{}.capacity}});
+  for (const VehicleParams& params : work.race.params) storage->death_states.push_back({params});
+  storage->game = {storage->death_states.data(), storage->lists.lists.data(),
+                   storage->deaths.data()};
   const auto update = work.race.vehicles() == 1 ? baseline.update_one : baseline.update;
-  return timed(work, exact, [own, update, &world = race_world()](double time, auto states) {
-    return update(own->game, time, states, world);
-  });
+  return check_then_time(work, exact,
+                         [storage, update, &world = race_world()](double time, auto states) {
+                           return update(storage->game, time, states, world);
+                         });
 }
 
 /// The race's own states, two limits and three timers. It has no ticks and no deaths.
-Body as_stream(const Workload& work) {
-  const auto limits = std::make_shared<std::vector<Line>>(lines_for(work.race.vehicles() * 8));
-  const auto timers = std::make_shared<std::vector<Line>>(lines_for(work.race.vehicles() * 12));
-  return playing(work.start, [=](double /*time*/, std::span<const VehicleState> states) {
+Body on_stream(const Workload& work) {
+  const auto limits = std::make_shared<std::vector<CacheLine>>(lines_for(work.race.vehicles() * 8));
+  const auto timers =
+      std::make_shared<std::vector<CacheLine>>(lines_for(work.race.vehicles() * 12));
+  return time_playback(work.start, [=](double /*time*/, std::span<const VehicleState> states) {
     stream_update(timers->data(), timers->size());
     return stream_read(std::as_bytes(states)) ^ stream_read(limits->data(), limits->size());
   });
 }
 
-/// A bad case for core: no cheap test clears any vector, and yet few die.
+/// A bad case for core: no vector can skip any group of death rules, and yet few vehicles die.
 /// Every vehicle is told to die but immune, and by turns tumbles in the air and lands.
-Race all_suspects(Race race) {
+Race failing_every_cheap_test(Race race) {
   std::ranges::fill(race.params, VehicleParams{.min_uprightness = -0.2f, .landing_air_time = 0});
   for (std::size_t i = 0; i < race.states.size(); ++i) {
     VehicleState& state = race.states[i];
     state.destroy = state.immune = true;
     state.on_ground = (i / race.vehicles() + i) % 2 == 0;
     if (state.on_ground) continue;
+    // Just short of flipped: the dot product with the normal is -0.25, and the length is 1.
     state.up = glm::cross(state.normal, state.forward) * 0.968f - state.normal * 0.25f;
   }
   return race;
@@ -162,7 +169,7 @@ void add_case(const std::string& size, bool each_simd, const std::function<Workl
       "frame", size, each_simd,
       {[=](std::string_view simd) { return on_core(work(), simd); },
        [=](const Baseline& baseline, bool exact) { return on_baseline(work(), baseline, exact); },
-       [=] { return as_stream(work()); }});
+       [=] { return on_stream(work()); }});
   if (size == "1") add("frame", "core-Respawner", size, [=] { return on_respawner(work()); });
 }
 
@@ -173,7 +180,8 @@ void add_frame() {
     add_case(std::to_string(vehicles), vehicles == 16 || vehicles == 1024,
              [=] { return Workload(record_race(vehicles), 1); });
   }
-  add_case("1024-suspects", true, [] { return Workload(all_suspects(record_race(1024)), 1); });
+  add_case("1024-suspects", true,
+           [] { return Workload(failing_every_cheap_test(record_race(1024)), 1); });
   // In a game the physics has just written the states, so they are in the cache.
   add_case("1024-cached", true, [] { return Workload(record_race(1024), 20); });
 }

@@ -31,7 +31,8 @@ void add_ways(const std::string& job, const std::string& size, bool each_simd, c
 }
 
 void Answers::require(bool exact) const {
-  if (count_ > 0 && wrong_ <= (exact ? 0 : count_ / 200)) return;
+  const std::size_t max_wrong = exact ? 0 : count_ / 200;
+  if (count_ > 0 && wrong_ <= max_wrong) return;
   throw std::runtime_error(std::to_string(wrong_) + " of " + std::to_string(count_) +
                            " answers differ from the model's");
 }
@@ -46,7 +47,7 @@ int main(int argc, char** argv) try {
   benchmark::AddCustomContext("compiler", __VERSION__);
   // With a candidate, a filter chooses among its cases alone.
   if (!add_candidate()) {
-    for (const auto add_some : {add_frame, add_search, add_death, add_save, add_costs, add_tools})
+    for (const auto add_some : {add_frame, add_search, add_death, add_save, add_parked, add_tools})
       add_some();
   }
   return benchmark::RunSpecifiedBenchmarks() > 0 ? 0 : 2;

@@ -11,7 +11,8 @@ using namespace fuel;
 
 namespace {
 
-struct Ridges final : World {
+struct RidgedWorld final : World {
+  /// The coordinate's whole part modulo `period`, which is a power of two.
   static int along(float coordinate, int period) {
     return static_cast<int>(coordinate) & (period - 1);
   }
@@ -24,7 +25,22 @@ struct Ridges final : World {
   }
 };
 
-enum class Doing : std::uint8_t { kDriving, kJumping, kGrazing, kRolling, kDrowning, kResetting };
+enum class Activity : std::uint8_t {
+  kDriving,
+  kJumping,
+  kGrazing,
+  kRolling,
+  kDrowning,
+  kResetting
+};
+
+Activity incident_at(std::size_t percent) {
+  if (percent < 75) return Activity::kJumping;
+  if (percent < 80) return Activity::kGrazing;
+  if (percent < 90) return Activity::kRolling;
+  if (percent < 95) return Activity::kDrowning;
+  return Activity::kResetting;
+}
 
 /// One vehicle, which drives for a while, has an incident, and drives on.
 class Racer {
@@ -39,8 +55,8 @@ class Racer {
   }
 
   VehicleState next(double dt) {
-    left_ -= dt;
-    if (left_ < 0) change();
+    seconds_left_ -= dt;
+    if (seconds_left_ < 0) change_activity();
     heading_ += turn_ * dt;
     roll_ += roll_rate_ * dt;
     const glm::dvec3 ahead{std::cos(heading_), 0, std::sin(heading_)};
@@ -48,50 +64,46 @@ class Racer {
 
     VehicleState state{.position = at_};
     state.position.y = race_world().ground_y(state.position);
-    state.normal = as_direction(vec3(glm::dvec3{jolt(), 1, jolt()}));
+    state.normal = as_direction(vec3(glm::dvec3{random_slope(), 1, random_slope()}));
     const vec3 side = as_direction(glm::cross(state.normal, vec3(ahead)));
     state.forward = glm::cross(side, state.normal);
     state.up = glm::dvec3(state.normal) * std::cos(roll_) + glm::dvec3(side) * std::sin(roll_);
     state.velocity = glm::dvec3(state.forward) * speed_ + glm::dvec3(side) * (20 * turn_);
     state.steepness = state.normal.y;
-    state.on_ground = doing_ != Doing::kJumping;
-    state.all_wheels_down = state.on_ground && doing_ != Doing::kRolling;
-    state.too_close = doing_ == Doing::kGrazing;
-    state.underwater = doing_ == Doing::kDrowning ? 1 : 0;
-    state.reset = doing_ == Doing::kResetting;
+    state.on_ground = activity_ != Activity::kJumping;
+    state.all_wheels_down = state.on_ground && activity_ != Activity::kRolling;
+    state.too_close = activity_ == Activity::kGrazing;
+    state.underwater = activity_ == Activity::kDrowning ? 1 : 0;
+    state.reset = activity_ == Activity::kResetting;
     if (deaths_.check(state, static_cast<float>(dt)).causes != 0) {
       deaths_.zero_timers();
-      left_ = 0;
+      seconds_left_ = 0;
     }
     return state;
   }
 
  private:
-  double jolt() { return random_.between(-0.15, 0.15); }
+  double random_slope() { return random_.between(-0.15, 0.15); }
 
-  void change() {
-    const std::size_t percent = random_.below(100);
-    doing_ = doing_ != Doing::kDriving ? Doing::kDriving
-             : percent < 75            ? Doing::kJumping
-             : percent < 80            ? Doing::kGrazing
-             : percent < 90            ? Doing::kRolling
-             : percent < 95            ? Doing::kDrowning
-                                       : Doing::kResetting;
-    left_ = doing_ == Doing::kDriving ? random_.between(1, 14) : random_.between(0.2, 2);
+  void change_activity() {
+    const Activity incident = incident_at(random_.below(100));
+    activity_ = activity_ == Activity::kDriving ? incident : Activity::kDriving;
+    seconds_left_ =
+        activity_ == Activity::kDriving ? random_.between(1, 14) : random_.between(0.2, 2);
     speed_ = random_.between(15, 60);
     turn_ = random_.between(-0.2, 0.2);
     roll_ = 0;
-    roll_rate_ = doing_ == Doing::kRolling   ? 3
-                 : doing_ == Doing::kJumping ? random_.between(-0.8, 0.8)
-                                             : 0;
+    roll_rate_ = 0;
+    if (activity_ == Activity::kRolling) roll_rate_ = 3;
+    if (activity_ == Activity::kJumping) roll_rate_ = random_.between(-0.8, 0.8);
   }
 
   Random& random_;
   DeathModel deaths_;
   glm::dvec3 at_;
   double heading_;
-  Doing doing_ = Doing::kJumping;
-  double left_ = 0;
+  Activity activity_ = Activity::kJumping;
+  double seconds_left_ = 0;
   double speed_ = 0;
   double turn_ = 0;
   double roll_ = 0;
@@ -101,7 +113,7 @@ class Racer {
 }  // namespace
 
 const World& race_world() {
-  static const Ridges world;
+  static const RidgedWorld world;
   return world;
 }
 

@@ -21,7 +21,7 @@ struct Race {
   }
 };
 
-/// Ridges with lakes and rocks. Its answers are cheap, so that the rules' own time shows.
+/// RidgedWorld with lakes and rocks. Its answers are cheap, so that the rules' own time shows.
 const fuel::World& race_world();
 
 /// A sixth are bikes. Vehicles spend a tenth of their time in jumps, and die about twice a minute.

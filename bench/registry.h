@@ -31,7 +31,8 @@ class Answers {
     ++count_;
     wrong_ += right ? 0 : 1;
   }
-  /// Ends the program unless all are right, or, if not `exact`, all but what rounding explains.
+  /// Ends the program unless all are right, or, if not `exact`, all but the 0.5% that rounding
+  /// may explain.
   void require(bool exact = true) const;
 
  private:
@@ -57,7 +58,7 @@ void add_frame();
 void add_search();
 void add_death();
 void add_save();
-void add_costs();
+void add_parked();
 /// False if the environment names none.
 bool add_candidate();
 void add_tools();

@@ -59,7 +59,7 @@ Workload make_workload(std::size_t vehicles) {
 }
 
 template <class Step, class Entries>
-Body timed(const Workload& work, bool exact, const Step& step, Entries entries_of) {
+Body check_then_time(const Workload& work, bool exact, const Step& step, Entries entries_of) {
   for (std::size_t tick = 0; tick < work.ticks.size(); ++tick) step(tick);
   Answers answers;
   double saved = 0;
@@ -76,7 +76,7 @@ Body timed(const Workload& work, bool exact, const Step& step, Entries entries_o
   // Rounding decides whether a point 10 ahead is saved, so `native` is held only to the total.
   answers.check(std::abs(saved / expected - 1) < 0.02);
   answers.require();
-  return cycling(work.vehicles(), step);
+  return time_cycling(work.vehicles(), step);
 }
 
 Body on_core(const Workload& work, std::string_view simd) {
@@ -90,7 +90,7 @@ Body on_core(const Workload& work, std::string_view simd) {
       frame.survey(v, world_of(inputs[v]), tuning);
     }
   }
-  return timed(
+  return check_then_time(
       work, true, [=](std::size_t tick) { fleet->save((*frames)[tick]); },
       [&](std::size_t v) {
         std::vector<vec3> entries(fleet->entry_count(v));
@@ -100,12 +100,14 @@ Body on_core(const Workload& work, std::string_view simd) {
 }
 
 Body on_baseline(const Workload& work, const Baseline& baseline, bool exact) {
-  const auto own = std::make_shared<RespawnLists>(work.vehicles(), work.capacity);
-  return timed(
+  const auto storage = std::make_shared<RespawnLists>(work.vehicles(), work.capacity);
+  return check_then_time(
       work, exact,
-      [&work, &baseline, own](std::size_t tick) { baseline.save(work.ticks[tick], own->lists); },
+      [&work, &baseline, storage](std::size_t tick) {
+        baseline.save(work.ticks[tick], storage->lists);
+      },
       [&](std::size_t v) {
-        const RespawnList& list = own->lists[v];
+        const RespawnList& list = storage->lists[v];
         std::vector<vec3> entries;
         for (unsigned i = list.end - list.count; i != list.end; ++i)
           entries.push_back(list.entries[i & list.mask]);
@@ -117,14 +119,14 @@ Body on_baseline(const Workload& work, const Baseline& baseline, bool exact) {
 
 void add_save() {
   // 16 floats and the flags; three places, two cursors, and the 1.2 entries that a tick adds.
-  constexpr Traffic kBytes{.input = 66, .read = 0, .updated = 58};
+  constexpr BytesPerVehicle kBytes{.input = 66, .read = 0, .updated = 58};
   for (const std::size_t vehicles : kFleetSizes) {
     const auto work = lazily([=] { return make_workload(vehicles); });
     add_ways(
         "save", std::to_string(vehicles), vehicles == 1024,
         {[=](std::string_view simd) { return on_core(work(), simd); },
          [=](const Baseline& baseline, bool exact) { return on_baseline(work(), baseline, exact); },
-         [=] { return as_stream(vehicles, kBytes); }});
+         [=] { return on_stream(vehicles, kBytes); }});
   }
 }
 

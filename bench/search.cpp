@@ -1,9 +1,10 @@
-// search: one respawn search.
+// search: one respawn search. parked: the same, on the list that hours of parking leave.
 #include <numbers>
 
 #include "bench/registry.h"
 #include "bench/stream.h"
 #include "harness/fuel/model/list_model.h"
+#include "harness/fuel/scenario/frame_input.h"
 #include "harness/play/soak/journey.h"
 #include "respawn/fuel/fleet.h"
 
@@ -23,7 +24,7 @@ struct Query {
 struct Workload {
   std::uint32_t capacity;
   std::vector<std::vector<vec3>> saves;  // all that each list was given, so that rings have wrapped
-  std::vector<Query> queries;            // a power of two
+  std::vector<Query> queries;  // as many as a power of two, so that a mask wraps the index
   std::vector<std::ptrdiff_t> answers;
   std::size_t entries_read = 0;  // by a search, on average
 
@@ -95,7 +96,7 @@ Workload full_lists(std::uint32_t entries) {
 }
 
 template <class Search>
-Body timed(const Workload& work, bool exact, const Search& search) {
+Body check_then_time(const Workload& work, bool exact, const Search& search) {
   Answers answers;
   for (std::size_t i = 0; i < work.queries.size(); ++i)
     answers.check(search(work.queries[i]) == work.answers[i]);
@@ -120,33 +121,34 @@ Body on_core(const Workload& work, std::string_view simd) {
   for (std::size_t tick = 0, saved = 1; saved > 0; ++tick) {
     for (std::size_t list = 0; list < frame.size(); ++list) {
       const bool more = tick < work.saves[list].size();
+      // A vehicle at NaN saves nothing, and the blocked points ahead add no entries of their own.
       frame.set(list, {.position = more ? work.saves[list][tick] : vec3(NAN)});
       frame.flags()[list] |= Frame::kNearBlocked | Frame::kFarBlocked;
     }
     saved = fleet->save(frame);
   }
-  return timed(work, true, [fleet](const Query& query) {
+  return check_then_time(work, true, [fleet](const Query& query) {
     return static_cast<std::ptrdiff_t>(
         fleet->find_respawn(query.list, query.death).value_or(SIZE_MAX));
   });
 }
 
 Body on_baseline(const Workload& work, const Baseline& baseline, bool exact) {
-  const auto own = std::make_shared<RespawnLists>(work.saves.size(), work.capacity);
+  const auto storage = std::make_shared<RespawnLists>(work.saves.size(), work.capacity);
   for (std::size_t i = 0; i < work.saves.size(); ++i) {
-    RespawnList& list = own->lists[i];
+    RespawnList& list = storage->lists[i];
     for (const vec3 save : work.saves[i]) list.entries[list.end++ & list.mask] = save;
     list.count = std::min(list.end, work.capacity);
   }
-  return timed(work, exact, [own, search = baseline.search](const Query& query) {
-    return search(own->lists[query.list], query.death);
+  return check_then_time(work, exact, [storage, search = baseline.search](const Query& query) {
+    return search(storage->lists[query.list], query.death);
   });
 }
 
-Body as_stream(const Workload& work) {
+Body on_stream(const Workload& work) {
   const std::size_t each = lines_for(work.entries_read * sizeof(vec3)).size();
-  return [&work, each,
-          lines = lines_for(each * sizeof(Line) * work.saves.size())](benchmark::State& state) {
+  return [&work, each, lines = lines_for(each * sizeof(CacheLine) * work.saves.size())](
+             benchmark::State& state) {
     std::size_t next = 0;
     for (auto _ : state) {
       const std::size_t list = work.queries[next++ & (work.queries.size() - 1)].list;
@@ -156,17 +158,56 @@ Body as_stream(const Workload& work) {
   };
 }
 
+ListModel parked_for(int seconds, const Rules& rules) {
+  ListModel model(rules);
+  for (int tick = 0; tick < seconds; ++tick) model.tick({}, RecordedWorld{});
+  return model;
+}
+
+/// The same scalar search on the list that parking leaves, with the bug and without.
+Body search_after_parking(int hours, const Rules& rules) {
+  const ListModel model = parked_for(3600 * hours + 1, rules);
+  std::vector<vec3> entries(model.entries().begin(), model.entries().end());
+  const auto count = static_cast<unsigned>(entries.size());
+  // With a mask of all ones, the baseline's ring is a plain array.
+  Answers answers;
+  answers.check(scalar::kBaseline.search({entries.data(), UINT32_MAX, count, count}, {}) ==
+                static_cast<std::ptrdiff_t>(
+                    find_respawn(model.entries(), {}, rules.tuning).value_or(SIZE_MAX)));
+  answers.require();
+  return [entries, count](benchmark::State& state) {
+    std::vector<vec3> copy = entries;
+    const RespawnList list{copy.data(), UINT32_MAX, count, count};
+    for (auto _ : state) {
+      std::ptrdiff_t found = scalar::kBaseline.search(list, {});
+      benchmark::DoNotOptimize(found);
+    }
+    state.counters["bytes"] = static_cast<double>(count * sizeof(vec3));
+  };
+}
+
 }  // namespace
 
 void add_search() {
-  for (const std::uint32_t entries : {0U, 256U, 1024U, 65536U}) {
-    const auto work =
-        lazily([=] { return entries == 0 ? lists_left_by_driving() : full_lists(entries); });
+  const auto add_case = [](const std::string& size, bool each_simd, const auto& make) {
+    const auto work = lazily(make);
     add_ways(
-        "search", entries == 0 ? "roads" : std::to_string(entries), entries == 0 || entries == 1024,
+        "search", size, each_simd,
         {[=](std::string_view simd) { return on_core(work(), simd); },
          [=](const Baseline& baseline, bool exact) { return on_baseline(work(), baseline, exact); },
-         [=] { return as_stream(work()); }});
+         [=] { return on_stream(work()); }});
+  };
+  add_case("roads", true, [] { return lists_left_by_driving(); });
+  for (const std::uint32_t entries : {256U, 1024U, 65536U})
+    add_case(std::to_string(entries), entries == 1024, [=] { return full_lists(entries); });
+}
+
+void add_parked() {
+  for (const std::string name : {"original", "fixed"}) {
+    for (const int hours : {0, 1, 3, 9}) {
+      add("parked", name, std::to_string(hours),
+          [=] { return search_after_parking(hours, rules_named(name)); });
+    }
   }
 }
 

@@ -1,3 +1,4 @@
+// The way `stream`: it only reads and writes a job's bytes, which no other way can do faster.
 #pragma once
 #include <cstddef>
 #include <cstdint>
@@ -6,22 +7,24 @@
 
 namespace respawn::bench {
 
-/// The limit of a job: memory that is only read or written, by the widest vectors.
-struct alignas(64) Line {
-  std::uint64_t words[8];  // not std::array: no inline code shared with native
+struct alignas(64) CacheLine {
+  // Not a std::array, or the linker could give other files its functions built with -march=native.
+  std::uint64_t words[8];
 };
 
-inline std::vector<Line> lines_for(std::size_t bytes) {
-  return std::vector<Line>((bytes + sizeof(Line) - 1) / sizeof(Line), Line{{1}});
+inline std::vector<CacheLine> lines_for(std::size_t bytes) {
+  return std::vector<CacheLine>((bytes + sizeof(CacheLine) - 1) / sizeof(CacheLine),
+                                CacheLine{{1}});
 }
 
-std::uint64_t stream_read(const Line* lines, std::size_t count);
+std::uint64_t stream_read(const CacheLine* lines, std::size_t count);
 /// The lines that lie wholly within `bytes`, of which there are 64 at least.
 inline std::uint64_t stream_read(std::span<const std::byte> bytes) {
-  const std::size_t skipped = -reinterpret_cast<std::uintptr_t>(bytes.data()) % sizeof(Line);
-  return stream_read(reinterpret_cast<const Line*>(bytes.data() + skipped),
-                     (bytes.size() - skipped) / sizeof(Line));
+  // The negated address, modulo the size of a line, is the distance to the next line.
+  const std::size_t skipped = -reinterpret_cast<std::uintptr_t>(bytes.data()) % sizeof(CacheLine);
+  return stream_read(reinterpret_cast<const CacheLine*>(bytes.data() + skipped),
+                     (bytes.size() - skipped) / sizeof(CacheLine));
 }
-void stream_update(Line* lines, std::size_t count);
+void stream_update(CacheLine* lines, std::size_t count);
 
 }  // namespace respawn::bench

@@ -1,72 +1,16 @@
+// The timing and its tables are done by the two programs of bench/.
 #include <csignal>
-#include <map>
 
 #include "harness/cli/subject_options.h"
 #include "harness/io/line_reader.h"
 #include "harness/report/report_file.h"
-#include "harness/report/table.h"
 
 namespace respawn::cli {
 namespace {
 
 /// The larger fleets take gigabytes and minutes.
-constexpr std::string_view kOfCore =
+constexpr std::string_view kDefaultFilter =
     "^(frame|search|death|save)/(core|scalar|native|stream)/(1|16|256|1024|roads)$";
-
-struct Timing {
-  std::string name;  ///< JOB/WAY/SIZE
-  double ns;
-};
-
-/// The median of each benchmark's repetitions, in the order in which they were registered.
-std::vector<Timing> medians_in(const Json& report) {
-  std::map<std::pair<int, std::string>, std::vector<double>> repetitions;
-  for (const Json& run : report.at("benchmarks")) {
-    if (run.at("run_type") == "iteration")
-      repetitions[{run.at("family_index"), run.at("name")}].push_back(run.at("cpu_time"));
-  }
-  std::vector<Timing> timings;
-  for (auto& [key, times] : repetitions) {
-    std::ranges::sort(times);
-    timings.push_back({key.second, (times[times.size() / 2] + times[(times.size() - 1) / 2]) / 2});
-  }
-  return timings;
-}
-
-std::string as_duration(double ns) {
-  if (ns < 999.5) return fmt::format("{:.3g} ns", ns);
-  return ns < 999'500 ? fmt::format("{:.3g} us", ns / 1e3) : fmt::format("{:.2f} ms", ns / 1e6);
-}
-
-/// A row for each case and a column for each way, then the time of ours over the fastest rival's.
-Table table_of(std::span<const Timing> timings) {
-  Arguments cases, ways;
-  std::map<std::string, std::map<std::string, double>> times;
-  for (const auto& [name, ns] : timings) {
-    const Arguments parts = words_in(name, '/');
-    const std::string job = parts.at(0) + "/" + parts.at(2);
-    if (!times.contains(job)) cases.push_back(job);
-    if (std::ranges::count(ways, parts[1]) == 0) ways.push_back(parts[1]);
-    times[job][parts[1]] = ns;
-  }
-  const bool of_candidate = std::ranges::count(ways, "candidate") > 0;
-  Table table{{ways}};
-  table.rows[0].insert(table.rows[0].begin(), "case");
-  if (of_candidate || std::ranges::count(ways, "core") > 0)
-    table.rows[0].emplace_back(of_candidate ? "candidate's time" : "core's speed-up");
-  for (const std::string& job : cases) {
-    const auto time = [&](const std::string& way) {
-      return times[job].contains(way) ? times[job][way] : NAN;
-    };
-    Arguments& row = table.rows.emplace_back(1, job);
-    for (const std::string& way : ways)
-      row.push_back(std::isnan(time(way)) ? "" : as_duration(time(way)));
-    const double ratio = of_candidate ? time("candidate") / time("original")
-                                      : std::fmin(time("scalar"), time("native")) / time("core");
-    row.push_back(std::isnan(ratio) ? "" : fmt::format("{:.2f}x", ratio));
-  }
-  return table;
-}
 
 struct Bench {
   SubjectOptions subject;
@@ -77,32 +21,23 @@ struct Bench {
   bool json = false;
 
   int run(char** /*argv*/) const {
-    const Json report = measure();
-    const std::vector<Timing> timings = medians_in(report);
-    const Json& context = report.at("context");
-    Json document{{"simd", context.at("simd")}, {"results", Json::array()}};
-    for (const auto& [name, ns] : timings)
-      document["results"].push_back({{"name", name}, {"ns", ns}});
+    const ScratchFolder scratch;
+    const Json report = measure(scratch);
+    const std::string printer = part_of_the_command("respawnlab-bench-report");
+    const Finished shown =
+        run_tool(shell_word(printer), {json ? "json" : "tables", scratch / "out.json"});
+    if (!shown.succeeded) throw InputError(printable(first_lines(shown.output)));
     if (json) {
-      print_report(document);
+      print_report(parse_report(shown.output));
     } else {
-      fmt::print("{}\nCPU time, as medians of {}; {}.\n", table_of(timings).to_text(),
-                 count_of(repetitions, "repetition", "repetitions"),
-                 subject.candidate.empty() ? "core runs on " + context.at("simd").get<std::string>()
-                                           : "the original is the game's logic, built alike");
-      const auto is_of_fix = [](const Timing& each) {
-        return words_in(each.name, '/').at(1) == "candidate";
-      };
-      if (std::ranges::any_of(timings, is_of_fix))
-        fmt::print("Your fix's answers on this work are right, but only verify judges a fix.\n");
+      fmt::print("{}\n", shown.output);
     }
     if (!out.empty()) write_report(out, dump(stamped(report), 2) + "\n");
     return kExitFine;
   }
 
-  /// Google Benchmark's own report.
-  Json measure() const {
-    const ScratchFolder scratch;
+  /// Google Benchmark's own report, which is also left in `scratch` as out.json.
+  Json measure(const ScratchFolder& scratch) const {
     const bool of_candidate = !subject.candidate.empty();
     std::vector<std::shared_ptr<const Executable>> libraries;
     if (of_candidate) {
@@ -119,6 +54,7 @@ struct Bench {
       setenv("RESPAWNLAB_BENCH_CANDIDATE", libraries[0]->path().c_str(), 1);
       setenv("RESPAWNLAB_BENCH_ORIGINAL", libraries[1]->path().c_str(), 1);
     }
+    // To `timeout`, 0 is no limit.
     const auto time = [&](const std::string& pattern) {
       return run_tool(fmt::format("timeout --foreground -s KILL {}", of_candidate ? deadline : 0),
                       {part_of_the_command("respawnlab-bench"), "--benchmark_filter=" + pattern,
@@ -126,28 +62,29 @@ struct Bench {
                        "--benchmark_min_time=0.04", "--benchmark_enable_random_interleaving=true",
                        "--benchmark_out=" + scratch / "out.json"});
     };
-    const std::string pattern = filter.empty() ? std::string(of_candidate ? "." : kOfCore) : filter;
+    std::string pattern = filter;
+    if (pattern.empty()) pattern = of_candidate ? "." : kDefaultFilter;
     Finished timed = time(pattern);
-    if (timed.signal == SIGILL && pattern == kOfCore) {
+    if (timed.signal == SIGILL && pattern == kDefaultFilter) {
       warn("native and stream are left out: they were built for another processor");
       timed = time(replaced(pattern, "|native|stream", ""));
     }
-    if (!timed.succeeded) throw refusal(timed);
+    if (!timed.succeeded) throw error_for(timed);
     Json report = parse_report(LineReader::open(scratch / "out.json").rest(kMaxJsonMiB));
-    if (report.is_discarded()) throw refusal(timed);  // exit(0) leaves half of it
+    if (report.is_discarded()) throw error_for(timed);  // exit(0) leaves half of it
     return report;
   }
 
-  InputError refusal(const Finished& timed) const {
+  InputError error_for(const Finished& timed) const {
     if (timed.output.find("Failed to match any benchmarks") != std::string::npos ||
         timed.output.find("Could not compile benchmark re") != std::string::npos)
       return {"--filter", in_quotes(filter) + " matches no JOB/WAY/SIZE"};
-    constexpr std::string_view kSays = "respawnlab-bench: ";
-    const std::size_t said = timed.output.rfind(kSays);
+    constexpr std::string_view kPrefix = "respawnlab-bench: ";
+    const std::size_t said = timed.output.rfind(kPrefix);
     const std::string name =
         subject.candidate.empty() ? "the benchmarks" : joined(subject.candidate, " ");
     if (said != std::string::npos)
-      return {name, printable(timed.output.substr(said + kSays.size()))};
+      return {name, printable(timed.output.substr(said + kPrefix.size()))};
     if (subject.candidate.empty()) return {name, "they ended early: " + first_lines(timed.output)};
     if (timed.signal == SIGKILL) {
       return {name, fmt::format("it hangs, or takes over {} s to time; --deadline gives it longer",

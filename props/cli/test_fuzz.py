@@ -2,6 +2,7 @@ import json
 import os
 import shutil
 import subprocess
+from pathlib import Path
 from xml.etree import ElementTree
 
 from support import PROGRAM, ROOT, CommandTest, specimen
@@ -168,6 +169,39 @@ class Bench(CommandTest):
     def test_core_is_timed_beside_its_baselines(self):
         table = self.command("bench", "--filter", "^search/.*/256", "--repetitions", 1).stdout
         self.assertRegex(table, r"case +core +scalar +native +stream .*\nsearch/256 .* [\d.]+x\n")
+
+    def write_times(self, name, times):
+        """Google Benchmark's JSON, from the repetitions of each JOB/WAY/SIZE."""
+        runs = [
+            {"name": case, "family_index": index, "run_type": "iteration", "cpu_time": ns}
+            for index, case in enumerate(times)
+            for ns in times[case]
+        ]
+        context = {"simd": "AVX2", "compiler": "12"}
+        return self.write(name, json.dumps({"context": context, "benchmarks": runs}))
+
+    def report(self, *words):
+        program = Path(PROGRAM).with_name("respawnlab-bench-report")
+        return subprocess.run([program, *words], cwd=self.folder, capture_output=True, text=True)
+
+    def test_the_speed_up_is_over_the_faster_baseline(self):
+        times = {"core": [10, 20], "scalar": [90, 90], "native": [40, 60], "core-SSE4": [25, 25]}
+        cases = {f"save/{way}/1": ns for way, ns in times.items()} | {"roads/join/9": [2e6, 2e6]}
+        tables = self.report("tables", self.write_times("times", cases)).stdout
+        self.assertRegex(tables, r"save/1 +15 ns +90 ns +50 ns +3.50x \(3.00-4.00\)\n")
+        self.assertRegex(tables, r"save/1 SSE4 +25 ns .* 2.00x .*\n\n.*\nroads/join/9 +2.00 ms\n")
+        self.report("chart", "times", "chart.svg")
+        texts = [each.text for each in ElementTree.fromstring(self.read("chart.svg")).iter()]
+        self.assertLessEqual({"save/1", "3.5x"}, set(texts))
+
+    def test_a_regression_is_slower_in_every_round_and_by_a_tenth(self):
+        old = self.write_times("old", {"save/core/1": [100, 900]})
+        for rounds, code in ([111] * 10, 1), ([109] * 10, 0), ([200] * 9 + [99], 0):
+            files = []
+            for number, ns in enumerate(rounds):
+                files += [old, self.write_times(f"new{number}", {"save/core/1": [ns, ns]})]
+            run = self.report("compare", *files)
+            self.assertEqual((run.returncode, "SLOWER" in run.stdout), (code, code == 1))
 
     def test_what_cannot_be_timed_is_exit_2(self):
         self.write("fix.c", specimen("crashes-at-once"))
