@@ -78,14 +78,13 @@ struct FromStructs : StateWords {
   [[nodiscard]] HWY_INLINE Mask lacks(unsigned which) const { return is_zero(booleans(which)); }
 
  private:
-  /// Moves bit i of the low four to the lowest bit of byte i. The product has copies of the four
-  /// bits shifted by 0, 7, 14 and 21, and the last mask keeps one bit of each copy.
-  static constexpr unsigned bits_to_bytes(unsigned bits) {
-    return ((bits & 0xFU) * 0x00204081U) & 0x01010101U;
-  }
-
   /// Above zero in the lanes that have any of these flags.
   [[nodiscard]] HWY_INLINE Ints booleans(unsigned which) const {
+    // Moves bit i of the low four to the lowest bit of byte i. The product has copies of the four
+    // bits shifted by 0, 7, 14 and 21, and the last mask keeps one bit of each copy.
+    const auto bits_to_bytes = [](unsigned bits) {
+      return ((bits & 0xFU) * 0x00204081U) & 0x01010101U;
+    };
     return (as_ints((*this)[kBooleans]) & splat_int(bits_to_bytes(which))) |
            (as_ints((*this)[kBooleans + 1]) & splat_int(bits_to_bytes(which >> 4U)));
   }
