@@ -2,7 +2,7 @@
 set(checks generator.cpp invariants.cpp system.cpp)
 file(GLOB rules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
 list(REMOVE_ITEM rules ${checks})
-harness_library(warfare_rules SOURCES ${rules} USES harness_engine)
+harness_library(warfare_rules SOURCES ${rules} USES harness_engine harness_isolate)
 harness_library(warfare SOURCES ${checks} USES harness_warfare_rules)
 respawnlab_fuzzed(harness_warfare_rules)
 foreach(library harness_warfare harness_warfare_rules)

@@ -1,14 +1,72 @@
 // An Arma config file is nested classes of `name = value;`. Their names know no letter case.
 #include <algorithm>
+#include <cstring>
 #include <deque>
 #include <map>
-#include <utility>
 
-#include "harness/warfare/config_tokens.h"
 #include "harness/warfare/parameters.h"
+#include "harness/warfare/preprocessor.h"
 
 namespace respawn::warfare {
 namespace {
+
+/// Evaluates + - * / and brackets by recursive descent. What it cannot evaluate is NaN.
+struct Arithmetic {
+  const char* rest;  // in lower case
+
+  bool take(std::string_view word) {
+    if (*rest == ' ') ++rest;
+    if (std::strncmp(rest, word.data(), word.size()) != 0) return false;
+    rest += word.size();
+    return true;
+  }
+
+  double sum(std::size_t depth) {
+    double value = product(depth);
+    while (take("+") || take("-")) {
+      const double sign = rest[-1] == '-' ? -1 : 1;
+      value += sign * product(depth);
+    }
+    return value;
+  }
+
+  double product(std::size_t depth) {
+    double value = operand(depth);
+    while (take("*") || take("/")) {
+      const bool divides = rest[-1] == '/';
+      const double factor = operand(depth);
+      value = divides ? value / factor : value * factor;
+    }
+    return std::isfinite(value) ? value : double{NAN};
+  }
+
+  double operand(std::size_t depth) {
+    if (depth > kMaxConfigDepth) return NAN;
+    if (take("-")) return -operand(depth + 1);
+    if (take("+") || take("__eval")) return operand(depth + 1);
+    if (take("true")) return 1;
+    if (take("false")) return 0;
+    if (take("(")) {
+      const double value = sum(depth + 1);
+      return take(")") ? value : double{NAN};
+    }
+    if (std::isdigit(static_cast<unsigned char>(*rest)) == 0 && *rest != '.') return NAN;
+    char* end = nullptr;
+    const double value = std::strtod(rest, &end);
+    rest = end;
+    return value;
+  }
+};
+
+/// Of arithmetic, or of a number in quotes. Else NaN.
+double number_in(Tokens written) {
+  const std::string text = lower_case(text_of(written));
+  if (written.size() == 1 && text.starts_with('"'))
+    return parse_number<double>(trim(replaced(text, "\"", ""))).value_or(NAN);
+  Arithmetic arithmetic{text.c_str()};
+  const double value = arithmetic.sum(0);
+  return *arithmetic.rest == '\0' ? value : double{NAN};
+}
 
 /// The braces of an array are one too, with no name.
 struct ConfigClass {
@@ -19,8 +77,8 @@ struct ConfigClass {
   const Token* unknown_base = nullptr;  // its own or an ancestor's
   const Token* unread = nullptr;  // the first statement that is none, such as another file's macro
   Tokens assignment;              // from `default` to before its semicolon
-  Tokens second_assignment;
-  bool inherits_it = true;
+  const Token* second_default = nullptr;
+  bool inherits_default = true;
   std::optional<std::vector<Tokens>> values;  // the elements of its own values[]
   bool adds_to_values = false;                // by +=
   std::map<std::string, const ConfigClass*> members;
@@ -54,6 +112,7 @@ class ConfigReader {
   std::string word(std::size_t i) const {
     return i < tokens_.size() ? lower_case(tokens_[i].text) : "";
   }
+  bool ends_statement(std::size_t i) const { return word(i).find_first_of(";{}") == 0; }
   InputError error(const Token& at, const std::string& cause) const {
     return {file_, at.line, cause};
   }
@@ -63,8 +122,8 @@ class ConfigReader {
     std::size_t declared = 0;  // the name of a class whose brace is still to come, if not 0
     for (std::size_t i = 0; i < tokens_.size(); ++i) {
       const std::string text = word(i);
-      if (open.back()->unread == nullptr && (i == 0 || word(i - 1).find_first_of(";{}") == 0) &&
-          !is_statement(i))
+      const bool starts_statement = i == 0 || ends_statement(i - 1);
+      if (open.back()->unread == nullptr && starts_statement && !is_statement(i))
         open.back()->unread = &tokens_[text == "class" && i + 1 < tokens_.size() ? i + 1 : i];
       if (text == "class" && i + 1 < tokens_.size()) {
         declared = i + 1;
@@ -82,12 +141,14 @@ class ConfigReader {
         read_values(i + 3, *open.back());
       } else if (text == "default" && word(i + 1) == "=") {
         const std::size_t start = i;
-        while (i + 1 < tokens_.size() && word(i + 1).find_first_of(";{}") != 0 &&
-               word(i + 1) != "class")
-          ++i;
+        while (i + 1 < tokens_.size() && !ends_statement(i + 1) && word(i + 1) != "class") ++i;
         ConfigClass& owner = *open.back();
-        (std::exchange(owner.inherits_it, false) ? owner.assignment : owner.second_assignment) =
-            tokens_.subspan(start, i + 1 - start);
+        if (owner.inherits_default) {
+          owner.assignment = tokens_.subspan(start, i + 1 - start);
+        } else {
+          owner.second_default = &tokens_[start];
+        }
+        owner.inherits_default = false;
       }
       if (text == "{" || text == ";") declared = 0;
     }
@@ -102,7 +163,7 @@ class ConfigReader {
       if (word(i) == opening) ++i;
     }
     for (std::size_t start = i; i < tokens_.size(); ++i) {
-      const bool ends_list = word(i).find_first_of(";{}[") == 0;
+      const bool ends_list = ends_statement(i) || word(i) == "[";
       if (!ends_list && word(i) != ",") continue;
       if (i > start) owner.values->push_back(tokens_.subspan(start, i - start));
       if (ends_list) return;
@@ -139,7 +200,8 @@ class ConfigReader {
       for (const ConfigClass* part = scope; part != nullptr; part = part->base) {
         if (const auto found = part->members.find(name); found != part->members.end())
           return found->second;
-        if (++looks > 2 * kMaxConfigDepth) return nullptr;
+        ++looks;
+        if (looks > 2 * kMaxConfigDepth) return nullptr;  // Else a long chain takes quadratic time.
       }
     }
     return nullptr;
@@ -162,7 +224,8 @@ class ConfigReader {
         throw error(*each.opening, fmt::format("{} already has a default, on line {}",
                                                info.mission_name, found->opening->line));
       }
-      (counts ? found : stray) = &each;
+      if (counts) found = &each;
+      if (!counts) stray = &each;
     }
     if (found == nullptr && has_lobby && lobby->second->unknown_base != nullptr) {
       throw error(*lobby->second->unknown_base,
@@ -177,7 +240,7 @@ class ConfigReader {
 
   int default_of(const ConfigClass& found, const ParameterInfo& info) const {
     for (const ConfigClass* part = &found; part != nullptr;
-         part = part->inherits_it ? part->base : nullptr)
+         part = part->inherits_default ? part->base : nullptr)
       require_all_read(*part);
     if (found.assignment.empty() && found.unknown_base != nullptr) {
       throw error(*found.unknown_base,
@@ -187,8 +250,8 @@ class ConfigReader {
     if (found.assignment.empty())
       throw error(*found.opening, fmt::format("{} has no default", info.mission_name));
     const Token& at = found.assignment[0];
-    if (!found.second_assignment.empty()) {
-      throw error(found.second_assignment[0],
+    if (found.second_default != nullptr) {
+      throw error(*found.second_default,
                   fmt::format("{} already has a default, on line {}", info.mission_name, at.line));
     }
     const Tokens written = found.assignment.subspan(2);
@@ -229,12 +292,6 @@ class ConfigReader {
     }
     if (value == std::floor(value) && std::abs(value) <= 1e9) return std::nullopt;
     return fmt::format("its default is {}, but only whole numbers up to 1e9 are modelled", value);
-  }
-
-  /// Of arithmetic, or of a number in quotes. Else NaN.
-  static double number_in(Tokens written) {
-    if (written.size() != 1 || !written[0].text.starts_with('"')) return value_of(written);
-    return parse_number<double>(trim(replaced(written[0].text, "\"", ""))).value_or(NAN);
   }
 
   Tokens tokens_;

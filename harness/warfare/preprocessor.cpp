@@ -1,287 +1,293 @@
-// Not a C preprocessor: Arma's expands an argument before it pastes it, lets ## stand at either end
-// of a name, and has backslashes in paths.
+// GCC's cpp follows the directives and expands the macros. Arma's strings, paths and ## are not
+// C's, so cpp is given a translation of each file, with the same line numbers.
+#include "harness/warfare/preprocessor.h"
+
 #include <algorithm>
-#include <cmath>
 #include <map>
 #include <utility>
 
-#include "harness/io/text.h"
-#include "harness/warfare/config_tokens.h"
+#include "harness/io/output.h"
+#include "harness/isolate/tools.h"
 
 namespace respawn::warfare {
 namespace {
 
 namespace fs = std::filesystem;
 
-struct Macro {
-  std::optional<std::vector<std::string>> parameters;
-  std::vector<Token> body;
-  bool is_expanding = false;
-};
+constexpr std::size_t kMaxConfigMiB = 4;
+constexpr std::size_t kNotFound = std::string_view::npos;
+constexpr std::string_view kPunctuation = "{};=:,[]()+-*<>!&|";
+constexpr std::string_view kEscapedPunctuation = "/%^#\\\"";
 
-struct Branch {
-  std::uint32_t line;
-  bool taken;
-  bool settled;  // no later arm can be taken
-  bool has_else = false;
-};
+// Turns the file `input` in the folder $1 into `output`, of at most $2 blocks of 512 bytes. Each
+// line is written at once, to show where a limit ended the run. Only in C++ does #if know `true`.
+constexpr const char* kCppScript = R"(ulimit -c 0; ulimit -t 3; ulimit -v 524288; ulimit -f $2
+cd "$1" && LC_ALL=C exec stdbuf -oL cpp -x c++ -std=gnu++98 -fno-operator-names -undef -nostdinc \
+  -Wundef -fmax-errors=1 -ftrack-macro-expansion=0 -fno-diagnostics-show-caret \
+  '-D$join(a,b)=a##b' '-D$paste(a,b)=$join(a,b)' '-D$quote(...)=#__VA_ARGS__' <input >output)";
 
-bool is_name(const Token& token) {
-  return std::ranges::all_of(
-      token.text, [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; });
+/// The length of `text` up to and including the next `end`, which is as long as what it closes.
+std::size_t length_through(std::string_view end, std::string_view text) {
+  const std::size_t at = text.find(end, end.size());
+  return at == kNotFound ? kNotFound : at + end.size();
 }
 
-/// Up to `end`, which is taken from `rest` too but is not returned.
-Tokens take_up_to(Tokens& rest, std::string_view end) {
-  const Tokens taken(rest.begin(), std::ranges::find(rest, end, &Token::text));
-  rest = rest.subspan(std::min(taken.size() + 1, rest.size()));
-  return taken;
+/// Of the space, the comment or the backslash that continues a line, if `text` starts with one.
+std::size_t blank_length(std::string_view text) {
+  if (static_cast<unsigned char>(text.front()) <= ' ') return 1;
+  if (text.starts_with("\u00A0")) return 2;
+  if (text.starts_with("//")) return text.find('\n');
+  if (text.starts_with("/*")) return length_through("*/", text);
+  if (!text.starts_with('\\')) return 0;
+  const std::size_t end = text.find_first_not_of(" \t", 1);
+  return end != kNotFound && text[end] == '\n' ? end + 1 : 0;
+}
+
+std::size_t token_length(std::string_view text) {
+  if (text.starts_with('"')) return length_through("\"", text);
+  if (text.starts_with("##")) return 2;
+  std::size_t length = 0;
+  while (length < text.size() && kPunctuation.find(text[length]) == kNotFound &&
+         kEscapedPunctuation.find(text[length]) == kNotFound &&
+         blank_length(text.substr(length)) == 0)
+    ++length;
+  return std::max<std::size_t>(length, 1);
+}
+
+bool starts_directive(const Token& token) { return token.starts_line && token.text == "#"; }
+
+std::vector<Token> tokens_in(std::string_view text, const std::string& file) {
+  std::vector<Token> tokens;
+  std::uint32_t line = 1;
+  bool after_space = false, starts_line = true;
+  while (!text.empty()) {
+    const std::size_t blank = blank_length(text);
+    const std::size_t length = blank > 0 ? blank : token_length(text);
+    if (length == kNotFound)
+      throw InputError(file, line,
+                       blank > 0 ? "this comment never closes" : "this string never closes");
+    const std::string_view piece = text.substr(0, length);
+    if (blank == 0) tokens.push_back({std::string(piece), line, after_space, starts_line});
+    starts_line = piece == "\n" || (starts_line && blank > 0);
+    after_space = blank > 0;
+    line += static_cast<std::uint32_t>(std::ranges::count(piece, '\n'));
+    text.remove_prefix(length);
+  }
+  // cpp would ignore the condition, and take the branch.
+  for (std::size_t i = 0; i + 2 < tokens.size(); ++i) {
+    if (starts_directive(tokens[i]) && !tokens[i + 2].starts_line &&
+        lower_case(text_of({&tokens[i + 1], 2})).starts_with("else if"))
+      throw InputError(file, tokens[i].line, "#else takes no condition");
+  }
+  return tokens;
+}
+
+bool is_alphanumeric(char byte) { return std::isalnum(static_cast<unsigned char>(byte)) != 0; }
+bool is_name(const Token& token) { return is_alphanumeric(token.text[0]) || token.text[0] == '_'; }
+
+/// Makes any text one word to cpp: a_b becomes a$5Fb. With no underscore left, a file cannot name
+/// what is built into cpp, such as __has_include, which opens files.
+std::string escaped(std::string_view text) {
+  std::string word;
+  for (const char byte : text)
+    word +=
+        is_alphanumeric(byte) ? std::string(1, byte) : fmt::format("${:02X}", std::uint8_t(byte));
+  return word;
+}
+
+std::string unescaped(std::string_view word) {
+  std::string text;
+  while (!word.empty()) {
+    const bool is_escape = word[0] == '$' && word.size() > 2 && std::isxdigit(word[1]) != 0;
+    text += is_escape ? static_cast<char>(std::stoi(std::string(word.substr(1, 2)), nullptr, 16))
+                      : word[0];
+    word.remove_prefix(is_escape ? 3 : 1);
+  }
+  return text;
+}
+
+void append(const Token& token, std::string& text) {
+  const bool is_word = kPunctuation.find(token.text[0]) == kNotFound;
+  if (token.after_space || (is_word && !text.empty() && is_alphanumeric(text.back()))) text += ' ';
+  text += is_word ? escaped(token.text) : token.text;
+}
+
+/// Arma expands an argument before it quotes or pastes it, so #a becomes $quote(a), and a##b
+/// becomes $paste(a,b). It ignores a ## that does not stand between two names.
+std::string translate_define(Tokens words) {
+  std::string text = "#define ";
+  std::string closing;
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    if (words[i].text.starts_with('#')) continue;
+    const bool is_quoted = i > 0 && words[i - 1].text == "#";
+    const bool is_pasted = i > 0 && i + 2 < words.size() && words[i + 1].text == "##" &&
+                           is_name(words[i]) && is_name(words[i + 2]) && words[i].text != "class";
+    if (is_quoted || is_pasted) {
+      text += is_quoted ? " $quote(" : " $paste(";
+      closing += ')';
+    }
+    append(words[i], text);
+    text += is_pasted && !is_quoted ? "," : std::exchange(closing, "");
+  }
+  return text;
 }
 
 /// Missions are written on Windows.
-std::optional<fs::path> find_in_any_case(fs::path found, const fs::path& named) {
+fs::path find_in_any_case(fs::path found, const fs::path& named) {
   std::error_code missing;
   for (const fs::path& part : named) {
-    const fs::path folder = std::exchange(found, found / part);
+    const fs::path folder = found / ".";
+    found /= part;
     if (fs::exists(found, missing)) continue;
-    for (const fs::path& each : fs::directory_iterator(folder / ".", missing)) {
+    for (const fs::path& each : fs::directory_iterator(folder, missing)) {
       if (lower_case(each.filename().string()) == lower_case(part.string())) found = each;
     }
   }
-  return fs::is_regular_file(found, missing) ? std::optional(found) : std::nullopt;
+  return found;
 }
 
-class Preprocessor {
+class Translator {
  public:
-  explicit Preprocessor(std::string file) : file_(std::move(file)) {}
+  ScratchFolder scratch;
 
-  void read(Tokens rest, const std::optional<fs::path>& folder) {
-    std::vector<Branch> branches;
-    while (!rest.empty()) {
-      const bool active = branches.empty() || branches.back().taken;
-      const Tokens text = take_up_to(rest, kDirective);
-      if (active) expand(text, output);
-      if (const Tokens words = take_up_to(rest, "\n"); !words.empty()) {
-        line_ = words[0].line;
-        const std::string name = lower_case(words[0].text);
-        if (!branch(name, words.subspan(1), branches) && active)
-          follow(name, words.subspan(1), folder);
+  std::string translate(Tokens rest, const std::optional<fs::path>& folder) {
+    std::string text;
+    for (std::uint32_t line = 1; !rest.empty();) {
+      const Token& token = rest.front();
+      rest = rest.subspan(1);
+      text.append(token.line - line, '\n');
+      line = token.line;
+      if (!starts_directive(token)) {
+        append(token, text);
+        continue;
+      }
+      const Tokens words(rest.begin(), std::ranges::find(rest, true, &Token::starts_line));
+      rest = rest.subspan(words.size());
+      try {
+        if (!words.empty()) text += directive(lower_case(words[0].text), words.subspan(1), folder);
+      } catch (const InputError& fault) {
+        text += "#error " + escaped(fault.what());  // Only cpp knows whether this line counts.
       }
     }
-    if (!branches.empty()) throw InputError(file_, branches.back().line, "this #if has no #endif");
+    return text;
   }
-
-  std::vector<Token> output;
 
  private:
-  InputError error(const std::string& cause) const { return {file_, line_, cause}; }
-
-  void spend(std::size_t bytes) {
-    if ((spent_ += bytes) > kMaxConfigMiB << 20U)
-      throw error("what macros and #include add is " + over_limit(kMaxConfigMiB, "MiB"));
-  }
-
-  void check_depth(std::size_t depth, const char* of) const {
-    if (depth >= kMaxConfigDepth) throw error(over_limit(kMaxConfigDepth, of));
-  }
-
-  /// False if it is no such directive.
-  bool branch(const std::string& name, Tokens words, std::vector<Branch>& open) {
-    if (name == "if" || name == "ifdef" || name == "ifndef") {
-      check_depth(open.size(), "nested #if");
-      const bool active = open.empty() || open.back().taken;
-      const bool taken =
-          active && (name == "if" ? holds(words) : is_defined(words) == (name == "ifdef"));
-      open.push_back({line_, taken, taken || !active});
-      return true;
-    }
-    if (name != "elif" && name != "else" && name != "endif") return false;
-    if (open.empty() || (open.back().has_else && name != "endif"))
-      throw error(fmt::format("this #{} has no #if", name));
-    if (name == "else" && !words.empty() && lower_case(words[0].text).starts_with("if"))
-      throw error("#else takes no condition");
-    Branch& last = open.back();
-    last.taken = !last.settled && (name != "elif" || holds(words));
-    last.settled = last.settled || last.taken;
-    last.has_else = name == "else";
-    if (name == "endif") open.pop_back();
-    return true;
-  }
-
-  bool is_defined(Tokens words) const {
-    if (words.empty()) throw error("a macro's name is missing");
-    return macros_.contains(words[0].text);
-  }
-
-  bool holds(Tokens condition) {
-    std::vector<Token> resolved, expanded;
-    for (Tokens rest = condition; !rest.empty(); rest = rest.subspan(1)) {
-      resolved.push_back(rest[0]);
-      if (rest[0].text != "defined") continue;
-      const bool bracketed = rest.size() > 3 && rest[1].text == "(" && rest[3].text == ")";
-      resolved.back().text = is_defined(rest.subspan(bracketed ? 2 : 1)) ? "1" : "0";
-      rest = rest.subspan(bracketed ? 3 : 1);
-    }
-    expand(resolved, expanded);
-    const std::string text = text_of(expanded);
-    // A name that is not defined is 0. The engine's own start with two underscores.
-    for (Token& token : expanded) {
-      if (is_name(token) && std::isalpha(token.text[0]) != 0 && std::isnan(value_of({&token, 1})))
-        token.text = "0";
-    }
-    // Whether it would divide as whole numbers is not known.
-    const double value = text.find('/') == std::string::npos ? value_of(expanded) : double{NAN};
-    if (!std::isnan(value)) return value != 0;
-    throw error(fmt::format("cannot evaluate the condition {}", in_quotes(text)));
-  }
-
-  void follow(const std::string& name, Tokens words, const std::optional<fs::path>& folder) {
-    if (name == "define") return define(words);
-    if (name == "include") return include(text_of(words), folder);
-    if (name == "undef") {
-      if (is_defined(words)) macros_.erase(words[0].text);
-      return;
+  std::string directive(const std::string& name, Tokens words,
+                        const std::optional<fs::path>& folder) {
+    if (name == "define") return translate_define(words);
+    if (name == "include") return "#include \"" + include(text_of(words), folder) + '"';
+    for (const char* known : {"if", "ifdef", "ifndef", "elif", "else", "endif", "undef"}) {
+      if (name != known) continue;
+      std::string text = "#" + name + " ";
+      for (const Token& token : words) append(token, text);
+      return text;
     }
     // Any other, such as #pragma, cannot change a value.
     for (const char* start : {"if", "el", "end", "un", "inc", "import", "error"}) {
-      if (name.starts_with(start)) throw error("cannot evaluate " + in_quotes("#" + name));
+      if (name.starts_with(start)) throw InputError("cannot evaluate " + in_quotes("#" + name));
     }
+    return "";
   }
 
-  void define(Tokens words) {
-    if (words.empty()) throw error("a macro's name is missing");
-    Macro& macro = macros_[words[0].text] = {};
-    words = words.subspan(1);
-    if (!words.empty() && words[0].text == "(" && !words[0].after_space) {
-      std::vector<std::string>& names = macro.parameters.emplace();
-      for (const Token& token : take_up_to(words, ")").subspan(1)) {
-        if (token.text != ",") names.push_back(token.text);
-        check_depth(names.size(), "parameters");
-      }
-    }
-    macro.body.assign(words.begin(), words.end());
-  }
-
-  void include(const std::string& quoted, const std::optional<fs::path>& folder) {
-    const fs::path named =
-        replaced(quoted.size() > 2 ? quoted.substr(1, quoted.size() - 2) : "", "\\", "/");
-    const std::optional<fs::path> file =
-        folder ? find_in_any_case(*folder, named.relative_path()) : std::nullopt;
-    if (!file) {
-      throw error(
+  /// Returns the name of the file's translation. These are the only files that cpp opens.
+  std::string include(const std::string& quoted, const std::optional<fs::path>& folder) {
+    constexpr std::size_t kCostOfALookUp = 1000;
+    bytes_included_ += kCostOfALookUp;
+    if (bytes_included_ > kMaxConfigMiB << 20U)
+      throw InputError("what #include adds is " + over_limit(kMaxConfigMiB, "MiB"));
+    const std::string written = quoted.size() > 2 ? quoted.substr(1, quoted.size() - 2) : "";
+    const fs::path named = fs::path(replaced(written, "\\", "/")).relative_path();
+    const fs::path file = folder ? find_in_any_case(*folder, named) : fs::path();
+    if (std::error_code missing; !fs::is_regular_file(file, missing)) {
+      throw InputError(
           fmt::format("cannot find the included file {}, which may change any value; put it at "
                       "that path from this file's folder",
-                      in_quotes(named.relative_path().string())));
+                      in_quotes(named.string())));
     }
-    check_depth(depth_++, "levels of #include");
-    std::vector<Token> tokens;
-    try {
-      const std::string text = LineReader::open(*file).rest(kMaxConfigMiB);
-      spend(text.size() + 1000);
-      tokens = config_tokens(text, printable(named.string()));
-    } catch (const InputError& fault) {
-      if (spent_ > kMaxConfigMiB << 20U) throw;
-      throw error(fault.what());
-    }
-    for (Token& token : tokens) token.line = line_;
-    read(tokens, file->parent_path());
-    --depth_;
+    const fs::path key = fs::canonical(file);
+    if (names_.contains(key)) return names_[key];
+    const std::string text = LineReader::open(file).rest(kMaxConfigMiB);
+    bytes_included_ += text.size();
+    const std::vector<Token> tokens = tokens_in(text, printable(named.string()));
+    // It has its name before it is translated, since it may include itself.
+    names_.emplace(key, std::to_string(names_.size()));
+    write_whole(scratch / names_[key], translate(tokens, file.parent_path()));
+    return names_[key];
   }
 
-  Macro* macro_at(const Token& name, Tokens after) {
-    const auto found = macros_.find(name.text);
-    if (found == macros_.end() || found->second.is_expanding) return nullptr;
-    return !found->second.parameters || (!after.empty() && after[0].text == "(") ? &found->second
-                                                                                 : nullptr;
-  }
-
-  void expand(Tokens rest, std::vector<Token>& out) {
-    check_depth(depth_++, "levels of macros");
-    while (!rest.empty()) {
-      out.push_back(std::exchange(rest, rest.subspan(1))[0]);
-      const std::size_t start = out.size() - 1;
-      // What one expands to may end in the name of another, whose arguments follow.
-      for (Macro* macro = macro_at(out.back(), rest); macro != nullptr;) {
-        const Token name = out.back();
-        out.pop_back();
-        line_ = name.line;
-        const std::vector<Token> body = filled_in(*macro, name, rest);
-        macro->is_expanding = true;
-        expand(body, out);
-        macro->is_expanding = false;
-        macro = out.size() > start ? macro_at(out.back(), rest) : nullptr;
-        if (macro != nullptr && !macro->parameters) break;
-      }
-    }
-    --depth_;
-  }
-
-  /// Takes them from `rest`, which starts at the bracket.
-  std::vector<std::vector<Token>> take_arguments(const Token& name, Tokens& rest) {
-    std::vector<std::vector<Token>> arguments;
-    std::size_t start = 1, open = 0;
-    for (std::size_t i = 0; i < rest.size(); ++i) {
-      const std::string& text = rest[i].text;
-      spend(1);
-      if (text == "(") ++open;
-      if (open == 1 && (text == "," || text == ")")) {
-        expand(rest.subspan(start, i - start), arguments.emplace_back());
-        start = i + 1;
-      }
-      if (text != ")" || --open > 0) continue;
-      rest = rest.subspan(start);
-      return arguments;
-    }
-    throw error("the arguments of " + in_quotes(name.text) + " never close");
-  }
-
-  std::vector<Token> filled_in(const Macro& macro, const Token& name, Tokens& rest) {
-    const std::vector<std::string> names = macro.parameters.value_or(std::vector<std::string>());
-    std::vector<std::vector<Token>> arguments;
-    if (macro.parameters) arguments = take_arguments(name, rest);
-    if (arguments.size() != names.size() &&
-        !(names.empty() && arguments.size() == 1 && arguments[0].empty())) {
-      throw InputError(
-          file_, name.line,
-          fmt::format("{} takes {}, not {}", in_quotes(name.text),
-                      count_of(names.size(), "argument", "arguments"), arguments.size()));
-    }
-    std::vector<Token> filled;
-    std::string_view before;
-    for (const Token& token : macro.body) {
-      const std::string_view sign = std::exchange(before, token.text);
-      spend(1);
-      if (token.text == "#" || token.text == "##") continue;
-      const auto number =
-          static_cast<std::size_t>(std::ranges::find(names, token.text) - names.begin());
-      std::vector<Token> parts = number < names.size() ? arguments[number] : std::vector{token};
-      if (sign == "#") parts = {{'"' + text_of(parts) + '"'}};
-      for (Token& part : parts) {
-        spend(part.text.size() + 4);
-        if (sign == "##" && &part == parts.data() && !filled.empty() && is_name(filled.back()) &&
-            is_name(part) && filled.back().text != "class") {
-          filled.back().text += part.text;
-        } else {
-          filled.push_back({std::move(part.text), name.line, part.after_space});
-        }
-      }
-    }
-    return filled;
-  }
-
-  std::string file_;
-  std::uint32_t line_ = 0;
-  std::size_t depth_ = 0;
-  std::size_t spent_ = 0;
-  std::map<std::string, Macro, std::less<>> macros_;
+  std::map<fs::path, std::string> names_;
+  std::size_t bytes_included_ = 0;
 };
+
+/// What follows `mark` in one of cpp's messages; empty if it is not there.
+std::string after(std::string_view mark, std::string_view message) {
+  const std::size_t at = message.find(mark);
+  return at == kNotFound ? "" : printable(unescaped(message.substr(at + mark.size(), 1000)));
+}
+
+void throw_first_error(const std::string& messages, const std::string& file) {
+  std::size_t line = 0;
+  for (const std::string_view message : split(messages, '\n')) {
+    // A message about an included file follows one that gives the line of the #include.
+    if (const std::string place = after("<stdin>:", message); !place.empty())
+      line = std::strtoul(place.c_str(), nullptr, 10);
+    std::string cause = replaced(after(": error: ", message), "#error ", "");
+    if (cause.starts_with("#include nested")) cause = "the depth of #include is over the limit";
+    // To #if an unknown name is 0, but the game defines some that start with two underscores.
+    const std::string warning = after(": warning: ", message);
+    if (message.ends_with("[-Wundef]") && warning.find("__") == 1)
+      cause = "cannot evaluate " + warning.substr(0, warning.find(' '));
+    if (!cause.empty()) throw InputError(file, line, cause);
+  }
+}
 
 }  // namespace
 
+std::string text_of(Tokens tokens) {
+  std::string text;
+  for (const Token& token : tokens)
+    text.append(token.after_space && !text.empty() ? " " : "").append(token.text);
+  return text;
+}
+
 std::vector<Token> preprocess(LineReader& lines, const std::optional<fs::path>& folder) {
-  Preprocessor preprocessor(lines.name());
-  preprocessor.read(config_tokens(lines.rest(kMaxConfigMiB), lines.name()), folder);
-  return std::move(preprocessor.output);
+  const std::string& file = lines.name();
+  std::vector<Token> tokens = tokens_in(lines.rest(kMaxConfigMiB), file);
+  if (std::ranges::none_of(tokens, starts_directive)) return tokens;
+
+  Translator translator;
+  const std::string translation = translator.translate(tokens, folder);
+  write_whole(translator.scratch / "input", translation);
+  const std::size_t max_blocks = (translation.size() + (kMaxConfigMiB << 20U)) / 512;
+  const Finished cpp =
+      run_tool("sh", {"-c", kCppScript, "sh", translator.scratch / "", std::to_string(max_blocks)});
+  throw_first_error(cpp.output, file);
+  const std::string expanded = contents_of(translator.scratch / "output");
+  if (expanded.empty())
+    throw InputError(file, "its directives need GCC's cpp, which failed: " + printable(cpp.output));
+
+  tokens.clear();
+  std::uint32_t line = 0, next_line = 0;
+  bool is_outermost = true;
+  for (const std::string_view text : split(expanded, '\n')) {
+    // cpp says where its next line comes from with: # 12 "<stdin>"
+    if (text.starts_with('#')) {
+      is_outermost = text.find("<stdin>") != kNotFound;
+      if (is_outermost)
+        next_line = static_cast<std::uint32_t>(std::stoul(std::string(text.substr(1))));
+      continue;
+    }
+    line = next_line;
+    if (is_outermost) ++next_line;
+    if (!cpp.succeeded) continue;
+    for (const Token& token : tokens_in(text, file))
+      tokens.push_back({unescaped(token.text), line, token.after_space});
+  }
+  if (cpp.succeeded) return tokens;
+  throw InputError(file, line,
+                   fmt::format("what macros and #include add is {}, or takes over 3 s",
+                               over_limit(kMaxConfigMiB, "MiB")));
 }
 
 }  // namespace respawn::warfare
