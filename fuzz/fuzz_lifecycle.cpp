@@ -10,7 +10,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   const WarfareSystem fixed{kFixed};
   const auto drawn = [&] {
     Dice dice({data, size});
-    return fixed.draw(dice);
+    return draw_situation(dice);
   };
   fuzz::show([&] { return fixed.text(drawn()); });
   const Situation situation = parse_situation(drawn());

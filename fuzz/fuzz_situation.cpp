@@ -1,7 +1,7 @@
 // Claim: the Warfare reader refuses a file, or gives situations that both rule sets decide.
 #include "fuzz/support.h"
-#include "harness/warfare/expectation.h"
-#include "harness/warfare/invariants.h"
+#include "harness/warfare/decision.h"
+#include "harness/warfare/system.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace respawn;

@@ -1,7 +1,8 @@
 #include "harness/cli/command.h"
 #include "harness/io/output.h"
 #include "harness/report/table.h"
-#include "harness/warfare/expectation.h"
+#include "harness/report/verdicts.h"
+#include "harness/warfare/decision.h"
 #include "harness/warfare/system.h"
 
 namespace respawn::warfare {
@@ -15,10 +16,8 @@ void write_readably(const std::string& name, const Decision& decision, const Tex
   write(fmt::format("== {} ({})\n", printable(name), kKinds[decision.situation.kind]));
   explain(decision, write);
   const Verdicts verdicts = judge(decision);
-  for (const std::size_t row : rows_in(verdicts.broken())) {
-    write(fmt::format("shows {}, which breaks: {}\n    happened: {}\n", table()[row].name,
-                      table()[row].claim, verdicts.finding(row).happened));
-  }
+  for (const std::size_t row : rows_in(verdicts.broken()))
+    write(describe(invariant_table()[row], verdicts.finding(row), true));
 }
 
 /// The last line of the report if the decision breaks a required invariant, and else empty.
@@ -89,8 +88,8 @@ struct Warfare {
                                    : fmt::format("line {}", lobby.lines[i])});
     }
     Table defects{{{"defect in reach", "breaks", "also needs"}}};
-    for (const Row& row : table()) {
-      if (!row.breaks_with(unfixed) || !row.in_reach(lobby.values)) continue;
+    for (const WarfareInvariant& row : invariant_table()) {
+      if (!row.breaks_with(unfixed) || !row.is_exposed_by(lobby.values)) continue;
       if (row.also_needs == kThreeway && !threeway) continue;
       report["defects"].push_back(row.name);
       defects.rows.push_back({std::string(row.name), std::string(row.claim),

@@ -1,4 +1,4 @@
-#include "harness/warfare/ai.h"
+#include "harness/warfare/rules.h"
 
 namespace respawn::warfare {
 namespace {
@@ -29,12 +29,9 @@ Index fallback(const World& world, const Stored& stored, Defects defects) {
     return *stored.object;
   }
   const bool takes_wrecks = defects.has(Defect::kDeadHqSpawn);
-  std::vector<Index> structures;
-  for (Index i = 0; i < world.objects.size(); ++i) {
-    if (is_structure(world[i].type) && world.owns(i) && (world[i].alive || takes_wrecks)) {
-      structures.push_back(i);
-    }
-  }
+  const std::vector<Index> structures = world.where([&](const Object& object) {
+    return is_structure(object.type) && object.side == world.side && (object.alive || takes_wrecks);
+  });
   return world.nearest(structures, world[world.hq].position)
       .value_or(world[world.hq].alive || takes_wrecks ? world.hq : world.start);
 }
@@ -51,7 +48,8 @@ AiDecision respawn_ai(const World& world, const AiQuery& query, Defects defects)
   if (is_called_off(world, query, defects)) return decision;
 
   decision.returns_after = world.params.delay;
-  World& later = decision.world_at_end = world;
+  decision.world_at_end = world;
+  World& later = decision.world_at_end;
   later.apply(query.events);
   equip(query, defects, decision);
   if (query.stored.force || (query.stored.object && !later[*query.stored.object].alive))

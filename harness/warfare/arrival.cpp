@@ -1,13 +1,12 @@
-#include "harness/warfare/arrival.h"
-
-#include <algorithm>
 #include <numbers>
 
 #include "harness/engine/dice.h"
+#include "harness/warfare/rules.h"
 
 namespace respawn::warfare {
 namespace {
 
+constexpr double kRingWidth = 10;
 constexpr int kFixedDraws = 50;
 constexpr int kEndlessDraws = 10'000;
 
@@ -26,17 +25,17 @@ double price_of(double gear_cost, int penalty) {
 
 }  // namespace
 
-Outcome arrive(const World& world, Index spawn, const Purse& purse, Defects defects) {
+Outcome arrive(const World& world, Index spawn, const GearRequest& gear, Defects defects) {
   Outcome outcome{spawn, world.anchor_of(spawn)};
   outcome.in_cargo = world[spawn].type == Type::kAmbulance && world[spawn].can_be_boarded();
-  if (!purse.gear_cost || purse.wants_default || forces_default_gear(world, world[spawn].type)) {
+  if (!gear.gear_cost || gear.wants_default || forces_default_gear(world, world[spawn].type)) {
     return outcome;
   }
   const int penalty = world.params.penalty;
-  const double price = price_of(*purse.gear_cost, penalty);
+  const double price = price_of(*gear.gear_cost, penalty);
   const bool free = penalty == 0 || (penalty == 5 && world.is_base(outcome.at));
   const bool tests_funds = !free || (penalty == 5 && defects.has(Defect::kMode5GearLoss));
-  outcome.custom_gear = !tests_funds || purse.funds >= price;
+  outcome.custom_gear = !tests_funds || gear.funds >= price;
   outcome.charged = outcome.custom_gear && !free ? price : 0;
   return outcome;
 }
@@ -48,10 +47,10 @@ Placement place_near(const PlacementQuery& query, Defects defects) {
   do {
     const Point around = drifts ? placed.position : query.anchor;
     const double bearing = random.between(0, 2 * std::numbers::pi);
-    const double away = query.inner_radius() + random.between(0, kRingWidth);
+    const double away = (query.ai ? 20 : 10) + random.between(0, kRingWidth);
     placed.position = {around.x + away * std::sin(bearing), around.y + away * std::cos(bearing), 0};
-    placed.on_water = std::ranges::any_of(query.water, [&](const Pond& pond) {
-      return distance({pond.centre.x, pond.centre.y, 0}, placed.position) <= pond.radius;
+    placed.on_water = std::ranges::any_of(query.water, [&](const WaterArea& area) {
+      return distance({area.centre.x, area.centre.y, 0}, placed.position) <= area.radius;
     });
     ++placed.draws;
   } while (placed.on_water && placed.draws < (drifts ? kEndlessDraws : kFixedDraws));

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "harness/io/text.h"
+#include "harness/report/table.h"
+
 namespace respawn::warfare {
 namespace {
 
@@ -9,8 +12,7 @@ Json amount(double value) {
   return value == std::floor(value) ? Json(static_cast<std::int64_t>(value)) : Json(value);
 }
 
-template <class T, class Convert>
-Json or_null(const std::optional<T>& value, Convert convert) {
+Json or_null(const auto& value, const auto& convert) {
   return value ? Json(convert(*value)) : Json();
 }
 
@@ -84,37 +86,7 @@ Json placement_json(const Placement& placed) {
           {"ended", placed.ended}};
 }
 
-Json timeline_json(const Decision& decision, const TimelineDecision& game) {
-  Json all{{"players", Json::object()}, {"units_created", game.units_created}};
-  all["players"].get_ref<Json::object_t&>().reserve(game.players.size());
-  for (std::size_t i = 0; i < game.players.size(); ++i)
-    all["players"][decision.situation.timeline.players[i].id] = to_json(decision, game.players[i]);
-  return all;
-}
-
-}  // namespace
-
-Decision decide(const Situation& situation, Defects defects) {
-  const auto& [kind, world, menu, ai, kill, placement, timeline] = situation;
-  Decision decision{situation};
-  if (kind == Kind::kMenu) decision.menu = run_menu(world, menu, defects);
-  if (kind == Kind::kCountdown) decision.menu = run_countdown(world, menu, defects);
-  if (kind == Kind::kAi) decision.ai = respawn_ai(world, ai, defects);
-  if (kind == Kind::kKill) decision.kill = score_kill(world.params, kill, defects);
-  if (kind == Kind::kPlacement) decision.placement = place_near(placement, defects);
-  if (kind == Kind::kTimeline) decision.timeline = run_timeline(world, timeline, defects);
-  if (kind != Kind::kPlayer) return decision;
-  decision.spawns = player_spawns(world, defects);
-  Purse rich = menu.purse;
-  rich.funds = INFINITY;
-  for (const Index spawn : decision.spawns.spawns) {
-    decision.outcomes.push_back(arrive(world, spawn, menu.purse, defects));
-    decision.with_no_limit_to_funds.push_back(arrive(world, spawn, rich, defects));
-  }
-  return decision;
-}
-
-Json to_json(const Decision& decision, const PlayerState& state) {
+Json timeline_player_json(const Decision& decision, const PlayerState& state) {
   const World& world = decision.world;
   Json markers = Json::array(), spawns = Json::array();
   for (const std::size_t owner : state.markers)
@@ -133,13 +105,105 @@ Json to_json(const Decision& decision, const PlayerState& state) {
           {"ai_cap", state.joined_time ? Json(state.ai_cap) : Json()}};
 }
 
+std::string objects_table(const World& world, const SpawnList& list) {
+  Table table{{{"object", "type", "distance", "listed", "why"}}};
+  const auto add = [&](Index i, const char* listed) {
+    table.rows.push_back({world[i].id, std::string(kTypes[world[i].type]),
+                          fmt::format("{:.0f} m", world.distance_to(i, world.death)), listed,
+                          list.why[i]});
+  };
+  for (const Index spawn : list.spawns) add(spawn, "yes");
+  for (Index i = 0; i < list.why.size(); ++i) {
+    if (!list.has(i)) add(i, "no");
+  }
+  return table.to_text();
+}
+
+std::string plain(const Json& value) {
+  if (value.is_string()) return value.get<std::string>();
+  if (value.empty()) return "none";
+  if (value.is_boolean()) return value.get<bool>() ? "yes" : "no";
+  if (value.is_number_float())
+    return fmt::format("{:.10g}", std::round(value.get<double>() * 100) / 100);
+  if (!value.is_structured()) return dump(value);
+  std::vector<std::string> parts;
+  for (const auto& item : value.items()) {
+    parts.push_back(value.is_object() ? fmt::format("{}: {}", item.key(), plain(item.value()))
+                                      : plain(item.value()));
+  }
+  return joined(parts);
+}
+
+/// A key a line; each outcome has its own.
+std::string lines_of(const Json& decision, const std::string& indent) {
+  std::string text;
+  for (const auto& item : decision.items()) {
+    if (item.key() != "outcomes") {
+      text += indent + printable(item.key() + ": " + plain(item.value())) + "\n";
+      continue;
+    }
+    for (const Json& outcome : item.value()) text += "outcome: " + printable(plain(outcome)) + "\n";
+  }
+  return text;
+}
+
+std::string ai_reasons(const World& world, const AiQuery& query, AiDecision ai) {
+  for (Index i = 0; i < ai.candidates.why.size(); ++i) {
+    if (world[i].type != Type::kCamp && world[i].type != Type::kAmbulance)
+      ai.candidates.why[i] = "only a fallback";
+  }
+  std::string text = query.stored.force
+                         ? "The stored respawn is 'force', so there are no candidates.\n"
+                         : objects_table(world, ai.candidates);
+  text += ai.returns_after ? fmt::format("The leader returns after {} s.\n", *ai.returns_after)
+                           : "The respawn is called off during the wait.\n";
+  if (ai.units_created > 0) text += "The count of units created rises by 1.\n";
+  if (!ai.keeps_watching) text += "A player leads now, so the squad loop ends for good.\n";
+  return text;
+}
+
+std::string reasons(const Decision& decision) {
+  if (decision.ai) return ai_reasons(decision.world, decision.situation.ai, *decision.ai);
+  if (decision.kill) return fmt::format("why: {}\n", decision.kill->why);
+  if (decision.placement) return "";
+  if (!decision.timeline)
+    return objects_table(decision.world,
+                         decision.menu ? decision.menu->first_list : decision.spawns);
+  std::string text;
+  for (const std::string& line : decision.timeline->log) text += printable(line) + "\n";
+  return text;
+}
+
+std::string in_short(const Json& value) {
+  constexpr std::size_t kLongest = 200;
+  const std::string text = dump(value);
+  return text.size() > kLongest ? text.substr(0, kLongest) + "..." : text;
+}
+
+}  // namespace
+
+Decision decide(const Situation& situation, Defects defects) {
+  const auto& [kind, world, menu, ai, kill, placement, timeline] = situation;
+  Decision decision{situation};
+  if (kind == Kind::kMenu) decision.menu = run_menu(world, menu, defects);
+  if (kind == Kind::kCountdown) decision.menu = run_countdown(world, menu, defects);
+  if (kind == Kind::kAi) decision.ai = respawn_ai(world, ai, defects);
+  if (kind == Kind::kKill) decision.kill = score_kill(world.params, kill, defects);
+  if (kind == Kind::kPlacement) decision.placement = place_near(placement, defects);
+  if (kind == Kind::kTimeline) decision.timeline = run_timeline(world, timeline, defects);
+  if (kind != Kind::kPlayer) return decision;
+  decision.spawns = player_spawns(world, defects);
+  for (const Index spawn : decision.spawns.spawns)
+    decision.outcomes.push_back(arrive(world, spawn, menu.gear, defects));
+  return decision;
+}
+
 void write_json(const Decision& decision, const TextSink& write) {
   if (!decision.timeline) return write(dump(to_json(decision)));
   write(R"({"players":{)");
-  for (std::size_t i = 0; const PlayerState& state : decision.timeline->players) {
+  for (std::size_t i = 0; i < decision.timeline->players.size(); ++i) {
     write((i > 0 ? "," : "") + dump(decision.situation.timeline.players[i].id) + ":");
-    write(dump(to_json(decision, state)));
-    ++i;
+    write(dump(timeline_player_json(decision, decision.timeline->players[i])));
   }
   write(fmt::format(R"(}},"units_created":{}}})", decision.timeline->units_created));
 }
@@ -150,8 +214,49 @@ Json to_json(const Decision& decision) {
   if (decision.ai) return ai_json(world, ai, *decision.ai);
   if (decision.kill) return kill_json(kill, *decision.kill);
   if (decision.placement) return placement_json(*decision.placement);
-  if (decision.timeline) return timeline_json(decision, *decision.timeline);
-  return player_json(world, decision);
+  if (!decision.timeline) return player_json(world, decision);
+  std::string text;
+  write_json(decision, [&](std::string_view part) { text += part; });
+  return Json::parse(text);
+}
+
+void explain(const Decision& decision, const TextSink& write) {
+  write(reasons(decision));
+  if (!decision.timeline) return write(lines_of(to_json(decision), ""));
+  for (std::size_t i = 0; i < decision.timeline->players.size(); ++i) {
+    write(printable(decision.situation.timeline.players[i].id) + ":\n");
+    write(lines_of(timeline_player_json(decision, decision.timeline->players[i]), "  "));
+  }
+  write(fmt::format("units_created: {}\n", decision.timeline->units_created));
+}
+
+std::vector<std::string> differences(const Json& expected, const Json& decided,
+                                     const std::string& path) {
+  const auto difference = [](const std::string& where, const std::string& wanted,
+                             const std::string& is) {
+    return fmt::format("{}: expected {}, but {}", where, wanted, is);
+  };
+  std::vector<std::string> found;
+  if (expected.is_object() && decided.is_object() && !expected.empty()) {
+    for (const auto& [key, value] : expected.items()) {
+      const std::string inner = path.empty() ? key : path + "/" + key;
+      if (decided.contains(key)) {
+        std::ranges::move(differences(value, decided[key], inner), std::back_inserter(found));
+      } else {
+        found.push_back(difference(inner, in_short(value), "the decision has no such key"));
+      }
+    }
+  } else if (expected.is_array() && decided.is_array()) {
+    // After the first, a missing item would make every other differ too.
+    for (std::size_t i = 0; i < std::min(expected.size(), decided.size()) && found.empty(); ++i)
+      found = differences(expected[i], decided[i], fmt::format("{}/{}", path, i));
+    if (expected.size() != decided.size())
+      found.insert(found.begin(), difference(path, count_of(expected.size(), "item", "items"),
+                                             fmt::format("it has {}", decided.size())));
+  } else if (expected != decided) {
+    found.push_back(difference(path, in_short(expected), "it is " + in_short(decided)));
+  }
+  return found;
 }
 
 }  // namespace respawn::warfare

@@ -7,9 +7,8 @@ namespace respawn::warfare {
 struct Decision {
   const Situation& situation;
   const World& world = situation.world;
-  SpawnList spawns;               ///< Of a player.
-  std::vector<Outcome> outcomes;  ///< At each of those.
-  std::vector<Outcome> with_no_limit_to_funds;
+  SpawnList spawns;                  ///< Of a player.
+  std::vector<Outcome> outcomes;     ///< At each of those.
   std::optional<MenuDecision> menu;  ///< Also of a countdown.
   std::optional<AiDecision> ai;
   std::optional<KillDecision> kill;
@@ -23,15 +22,17 @@ Decision decide(const Situation& situation, Defects defects);
 /// With the keys that a case's `expect` has.
 Json to_json(const Decision& decision);
 
-/// That of one player of a timeline.
-Json to_json(const Decision& decision, const PlayerState& state);
-
-/// A timeline goes to it a player at a time, since each may list every object.
+/// A timeline is written a player at a time, since each may list every object.
 using TextSink = std::function<void(std::string_view)>;
 
 void write_json(const Decision& decision, const TextSink& write);
 
 /// The same for people, with why each object was listed or left out.
 void explain(const Decision& decision, const TextSink& write);
+
+/// Where a decision is not as a case expects, each as "outcomes/0/gear: expected 1, but it is 2".
+/// Keys that `expected` lacks are not compared.
+std::vector<std::string> differences(const Json& expected, const Json& decided,
+                                     const std::string& path = {});
 
 }  // namespace respawn::warfare

@@ -74,12 +74,9 @@ class Fields {
   }
 
   std::string text(std::string_view key) const {
-    constexpr std::size_t kLongest = 200;
     const Json& value = require(key);
-    if (value.is_string() && !value.get_ref<const std::string&>().empty() &&
-        value.get_ref<const std::string&>().size() <= kLongest) {
-      return value.get<std::string>();
-    }
+    const std::string* text = value.get_ptr<const std::string*>();
+    if (text != nullptr && !text->empty() && text->size() <= 200) return *text;
     throw wrong(value, key, "a string of 1 to 200 bytes");
   }
 
@@ -102,10 +99,8 @@ class Fields {
     const Json* value = find(key);
     if (value == nullptr) return empty;
     if (!value->is_array()) throw wrong(*value, key, "an array");
-    if (value->size() > most) {
-      throw error(*value, fmt::format("'{}' is {}", key, over_limit(most, "items")));
-    }
-    return *value;
+    if (value->size() <= most) return *value;
+    throw error(*value, fmt::format("'{}' is {}", key, over_limit(most, "items")));
   }
 
   template <class Enum, std::size_t N>
@@ -126,6 +121,9 @@ class Fields {
 
   InputError error(const Json& at, const std::string& cause) const {
     return document_.error(at, cause);
+  }
+  InputError error_at(std::string_view key, const std::string& cause) const {
+    return error(require(key), cause);
   }
   InputError error(const std::string& cause) const { return error(object_, cause); }
 

@@ -14,20 +14,17 @@ class Generator {
  public:
   explicit Generator(Dice& dice) : dice_(dice) {}
 
-  Json draw(Kind kind) {
+  Json draw() {
+    const auto kind = static_cast<Kind>(dice_.below(kKinds.names.size()));
     situation_ = object_with_room(16);
     situation_["kind"] = kKinds[kind];
     situation_["params"] = params();
-    if (kind == Kind::kKill) {
-      add_kill();
-    } else if (kind == Kind::kPlacement) {
-      add_placement();
-    } else {
-      add_world(kind != Kind::kTimeline);
-      if (kind == Kind::kAi) add_ai();
-      if (kind == Kind::kTimeline) add_timeline();
-      if (kind != Kind::kAi && kind != Kind::kTimeline) add_player(kind);
-    }
+    if (kind != Kind::kKill && kind != Kind::kPlacement) add_world(kind != Kind::kTimeline);
+    if (kind == Kind::kKill) add_kill();
+    if (kind == Kind::kPlacement) add_placement();
+    if (kind == Kind::kAi) add_ai();
+    if (kind == Kind::kTimeline) add_timeline();
+    if (kind == Kind::kPlayer || kind == Kind::kMenu || kind == Kind::kCountdown) add_player(kind);
     return std::move(situation_);
   }
 
@@ -41,8 +38,7 @@ class Generator {
     return ids[dice_.below(static_cast<std::uint32_t>(ids.size()))];
   }
 
-  template <class Make>
-  Json some(std::uint32_t most, Make make) {
+  Json some(std::uint32_t most, const auto& make) {
     Json list = Json::array();
     for (std::uint32_t count = dice_.below(most + 1); count > 0; --count) list.push_back(make());
     return list;
@@ -51,8 +47,8 @@ class Generator {
   Json params() {
     Json chosen = object_with_room(kParameters.size());
     for (const ParameterInfo& info : kParameters) {
-      if (info.member == &Parameters::players_ai_max)
-        continue;  // a draw would change stored inputs' meaning
+      // Drawing this one would change the meaning of stored inputs.
+      if (info.member == &Parameters::players_ai_max) continue;
       const auto steps =
           static_cast<std::uint32_t>((info.range.high - info.range.low) / info.range.step + 1);
       if (dice_.one_in(2))
@@ -65,8 +61,10 @@ class Generator {
   Json position() {
     const int away = dice_.pick({0, 10, 20, 30, 40, 49, 50, 51, 100, 250, 251, 350, 400, 500, 900});
     const std::uint32_t way = dice_.below(4);
-    if (way == 3) return {0, 0.6 * away, 0.8 * away};
-    return {way == 0 ? away : way == 2 ? -away : 0, way == 1 ? away : 0};
+    if (way == 0) return {away, 0};
+    if (way == 1) return {0, away};
+    if (way == 2) return {-away, 0};
+    return {0, 0.6 * away, 0.8 * away};
   }
 
   void add_object(Type type, Json& objects) {
@@ -199,8 +197,8 @@ class Generator {
     situation_["events"] = some(24, [&] {
       const std::string& who = one_of(names);
       time += dice_.pick({0, 1, 2, 10, 30, 35, 240, 241, 600, 601});
-      Json event{
-          {"t", time}, {"do", joined.insert(who).second ? "join" : one_of(kDeeds)}, {"who", who}};
+      Json event{{"t", time}, {"do", joined.contains(who) ? one_of(kDeeds) : "join"}, {"who", who}};
+      joined.insert(who);
       if (event["do"] == "enter" || (event["do"] == "die" && dice_.one_in(2)))
         event["vehicle"] = one_of(vehicles_);
       if (event["do"] == "die" || event["do"] == "deploy") event["pos"] = position();
@@ -218,6 +216,6 @@ class Generator {
 
 }  // namespace
 
-Json draw_situation(Dice& dice, Kind kind) { return Generator(dice).draw(kind); }
+Json draw_situation(Dice& dice) { return Generator(dice).draw(); }
 
 }  // namespace respawn::warfare

@@ -1,6 +1,4 @@
-#include "harness/warfare/invariants.h"
-
-#include <numeric>
+#include "harness/warfare/system.h"
 
 #include "harness/io/text.h"
 
@@ -28,23 +26,39 @@ Indices listed(const Decision& d, std::optional<Type> type = {}) {
   return spawns;
 }
 
+/// A joiner who is placed nowhere counts as being at the start.
 Indices places_of_late_joiners(const Decision& d) {
   Indices places;
-  if (!d.timeline) return places;
-  for (const PlayerState& state : d.timeline->players) {
-    if (state.joined_at && state.joined_time >= kEarlyJoin) places.push_back(*state.joined_at);
+  for (std::size_t i = 0; d.timeline && i < d.timeline->players.size(); ++i) {
+    const PlayerState& state = d.timeline->players[i];
+    if (state.joined_time >= kEarlyJoin && d.situation.timeline.players[i].side == d.world.side)
+      places.push_back(state.joined_at.value_or(d.world.start));
   }
   return places;
 }
 
+/// The first finding of `check` about a player who has joined.
+Ruling each_joined(const Decision& d,
+                   const std::function<Ruling(const Player&, const PlayerState&)>& check) {
+  Ruling so_far = kNotExercised;
+  for (std::size_t i = 0; d.timeline && i < d.timeline->players.size(); ++i) {
+    if (!d.timeline->players[i].joined_time) continue;
+    so_far = check(d.situation.timeline.players[i], d.timeline->players[i]);
+    if (std::holds_alternative<Finding>(so_far)) break;
+  }
+  return so_far;
+}
+
 Ruling free_spawn_needs_no_funds(const Decision& d) {
+  const GearRequest& gear = d.situation.menu.gear;
+  if (d.world.params.penalty != 5 || !gear.gear_cost || gear.wants_default) return kNotExercised;
   std::map<Index, bool> keeps_gear;
   Indices free;
-  for (std::size_t i = 0; i < d.outcomes.size() && d.world.params.penalty == 5; ++i) {
-    const Outcome& outcome = d.outcomes[i];
+  for (const Outcome& outcome : d.outcomes) {
     keeps_gear[outcome.spawn] = outcome.custom_gear;
-    if (d.world.is_base(outcome.at) && d.with_no_limit_to_funds[i].custom_gear)
-      free.push_back(outcome.spawn);
+    const bool gives_default =
+        d.world[outcome.spawn].type == Type::kLeader && d.world.params.leader == kOnWithDefaultGear;
+    if (d.world.is_base(outcome.at) && !gives_default) free.push_back(outcome.spawn);
   }
   return each(d, free, "is free, but takes the gear for want of funds",
               [&](Index i) { return keeps_gear[i]; });
@@ -66,41 +80,44 @@ Ruling ambulance_can_be_boarded(const Decision& d) {
 }
 
 Ruling one_fired_handler(const Decision& d) {
-  if (!d.timeline) return kNotExercised;
-  for (const PlayerState& state : d.timeline->players) {
+  return each_joined(d, [&](const Player& player, const PlayerState& state) {
     for (const auto& [object, count] : state.fired_handlers) {
-      if (count > 1)
+      if (count != 1)
         return ruling(false, fmt::format("{} has {} Fired handlers", in_quotes(object), count));
     }
-  }
-  return kHolds;
+    // One is due on his latest body, unless that came in a vehicle, which then has it.
+    const auto is_on_its_vehicle = [&](const TimelineEvent& event) {
+      return event.deed == Deed::kDie && &d.situation.timeline.players[event.player] == &player &&
+             event.vehicle && state.fired_handlers.contains(d.world[*event.vehicle].id);
+    };
+    return ruling(state.fired_handlers.contains(fmt::format("body {}", state.corpses.size() + 1)) ||
+                      std::ranges::any_of(d.situation.timeline.events, is_on_its_vehicle),
+                  in_quotes(player.id) + " has no Fired handler");
+  });
 }
 
 Ruling leader_gets_a_loadout(const Decision& d) {
   const AiQuery& query = d.situation.ai;
-  const auto tiers = std::min(std::ssize(query.tiers), std::ptrdiff_t{query.gear_level} + 1);
-  if (!d.ai || !d.ai->returns_after ||
-      std::reduce(query.tiers.begin(), query.tiers.begin() + tiers) == 0)
-    return kNotExercised;
-  return ruling(d.ai->loadout.has_value(),
-                fmt::format("gear level {} equips nothing", query.gear_level));
+  std::optional<int> due;
+  for (int tier = 0; tier <= query.gear_level && tier < std::ssize(query.tiers); ++tier) {
+    if (query.tiers[static_cast<std::size_t>(tier)] > 0) due = tier;
+  }
+  if (!d.ai || !d.ai->returns_after || !due) return kNotExercised;
+  return ruling(d.ai->loadout == due, fmt::format("gear level {} equips {}", query.gear_level,
+                                                  d.ai->loadout ? "the wrong tier" : "nothing"));
 }
 
 Ruling one_marker_a_tent(const Decision& d) {
-  if (!d.timeline) return kNotExercised;
   const std::vector<Player>& players = d.situation.timeline.players;
-  for (std::size_t viewer = 0; viewer < players.size(); ++viewer) {
-    const PlayerState& state = d.timeline->players[viewer];
-    for (std::size_t owner = 0; owner < players.size() && state.joined_time; ++owner) {
-      const bool due =
-          d.timeline->players[owner].tent && players[owner].side == players[viewer].side;
+  return each_joined(d, [&](const Player& viewer, const PlayerState& state) -> Ruling {
+    for (std::size_t owner = 0; owner < players.size(); ++owner) {
+      const bool due = d.timeline->players[owner].tent && players[owner].side == viewer.side;
       if (state.markers.contains(owner) == due) continue;
-      return ruling(
-          false, fmt::format("{} sees {} marker for the tent of {}", in_quotes(players[viewer].id),
-                             due ? "no" : "a", in_quotes(players[owner].id)));
+      return ruling(false, fmt::format("{} sees {} marker for the tent of {}", in_quotes(viewer.id),
+                                       due ? "no" : "a", in_quotes(players[owner].id)));
     }
-  }
-  return kHolds;
+    return kHolds;
+  });
 }
 
 Ruling no_spawn_is_enemy_held(const Decision& d) {
@@ -109,6 +126,9 @@ Ruling no_spawn_is_enemy_held(const Decision& d) {
 }
 
 Ruling spawns_are_alive(const Decision& d) {
+  const bool one_is_due = d.situation.kind == Kind::kPlayer || (d.ai && d.ai->returns_after);
+  if (one_is_due && (d.ai ? d.ai->destinations : d.spawns.spawns).empty())
+    return ruling(false, "there is no spawn at all");
   Indices places = d.ai ? d.ai->destinations : places_of_late_joiners(d);
   std::ranges::copy_if(listed(d), std::back_inserter(places),
                        [&](Index i) { return d.world[i].type != Type::kTown; });
@@ -118,21 +138,40 @@ Ruling spawns_are_alive(const Decision& d) {
   });
 }
 
+/// This states the rule again and scans every hostile, so that it shares no fault with the list.
 Ruling no_hot_camp_is_listed(const Decision& d) {
-  const Indices camps = listed(d, Type::kCamp);
-  if (camps.empty()) return kNotExercised;
-  const Threats threats(d.world);
-  return each(d, camps, "is listed, but is hot", [&](Index i) {
-    const Point camp = d.world[i].position;
-    return d.world.params.camps_rule == 0 || distance(camp, d.world.death) >= kHotRadius ||
-           !threats.are_within(kHotRadius, camp);
+  const World& world = d.world;
+  EnumSet<Side> enemies{world.side == Side::kWest ? Side::kEast : Side::kWest};
+  if (world.params.camps_rule == 2) enemies.add(Side::kResistance);
+  if (world.threeway) {
+    enemies = {Side::kWest, Side::kEast, Side::kResistance};
+    enemies.remove(world.side);
+  }
+  constexpr EnumSet<Type> kScanned{Type::kUnit, Type::kAmbulance, Type::kHq, Type::kLeader};
+  std::vector<Point> hostiles;
+  for (const Object& object : world.objects) {
+    if (kScanned.has(object.type) && object.alive && !object.vehicle && enemies.has(object.side))
+      hostiles.push_back(object.position);
+  }
+  return each(d, listed(d, Type::kCamp), "is listed, but is hot", [&](Index i) {
+    const Point camp = world[i].position;
+    return world.params.camps_rule == 0 || distance(camp, world.death) >= 50 ||
+           std::ranges::none_of(hostiles, [&](Point at) { return distance(at, camp) <= 50; });
   });
 }
 
 Ruling spawn_is_valid_when_used(const Decision& d) {
-  if (!d.menu || !d.menu->outcome) return kNotExercised;
-  return each(d, {d.menu->outcome->spawn}, "is used, but is no spawn any more",
-              [&](Index i) { return i == d.world.start || d.menu->valid_at_end.has(i); });
+  if (!d.menu) return kNotExercised;
+  const bool dies =
+      std::ranges::count(d.situation.menu.events, EventKind::kDie, &MenuEvent::kind) > 0;
+  if (!d.menu->outcome) return dies ? kNotExercised : ruling(false, "the player never respawns");
+  return each(d, {d.menu->outcome->spawn}, "is used, but is no spawn any more", [&](Index i) {
+    // The fix relies on the last list, so this also looks at the object. A town's state does not
+    // count, and a wrecked HQ is another invariant's matter.
+    const Object& object = d.menu->world_at_end[i];
+    const bool stands = object.alive || object.type == Type::kTown || object.type == Type::kHq;
+    return i == d.world.start || (stands && d.menu->valid_at_end.has(i));
+  });
 }
 
 Ruling choice_persists(const Decision& d) {
@@ -148,7 +187,7 @@ Ruling choice_persists(const Decision& d) {
   return so_far;
 }
 
-Ruling destination_is_valid_when_used(const Decision& d) {
+Ruling destination_is_still_valid(const Decision& d) {
   if (!d.ai) return kNotExercised;
   const World& later = d.ai->world_at_end;
   return each(d, d.ai->destinations, "is a destination, but is lost", [&](Index i) {
@@ -172,8 +211,12 @@ Ruling each_death_counts_once(const Decision& d) {
 
 Ruling one_cleanup_a_body(const Decision& d) {
   if (!d.kill) return kNotExercised;
-  return ruling(d.kill->cleanups <= 1,
-                fmt::format("the body is cleaned up {} times", d.kill->cleanups));
+  const std::optional<Actor>& killer = d.situation.kill.killer;
+  const bool due =
+      killer ? killer->alive && killer->side != Side::kCivilian : d.kill->credited.has_value();
+  return ruling(d.kill->cleanups == (due ? 1 : 0),
+                "the body is cleaned up " +
+                    count_of(static_cast<std::uint64_t>(d.kill->cleanups), "time", "times"));
 }
 
 Ruling assists_are_paid(const Decision& d) {
@@ -183,7 +226,10 @@ Ruling assists_are_paid(const Decision& d) {
       d.kill->credited == Credited::kLastHit ? query.last_hit : query.killer;
   if (!killer || killer->team != Team::kPlayer || killer->crew.empty()) return kNotExercised;
   const auto paid = [&](const Crewmate& mate) {
-    return !mate.alive || !mate.player || d.kill->assists.contains(mate.team);
+    if (!mate.alive || !mate.player) return true;
+    // Below a price of 2, the bounty may round to nothing.
+    const auto assist = d.kill->assists.find(mate.team);
+    return assist != d.kill->assists.end() && (assist->second > 0 || query.victim.price < 2);
   };
   return ruling(std::ranges::all_of(killer->crew, paid), "a crewmate's team gets nothing");
 }
@@ -192,36 +238,30 @@ Ruling placement_stays_in_its_ring(const Decision& d) {
   constexpr double kRounding = 1e-6;
   if (!d.placement) return kNotExercised;
   if (!d.placement->ended) return ruling(false, "the search for dry land does not end");
-  const double beyond = d.placement->from_anchor - d.situation.placement.inner_radius();
-  return ruling(beyond > -kRounding && beyond < kRingWidth + kRounding,
-                fmt::format("he stands {:.0f} m from the anchor", d.placement->from_anchor));
+  const PlacementQuery& query = d.situation.placement;
+  const double away = distance(d.placement->position, {query.anchor.x, query.anchor.y, 0});
+  const double least = query.ai ? 20 : 10;
+  return ruling(away > least - kRounding && away < least + 10 + kRounding,
+                fmt::format("he stands {:.0f} m from the anchor", away));
 }
 
 Ruling joiner_starts_at_newest_factory(const Decision& d) {
-  for (Index newest = d.world.objects.size(); newest-- > 0;) {
-    if (!is_factory(d.world[newest].type) || !d.world[newest].alive || !d.world.owns(newest))
-      continue;
-    return each(d, places_of_late_joiners(d),
-                "is where a joiner starts, but is not the newest factory",
-                [&](Index i) { return i == newest; });
-  }
-  return kNotExercised;
+  const Indices factories = d.world.where([&](const Object& object) {
+    return is_factory(object.type) && object.alive && object.side == d.world.side;
+  });
+  if (factories.empty()) return kNotExercised;
+  return each(d, places_of_late_joiners(d),
+              "is where a joiner starts, but is not the newest factory",
+              [&](Index i) { return i == factories.back(); });
 }
 
 Ruling skill_applies_once(const Decision& d) {
-  Ruling so_far = kNotExercised;
-  for (std::size_t i = 0; d.timeline && i < d.timeline->players.size(); ++i) {
-    const Player& player = d.situation.timeline.players[i];
-    const PlayerState& state = d.timeline->players[i];
-    if (!state.joined_time) continue;
+  return each_joined(d, [&](const Player& player, const PlayerState& state) {
     const int cap = d.world.params.players_ai_max;
     const int due = player.role == Role::kSoldier ? (3 * cap + 1) / 2 : cap;
-    if (state.ai_cap != due)
-      return ruling(false, fmt::format("{} has an AI cap of {}, not {}", in_quotes(player.id),
-                                       state.ai_cap, due));
-    so_far = kHolds;
-  }
-  return so_far;
+    return ruling(state.ai_cap == due, fmt::format("{} has an AI cap of {}, not {}",
+                                                   in_quotes(player.id), state.ai_cap, due));
+  });
 }
 
 using Lobby = const Parameters&;
@@ -229,7 +269,7 @@ using Lobby = const Parameters&;
 constexpr std::string_view kAnAiPath = "an AI respawn path that is started";
 
 // clang-format off
-const auto kTable = std::to_array<Row>({
+const auto kInvariants = std::to_array<WarfareInvariant>({
   {{"mode5-gear-loss", "a free spawn needs no funds"}, free_spawn_needs_no_funds,
    [](Lobby p) { return p.penalty == 5; }},
   {{"zero-camp-town", "a town spawn holds a camp"}, town_holds_a_camp,
@@ -248,8 +288,8 @@ const auto kTable = std::to_array<Row>({
    [](Lobby p) { return p.camps_mode == 1 && p.camps_rule > 0; }},
   {{"stale-selection", "a spawn is valid when it is used"}, spawn_is_valid_when_used},
   {{"reopen-resets-selection", "a valid choice persists"}, choice_persists},
-  {{"ai-stale-candidates", "an AI's spawn is valid when it is used"},
-   destination_is_valid_when_used, [](Lobby p) { return p.ai_teams > 0 && (p.camps_mode > 0 || p.mobile > 0); }, kAnAiPath},
+  {{"ai-stale-candidates", "an AI's spawn is valid when it is used"}, destination_is_still_valid,
+   [](Lobby p) { return p.ai_teams > 0 && (p.camps_mode > 0 || p.mobile > 0); }, kAnAiPath},
   {{"squad-ignores-takeover", "AI logic leaves players alone"}, players_are_left_alone,
    [](Lobby p) { return p.ai_teams > 0; }, kAnAiPath},
   {{"uncounted-death", "each death counts once"}, each_death_counts_once},
@@ -266,13 +306,14 @@ const auto kTable = std::to_array<Row>({
 
 }  // namespace
 
-std::span<const Row> table() { return kTable; }
+std::span<const WarfareInvariant> invariant_table() { return kInvariants; }
 
 Verdicts judge(const Decision& decision, InvariantSet judged) {
-  Verdicts verdicts{std::vector<Verdict>(kTable.size())};
-  for (std::size_t row = 0; row < kTable.size(); ++row) {
-    Finding* finding = judged[row] ? verdicts.rows[row].add(kTable[row].check(decision)) : nullptr;
-    if (finding != nullptr) finding->expected = kTable[row].claim;
+  Verdicts verdicts{std::vector<Verdict>(kInvariants.size())};
+  for (std::size_t row = 0; row < kInvariants.size(); ++row) {
+    if (!judged[row]) continue;
+    Finding* finding = verdicts.rows[row].add(kInvariants[row].check(decision));
+    if (finding != nullptr) finding->expected = kInvariants[row].claim;
   }
   return verdicts;
 }

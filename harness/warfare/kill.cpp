@@ -1,4 +1,4 @@
-#include "harness/warfare/kill.h"
+#include "harness/warfare/rules.h"
 
 namespace respawn::warfare {
 namespace {

@@ -1,13 +1,8 @@
-#include "harness/warfare/lifecycle.h"
-
-#include <fmt/format.h>
-
-#include <algorithm>
 #include <functional>
 #include <numbers>
 #include <utility>
 
-#include "harness/warfare/spawns.h"
+#include "harness/warfare/rules.h"
 
 namespace respawn::warfare {
 namespace {
@@ -20,8 +15,22 @@ constexpr int kUndeployCycles = 4;
 constexpr double kTentAhead = 10;
 constexpr double kSoldiersAiFactor = 1.5;
 
+/// Structures were built in the world's order.
+Index join_location(const World& world, double time, Defects defects) {
+  if (time < kEarlyJoin) return world.start;
+  const std::vector<Index> structures = world.where([&](const Object& object) {
+    return is_structure(object.type) && object.alive && object.side == world.side;
+  });
+  const auto newest = std::find_if(structures.rbegin(), structures.rend(),
+                                   [&](Index i) { return is_factory(world[i].type); });
+  if (newest != structures.rend() &&
+      (structures.size() == 1 || !defects.has(Defect::kJoinSkipsFactories)))
+    return *newest;
+  return world[world.hq].alive || defects.has(Defect::kDeadHqSpawn) ? world.hq : world.start;
+}
+
 /// What has yet to happen, in order of time.
-class Agenda {
+class TaskQueue {
  public:
   double now() const { return now_; }
   void after(double seconds, std::function<void()> task) {
@@ -46,11 +55,11 @@ struct Game {
   const World& world;
   const Timeline& timeline;
   Defects defects;
-  Agenda agenda;
+  TaskQueue tasks;
   TimelineDecision decision;
 
   /// The marker relay: the deployer tells the server, and the server tells everyone.
-  void tell(std::size_t viewer, std::size_t owner) {
+  void relay_marker(std::size_t viewer, std::size_t owner) {
     if (defects.has(Defect::kOrphanedMashMarker)) return;
     if (decision.players[viewer].joined_time && decision.players[owner].tent &&
         timeline.players[viewer].side == timeline.players[owner].side) {
@@ -59,7 +68,7 @@ struct Game {
   }
 };
 
-/// One player's machine. Each deed returns why it cannot be done, or null.
+/// One player's machine. Each action returns why it cannot be done, or null.
 class Client {
  public:
   Client(Game& game, std::size_t number)
@@ -70,7 +79,7 @@ class Client {
 
   void act(const TimelineEvent& event) {
     const char* refusal = attempt(event);
-    say(refusal == nullptr ? std::string(kDeeds[event.deed])
+    log(refusal == nullptr ? std::string(kDeeds[event.deed])
                            : fmt::format("cannot {}: {}", kDeeds[event.deed], refusal));
   }
 
@@ -89,7 +98,7 @@ class Client {
   const char* attempt(const TimelineEvent& event) {
     if (event.deed == Deed::kJoin) return join();
     if (!state_.joined_time) return "he has not joined";
-    if (event.deed == Deed::kLoseTent) return remove_tent() ? nullptr : "he has no tent";
+    if (event.deed == Deed::kLoseTent) return state_.tent ? remove_tent() : "he has no tent";
     if (!has_body_) return "he has no body";
     if (event.deed == Deed::kDie) return die(event);
     if (in_menu_) return "he is in the respawn menu";
@@ -100,10 +109,10 @@ class Client {
     return nullptr;
   }
 
-  void say(const std::string& what) {
+  void log(const std::string& what) {
     game_.decision.log.push_back(fmt::format("{:g} s, {}: {}", now(), player_.id, what));
   }
-  double now() const { return game_.agenda.now(); }
+  double now() const { return game_.tasks.now(); }
   bool is_home_side() const { return player_.side == game_.world.side; }
 
   void add_fired_handler() {
@@ -125,9 +134,9 @@ class Client {
   void initialise_skills() {
     ++state_.skill_initialisations;
     if (player_.role != Role::kSoldier) return;
-    const int before = std::exchange(
-        state_.ai_cap, static_cast<int>(std::ceil(kSoldiersAiFactor * state_.ai_cap)));
-    say(fmt::format("his skill raises his AI cap from {} to {}", before, state_.ai_cap));
+    const int raised = static_cast<int>(std::ceil(kSoldiersAiFactor * state_.ai_cap));
+    log(fmt::format("his skill raises his AI cap from {} to {}", state_.ai_cap, raised));
+    state_.ai_cap = raised;
   }
 
   const char* join() {
@@ -140,7 +149,7 @@ class Client {
     equip_body();
     add_fired_handler();  // the mission's start-up attaches it twice
     for (std::size_t owner = 0; owner < game_.timeline.players.size(); ++owner)
-      game_.tell(number_, owner);
+      game_.relay_marker(number_, owner);
     return nullptr;
   }
 
@@ -152,7 +161,7 @@ class Client {
     state_.corpses.push_back(std::exchange(state_.body, {}));
     has_body_ = false;
     latest_death_ = {event.position, state_.tent};
-    game_.agenda.after(kBodyDelay, [this, vehicle = event.vehicle] { take_new_body(vehicle); });
+    game_.tasks.after(kBodyDelay, [this, vehicle = event.vehicle] { take_new_body(vehicle); });
     return nullptr;
   }
 
@@ -162,34 +171,36 @@ class Client {
     equip_body();
     ++game_.decision.units_created;
     in_menu_ = true;
-    say("has a new body, and the menu opens");
-    game_.agenda.after(game_.world.params.delay, [this, life = state_.corpses.size()] {
+    log("has a new body, and the menu opens");
+    game_.tasks.after(game_.world.params.delay, [this, life = state_.corpses.size()] {
       if (life != state_.corpses.size()) return;  // dying first cancels the respawn
       in_menu_ = false;
       vehicle_.reset();
       state_.respawn_times.push_back(now());
-      say("respawns");
+      log("respawns");
     });
   }
 
-  bool remove_tent() {
+  const char* remove_tent() {
     for (PlayerState& viewer : game_.decision.players) viewer.markers.erase(number_);
-    return std::exchange(state_.tent, std::nullopt).has_value();
+    state_.tent.reset();
+    return nullptr;
   }
 
   void abort_work() {
-    if (std::exchange(working_, false)) say("stops work on the tent");
-    ++jobs_;
+    if (working_) log("stops work on the tent");
+    working_ = false;
+    ++aborts_;
   }
 
-  const char* work(int cycles, std::function<void()> done) {
+  const char* start_work(int cycles, std::function<void()> done) {
     working_ = true;
-    game_.agenda.after(cycles * game_.timeline.cycle,
-                       [this, job = ++jobs_, finish = std::move(done)] {
-                         if (job != jobs_) return;
-                         working_ = false;
-                         finish();
-                       });
+    const double seconds = cycles * game_.timeline.cycle;
+    game_.tasks.after(seconds, [this, aborts_before = aborts_, finish = std::move(done)] {
+      if (aborts_ != aborts_before) return;
+      working_ = false;
+      finish();
+    });
     return nullptr;
   }
 
@@ -203,11 +214,11 @@ class Client {
     const double bearing = event.bearing * std::numbers::pi / 180;
     const Point site{event.position.x + kTentAhead * std::sin(bearing),
                      event.position.y + kTentAhead * std::cos(bearing), event.position.z};
-    return work(kDeployCycles, [this, site] {
+    return start_work(kDeployCycles, [this, site] {
       state_.tent = site;
       for (std::size_t viewer = 0; viewer < game_.timeline.players.size(); ++viewer)
-        game_.tell(viewer, number_);
-      say("his tent stands");
+        game_.relay_marker(viewer, number_);
+      log("his tent stands");
     });
   }
 
@@ -215,10 +226,10 @@ class Client {
     if (!state_.tent) return "he has no tent";
     if (vehicle_ || working_) return "he is busy, or in a vehicle";
     if (now() - deploy_began_ <= kUndeployWait) return "he deployed it within 240 s";
-    return work(kUndeployCycles, [this] {
+    return start_work(kUndeployCycles, [this] {
       remove_tent();
       deploy_began_ = -INFINITY;
-      say("his tent is packed");
+      log("his tent is packed");
     });
   }
 
@@ -236,25 +247,11 @@ class Client {
   std::optional<Index> vehicle_;
   double deploy_began_ = -INFINITY;
   bool working_ = false;
-  int jobs_ = 0;
+  int aborts_ = 0;
   std::optional<Death> latest_death_;
 };
 
 }  // namespace
-
-Index join_location(const World& world, double time, Defects defects) {
-  if (time < kEarlyJoin) return world.start;
-  std::size_t structures = 0;
-  std::optional<Index> newest_factory;
-  for (Index i = 0; i < world.objects.size(); ++i) {
-    if (!is_structure(world[i].type) || !world[i].alive || !world.owns(i)) continue;
-    ++structures;
-    if (is_factory(world[i].type)) newest_factory = i;
-  }
-  if (newest_factory && (structures == 1 || !defects.has(Defect::kJoinSkipsFactories)))
-    return *newest_factory;
-  return world[world.hq].alive || defects.has(Defect::kDeadHqSpawn) ? world.hq : world.start;
-}
 
 TimelineDecision run_timeline(const World& world, const Timeline& timeline, Defects defects) {
   Game game{world, timeline, defects};
@@ -264,10 +261,10 @@ TimelineDecision run_timeline(const World& world, const Timeline& timeline, Defe
   for (std::size_t number = 0; number < timeline.players.size(); ++number)
     clients.emplace_back(game, number);
   for (const TimelineEvent& event : timeline.events) {
-    game.agenda.run_until(event.time);
+    game.tasks.run_until(event.time);
     clients[event.player].act(event);
   }
-  game.agenda.run_until(INFINITY);
+  game.tasks.run_until(INFINITY);
   World seen = world;
   for (Client& client : clients) client.list_spawns(seen);
   return std::move(game.decision);

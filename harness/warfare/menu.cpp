@@ -1,6 +1,4 @@
-#include "harness/warfare/menu.h"
-
-#include <utility>
+#include "harness/warfare/rules.h"
 
 namespace respawn::warfare {
 namespace {
@@ -13,8 +11,8 @@ double poll_at(double time) { return std::floor(time * kPollsASecond + 1e-9); }
 
 class Menu {
  public:
-  Menu(World world, const Purse& purse, Defects defects)
-      : world_(std::move(world)), purse_(purse), defects_(defects) {
+  Menu(World world, const GearRequest& gear, Defects defects)
+      : world_(std::move(world)), gear_(gear), defects_(defects) {
     rebuild();
     select_nearest();
     record();
@@ -23,7 +21,8 @@ class Menu {
 
   void rebuild() {
     remove_markers();
-    if (std::exchange(world_has_changed_, false)) list_ = player_spawns(world_, defects_);
+    if (world_has_changed_) list_ = player_spawns(world_, defects_);
+    world_has_changed_ = false;
     for (const Index spawn : list_.spawns) marked_[spawn] = true;
     if (!list_.has(selected_)) select_nearest();
   }
@@ -38,7 +37,7 @@ class Menu {
       world_.apply({event.change});
       world_has_changed_ = true;
     }
-    if (event.kind == EventKind::kToggleGear) purse_.wants_default = !purse_.wants_default;
+    if (event.kind == EventKind::kToggleGear) gear_.wants_default = !gear_.wants_default;
     if (event.kind == EventKind::kClose) remove_markers();
     if (event.kind != EventKind::kClick) return;
     const Index nearest = world_.nearest(list_.spawns, event.click).value_or(selected_);
@@ -54,9 +53,10 @@ class Menu {
     if (!defects_.has(Defect::kStaleSelection) && !decision_.valid_at_end.has(spawn)) {
       spawn = world_[world_.hq].alive ? world_.hq : world_.start;
     }
-    if (alive) decision_.outcome = arrive(world_, spawn, purse_, defects_);
+    if (alive) decision_.outcome = arrive(world_, spawn, gear_, defects_);
     remove_markers();
     decision_.markers_left = marked_;
+    decision_.world_at_end = std::move(world_);
     return std::move(decision_);
   }
 
@@ -71,7 +71,7 @@ class Menu {
 
   World world_;
   bool world_has_changed_ = true;
-  Purse purse_;
+  GearRequest gear_;
   Defects defects_;
   SpawnList list_;
   Index selected_ = 0;
@@ -82,7 +82,7 @@ class Menu {
 }  // namespace
 
 MenuDecision run_menu(const World& world, const MenuQuery& query, Defects defects) {
-  Menu menu(world, query.purse, defects);
+  Menu menu(world, query.gear, defects);
   for (const MenuEvent& event : query.events) {
     menu.handle(event);
     if (event.kind == EventKind::kReopen) {
@@ -96,7 +96,7 @@ MenuDecision run_menu(const World& world, const MenuQuery& query, Defects defect
 }
 
 MenuDecision run_countdown(const World& world, const MenuQuery& query, Defects defects) {
-  Menu menu(world, query.purse, defects);
+  Menu menu(world, query.gear, defects);
   auto next = query.events.begin();
   int built_at = 0;
   int reopens_at = 0;

@@ -7,7 +7,6 @@
 
 #include "harness/io/line_reader.h"
 #include "harness/io/text.h"
-#include "harness/warfare/defects.h"
 
 namespace respawn::warfare {
 

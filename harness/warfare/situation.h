@@ -2,10 +2,7 @@
 #include <functional>
 
 #include "harness/io/json.h"
-#include "harness/warfare/ai.h"
-#include "harness/warfare/kill.h"
-#include "harness/warfare/lifecycle.h"
-#include "harness/warfare/menu.h"
+#include "harness/warfare/rules.h"
 
 namespace respawn::warfare {
 
@@ -25,10 +22,7 @@ struct Situation {
   Timeline timeline;
 };
 
-/// `value` lies in `document`, and its params override `base`.
-/// Throws InputError with the line and the cause.
-Situation read_situation(const JsonDocument& document, const Json& value, const Parameters& base);
-
+/// Throws InputError with the cause.
 Situation parse_situation(Json value);
 
 struct Case {
@@ -39,7 +33,7 @@ struct Case {
 };
 
 /// Calls `visit` for each case of a file: one situation, one {name, situation}, an array of either,
-/// or JSON Lines.
+/// or JSON Lines. Its params override `base`. Throws InputError with the line and the cause.
 void read_cases(LineReader& lines, const Parameters& base,
                 const std::function<void(const Case&)>& visit);
 

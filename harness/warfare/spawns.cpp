@@ -1,11 +1,12 @@
-#include "harness/warfare/spawns.h"
+#include <nanoflann.hpp>
 
-#include <algorithm>
+#include "harness/warfare/rules.h"
 
 namespace respawn::warfare {
 namespace {
 
 constexpr double kLeaderRange = 50;
+constexpr double kHotRadius = 50;
 
 bool is_threat(const World& world, const Object& object) {
   const Side side = object.side;
@@ -17,40 +18,57 @@ bool is_threat(const World& world, const Object& object) {
   return side == (world.side == Side::kWest ? Side::kEast : Side::kWest);
 }
 
-std::vector<PointTree::Item> threats_near_death(const World& world) {
-  std::vector<PointTree::Item> found;
-  for (Index i = 0; i < world.objects.size(); ++i) {
-    const Point at = world[i].position;
-    if (is_threat(world, world[i]) && distance(at, world.death) <= 2 * kHotRadius)
-      found.push_back({{at.x, at.y, at.z}, i});
-  }
-  return found;
-}
+/// Those near enough to the death to make a camp hot. nanoflann names the functions.
+struct Threats {
+  const World& world;
+  std::vector<Index> all = world.where([&](const Object& object) {
+    return is_threat(world, object) && distance(object.position, world.death) <= 2 * kHotRadius;
+  });
 
-/// Each source gives the reason that it refuses an object, or null.
-class Lister {
+  std::size_t kdtree_get_point_count() const { return all.size(); }
+  double kdtree_get_pt(std::size_t i, std::size_t axis) const {
+    const Point at = world[all[i]].position;
+    return std::array{at.x, at.y, at.z}[axis];
+  }
+  bool kdtree_get_bbox(auto& /*box*/) const { return false; }
+};
+
+using ThreatTree =
+    nanoflann::KDTreeSingleIndexAdaptor<nanoflann::L2_Simple_Adaptor<double, Threats>, Threats, 3>;
+
+/// A nanoflann result set that ends the search at the first threat in range.
+struct FirstThreat {
+  using DistanceType = double;
+  bool found = false;
+
+  /// A little wide, so that the tree's rounding cannot hide a threat at the very edge.
+  static double worstDist() { return kHotRadius * kHotRadius + 1e-9; }
+  bool addPoint(double squared_distance, std::size_t /*i*/) {
+    found = std::sqrt(squared_distance) <= kHotRadius;
+    return !found;
+  }
+  bool full() const { return found; }
+  static void sort() {}
+};
+
+class SpawnListBuilder {
  public:
-  Lister(const World& world, Defects defects)
-      : world_(world),
-        defects_(defects),
-        list_{
-            {}, {world.objects.size(), "never a spawn"}, std::vector<bool>(world.objects.size())} {}
+  SpawnListBuilder(const World& world, Defects defects) : world_(world), defects_(defects) {
+    list_.why.resize(world.objects.size(), "never a spawn");
+    list_.listed.resize(world.objects.size());
+  }
 
   SpawnList for_player() {
     add_base();
     const bool wreck_only = !world_[world_.hq].alive && list_.spawns.size() == 1;
-    if (!world_[world_.hq].alive && !wreck_only) drop_hq("destroyed");
+    const bool keeps_wreck = wreck_only && !may_use_towns() && defects_.has(Defect::kDeadHqSpawn);
+    if (!world_[world_.hq].alive && !keeps_wreck) drop_hq();
     add_ambulances(true);
-    add_each(Type::kMash, "his tent, in reach", [&](Index i) { return refuse_mash(i); });
-    add_each(Type::kLeader, "his leader, within 50 m", [&](Index i) { return refuse_leader(i); });
+    add_each(Type::kMash, "his tent, in reach", [&](Index i) { return why_not_mash(i); });
+    add_each(Type::kLeader, "his leader, within 50 m", [&](Index i) { return why_not_leader(i); });
     add_towns();
     list_.why[world_.start] = "only a last resort";
-    if (wreck_only && holds_towns()) {
-      drop_hq("destroyed");
-      add(world_.start, "resistance has no base left");
-    } else if (wreck_only && !defects_.has(Defect::kDeadHqSpawn)) {
-      drop_hq("destroyed");
-    }
+    if (wreck_only && may_use_towns()) add(world_.start, "resistance has no base left");
     add_camps();
     if (list_.spawns.empty()) add(world_.start, "nothing else is left");
     return std::move(list_);
@@ -69,18 +87,18 @@ class Lister {
     list_.why[index] = why;
   }
 
-  template <class Refuse>
-  void add_each(Type type, const char* why, Refuse refuse) {
+  /// `why_not` gives the reason to leave an object out, or null.
+  void add_each(Type type, const char* why, const auto& why_not) {
     for (const Index index : world_.all_of(type)) {
-      list_.why[index] = refuse(index);
+      list_.why[index] = why_not(index);
       if (list_.why[index] == nullptr) add(index, why);
     }
   }
 
   double from_death(Index index) const { return world_.distance_to(index, world_.death); }
-  bool holds_towns() const { return world_.threeway && world_.side == Side::kResistance; }
+  bool may_use_towns() const { return world_.threeway && world_.side == Side::kResistance; }
 
-  const char* refuse_lost(Index index) const {
+  const char* why_lost(Index index) const {
     if (!world_.owns(index)) return "another side's";
     return world_[index].alive ? nullptr : "destroyed";
   }
@@ -88,14 +106,14 @@ class Lister {
   void add_base() {
     add(world_.hq, world_[world_.hq].alive ? "the HQ" : "a wreck, but no factory stands");
     for (const Type type : {Type::kBarracks, Type::kLight, Type::kHeavy, Type::kAir}) {
-      add_each(type, "a living factory", [&](Index i) { return refuse_lost(i); });
+      add_each(type, "a living factory", [&](Index i) { return why_lost(i); });
     }
   }
 
-  void drop_hq(const char* why) {
+  void drop_hq() {
     std::erase(list_.spawns, world_.hq);
     list_.listed[world_.hq] = false;
-    list_.why[world_.hq] = why;
+    list_.why[world_.hq] = "destroyed";
   }
 
   void add_ambulances(bool to_board) {
@@ -111,16 +129,16 @@ class Lister {
     });
   }
 
-  const char* refuse_mash(Index index) const {
+  const char* why_not_mash(Index index) const {
     if (world_.params.mash == 0) return "MASH respawn is off";
-    return from_death(index) > world_.reach() ? "out of reach" : refuse_lost(index);
+    return from_death(index) > world_.reach() ? "out of reach" : why_lost(index);
   }
 
-  const char* refuse_leader(Index index) const {
+  const char* why_not_leader(Index index) const {
     if (world_.params.leader == 0) return "leader respawn is off";
     if (world_[index].own_squad) return "the player is in his own squad";
     if (!world_[index].alive) return "dead";
-    return from_death(index) > kLeaderRange ? "over 50 m away" : refuse_lost(index);
+    return from_death(index) > kLeaderRange ? "over 50 m away" : why_lost(index);
   }
 
   void add_towns() {
@@ -131,7 +149,7 @@ class Lister {
       if (!world_.owns(camp)) ++lost[world_[camp].town];
     }
     add_each(Type::kTown, "own, with no camp lost", [&](Index i) -> const char* {
-      if (!holds_towns()) return "only for resistance in threeway";
+      if (!may_use_towns()) return "only for resistance in threeway";
       if (!world_.owns(i)) return "another side's";
       if (lost[i] > 0) return "one of its camps is lost";
       return camps[i] == 0 && !defects_.has(Defect::kZeroCampTown) ? "it has no camp" : nullptr;
@@ -139,26 +157,29 @@ class Lister {
   }
 
   void add_camps() {
-    const Threats threats(world_);
+    const Threats threats{world_};
+    const ThreatTree tree(3, threats);
     const auto is_hot = [&](Index camp) {
+      const Point at = world_[camp].position;
+      FirstThreat first;
       return world_.params.camps_rule > 0 && from_death(camp) < kHotRadius &&
-             threats.are_within(kHotRadius, world_[camp].position);
+             tree.findNeighbors(first, std::array{at.x, at.y, at.z}.data(), {});
     };
     const std::optional<Index> town = world_.nearest(world_.all_of(Type::kTown), world_.death);
     std::vector<Index> usable = world_.all_of(Type::kCamp);
-    std::erase_if(usable, [&](Index camp) { return refuse_camp(camp, town) != nullptr; });
+    std::erase_if(usable, [&](Index camp) { return why_not_camp(camp, town) != nullptr; });
     const std::optional<Index> nearest = world_.nearest(usable, world_.death);
     const bool only_nearest =
         world_.params.camps_mode == 1 && defects_.has(Defect::kClassicHotCamp);
 
     add_each(Type::kCamp, "a usable camp", [&](Index camp) -> const char* {
-      if (const char* why = refuse_camp(camp, town)) return why;
+      if (const char* why = why_not_camp(camp, town)) return why;
       const bool tested = !only_nearest || camp == nearest;
       return tested && is_hot(camp) ? "hot: the death and a hostile are within 50 m" : nullptr;
     });
   }
 
-  const char* refuse_camp(Index camp, std::optional<Index> nearest_town) const {
+  const char* why_not_camp(Index camp, std::optional<Index> nearest_town) const {
     const Parameters& params = world_.params;
     const Index town = world_[camp].town;
     if (params.camps_mode == 0) return "camp respawn is off";
@@ -169,7 +190,7 @@ class Lister {
       return "out of range";
     }
     if (params.camps_mode == 3 && !world_.owns(town)) return "its town is another side's";
-    return refuse_lost(camp);
+    return why_lost(camp);
   }
 
   const World& world_;
@@ -179,24 +200,12 @@ class Lister {
 
 }  // namespace
 
-Threats::Threats(const World& world) : world_(world), tree_(threats_near_death(world)) {}
-
-bool Threats::are_within(double radius, Point of) const {
-  const auto is_near = [&](const PointTree::Box& box) {
-    const Point nearest{std::clamp(of.x, box.low[0], box.high[0]),
-                        std::clamp(of.y, box.low[1], box.high[1]),
-                        std::clamp(of.z, box.low[2], box.high[2])};
-    return distance(nearest, of) <= radius;
-  };
-  return tree_.any(is_near, [&](Index i) { return distance(world_[i].position, of) <= radius; });
-}
-
 SpawnList player_spawns(const World& world, Defects defects) {
-  return Lister(world, defects).for_player();
+  return SpawnListBuilder(world, defects).for_player();
 }
 
 SpawnList ai_candidates(const World& world, Defects defects) {
-  return Lister(world, defects).for_ai();
+  return SpawnListBuilder(world, defects).for_ai();
 }
 
 }  // namespace respawn::warfare

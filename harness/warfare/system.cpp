@@ -5,7 +5,10 @@
 namespace respawn::warfare {
 
 Json WarfareSystem::draw(Dice& dice, std::size_t /*drawn_so_far*/) {
-  return draw_situation(dice, static_cast<Kind>(dice.below(kKinds.names.size())));
+  Json situation = draw_situation(dice);
+  if (dice.one_in(2))
+    situation["params"]["players_ai_max"] = dice.pick({0, 1, 2, 3, 16, 999, 1000});
+  return situation;
 }
 
 std::vector<Verdicts> WarfareSystem::judge(std::span<const Json> situations,
@@ -21,7 +24,7 @@ std::vector<Verdicts> WarfareSystem::judge(std::span<const Json> situations,
       const auto shows = [&](Defects on) {
         return warfare::judge(decide(situation, on), InvariantSet().set(row)).broken().any();
       };
-      const Defect defect = kDefects.find(table()[row].name).value();
+      const Defect defect = kDefects.find(invariant_table()[row].name).value();
       Defects others = defects;
       others.remove(defect);
       if (!shows({defect}) || shows(others)) verdicts.rows[row] = {};
@@ -45,8 +48,10 @@ Verdicts verify(const WarfareSystem& system, std::uint64_t seed,
   constexpr std::size_t kRound = 10'000;
   constexpr std::size_t kMaxSituations = 20 * kRound;
   std::uint64_t tried = 0;
-  Search search(system, ~InvariantSet(),
-                [&](const Verdicts&) { on_progress(static_cast<double>(++tried) / kRound); });
+  Search search(system, ~InvariantSet(), [&](const Verdicts&) {
+    ++tried;
+    on_progress(static_cast<double>(tried) / kRound);
+  });
   Random random(seed);
   do {
     search.try_random(random, kRound);

@@ -1,12 +1,33 @@
 #pragma once
 #include "harness/engine/system.h"
-#include "harness/warfare/invariants.h"
+#include "harness/warfare/decision.h"
 
 namespace respawn::warfare {
 
-/// Any bytes give a valid situation of that kind, crowded round the rules' thresholds. Users keep
-/// fuzz inputs, so the same bytes must give the same situation.
-Json draw_situation(Dice& dice, Kind kind);
+inline constexpr std::string_view kThreeway = "threeway";
+
+/// An invariant that has the name of a defect is known to break with it.
+struct WarfareInvariant : Invariant {
+  /// Looks at the situation and the decision, never at the switches.
+  Ruling (*check)(const Decision&);
+  /// Whether a lobby's settings let the defect show.
+  bool (*is_exposed_by)(const Parameters&) = [](const Parameters&) { return true; };
+  /// What else it needs, which the shipped mission has switched off.
+  std::string_view also_needs;
+
+  bool breaks_with(Defects defects) const {
+    const std::optional<Defect> defect = kDefects.find(name);
+    return defect && defects.has(*defect);
+  }
+};
+
+std::span<const WarfareInvariant> invariant_table();
+
+Verdicts judge(const Decision& decision, InvariantSet judged = ~InvariantSet());
+
+/// Any bytes give a valid situation, crowded round the rules' thresholds. Users keep fuzz inputs,
+/// so the same bytes must give the same situation.
+Json draw_situation(Dice& dice);
 
 /// Warfare under some of its defects, as the engine sees it. A case is a situation's JSON.
 struct WarfareSystem {
@@ -17,14 +38,16 @@ struct WarfareSystem {
 
   /// What its defects say that it breaks.
   InvariantSet predicted_breaks() const {
-    return rows_where(table(), [&](const Row& row) { return row.breaks_with(defects); });
+    return rows_where(invariant_table(),
+                      [&](const WarfareInvariant& row) { return row.breaks_with(defects); });
   }
 
   static Invariants invariants() {
-    static const std::vector<Invariant> rows(table().begin(), table().end());
+    static const std::vector<Invariant> rows(invariant_table().begin(), invariant_table().end());
     return rows;
   }
-  static Json draw(Dice& dice, std::size_t drawn_so_far = 0);
+  /// As draw_situation(), and it also varies players_ai_max.
+  static Json draw(Dice& dice, std::size_t drawn_so_far);
   std::vector<Verdicts> judge(std::span<const Json> situations, const JudgeOptions& judging) const;
   static void simplify(Json& situation, const Finding& finding, Edits& edits);
   static std::string text(const Json& situation) { return dump(situation); }

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "harness/io/names.h"
 #include "harness/warfare/parameters.h"
 
 namespace respawn::warfare {
@@ -93,12 +94,17 @@ struct World {
                                      [&](Index index) { return distance_to(index, to); });
   }
 
-  std::vector<Index> all_of(Type type) const {
+  /// In the world's order.
+  std::vector<Index> where(const auto& wanted) const {
     std::vector<Index> found;
     for (Index index = 0; index < objects.size(); ++index) {
-      if (objects[index].type == type) found.push_back(index);
+      if (wanted(objects[index])) found.push_back(index);
     }
     return found;
+  }
+
+  std::vector<Index> all_of(Type type) const {
+    return where([&](const Object& object) { return object.type == type; });
   }
 
   void apply(const std::vector<Change>& changes) {

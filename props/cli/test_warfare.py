@@ -75,3 +75,25 @@ class Warfare(CommandTest):
         report = self.json("warfare", "--parameters", self.write("rsc/lobby.hpp", text))
         self.assertEqual(report["settings"]["delay"], 45)
         self.refused("over the limit", *LOBBY[:2], self.write("loop.hpp", '#include "loop.hpp"'))
+
+    def test_an_included_file_may_be_utf_16_and_include_itself_under_a_guard(self):
+        guarded = '#ifndef D\r\n#define D 45\r\n#include "a.hpp"\r\n#include "a.hpp"\r\n#endif'
+        (self.folder / "a.hpp").write_bytes(guarded.encode("utf-16"))
+        text = '#include "a.hpp"\nclass WFBE_C_RESPAWN_DELAY {default = D;};'
+        self.assertIn("line 2", self.command(*LOBBY[:2], self.write("lobby.hpp", text)).stdout)
+
+    def test_a_fault_in_an_included_file_has_the_line_of_the_include(self):
+        lobby = self.write("lobby.hpp", '\n\n#include "a.hpp"')
+        for text, cause in (
+            ("#if 1", "unterminated #if"),
+            ("/*", "a.hpp: line 1: this comment never closes"),
+            ("class WFBE_C_RESPAWN_DELAY {};", "WFBE_C_RESPAWN_DELAY has no default"),
+            ('#include "/dev/zero"', "cannot find the included file 'dev/zero'"),
+            ('#include "' + "../" * 30 + 'dev/zero"', "cannot find the included file"),
+        ):
+            self.write("a.hpp", text)
+            self.refused(f"line 3: {cause}", *LOBBY[:2], lobby)
+
+    def test_a_finding_is_told_as_verify_tells_it(self):
+        shown = self.command("warfare", "-", "--rules=original", input=cases(None)).stdout
+        self.assertIn("double-cleanup is broken\n    expected: one cleanup a body\n", shown)

@@ -1,4 +1,4 @@
-#include "harness/warfare/invariants.h"
+#include "harness/warfare/system.h"
 #include "props/refusal.h"
 
 namespace respawn::warfare {
@@ -18,8 +18,10 @@ TEST(WarfareParameters, ComeFromTheFileOrTheFallback) {
             (std::array{0, 45, 1, 5}));
   EXPECT_EQ((std::array{read.mobile, read.camps_range, read.leader, read.players_ai_max}),
             (std::array{2, 550, 2, 16}));
-  EXPECT_TRUE(std::ranges::find(table(), "mode5-gear-loss", &Row::name)->in_reach(read));
-  EXPECT_FALSE(std::ranges::find(table(), "ai-loadout-tier", &Row::name)->in_reach(read));
+  EXPECT_TRUE(std::ranges::find(invariant_table(), "mode5-gear-loss", &WarfareInvariant::name)
+                  ->is_exposed_by(read));
+  EXPECT_FALSE(std::ranges::find(invariant_table(), "ai-loadout-tier", &WarfareInvariant::name)
+                   ->is_exposed_by(read));
 }
 
 // NOLINTBEGIN(bugprone-suspicious-missing-comma): long files are split over lines
@@ -39,6 +41,16 @@ TEST(WarfareParameters, AreWhatTheGameWouldUse) {
            "#define P(name, value) class WFBE_C_##name { \\\n  title = #name; \\\n  default = "
            "value; }\nP(RESPAWN_DELAY, 45);",
            "#define P(name) class ##name## {default = 0x2D;};\nP(WFBE_C_RESPAWN_DELAY)",
+           "#define N DELAY\n#define P(name) class WFBE_C_##RESPAWN_##name\nP(N) {default = 45;};",
+           "#define D_LONG 45\n#define D(name) D_##name\n@ {default = D(LONG);};",
+           "#define D 45\n#define QUOTE(x) #x\n@ {default = QUOTE(D);};",
+           "#define D 45\n@ {title = Bob's; a = \"c:\\\"; b = \"x\n#error\n\"; default = D;};",
+           "#if defined linux || defined unix || defined __GNUC__ || defined __LINE__\n#elif true" +
+               choice,
+           "#pragma GCC error \"no\"\n#region\n#IFNDEF A" + choice,
+           "#ifdef A\n#include \"missing.hpp\"\n#elif 1" + choice,
+           "#define and 45\n@ {a = _Pragma(\"GCC error \"\"no\"\"\"); default = and;};",
+           "@ {default = -(-50 - -5) * true;};",
            "@ {default = __EVAL(100 - 110 / 2);};",
            "@ {DEFAULT = \"45\";};",
            "@ {default = 450e-1};",
@@ -74,7 +86,7 @@ TEST(WarfareParameters, AreRefusedWithTheLineAndTheCause) {
            {"@ { default = 10 5; };", "must be one number"},
            {"#define d 45\n@ { default = D; };", "line 2: cannot evaluate 'D'"},
            {"#define A B\n#define B A\n@ { default = A; };", "line 3: cannot evaluate 'A'"},
-           {"\n#if A(4)\n#endif", "line 2: cannot evaluate the condition 'A(4)'"},
+           {"\n#if A(4)\n#endif", "line 2: missing binary operator"},
            {"class Params {\nALL_OF_THEM class X {};};", "line 2: cannot evaluate 'ALL_OF_THEM'"},
            {"class Params {\nclass GVAR(RESPAWN_DELAY) {};};", "line 2: cannot evaluate 'GVAR'"},
            {"class A {default = 20;}; @ : A {\nDEFAULT_45;};",
@@ -83,11 +95,22 @@ TEST(WarfareParameters, AreRefusedWithTheLineAndTheCause) {
             "line 2: WFBE_C_RESPAWN_CAMPS_MODE may be in 'Base'"},
            {"class Params {}; class X {class Params {\n@ {default = 45;};};};",
             "line 2: WFBE_C_RESPAWN_DELAY is not"},
+           {"\n#if __has_include(\"/dev/zero\")\n#endif",
+            "line 2: cannot evaluate \"__has_include\""},
+           {"#define A\n%:include \"/dev/zero\"\n@ {default = 45;};",
+            "line 2: cannot evaluate '%'"},
+           {"\n#if 3 / 2 == 1\n#endif", "line 2: missing binary operator"},
+           {"#ifdef A\n#else if B\n#endif", "line 2: #else takes no condition"},
+           {"\n#elseif B", "line 2: cannot evaluate '#elseif'"},
+           {"#define A \\\n 1\n/*\n*/" + std::string(20, '\n') + "@ {a = \"\n\"; default = A;};",
+            "line 25: WFBE_C_RESPAWN_DELAY: delay is 1"},
+           {"@ {default = 45 / (1 / 0);};", "must be one number"},
            {"\n#if __ARMA3__\n#endif", "line 2: cannot evaluate"},
            {"\n#include \"more.hpp\"\n@ { default = 45; };",
             "line 2: cannot find the included file"},
            {"class Params {\nPARAM(RESPAWN_DELAY, 45)\n};", "line 2: cannot evaluate 'PARAM'"},
-           {"#define F(a, b) a\n@ { default = F(45); };", "line 2: 'F' takes 2 arguments, not 1"},
+           {"#define F(a, b) a\n@ { default = F(45); };",
+            "line 2: macro \"F\" requires 2 arguments"},
            {"@ :\nLater {};\nclass Later {default = 45;};",
             "line 2: WFBE_C_RESPAWN_DELAY takes its default from 'Later'"},
            {"class Params {};\n@ {default = 45;};",
@@ -95,7 +118,7 @@ TEST(WarfareParameters, AreRefusedWithTheLineAndTheCause) {
            {"@ {default = 45;};\n@ {default = 20;};", "line 2: WFBE_C_RESPAWN_DELAY already has"},
            {doubling + "M39", "line 41: what macros and #include add is over the limit"},
            {"\n@ { };", "line 2: WFBE_C_RESPAWN_DELAY has no default"},
-           {"\n#ifdef A\nclass B {};", "line 2: this #if has no #endif"},
+           {"\n#ifdef A\nclass B {};", "line 2: unterminated #ifdef"},
            {"class Params {\n/* class", "line 2: this comment never closes"},
            {"class Params {", "never closes"},
            {"@ {values[] = {10, 15};\ndefault = 20;};",

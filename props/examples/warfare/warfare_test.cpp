@@ -1,3 +1,4 @@
+#include "harness/engine/search.h"
 #include "harness/warfare/system.h"
 #include "props/refusal.h"
 
@@ -36,6 +37,61 @@ TEST(WarfareCorpus, EachDefectAloneBreaksItsInvariantAndItsFixAloneMendsIt) {
     EXPECT_FALSE(judge(decide(shown, others)).broken().test(row));
     EXPECT_TRUE(judge(decide(shown, kFixed)).broken().none());
   }
+}
+
+/// Whether the fixed rules keep the invariant in its defect's situation, until `doctor` edits their
+/// decision.
+bool catches(const std::string& name, const std::function<void(Decision&)>& doctor) {
+  const Situation shown = only_case(LineReader::open(CORPUS "/warfare/" + name + ".json"));
+  const InvariantSet row = parse_invariants(name, WarfareSystem::invariants(), "test");
+  Decision decision = decide(shown, kFixed);
+  if (judge(decision, row).broken().any()) return false;
+  doctor(decision);
+  return judge(decision, row).broken().any();
+}
+
+TEST(WarfareInvariants, BreakWhenWhatIsDueIsMissing) {
+  EXPECT_TRUE(catches("double-cleanup", [](Decision& d) { d.kill->cleanups = 0; }));
+  EXPECT_TRUE(catches("double-cleanup", [](Decision& d) { d.kill = KillDecision(); }));
+  EXPECT_TRUE(catches("stacked-fired-handlers",
+                      [](Decision& d) { d.timeline->players[0].fired_handlers.clear(); }));
+  EXPECT_TRUE(catches("stacked-fired-handlers", [](Decision& d) {
+    d.timeline->players[0].fired_handlers = {{"body 1", 1}};
+  }));
+  EXPECT_TRUE(catches("dead-hq-spawn", [](Decision& d) { d.spawns = {}; }));
+  EXPECT_TRUE(catches("stale-selection", [](Decision& d) { d.menu->outcome.reset(); }));
+  EXPECT_TRUE(
+      catches("assist-never-paid", [](Decision& d) { d.kill->assists.begin()->second = 0; }));
+  EXPECT_TRUE(catches("join-skips-factories",
+                      [](Decision& d) { d.timeline->players[0].joined_at.reset(); }));
+  EXPECT_TRUE(catches("ai-loadout-tier", [](Decision& d) { d.ai->loadout = 0; }));
+}
+
+TEST(WarfareInvariants, DoNotTrustTheRulesOwnAccount) {
+  EXPECT_TRUE(catches("classic-hot-camp",
+                      [](Decision& d) { d.spawns.spawns = d.world.all_of(Type::kCamp); }));
+  EXPECT_TRUE(catches("water-retry-drift", [](Decision& d) { d.placement->position.x += 100; }));
+  EXPECT_TRUE(catches("mode5-gear-loss", [](Decision& d) { d.outcomes[0].custom_gear = false; }));
+}
+
+TEST(WarfareSearch, VariesTheCapOnAi) {
+  Random random(1);
+  std::set<int> caps;
+  for (const Json& drawn : draw_cases(WarfareSystem(), random, 0, 200))
+    caps.insert(parse_situation(drawn).world.params.players_ai_max);
+  EXPECT_GE(caps.size(), 6U);
+}
+
+TEST(WarfareRules, AHostileAt50MetresMakesACampHot) {
+  const auto spawns = [](const std::string& hostile) {
+    return decided(R"("params": {"camps_mode": 2})",
+                   R"(, {"id": "t", "type": "town"}, {"id": "c", "type": "camp", "town": "t"},
+        {"id": "u", "type": "unit", "side": "east", "pos": )" +
+                       hostile + "}",
+                   "/spawns");
+  };
+  EXPECT_EQ(spawns("[0, 30, 40]"), R"(["hq"])");
+  EXPECT_EQ(spawns("[0, 30, 40.000000000001]"), R"(["hq","c"])");
 }
 
 TEST(WarfareRules, RangesIncludeOrExcludeTheirEdge) {

@@ -30,6 +30,8 @@ RC_GTEST_PROP(Warfare, ACorpseHasNoActionsAndTheNewBodyOneSet, ()) {
       RC_ASSERT(corpse.actions.empty() && corpse.killed_handlers == 0);
     RC_ASSERT(state.body.actions.size() == (s.timeline.players[i].commander ? 4U : 3U));
     RC_ASSERT(state.body.killed_handlers == 1 && state.body.damage_handlers == 1);
+    if (defects == kFixed)
+      RC_ASSERT(state.fired_handlers.size() == 1U && state.fired_handlers.begin()->second == 1);
     RC_ASSERT(state.skill_initialisations == (defects == kFixed ? 1 : 2));
     RC_ASSERT(state.skill_applications == std::ssize(state.corpses) + 1);
     RC_ASSERT(state.kill_reports == std::ssize(state.corpses));
@@ -94,19 +96,19 @@ RC_GTEST_PROP(Warfare, EachSourceAppearsOnlyUnderItsRules, ()) {
 
 RC_GTEST_PROP(Warfare, AChargeFollowsThePenaltyAndNeverExceedsTheFunds, ()) {
   const Situation s = any(Kind::kPlayer);
-  const Purse& purse = s.menu.purse;
-  const double cost = purse.gear_cost.value_or(0);
+  const GearRequest& gear = s.menu.gear;
+  const double cost = gear.gear_cost.value_or(0);
   const std::array<double, 6> prices{
       0, 0, cost, std::floor(cost / 2 + 0.5), std::floor(cost / 4 + 0.5), cost};
   const int penalty = s.world.params.penalty;
   const Defects defects = any_rules();
   for (const Index spawn : player_spawns(s.world, defects).spawns) {
-    const Outcome outcome = arrive(s.world, spawn, purse, defects);
+    const Outcome outcome = arrive(s.world, spawn, gear, defects);
     const bool free =
         !outcome.custom_gear || (penalty == 5 && s.world[outcome.at].type <= Type::kService);
     RC_ASSERT(outcome.charged == (free ? 0 : prices.at(static_cast<std::size_t>(penalty))));
-    RC_ASSERT(outcome.charged <= std::max(purse.funds, 0.0));
-    RC_ASSERT(!outcome.custom_gear || (purse.gear_cost && !purse.wants_default && penalty != 1));
+    RC_ASSERT(outcome.charged <= std::max(gear.funds, 0.0));
+    RC_ASSERT(!outcome.custom_gear || (gear.gear_cost && !gear.wants_default && penalty != 1));
   }
 }
 
@@ -166,6 +168,7 @@ RC_GTEST_PROP(Warfare, AKillScoresOnceWhoeverElseHit, ()) {
   s.kill.last_hit.reset();
   const KillDecision single = score_kill(s.world.params, s.kill, defects);
   RC_ASSERT(kill.score == single.score && kill.money == single.money);
+  if (defects == kFixed) RC_ASSERT(kill.cleanups == (kill.credited ? 1 : 0));
   RC_ASSERT(kill.credited || (kill.score == 0 && kill.money == 0));
 }
 
