@@ -1,5 +1,5 @@
 # Apart from the rules, so that only those guide a fuzzer.
-set(checks generator.cpp invariants.cpp system.cpp)
+set(checks invariants.cpp system.cpp)
 file(GLOB rules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
 list(REMOVE_ITEM rules ${checks})
 harness_library(warfare_rules SOURCES ${rules} USES harness_engine harness_isolate)

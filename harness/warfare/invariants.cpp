@@ -1,6 +1,5 @@
-#include "harness/warfare/system.h"
-
 #include "harness/io/text.h"
+#include "harness/warfare/system.h"
 
 namespace respawn::warfare {
 namespace {

@@ -98,7 +98,8 @@ class ConfigReader {
           found != nullptr ? default_of(*found, kParameters[i]) : kParameters[i].fallback;
       if (found != nullptr) result.lines[i] = found->assignment[0].line;
       // The cap on AI is a parameter of other missions too.
-      has_a_rule |= found != nullptr && kParameters[i].member != &Parameters::players_ai_max;
+      if (found != nullptr && kParameters[i].member != &Parameters::players_ai_max)
+        has_a_rule = true;
     }
     if (!has_a_rule) {
       throw InputError(file_,

@@ -198,6 +198,8 @@ class Translator {
       throw InputError("what #include adds is " + over_limit(kMaxConfigMiB, "MiB"));
     const std::string written = quoted.size() > 2 ? quoted.substr(1, quoted.size() - 2) : "";
     const fs::path named = fs::path(replaced(written, "\\", "/")).relative_path();
+    if (static_cast<std::size_t>(std::ranges::distance(named)) > kMaxConfigDepth)
+      throw InputError("the included path is " + over_limit(kMaxConfigDepth, "folders"));
     const fs::path file = folder ? find_in_any_case(*folder, named) : fs::path();
     if (std::error_code missing; !fs::is_regular_file(file, missing)) {
       throw InputError(

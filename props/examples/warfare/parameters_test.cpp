@@ -101,6 +101,8 @@ TEST(WarfareParameters, AreRefusedWithTheLineAndTheCause) {
             "line 2: cannot evaluate '%'"},
            {"\n#if 3 / 2 == 1\n#endif", "line 2: missing binary operator"},
            {"#ifdef A\n#else if B\n#endif", "line 2: #else takes no condition"},
+           {"#include \"" + replaced(std::string(9999, 'a'), "a", "a/") + '"',
+            "line 1: the included path is over the limit"},
            {"\n#elseif B", "line 2: cannot evaluate '#elseif'"},
            {"#define A \\\n 1\n/*\n*/" + std::string(20, '\n') + "@ {a = \"\n\"; default = A;};",
             "line 25: WFBE_C_RESPAWN_DELAY: delay is 1"},
