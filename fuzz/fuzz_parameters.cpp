@@ -1,5 +1,7 @@
 // Claim: the Parameters.hpp reader refuses a file, or takes some setting from it and the fallback
 // for each of the others.
+#include <algorithm>
+
 #include "fuzz/support.h"
 #include "harness/warfare/parameters.h"
 
