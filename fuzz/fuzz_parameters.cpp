@@ -18,3 +18,15 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   });
   return 0;
 }
+
+// An input with a directive starts cpp, which takes as long as a hundred others. So 31 of 32
+// mutated inputs have their directives blanked.
+extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size,
+                                               std::size_t most, unsigned seed) {
+  size = LLVMFuzzerMutate(data, size, most);
+  if (seed % 32 == 0) return size;
+  std::uint8_t* const end = data + size;
+  for (std::uint8_t* at = std::find(data, end, '#'); at != end; at = std::find(at, end, '#'))
+    std::fill(at, std::find(at, end, '\n'), ' ');
+  return size;
+}
