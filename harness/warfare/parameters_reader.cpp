@@ -188,7 +188,7 @@ class ConfigReader {
 
   ConfigClass& open_class(std::size_t name, const ConfigClass& outer) {
     ConfigClass& added = classes_.emplace_back(ConfigClass{&tokens_[name], word(name), &outer});
-    if (word(name + 1) != ":") return added;
+    if (word(name + 1) != ":" || name + 2 == tokens_.size()) return added;
     added.base = visible_from(&outer, word(name + 2));
     added.unknown_base = added.base != nullptr ? added.base->unknown_base : &tokens_[name + 2];
     if (added.base != nullptr) added.assignment = added.base->assignment;

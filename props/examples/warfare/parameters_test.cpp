@@ -123,6 +123,7 @@ TEST(WarfareParameters, AreRefusedWithTheLineAndTheCause) {
            {"\n#ifdef A\nclass B {};", "line 2: unterminated #ifdef"},
            {"class Params {\n/* class", "line 2: this comment never closes"},
            {"class Params {", "never closes"},
+           {"class {:", "never closes"},
            {"@ {values[] = {10, 15};\ndefault = 20;};",
             "line 2: WFBE_C_RESPAWN_DELAY: its default, 20, is not among"},
            {"class A {values[] = {5};}; @ : A {values[] = {10}; default = 5;};",
