@@ -1,5 +1,7 @@
 // Claim: the Parameters.hpp reader refuses a file, or takes some setting from it and the fallback
 // for each of the others.
+#include <algorithm>
+
 #include "fuzz/support.h"
 #include "harness/warfare/parameters.h"
 
@@ -15,4 +17,16 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     }
   });
   return 0;
+}
+
+// An input with a directive starts cpp, which takes as long as a hundred others. So 31 of 32
+// mutated inputs have their directives blanked.
+extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size,
+                                               std::size_t most, unsigned seed) {
+  size = LLVMFuzzerMutate(data, size, most);
+  if (seed % 32 == 0) return size;
+  std::uint8_t* const end = data + size;
+  for (std::uint8_t* at = std::find(data, end, '#'); at != end; at = std::find(at, end, '#'))
+    std::fill(at, std::find(at, end, '\n'), ' ');
+  return size;
 }
