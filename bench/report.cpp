@@ -5,7 +5,7 @@
 #include "harness/io/json.h"
 #include "harness/io/line_reader.h"
 #include "harness/io/output.h"
-#include "harness/report/table.h"
+#include "harness/io/text.h"
 
 namespace respawn::bench {
 namespace {

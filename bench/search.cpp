@@ -4,7 +4,7 @@
 #include "bench/registry.h"
 #include "bench/stream.h"
 #include "harness/fuel/model/list_model.h"
-#include "harness/fuel/scenario/frame_input.h"
+#include "harness/fuel/scenario/player.h"
 #include "harness/play/soak/journey.h"
 #include "respawn/fuel/fleet.h"
 

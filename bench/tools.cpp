@@ -142,8 +142,9 @@ Body decide_timeline(std::size_t objects) {
   const std::size_t players = objects / 100;
   for (std::size_t i = 0; i < 5 * players; ++i) {
     if (i < players) situation.timeline.players.push_back({std::to_string(i)});
-    situation.timeline.events.push_back(
-        {static_cast<double>(i), i < players ? Deed::kJoin : Deed::kDie, i % players});
+    situation.timeline.events.push_back({static_cast<double>(i),
+                                         i < players ? PlayerAction::kJoin : PlayerAction::kDie,
+                                         i % players});
   }
   Answers answers;
   const TimelineDecision decided = run_timeline(situation.world, situation.timeline, kFixed);

@@ -25,7 +25,7 @@ struct Bench {
     const ScratchFolder scratch;
     const Json report = measure(scratch);
     const std::string printer = part_of_the_command("respawnlab-bench-report");
-    const Finished shown =
+    const ToolResult shown =
         run_tool(shell_word(printer), {json ? "json" : "tables", scratch / "out.json"});
     if (!shown.succeeded) throw InputError(printable(first_lines(shown.output)));
     if (json) {
@@ -65,7 +65,7 @@ struct Bench {
     };
     std::string pattern = filter;
     if (pattern.empty()) pattern = of_candidate ? "." : kDefaultFilter;
-    Finished timed = time(pattern);
+    ToolResult timed = time(pattern);
     if (timed.signal == SIGILL && pattern == kDefaultFilter) {
       warn("native and stream are left out: they were built for another processor");
       timed = time(replaced(pattern, "|native|stream", ""));
@@ -76,7 +76,7 @@ struct Bench {
     return report;
   }
 
-  InputError error_for(const Finished& timed) const {
+  InputError error_for(const ToolResult& timed) const {
     if (timed.output.find("Failed to match any benchmarks") != std::string::npos ||
         timed.output.find("Could not compile benchmark re") != std::string::npos)
       return {"--filter", in_quotes(filter) + " matches no JOB/WAY/SIZE"};

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "harness/io/text.h"
-#include "harness/report/table.h"
 
 namespace respawn::warfare {
 namespace {

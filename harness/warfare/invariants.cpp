@@ -6,7 +6,7 @@ namespace {
 
 using Indices = std::vector<Index>;
 
-CheckResult ruling(bool holds, std::string otherwise) {
+CheckResult holds_or(bool holds, std::string otherwise) {
   return holds ? CheckResult(kHolds) : Finding{.happened = std::move(otherwise)};
 }
 
@@ -15,7 +15,7 @@ CheckResult each(const Decision& d, const Indices& objects, const char* flaw,
                  const std::function<bool(Index)>& fine) {
   const auto flawed = std::ranges::find_if_not(objects, fine);
   if (flawed == objects.end()) return objects.empty() ? kNotExercised : kHolds;
-  return ruling(false, in_quotes(d.world[*flawed].id) + " " + flaw);
+  return holds_or(false, in_quotes(d.world[*flawed].id) + " " + flaw);
 }
 
 /// The spawns that a player or an AI leader is offered, or those of one type.
@@ -37,9 +37,9 @@ Indices places_of_late_joiners(const Decision& d) {
 }
 
 /// The first finding of `check` about a player who has joined.
-Ruling each_joined(const Decision& d,
-                   const std::function<Ruling(const Player&, const PlayerState&)>& check) {
-  Ruling so_far = kNotExercised;
+CheckResult each_joined(
+    const Decision& d, const std::function<CheckResult(const Player&, const PlayerState&)>& check) {
+  CheckResult so_far = kNotExercised;
   for (std::size_t i = 0; d.timeline && i < d.timeline->players.size(); ++i) {
     if (!d.timeline->players[i].joined_time) continue;
     so_far = check(d.situation.timeline.players[i], d.timeline->players[i]);
@@ -48,7 +48,7 @@ Ruling each_joined(const Decision& d,
   return so_far;
 }
 
-Ruling free_spawn_needs_no_funds(const Decision& d) {
+CheckResult free_spawn_needs_no_funds(const Decision& d) {
   const GearRequest& gear = d.situation.menu.gear;
   if (d.world.params.penalty != 5 || !gear.gear_cost || gear.wants_default) return kNotExercised;
   std::map<Index, bool> keeps_gear;
@@ -78,20 +78,22 @@ CheckResult ambulance_can_be_boarded(const Decision& d) {
               [&](Index i) -> bool { return boards[i]; });
 }
 
-Ruling one_fired_handler(const Decision& d) {
+CheckResult one_fired_handler(const Decision& d) {
   return each_joined(d, [&](const Player& player, const PlayerState& state) {
     for (const auto& [object, count] : state.fired_handlers) {
       if (count != 1)
-        return ruling(false, fmt::format("{} has {} Fired handlers", in_quotes(object), count));
+        return holds_or(false, fmt::format("{} has {} Fired handlers", in_quotes(object), count));
     }
     // One is due on his latest body, unless that came in a vehicle, which then has it.
     const auto is_on_its_vehicle = [&](const TimelineEvent& event) {
-      return event.deed == Deed::kDie && &d.situation.timeline.players[event.player] == &player &&
-             event.vehicle && state.fired_handlers.contains(d.world[*event.vehicle].id);
+      return event.action == PlayerAction::kDie &&
+             &d.situation.timeline.players[event.player] == &player && event.vehicle &&
+             state.fired_handlers.contains(d.world[*event.vehicle].id);
     };
-    return ruling(state.fired_handlers.contains(fmt::format("body {}", state.corpses.size() + 1)) ||
-                      std::ranges::any_of(d.situation.timeline.events, is_on_its_vehicle),
-                  in_quotes(player.id) + " has no Fired handler");
+    return holds_or(
+        state.fired_handlers.contains(fmt::format("body {}", state.corpses.size() + 1)) ||
+            std::ranges::any_of(d.situation.timeline.events, is_on_its_vehicle),
+        in_quotes(player.id) + " has no Fired handler");
   });
 }
 
@@ -102,18 +104,19 @@ CheckResult leader_gets_a_loadout(const Decision& d) {
     if (query.tiers[static_cast<std::size_t>(tier)] > 0) due = tier;
   }
   if (!d.ai || !d.ai->returns_after || !due) return kNotExercised;
-  return ruling(d.ai->loadout == due, fmt::format("gear level {} equips {}", query.gear_level,
-                                                  d.ai->loadout ? "the wrong tier" : "nothing"));
+  return holds_or(d.ai->loadout == due, fmt::format("gear level {} equips {}", query.gear_level,
+                                                    d.ai->loadout ? "the wrong tier" : "nothing"));
 }
 
-Ruling one_marker_a_tent(const Decision& d) {
+CheckResult one_marker_a_tent(const Decision& d) {
   const std::vector<Player>& players = d.situation.timeline.players;
-  return each_joined(d, [&](const Player& viewer, const PlayerState& state) -> Ruling {
+  return each_joined(d, [&](const Player& viewer, const PlayerState& state) -> CheckResult {
     for (std::size_t owner = 0; owner < players.size(); ++owner) {
       const bool due = d.timeline->players[owner].tent && players[owner].side == viewer.side;
       if (state.markers.contains(owner) == due) continue;
-      return ruling(false, fmt::format("{} sees {} marker for the tent of {}", in_quotes(viewer.id),
-                                       due ? "no" : "a", in_quotes(players[owner].id)));
+      return holds_or(false,
+                      fmt::format("{} sees {} marker for the tent of {}", in_quotes(viewer.id),
+                                  due ? "no" : "a", in_quotes(players[owner].id)));
     }
     return kHolds;
   });
@@ -124,10 +127,10 @@ CheckResult no_spawn_is_enemy_held(const Decision& d) {
               [&](Index i) { return d.world.owns(i); });
 }
 
-Ruling spawns_are_alive(const Decision& d) {
+CheckResult spawns_are_alive(const Decision& d) {
   const bool one_is_due = d.situation.kind == Kind::kPlayer || (d.ai && d.ai->returns_after);
   if (one_is_due && (d.ai ? d.ai->destinations : d.spawns.spawns).empty())
-    return ruling(false, "there is no spawn at all");
+    return holds_or(false, "there is no spawn at all");
   Indices places = d.ai ? d.ai->destinations : places_of_late_joiners(d);
   std::ranges::copy_if(listed(d), std::back_inserter(places),
                        [&](Index i) { return d.world[i].type != Type::kTown; });
@@ -138,7 +141,7 @@ Ruling spawns_are_alive(const Decision& d) {
 }
 
 /// This states the rule again and scans every hostile, so that it shares no fault with the list.
-Ruling no_hot_camp_is_listed(const Decision& d) {
+CheckResult no_hot_camp_is_listed(const Decision& d) {
   const World& world = d.world;
   EnumSet<Side> enemies{world.side == Side::kWest ? Side::kEast : Side::kWest};
   if (world.params.camps_rule == 2) enemies.add(Side::kResistance);
@@ -159,11 +162,11 @@ Ruling no_hot_camp_is_listed(const Decision& d) {
   });
 }
 
-Ruling spawn_is_valid_when_used(const Decision& d) {
+CheckResult spawn_is_valid_when_used(const Decision& d) {
   if (!d.menu) return kNotExercised;
   const bool dies =
       std::ranges::count(d.situation.menu.events, EventKind::kDie, &MenuEvent::kind) > 0;
-  if (!d.menu->outcome) return dies ? kNotExercised : ruling(false, "the player never respawns");
+  if (!d.menu->outcome) return dies ? kNotExercised : holds_or(false, "the player never respawns");
   return each(d, {d.menu->outcome->spawn}, "is used, but is no spawn any more", [&](Index i) {
     // The fix relies on the last list, so this also looks at the object. A town's state does not
     // count, and a wrecked HQ is another invariant's matter.
@@ -180,13 +183,13 @@ CheckResult choice_persists(const Decision& d) {
     const Index before = d.menu->views[i - 1].selected;
     if (d.situation.menu.events[i - 1].kind != EventKind::kReopen || !view.listed[before]) continue;
     if (view.selected != before)
-      return ruling(false, "reopening forgets the choice of " + in_quotes(d.world[before].id));
+      return holds_or(false, "reopening forgets the choice of " + in_quotes(d.world[before].id));
     so_far = kHolds;
   }
   return so_far;
 }
 
-Ruling destination_is_still_valid(const Decision& d) {
+CheckResult destination_is_still_valid(const Decision& d) {
   if (!d.ai) return kNotExercised;
   const World& later = d.ai->world_at_end;
   return each(d, d.ai->destinations, "is a destination, but is lost", [&](Index i) {
@@ -197,15 +200,15 @@ Ruling destination_is_still_valid(const Decision& d) {
 
 CheckResult players_are_left_alone(const Decision& d) {
   if (!d.ai || d.situation.ai.interrupt != Interrupt::kTakeover) return kNotExercised;
-  return ruling(!d.ai->returns_after, "the player who took over is moved and equipped");
+  return holds_or(!d.ai->returns_after, "the player who took over is moved and equipped");
 }
 
 CheckResult each_death_counts_once(const Decision& d) {
   if (!d.kill) return kNotExercised;
   const Side side = d.situation.kill.victim.side;
   const bool counts = side == Side::kWest || side == Side::kEast;
-  return ruling(d.kill->statistic.has_value() == counts,
-                counts ? "the death is not counted" : "a neutral's death is counted");
+  return holds_or(d.kill->statistic.has_value() == counts,
+                  counts ? "the death is not counted" : "a neutral's death is counted");
 }
 
 CheckResult one_cleanup_a_body(const Decision& d) {
@@ -213,9 +216,9 @@ CheckResult one_cleanup_a_body(const Decision& d) {
   const std::optional<Actor>& killer = d.situation.kill.killer;
   const bool due =
       killer ? killer->alive && killer->side != Side::kCivilian : d.kill->credited.has_value();
-  return ruling(d.kill->cleanups == (due ? 1 : 0),
-                "the body is cleaned up " +
-                    count_of(static_cast<std::uint64_t>(d.kill->cleanups), "time", "times"));
+  return holds_or(d.kill->cleanups == (due ? 1 : 0),
+                  "the body is cleaned up " +
+                      count_of(static_cast<std::uint64_t>(d.kill->cleanups), "time", "times"));
 }
 
 CheckResult assists_are_paid(const Decision& d) {
@@ -230,21 +233,21 @@ CheckResult assists_are_paid(const Decision& d) {
     const auto assist = d.kill->assists.find(mate.team);
     return assist != d.kill->assists.end() && (assist->second > 0 || query.victim.price < 2);
   };
-  return ruling(std::ranges::all_of(killer->crew, paid), "a crewmate's team gets nothing");
+  return holds_or(std::ranges::all_of(killer->crew, paid), "a crewmate's team gets nothing");
 }
 
 CheckResult placement_stays_in_its_ring(const Decision& d) {
   constexpr double kRounding = 1e-6;
   if (!d.placement) return kNotExercised;
-  if (!d.placement->ended) return ruling(false, "the search for dry land does not end");
+  if (!d.placement->ended) return holds_or(false, "the search for dry land does not end");
   const PlacementQuery& query = d.situation.placement;
   const double away = distance(d.placement->position, {query.anchor.x, query.anchor.y, 0});
   const double least = query.ai ? 20 : 10;
-  return ruling(away > least - kRounding && away < least + 10 + kRounding,
-                fmt::format("he stands {:.0f} m from the anchor", away));
+  return holds_or(away > least - kRounding && away < least + 10 + kRounding,
+                  fmt::format("he stands {:.0f} m from the anchor", away));
 }
 
-Ruling joiner_starts_at_newest_factory(const Decision& d) {
+CheckResult joiner_starts_at_newest_factory(const Decision& d) {
   const Indices factories = d.world.where([&](const Object& object) {
     return is_factory(object.type) && object.alive && object.side == d.world.side;
   });
@@ -254,12 +257,12 @@ Ruling joiner_starts_at_newest_factory(const Decision& d) {
               [&](Index i) { return i == factories.back(); });
 }
 
-Ruling skill_applies_once(const Decision& d) {
+CheckResult skill_applies_once(const Decision& d) {
   return each_joined(d, [&](const Player& player, const PlayerState& state) {
     const int cap = d.world.params.players_ai_max;
     const int due = player.role == Role::kSoldier ? (3 * cap + 1) / 2 : cap;
-    return ruling(state.ai_cap == due, fmt::format("{} has an AI cap of {}, not {}",
-                                                   in_quotes(player.id), state.ai_cap, due));
+    return holds_or(state.ai_cap == due, fmt::format("{} has an AI cap of {}, not {}",
+                                                     in_quotes(player.id), state.ai_cap, due));
   });
 }
 

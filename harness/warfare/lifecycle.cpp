@@ -79,8 +79,8 @@ class Client {
 
   void act(const TimelineEvent& event) {
     const char* refusal = attempt(event);
-    log(refusal == nullptr ? std::string(kDeeds[event.deed])
-                           : fmt::format("cannot {}: {}", kDeeds[event.deed], refusal));
+    log(refusal == nullptr ? std::string(kPlayerActions[event.action])
+                           : fmt::format("cannot {}: {}", kPlayerActions[event.action], refusal));
   }
 
   /// Once, at the end: a timeline's world never changes, and only the latest death is reported.
@@ -96,15 +96,16 @@ class Client {
 
  private:
   const char* attempt(const TimelineEvent& event) {
-    if (event.deed == Deed::kJoin) return join();
+    if (event.action == PlayerAction::kJoin) return join();
     if (!state_.joined_time) return "he has not joined";
-    if (event.deed == Deed::kLoseTent) return state_.tent ? remove_tent() : "he has no tent";
+    if (event.action == PlayerAction::kLoseTent)
+      return state_.tent ? remove_tent() : "he has no tent";
     if (!has_body_) return "he has no body";
-    if (event.deed == Deed::kDie) return die(event);
+    if (event.action == PlayerAction::kDie) return die(event);
     if (in_menu_) return "he is in the respawn menu";
-    if (event.deed == Deed::kDeploy) return deploy(event);
-    if (event.deed == Deed::kUndeploy) return undeploy();
-    vehicle_ = event.deed == Deed::kEnter ? event.vehicle : std::nullopt;
+    if (event.action == PlayerAction::kDeploy) return deploy(event);
+    if (event.action == PlayerAction::kUndeploy) return undeploy();
+    vehicle_ = event.action == PlayerAction::kEnter ? event.vehicle : std::nullopt;
     if (vehicle_) abort_work();
     return nullptr;
   }

@@ -262,7 +262,7 @@ std::vector<Token> preprocess(LineReader& lines, const std::optional<fs::path>& 
   const std::string translation = translator.translate(tokens, folder);
   write_whole(translator.scratch / "input", translation);
   const std::size_t max_blocks = (translation.size() + (kMaxConfigMiB << 20U)) / 512;
-  const Finished cpp =
+  const ToolResult cpp =
       run_tool("sh", {"-c", kCppScript, "sh", translator.scratch / "", std::to_string(max_blocks)});
   throw_first_error(cpp.output, file);
   const std::string expanded = contents_of(translator.scratch / "output");

@@ -1,8 +1,8 @@
 #include "harness/warfare/report.h"
 
 #include "harness/io/output.h"
+#include "harness/io/text.h"
 #include "harness/report/report_file.h"
-#include "harness/report/table.h"
 #include "harness/report/verdicts.h"
 #include "harness/warfare/system.h"
 
@@ -100,7 +100,7 @@ bool print_decisions(const ReportOptions& options, const Parameters& lobby, Defe
   const TextSink write = [&](std::string_view text) { out.write(text); };
   LineReader lines = LineReader::open(options.file);
   // The keys of every report and the closing brace, with which each case's object ends.
-  const std::string stamp = dump(stamped({})).substr(1);
+  const std::string stamp = dump(with_origin({})).substr(1);
   std::string first_failure;
   std::size_t cases = 0;
   CheckedCases counts;

@@ -1,7 +1,7 @@
 // What the command `warfare` prints.
 #pragma once
-#include "harness/warfare/defects.h"
 #include "harness/warfare/parameters.h"
+#include "harness/warfare/rules.h"
 
 namespace respawn::warfare {
 

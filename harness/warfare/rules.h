@@ -1,13 +1,49 @@
 // The mission's respawn rules. Each is a function from a world, a query and the defects that are
 // switched on to a decision.
 #pragma once
+#include <cstdint>
 #include <map>
 #include <set>
 
-#include "harness/warfare/defects.h"
+#include "harness/io/names.h"
 #include "harness/warfare/world.h"
 
 namespace respawn::warfare {
+
+enum class Defect : std::uint8_t {
+  kMode5GearLoss,
+  kZeroCampTown,
+  kAmbulancePreviewMismatch,
+  kStackedFiredHandlers,
+  kAiLoadoutTier,
+  kOrphanedMashMarker,
+  kEnemyAmbulance,
+  kDeadHqSpawn,
+  kClassicHotCamp,
+  kStaleSelection,
+  kReopenResetsSelection,
+  kAiStaleCandidates,
+  kSquadIgnoresTakeover,
+  kUncountedDeath,
+  kDoubleCleanup,
+  kAssistNeverPaid,
+  kWaterRetryDrift,
+  kJoinSkipsFactories,
+  kDoubleSkillInit,
+};
+
+/// The defects that are switched on.
+using Defects = EnumSet<Defect>;
+
+inline constexpr auto kDefects = names_of<Defect>(
+    "mode5-gear-loss", "zero-camp-town", "ambulance-preview-mismatch", "stacked-fired-handlers",
+    "ai-loadout-tier", "orphaned-mash-marker", "enemy-ambulance", "dead-hq-spawn",
+    "classic-hot-camp", "stale-selection", "reopen-resets-selection", "ai-stale-candidates",
+    "squad-ignores-takeover", "uncounted-death", "double-cleanup", "assist-never-paid",
+    "water-retry-drift", "join-skips-factories", "double-skill-init");
+
+inline constexpr Defects kOriginal{kDefects};
+inline constexpr Defects kFixed{};
 
 struct SpawnList {
   std::vector<Index> spawns;
@@ -67,13 +103,13 @@ struct MenuEvent {
   EventKind kind = EventKind::kReopen;
   double time = 0;  ///< Since the menu first opened. Only a countdown has it.
   Point click;
-  Change change;
+  ListChange change;
 };
 
 struct MenuQuery {
   GearRequest gear;
   std::vector<MenuEvent> events;
-  std::vector<Change> late;  ///< After the last rebuild.
+  std::vector<ListChange> late;  ///< After the last rebuild.
 };
 
 /// The menu at first, or after an event. A situation may have a thousand, so each has a bit an
@@ -122,7 +158,7 @@ struct AiQuery {
   Stored stored;
   bool autonomous = false;
   Order order = Order::kTowns;
-  std::vector<Change> events;  ///< During the wait.
+  std::vector<ListChange> events;  ///< During the wait.
   std::optional<Interrupt> interrupt;
   double interrupt_at = 0;  ///< Seconds into the wait.
 };
@@ -204,12 +240,20 @@ struct KillDecision {
 KillDecision score_kill(const Parameters& params, const KillQuery& query, Defects defects);
 
 enum class Role : std::uint8_t { kSpotter, kOfficer, kSoldier, kEngineer, kSpecOps, kMedic };
-enum class Deed : std::uint8_t { kJoin, kDie, kEnter, kLeave, kDeploy, kUndeploy, kLoseTent };
+enum class PlayerAction : std::uint8_t {
+  kJoin,
+  kDie,
+  kEnter,
+  kLeave,
+  kDeploy,
+  kUndeploy,
+  kLoseTent
+};
 
 inline constexpr auto kRoles =
     names_of<Role>("spotter", "officer", "soldier", "engineer", "spec-ops", "medic");
-inline constexpr auto kDeeds =
-    names_of<Deed>("join", "die", "enter", "leave", "deploy", "undeploy", "lose_tent");
+inline constexpr auto kPlayerActions =
+    names_of<PlayerAction>("join", "die", "enter", "leave", "deploy", "undeploy", "lose_tent");
 
 /// Until then, a joiner starts at the start location.
 inline constexpr double kEarlyJoin = 30;
@@ -224,7 +268,7 @@ struct Player {
 
 struct TimelineEvent {
   double time = 0;
-  Deed deed = Deed::kJoin;
+  PlayerAction action = PlayerAction::kJoin;
   std::size_t player = 0;
   std::optional<Index> vehicle;  ///< The one entered, or the one that the new body is in.
   Point position;                ///< Of a death or a deployment.

@@ -51,7 +51,7 @@ class WorldReader {
   }
 
   /// Changes build on each other, so read them in the order in which they happen.
-  Change change(const Fields& fields, const Fields::Keys& more_keys = {}) {
+  ListChange change(const Fields& fields, const Fields::Keys& more_keys = {}) {
     Fields::Keys keys = state_keys_and(more_keys);
     keys.emplace_back("set");
     fields.allow(keys);
@@ -62,8 +62,8 @@ class WorldReader {
     return {index, object};
   }
 
-  std::vector<Change> changes(const Fields& situation, std::string_view key) {
-    std::vector<Change> all;
+  std::vector<ListChange> changes(const Fields& situation, std::string_view key) {
+    std::vector<ListChange> all;
     for (const Json& value : situation.list(key, kMaxEvents))
       all.push_back(change(situation.child(value, "a change")));
     return all;
@@ -327,12 +327,12 @@ Timeline read_timeline(const Fields& situation, const WorldReader& reader) {
     const Fields event =
         situation.child(value, "an event").allow({"t", "do", "who", "vehicle", "pos", "bearing"});
     previous = time_of(event, previous);
-    const auto deed =
-        static_cast<Deed>(event.index_among(event.require("do"), "event", kDeeds.names));
-    if (deed == Deed::kEnter && event.find("vehicle") == nullptr)
+    const auto action = static_cast<PlayerAction>(
+        event.index_among(event.require("do"), "event", kPlayerActions.names));
+    if (action == PlayerAction::kEnter && event.find("vehicle") == nullptr)
       throw event.error("'enter' needs 'vehicle'");
     timeline.events.push_back(
-        {previous, deed, event.index_among(event.require("who"), "player", ids),
+        {previous, action, event.index_among(event.require("who"), "player", ids),
          reader.vehicle(event, "vehicle"), event.point("pos").value_or(Point{}),
          event.number("bearing").value_or(0)});
   }

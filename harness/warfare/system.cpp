@@ -199,7 +199,9 @@ class Generator {
     situation_["events"] = some(24, [&] {
       const std::string& who = one_of(names);
       time += dice_.pick({0, 1, 2, 10, 30, 35, 240, 241, 600, 601});
-      Json event{{"t", time}, {"do", joined.contains(who) ? one_of(kDeeds) : "join"}, {"who", who}};
+      Json event{{"t", time},
+                 {"do", joined.contains(who) ? one_of(kPlayerActions) : "join"},
+                 {"who", who}};
       joined.insert(who);
       if (event["do"] == "enter" || (event["do"] == "die" && dice_.one_in(2)))
         event["vehicle"] = one_of(vehicles_);

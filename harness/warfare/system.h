@@ -9,7 +9,7 @@ inline constexpr std::string_view kThreeway = "threeway";
 /// An invariant that has the name of a defect is known to break with it.
 struct WarfareInvariant : Invariant {
   /// Looks at the situation and the decision, never at the switches.
-  Ruling (*check)(const Decision&);
+  CheckResult (*check)(const Decision&);
   /// Whether a lobby's settings let the defect show.
   bool (*is_exposed_by)(const Parameters&) = [](const Parameters&) { return true; };
   /// What else it needs, which the shipped mission has switched off.

@@ -107,8 +107,8 @@ struct World {
     return where([&](const Object& object) { return object.type == type; });
   }
 
-  void apply(const std::vector<Change>& changes) {
-    for (const Change& change : changes) objects[change.index] = change.after;
+  void apply(const std::vector<ListChange>& changes) {
+    for (const ListChange& change : changes) objects[change.index] = change.after;
   }
 };
 

@@ -43,9 +43,9 @@ class Verify(CommandTest):
             shown = subprocess.run(verdict["replay"], shell=True, capture_output=True, text=True)
             self.assertEqual(shown.returncode, 1, verdict["replay"])
             self.assertIn(f"happened: {verdict['happened']}", shown.stdout)
-            self.assertIn(f"shows {defect}", shown.stdout)
+            self.assertIn(f"{defect} is broken", shown.stdout)
             mended = self.command("warfare", "-", "--fix", defect, "--require", defect, input=text)
-            self.assertNotIn(f"shows {defect}", mended.stdout)
+            self.assertNotIn(f"{defect} is broken", mended.stdout)
 
     def test_warfare_parameters_yield_to_a_situations_own(self):
         lobby = ("--parameters", CORPUS / "files/Parameters.hpp")

@@ -85,7 +85,7 @@ CheckResult stays_finite(const Call& call, InvariantState& state) {
   auto& [visited, saw_non_finite] = state.as<History>();
   saw_non_finite = saw_non_finite || (call.has_extreme && !is_finite(call.vehicle));
   if (call.kind != Call::kSave) return kNotExercised;
-  for (const vec3 point : call.reading.change->saved()) {
+  for (const vec3 point : call.saved()) {
     if (!is_finite(point)) return Finding{"every entry is finite", describe(point) + " is saved"};
   }
   if (!saw_non_finite) {

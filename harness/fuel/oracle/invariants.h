@@ -49,7 +49,11 @@ struct Call {
     return before.size() > 0 &&
            (kind == kSave ? reading.change->dropped == before.size() : size_after == 0);
   }
-  std::size_t added() const { return kind == kSave ? reading.change->added : 0; }
+  /// The entries that it added.
+  std::span<const vec3> saved() const {
+    return kind == kSave ? reading.change->saved() : std::span<const vec3>();
+  }
+  std::size_t added() const { return saved().size(); }
 };
 
 /// A vehicle that has stood for this many ticks, and saved nothing, has shown an invariant all that

@@ -12,9 +12,9 @@ std::string point_name(std::size_t point, const Call& call) {
 
 Finding foreign_point(const Call& call) {
   const SavePoints& points = call.tick->points;
-  std::vector<std::string> added(call.added());
-  for (std::size_t i = 0; i < added.size(); ++i)
-    added[i] = describe(call.reading.change->points[i]);
+  std::vector<std::string> added;
+  std::ranges::transform(call.saved(), std::back_inserter(added),
+                         [](vec3 point) { return describe(point); });
   return {fmt::format("a tick saves from {}, {} and {}, in that order", describe(points[0].at),
                       describe(points[1].at), describe(points[2].at)),
           "the tick saves " + joined(added)};

@@ -170,13 +170,13 @@ std::vector<Part> question(Kind kind) {
                    {"commander", any_flag()},
                    {"side", rarely(4, any_name(kSides))}});
   };
-  const auto deed = record({{"do", mostly(any_of({"join"}), 2, any_name(kDeeds))},
-                            {"who", any_of({"a", "b"})},
-                            {"vehicle", any_of({"o0", "o2"})},
-                            {"pos", positions()}});
+  const auto action = record({{"do", mostly(any_of({"join"}), 2, any_name(kPlayerActions))},
+                              {"who", any_of({"a", "b"})},
+                              {"vehicle", any_of({"o0", "o2"})},
+                              {"pos", positions()}});
   return {{"players", gen::apply([](const Json& a, const Json& b) { return Json::array({a, b}); },
                                  someone("a"), someone("b"))},
-          {"events", timed(40, deed, {0, 2, 30, 35, 240, 241, 600, 601})}};
+          {"events", timed(40, action, {0, 2, 30, 35, 240, 241, 600, 601})}};
 }
 
 }  // namespace

@@ -116,9 +116,10 @@ RC_GTEST_PROP(Warfare, AMashIsDeployedUsedWithinReachAndUndeployed, ()) {
   World world = any(Kind::kTimeline).world;
   world.params.mash = 1;
   const double away = *rc::gen::element(0, 250, 251, 350, 351, 500, 501);
-  Timeline timeline{
-      {{"officer", world.side, Role::kOfficer}},
-      {{0, Deed::kJoin}, {10, Deed::kDeploy}, {100, Deed::kDie, 0, {}, {0, 10 + away}}}};
+  Timeline timeline{{{"officer", world.side, Role::kOfficer}},
+                    {{0, PlayerAction::kJoin},
+                     {10, PlayerAction::kDeploy},
+                     {100, PlayerAction::kDie, 0, {}, {0, 10 + away}}}};
   const Defects defects = any_rules();
   const PlayerState used = run_timeline(world, timeline, defects).players[0];
   RC_ASSERT(used.tent.has_value());
@@ -126,7 +127,7 @@ RC_GTEST_PROP(Warfare, AMashIsDeployedUsedWithinReachAndUndeployed, ()) {
             (away <= world.reach() ? 1 : 0));
 
   const double undeploy = *rc::gen::element(250, 251);
-  timeline.events.push_back({undeploy, Deed::kUndeploy});
+  timeline.events.push_back({undeploy, PlayerAction::kUndeploy});
   const PlayerState packed = run_timeline(world, timeline, defects).players[0];
   RC_ASSERT(packed.tent.has_value() == (undeploy == 250));
   RC_ASSERT(packed.tent || packed.markers.empty());
