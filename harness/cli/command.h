@@ -5,6 +5,7 @@
 
 #include "harness/io/json.h"
 #include "harness/io/text.h"
+#include "harness/io/units.h"
 #include "harness/report/report_file.h"
 
 namespace respawn::cli {
@@ -77,7 +78,7 @@ inline void add_rounding(CLI::App& app, std::string& rounding) {
 }
 
 inline void add_unit(CLI::App& app, std::string& unit, const char* help) {
-  add_choice(app, "--unit", unit, {"m", "dm", "cm", "mm", "km", "ft"}, help);
+  add_choice(app, "--unit", unit, unit_symbols(Quantity::kLength), help);
 }
 
 /// An option that names a report's file, with --force.

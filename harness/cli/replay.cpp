@@ -50,7 +50,7 @@ Command replay_command(CLI::App& app) {
            "A trace's columns, by heading or number from 1");
   add_choice(app, "--up", replay->up, {"y", "z", "-z"}, "The trace's axis that points up");
   add_unit(app, replay->options.trace.unit, "Of a trace's lengths whose heading names none");
-  add_choice(app, "--time-unit", replay->options.trace.time_unit, {"s", "ms", "us", "ns", "d"},
+  add_choice(app, "--time-unit", replay->options.trace.time_unit, unit_symbols(Quantity::kTime),
              "Of a trace's times, if their heading names none");
   add_list(app, "--select", replay->options.trace.select, "COLUMN=VALUE",
            "Only those rows of a trace: one vehicle of several");

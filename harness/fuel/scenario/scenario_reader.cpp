@@ -35,16 +35,8 @@ std::vector<std::string_view> words_after(Action action) {
 }
 
 double time_unit(Words& words) {
-  return words.unit({{"s", 1},
-                     {"sec", 1},
-                     {"second", 1},
-                     {"seconds", 1},
-                     {"min", 60},
-                     {"minute", 60},
-                     {"minutes", 60},
-                     {"h", 3600},
-                     {"hour", 3600},
-                     {"hours", 3600}});
+  return words.unit(Quantity::kTime, {"s", "sec", "second", "seconds", "min", "minute", "minutes",
+                                      "h", "hour", "hours"});
 }
 
 class StepReader {
@@ -105,7 +97,7 @@ class StepReader {
   void read(std::string_view word, std::optional<float>& number) {
     number = word == "slide" ? read_speed(in_quotes(word)) : words_.number<float>(in_quotes(word));
     const bool of_ground = word == "slope" || word == "bank";
-    if (of_ground || word == "pitch") words_.unit({{"deg", 1}, {"degrees", 1}, {"°", 1}});
+    if (of_ground || word == "pitch") words_.unit(Quantity::kAngle, {"deg", "degrees", "°"});
     if (of_ground && !(std::abs(*number) < 90))
       throw words_.error(in_quotes(word) + " needs degrees above -90 and below 90");
   }
@@ -117,14 +109,17 @@ class StepReader {
 
   float read_speed(const std::string& what) {
     const auto speed = words_.number<float>(what);
-    return static_cast<float>(speed * words_.unit({{"m/s", 1}, {"km/h", 1 / 3.6}}));
+    return static_cast<float>(speed * words_.unit(Quantity::kSpeed, {"m/s", "km/h"}));
   }
 
   void read_amount(const std::string& what) {
     const auto amount = words_.number<float>(what);
-    const double factor = has_length(step_.action)
-                              ? words_.unit({{"m", 1}, {"cm", 0.01}, {"mm", 0.001}, {"km", 1000}})
-                              : words_.unit({{"deg", 1}, {"deg/s", 1}, {"degrees", 1}});
+    double factor = 1;
+    if (has_length(step_.action)) {
+      factor = words_.unit(Quantity::kLength, {"m", "cm", "mm", "km"});
+    } else if (!words_.accept("deg/s")) {
+      factor = words_.unit(Quantity::kAngle, {"deg", "degrees"});
+    }
     step_.amount = static_cast<float>(amount * factor);
   }
 
@@ -134,7 +129,7 @@ class StepReader {
       measure_ = Measure::kLaps;
     } else if (words_.peek() == "m" || words_.peek() == "km") {
       measure_ = Measure::kMetres;
-      step_.seconds *= words_.unit({{"m", 1}, {"km", 1000}});
+      step_.seconds *= words_.unit(Quantity::kLength, {"m", "km"});
     } else {
       step_.seconds *= time_unit(words_);
     }

@@ -7,6 +7,7 @@
 #include "harness/fuel/model/geometry.h"
 #include "harness/io/line_reader.h"
 #include "harness/io/text.h"
+#include "harness/io/units.h"
 
 namespace respawn::fuel {
 
@@ -44,11 +45,6 @@ inline std::vector<std::string> words_of(std::string_view line) {
 /// Takes words from the line that a reader has just given. Errors name that line.
 class Words {
  public:
-  struct Unit {
-    std::string_view name;
-    double factor;
-  };
-
   Words(std::string_view line, const LineReader& source)
       : words_(words_of(line)), source_(source) {}
 
@@ -103,10 +99,10 @@ class Words {
     return static_cast<std::uint32_t>(value);
   }
 
-  /// The factor of the unit that comes next, or 1 if none does.
-  double unit(std::initializer_list<Unit> units) {
-    for (const Unit& unit : units) {
-      if (accept(unit.name)) return unit.factor;
+  /// The factor of the unit that comes next, if it is one of `names`, or else 1.
+  double unit(Quantity quantity, std::initializer_list<std::string_view> names) {
+    for (const std::string_view name : names) {
+      if (accept(name)) return unit_factor(quantity, name).value();
     }
     return 1;
   }

@@ -5,8 +5,8 @@
 
 #include "harness/fuel/model/geometry.h"
 #include "harness/io/text.h"
+#include "harness/io/units.h"
 #include "harness/play/soak/roads.h"
-#include "harness/play/trace/column_names.h"
 
 namespace respawn::fuel {
 namespace {
@@ -115,7 +115,7 @@ PlacedRoads place_roads(std::vector<RoadFile> files, const std::string& unit,
                     printable(in_lengths)));
   }
   const std::string& name = in_degrees.empty() ? in_lengths : in_degrees;
-  const double scale = unit_scale(Field::kX, unit).value_or(1);
+  const double scale = unit_factor(Quantity::kLength, unit).value_or(1);
   for_each_point(roads, [&](glm::dvec3& point) { point *= scale; });
   std::string other_unit = "give the right --unit";
   if (!in_degrees.empty()) {

@@ -1,57 +1,27 @@
 #include "harness/play/trace/column_names.h"
 
 #include <cctype>
-#include <map>
-#include <numbers>
 #include <unordered_map>
 
 #include "harness/io/csv.h"
+#include "harness/io/units.h"
 
 namespace respawn::fuel {
 namespace {
 
-using Units = std::map<std::string, double, std::less<>>;
+// The ranks of headings that end in a unit, so that time_s wins over time_ms, and either over
+// time_deg.
+constexpr int kRankIfConverted = 20;
+constexpr int kRankIfWrongUnit = 100;
 
-Units units_from(std::initializer_list<std::pair<std::string_view, double>> spellings) {
-  Units units;
-  for (const auto& [names, scale] : spellings) {
-    for (const std::string_view name : split(names, ' ')) units.emplace(name, scale);
-  }
-  return units;
-}
-
-/// A slash is a p, so that m/s is never taken for milliseconds.
-const Units& units_of(Field field) {
-  static const Units times = units_from({{"s sec secs second seconds", 1},
-                                         {"ms millis msec milliseconds", 1e-3},
-                                         {"us micros usec microseconds", 1e-6},
-                                         {"ns nanos nsec nanoseconds", 1e-9},
-                                         {"min", 60},
-                                         {"h", 3600},
-                                         {"d days", 86400}});
-  static const Units lengths = units_from({{"m metre metres meter meters", 1},
-                                           {"cm centimetres centimeters", 0.01},
-                                           {"mm millimetres millimeters", 1e-3},
-                                           {"dm", 0.1},
-                                           {"km", 1000},
-                                           {"ft feet", 0.3048}});
-  static const Units speeds = units_from({{"ms mps ms1 mpsec", 1},
-                                          {"cms cmps", 0.01},
-                                          {"mmps", 1e-3},
-                                          {"dmps", 0.1},
-                                          {"kmps", 1000},
-                                          {"ftps fps", 0.3048},
-                                          {"kmh kph kmph", 1 / 3.6},
-                                          {"mph", 0.44704}});
-  static const Units angles = units_from(
-      {{"deg degree degrees dd", 1}, {"rad radians", 180 / std::numbers::pi}, {"e7 dege7", 1e-7}});
-  static const Units shares = units_from({{"pct percent", 0.01}});
-  static const Units none;
-  if (field == Field::kTime) return times;
-  if (is_length(field) || field == Field::kUnderwater) return lengths;
-  if (is_angle(field)) return angles;
-  if (field == Field::kDamage) return shares;
-  return is_axis(field, Field::kVelocityX) ? speeds : none;
+/// `key` is a name_key().
+std::optional<double> factor_for(Field field, std::string_view key) {
+  if (field == Field::kTime) return unit_factor(Quantity::kTime, key);
+  if (is_length(field) || field == Field::kUnderwater) return unit_factor(Quantity::kLength, key);
+  if (is_axis(field, Field::kVelocityX)) return unit_factor(Quantity::kSpeed, key);
+  if (is_angle(field)) return unit_factor(Quantity::kAngle, key);
+  if (field == Field::kDamage) return unit_factor(Quantity::kRatio, key);
+  return std::nullopt;
 }
 
 /// Whether the heading is one of `stems` and then one of `endings`.
@@ -124,19 +94,20 @@ Heading read_heading(std::string_view text) {
     const std::string unit = key.substr(key.size() - length);
     const auto stem = known.find(key.substr(0, key.size() - length));
     if (stem == known.end()) continue;
-    const Units& units = units_of(stem->second.field.value_or(Field::kEvent));
-    if (units.contains(unit))
-      return {stem->second.field, unit, stem->second.rank + (units.at(unit) == 1 ? 1 : 20)};
+    const std::optional<double> factor = factor_for(stem->second.field.value(), unit);
+    if (!factor) continue;
+    return {stem->second.field, unit, stem->second.rank + (*factor == 1 ? 1 : kRankIfConverted)};
   }
-  // Of a heading that only --columns gives a meaning, as slope_deg or "Hull %". In "Pos D", the
-  // last letter is an axis.
+  // A heading that only --columns gives a meaning may end in a unit too, as slope_deg and "Hull %"
+  // do. But the last letter of "Pos D" is an axis.
   const std::size_t cut = std::min(text.find_last_of("_ %"), text.size());
   const std::string last = name_key(text.substr(cut));
   if (!bracketed.empty() || (last.size() == 1 && text[cut] == ' ')) return {{}, bracketed};
   const bool is_unit = is_known_unit(last);
-  // So steepness_deg is refused for its unit, and not passed over. Any other heading for it wins.
+  // This has steepness_deg refused for its unit, where it would else be passed over.
   const auto stem = known.find(name_key(text.substr(0, cut)));
-  if (is_unit && last.size() > 2 && stem != known.end()) return {stem->second.field, last, 100};
+  if (is_unit && last.size() > 2 && stem != known.end())
+    return {stem->second.field, last, kRankIfWrongUnit};
   return {std::nullopt, is_unit ? last : ""};
 }
 
@@ -157,9 +128,8 @@ bool is_no_unit(std::string_view unit) {
 
 std::optional<double> unit_scale(Field field, std::string_view unit) {
   if (unit.empty()) return 1;
-  const Units& units = units_of(field);
-  const auto found = units.find(name_key(replaced(unit, "/", "p")));
-  return found == units.end() ? std::nullopt : std::optional(found->second);
+  // A slash becomes a p, so that m/s is never taken for milliseconds.
+  return factor_for(field, name_key(replaced(unit, "/", "p")));
 }
 
 bool names_a_vehicle(std::string_view heading) {
