@@ -1,6 +1,7 @@
 #include "harness/play/trace/dates.h"
 
-// Its %S uses an uninitialised variable where there are no seconds, so they are read apart.
+// The library's %S uses an uninitialised variable where there are no seconds, so they are read
+// apart.
 #pragma GCC diagnostic push
 #ifndef __clang__
 #pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
@@ -10,7 +11,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <utility>
 
 #include "harness/io/text.h"
 
@@ -19,7 +19,7 @@ namespace {
 
 constexpr double kSecondsADay = 86400;
 
-/// Cuts them out of 12:00:07.5, or of a stopwatch's 00:07.5. NaN if there are none.
+/// Cuts the seconds out of 12:00:07.5, or of a stopwatch's 00:07.5. NaN if there are none.
 double take_seconds(std::string& text) {
   if (std::ranges::count(text, ':') == 1 && text.find('.', text.find(':')) != std::string::npos)
     text.insert(0, "0:");
@@ -28,13 +28,14 @@ double take_seconds(std::string& text) {
   const std::size_t end = std::min(text.find_first_not_of("0123456789.", start + 1), text.size());
   const double seconds =
       parse_number<double>(text.substr(start + 1, end - start - 1)).value_or(NAN);
+  // In 12:00+01:00 the second colon is the zone's.
   const bool is_zone = start - text.find(':') > 3;
   text.erase(start, end - start);
   return seconds < 61 && !is_zone ? seconds : double{NAN};
 }
 
 /// The library's %z overflows on a sign with no digits after it.
-bool has_sound_zone(std::string text) {
+bool has_valid_zone(std::string text) {
   const std::size_t sign = text.find_first_of("+-", text.find(':'));
   if (sign == std::string::npos) return false;
   text.erase(0, sign + 1);
@@ -46,7 +47,7 @@ bool has_sound_zone(std::string text) {
 
 std::optional<DateColumn::Instant> DateColumn::read(std::string text, const std::string& format) {
   const double seconds = take_seconds(text);
-  if (std::isnan(seconds) || (format.ends_with('z') && !has_sound_zone(text))) return std::nullopt;
+  if (std::isnan(seconds) || (format.ends_with('z') && !has_valid_zone(text))) return std::nullopt;
   std::istringstream in(text);
   date::fields<std::chrono::seconds> fields;
   fields.has_tod = true;
@@ -85,11 +86,13 @@ double DateColumn::seconds(std::string_view cell, const LineReader& lines) {
                    (now->nanosecond - spelling.first.nanosecond) / 1e9;
     const bool is_time_of_day =
         spelling.format.starts_with("%R") || spelling.format.starts_with("%I");
+    // A time of day that goes back by nearly a day has passed midnight.
     if (is_time_of_day && since < spelling.latest - 0.95 * kSecondsADay) {
       ++days_passed_;
       since += kSecondsADay;
     }
-    const double step = std::abs(since - std::exchange(spelling.latest, since));
+    const double step = std::abs(since - spelling.latest);
+    spelling.latest = since;
     // Day and month may be either way round, but only one way runs on through midnight.
     if (best_step && step != *best_step && std::min(step, *best_step) >= kSecondsADay)
       throw lines.error(in_quotes(cell) +

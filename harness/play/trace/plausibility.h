@@ -3,20 +3,21 @@
 
 namespace respawn::fuel {
 
-/// Tells that a trace is being misread, since no vehicle moves like that. It sees every row, as a
-/// recording may stand still for minutes, and goes by shares of them, as a respawn jumps.
+/// Tells that a trace is being misread, since no vehicle moves like that. It sees every row,
+/// because a recording may stand still for minutes. It judges by shares of the rows, because a few
+/// may jump, as at a respawn.
 class PlausibilityCheck {
  public:
   PlausibilityCheck(const TraceLayout& layout, const TraceOptions& options, const Tuning& tuning)
       : layout_(layout), options_(options), tuning_(tuning) {}
 
-  struct Doubt {
-    std::string sign, remedy;
+  struct Misreading {
+    std::string evidence, remedy;
     std::string confirmation = "--unit m";  ///< The option that says that the reading is right.
   };
 
   void add(const TraceRow& row, const VehicleState& vehicle);
-  std::optional<Doubt> first_doubt() const;
+  std::optional<Misreading> likely_misreading() const;
 
  private:
   struct Share {
@@ -26,7 +27,14 @@ class PlausibilityCheck {
       hits += hit;
       ++total;
     }
+    /// Fewer than three hits are never enough.
     bool is_over_one_in(std::uint64_t n) const { return hits >= 3 && n * hits > total; }
+  };
+
+  /// The motion since the velocity column was last compared with it.
+  struct Stretch {
+    glm::dvec3 by_position{0}, by_velocity{0};
+    double seconds = 0;
   };
 
   void add_move(glm::dvec3 step, double dt, bool judges_slope);
@@ -42,8 +50,7 @@ class PlausibilityCheck {
   double moved_at_ = 0, speed_ = INFINITY, climb_ = 0;  // of the latest move
   glm::dvec3 position_{0}, velocity_{0}, step_{0};
   glm::dvec3 low_{INFINITY}, high_{-INFINITY}, travel_{0};  // travel is along each axis
-  glm::dvec3 stretch_{0}, stretch_by_velocity_{0};          // since the last comparison
-  double stretch_seconds_ = 0;
+  Stretch stretch_;
   double supersonic_seconds_ = 0;
   std::optional<double> supersonic_speed_;  // once it has been held
   // Of the rows:

@@ -7,6 +7,7 @@ namespace {
 
 /// Slower than this over the ground is the jitter of a vehicle at rest.
 constexpr float kRestingSpeed = 0.01f;
+/// Keeps a tick's farthest point within a row's reach, however it rounds.
 constexpr float kRoundingMargin = 0.1f;
 
 /// The velocity and heading that the positions so far imply.
@@ -74,7 +75,8 @@ std::uint64_t play_trace(LineReader& lines, const TraceOptions& options, const T
   TraceRow row, next;
   if (!rows.read(next)) throw rows.error_for_no_rows();
   double before = INFINITY;
-  for (bool more = true; more && !sink.ended(); before = row.time) {
+  bool more = true;
+  while (more && !sink.ended()) {
     row = next;
     more = rows.read(next);
     motion.advance(row);
@@ -83,13 +85,14 @@ std::uint64_t play_trace(LineReader& lines, const TraceOptions& options, const T
     if (starts && more) motion.advance(next);
     const float dt = starts ? 0 : static_cast<float>(row.time - before);
     plausibility.add(row, play_row(row, dt, reach, motion, sink));
+    before = row.time;
   }
-  const auto doubt = plausibility.first_doubt();
-  if (!doubt) return rows.left_out();
+  const auto misreading = plausibility.likely_misreading();
+  if (!misreading) return rows.left_out();
   throw InputError(
       lines.name(),
       fmt::format("{}, so the file seems misread; give {}. If it is right as read, give {}",
-                  doubt->sign, doubt->remedy, doubt->confirmation));
+                  misreading->evidence, misreading->remedy, misreading->confirmation));
 }
 
 }  // namespace respawn::fuel

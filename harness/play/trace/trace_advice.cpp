@@ -5,7 +5,6 @@
 #include <glm/vec3.hpp>
 #include <map>
 #include <set>
-#include <utility>
 
 #include "harness/io/output.h"
 
@@ -37,22 +36,26 @@ std::string columns_by_values(const CsvReader& csv, const TraceHeader& header) {
   }
   std::array<std::size_t, 4> order{0, 1, 2, 3};
   std::ranges::sort(order, {}, [&](std::size_t i) { return unevenness(columns[i]); });
+  // The time must be clearly more even than any other column.
   const double best = unevenness(columns[order[0]]);
   if (!(unevenness(columns[order[1]]) > 2 * best + 1e-6)) return "";
   std::sort(order.begin() + 1, order.end());
-  const double y = range_of(columns[order[2]]);
+  const double y_range = range_of(columns[order[2]]);
+  const bool z_is_height = y_range > 10 && y_range > 10 * range_of(columns[order[3]]);
   return fmt::format("--columns t={},x={},y={},z={}{}", order[0] + 1, order[1] + 1, order[2] + 1,
-                     order[3] + 1, y > 10 && y > 10 * range_of(columns[order[3]]) ? " --up z" : "");
+                     order[3] + 1, z_is_height ? " --up z" : "");
 }
 
-/// The length of the paths that the first rows make if that column says whose each is.
-double tangle(std::span<const CsvReader::Row* const> rows, std::span<const glm::dvec3> places,
-              std::size_t column) {
+/// The length of the paths that the rows make if `column` says whose each is. It is infinite if
+/// the paths have under two rows each, on average.
+double length_of_paths(std::span<const CsvReader::Row* const> rows,
+                       std::span<const glm::dvec3> places, std::size_t column) {
   std::map<std::string_view, glm::dvec3> latest;
   double length = 0;
   for (std::size_t i = 0; i < rows.size(); ++i) {
     glm::dvec3& from = latest.emplace(CsvReader::cell(*rows[i], column), places[i]).first->second;
-    length += glm::distance(std::exchange(from, places[i]), places[i]);
+    length += glm::distance(from, places[i]);
+    from = places[i];
   }
   return 2 * latest.size() <= rows.size() ? length : INFINITY;
 }
@@ -60,6 +63,7 @@ double tangle(std::span<const CsvReader::Row* const> rows, std::span<const glm::
 }  // namespace
 
 std::string advice_on_columns(const CsvReader& csv, const TraceLayout& layout) {
+  constexpr std::size_t kMaxListed = 30;
   const TraceHeader& header = layout.header;
   const std::string guess =
       header.names.empty() && layout.width == 4 ? columns_by_values(csv, header) : "";
@@ -67,7 +71,7 @@ std::string advice_on_columns(const CsvReader& csv, const TraceLayout& layout) {
   const CsvReader::Row& shown =
       header.names.empty() && !header.data.empty() ? header.data.front() : header.names;
   std::vector<std::string> listed;
-  for (std::size_t i = 0; i < std::min<std::size_t>(shown.size(), 30); ++i)
+  for (std::size_t i = 0; i < std::min(shown.size(), kMaxListed); ++i)
     listed.push_back(fmt::format("{} {}", i + 1, in_quotes(shown[i])));
   return fmt::format(
       "name the columns, by heading or by number, with --columns t=TIME,x=X,y=HEIGHT,z=Z or "
@@ -122,8 +126,7 @@ std::optional<VehicleColumn> find_vehicle_column(const CsvReader& csv, const Tra
   std::vector<glm::dvec3> places;
   std::set<std::string_view> times;
   for (const CsvReader::Row& row : header.data) {
-    if (!std::ranges::all_of(layout.selections, [&](auto& one) { return one.takes(csv, row); }))
-      continue;
+    if (!layout.selects(csv, row)) continue;
     rows.push_back(&row);
     glm::dvec3& place = places.emplace_back(0);
     for (const TraceColumn& column : layout.columns) {
@@ -133,7 +136,8 @@ std::optional<VehicleColumn> find_vehicle_column(const CsvReader& csv, const Tra
         place[static_cast<int>(index_of(column.field)) - 1] = csv.guess_number(cell);
     }
   }
-  const double as_one = tangle(rows, places, SIZE_MAX);
+  // A column past the end is empty in every row, so this takes them all for one path.
+  const double as_one = length_of_paths(rows, places, SIZE_MAX);
   const bool shares_times = !times.empty() && 3 * times.size() <= 2 * rows.size();
   std::optional<VehicleColumn> best;
   int best_score = 0;
@@ -143,12 +147,13 @@ std::optional<VehicleColumn> find_vehicle_column(const CsvReader& csv, const Tra
     const bool named = names_a_vehicle(key);
     const bool may_be = named || key == "id" || key == "name";
     if (!may_be && !shares_times) continue;
-    const double apart = tangle(rows, places, i);
+    const double apart = length_of_paths(rows, places, i);
     if (!named && std::isinf(apart)) continue;  // a bare id may only number the rows
-    const bool untangles = 4 * apart < as_one;
+    const bool separates_paths = 4 * apart < as_one;
+    // Separating the paths counts for more than any name.
     const int score =
-        (untangles ? 4 : 0) + (may_be ? 1 : 0) + (named && key.ends_with("id") ? 1 : 0);
-    if (score > best_score) best = {i, untangles};
+        (separates_paths ? 4 : 0) + (may_be ? 1 : 0) + (named && key.ends_with("id") ? 1 : 0);
+    if (score > best_score) best = {i, separates_paths};
     best_score = std::max(best_score, score);
   }
   return best;

@@ -17,7 +17,7 @@ std::string advice_on_restart(const CsvReader& csv, const TraceLayout& layout,
 /// Such as "--select lap=2", for a shell.
 std::string select_option(const TraceHeader& header, std::size_t column, std::string_view value);
 
-/// The column that untangles the first rows into separate paths, or else one that is named so.
+/// The column that splits the first rows into separate paths, or else one named like a vehicle.
 std::optional<VehicleColumn> find_vehicle_column(const CsvReader& csv, const TraceLayout& layout);
 
 }  // namespace respawn::fuel

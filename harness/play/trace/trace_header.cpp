@@ -24,8 +24,8 @@ std::size_t count_units(const CsvReader::Row& row) {
   return static_cast<std::size_t>(std::ranges::count_if(row, is_known_unit));
 }
 
-/// Below the names: units, sources, descriptions. It has no time of day, and no numbers but
-/// such as the unit 1.
+/// Whether a row below the names gives units, sources or descriptions. Such a row has no time of
+/// day, and a number only as a unit, such as 1.
 bool is_heading_row(const Sample& row) {
   const auto is_clock = [](const std::string& field) {
     return std::ranges::count(field, ':') >= 2 &&
@@ -33,6 +33,36 @@ bool is_heading_row(const Sample& row) {
   };
   return (count_numbers(row) == 0 || count_units(row.fields) > count_numbers(row)) &&
          std::ranges::none_of(row.fields, is_clock);
+}
+
+/// The last of the rows with the most known headings. Below the row `data`, only the first with any
+/// counts, and only if it has no numbers.
+std::optional<std::size_t> row_with_known_names(std::span<const Sample> rows, std::size_t data,
+                                                std::span<const std::string> wanted) {
+  const auto is_known = [&](const std::string& name) {
+    return !parse_number<double>(name) &&
+           (read_heading(name).field || std::ranges::count(wanted, name) > 0);
+  };
+  std::optional<std::size_t> best;
+  std::ptrdiff_t most = 1;
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    if (row > data && (best || count_numbers(rows[row]) > 0)) continue;
+    const std::ptrdiff_t known = std::ranges::count_if(rows[row].fields, is_known);
+    if (known < most) continue;
+    most = known;
+    best = row;
+  }
+  return best;
+}
+
+/// Rows that hold only a time may lie between it and the row `data`.
+std::optional<std::size_t> row_of_words_above(std::span<const Sample> rows, std::size_t data) {
+  for (std::size_t below = data; below > 0; --below) {
+    const Sample& row = rows[below - 1];
+    if (count_numbers(row) == 0 && row.fields.size() >= rows[data].fields.size()) return below - 1;
+    if (row.fields.size() != 1 || count_numbers(row) != 1) break;
+  }
+  return std::nullopt;
 }
 
 std::vector<std::string> without_comment_mark(std::vector<std::string> names) {
@@ -55,39 +85,21 @@ TraceHeader find_header(CsvReader& csv, const std::string& file,
                         std::span<const std::string> wanted) {
   const std::vector<Sample> rows = csv.sample(CsvReader::kSampledRows);
   if (rows.empty()) throw InputError(file, "the file is empty");
-  const auto is_known = [&](const std::string& name) {
-    return !parse_number<double>(name) &&
-           (read_heading(name).field || std::ranges::count(wanted, name) > 0);
-  };
   std::size_t data = 0;
   while (data < rows.size() && !starts_data(std::span(rows).subspan(data))) ++data;
-  std::optional<std::size_t> names;
-  std::ptrdiff_t most = 1;
-  for (std::size_t row = 0; row < rows.size(); ++row) {
-    if (row > data && (names || count_numbers(rows[row]) > 0)) continue;
-    const std::ptrdiff_t known = std::ranges::count_if(rows[row].fields, is_known);
-    if (known < most) continue;
-    most = known;
-    names = row;
-  }
+  std::optional<std::size_t> names = row_with_known_names(rows, data, wanted);
   TraceHeader header;
   if (names) {
     for (data = *names + 1; data < rows.size() && is_heading_row(rows[data]); ++data) {
       const CsvReader::Row& row = rows[data].fields;
       const bool is_sentence = !is_known_unit(CsvReader::cell(row, 1));
       if (is_comment(row.front()) && is_sentence) continue;
-      // The first row stands for units that are all unknown, so that they are refused.
+      // If no row has a known unit the first is taken, so that its unknown units are refused.
       const bool is_first = header.units.empty() && row.size() >= 2;
       if (is_first || count_units(row) > count_units(header.units)) header.units = row;
     }
   } else if (data < rows.size()) {
-    // Rows that hold only a time may lie between.
-    std::size_t above = data;
-    while (above > 0 && rows[above - 1].fields.size() == 1 && count_numbers(rows[above - 1]) == 1)
-      --above;
-    if (above > 0 && rows[above - 1].fields.size() >= rows[data].fields.size() &&
-        count_numbers(rows[above - 1]) == 0)
-      names = above - 1;
+    names = row_of_words_above(rows, data);
   }
   if (names.value_or(data) >= CsvReader::kMaxRowsToHeader) {
     throw InputError(

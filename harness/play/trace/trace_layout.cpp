@@ -6,12 +6,34 @@
 #include <utility>
 
 #include "harness/play/trace/trace_advice.h"
-#include "harness/play/trace/trace_units.h"
 
 namespace respawn::fuel {
 namespace {
 
+/// The column that --columns gives for each field.
 using Requests = std::map<Field, std::string>;
+
+/// A time between `from` and `to` falls in our century only if it is counted in that way.
+struct Epoch {
+  double from, to;
+  double scale;
+  const char* name;
+};
+
+constexpr std::array<Epoch, 5> kEpochs{{
+    {9.4e11, 4.1e12, 1e-3, "milliseconds since 1970"},
+    {9.4e14, 4.1e15, 1e-6, "microseconds since 1970"},
+    {9.4e17, 4.1e18, 1e-9, "nanoseconds since 1970"},
+    {1.25e17, 1.6e17, 1e-7, "Windows' ticks of 100 ns"},
+    {6.3e17, 6.7e17, 1e-7, ".NET's ticks of 100 ns"},
+}};
+
+std::string advice_on_unit(Field field) {
+  if (field == Field::kTime) return "say which it is in with --time-unit";
+  if (is_length(field)) return "say which it is in with --unit";
+  return fmt::format("convert it and take that out of its heading, or give --columns {}=none",
+                     is_axis(field, Field::kVelocityX) ? "velocity" : kFields[field]);
+}
 
 std::pair<std::string, std::string> sides_of(std::string_view pair, const char* option,
                                              const char* form) {
@@ -62,16 +84,16 @@ class LayoutFinder {
       layout_.selections.push_back({column_called(name, "--select"), value});
     }
     layout_.z_up = options_.z_up.value_or(false);
-    assign_places();
+    assign_position();
     for (const Field field : kFields.values()) {
       if (!is_axis(field, Field::kX) && field <= Field::kEvent) assign(field, field);
     }
     std::ranges::sort(layout_.columns, {}, &TraceColumn::field);
     require_position_and_time();
-    settle_times(csv_, options_, layout_);
-    drop_doubtful_velocity();
+    detect_time_format();
+    drop_unreliable_velocity();
     if (layout_.may_have_vehicles) layout_.vehicles = find_vehicle_column(csv_, layout_);
-    describe();
+    write_notes();
     return std::move(layout_);
   }
 
@@ -132,9 +154,9 @@ class LayoutFinder {
     std::map<Field, Field> axes;  // by the angle that their heading names
     for (const auto& [field, word] : requests_) {
       if (word == "none") continue;
-      const std::optional<Field> named =
-          std::exchange(headings_[requested_column(field, word)].field, std::nullopt);
+      std::optional<Field>& named = headings_[requested_column(field, word)].field;
       if (is_axis(field, Field::kX) && named && is_angle(*named)) axes[*named] = field;
+      named.reset();
     }
     // Degrees stay degrees, whichever axes they are given for.
     if (axes.size() < 2 || !options_.unit.empty()) return;
@@ -162,12 +184,14 @@ class LayoutFinder {
   }
 
   /// x, y and z win over degrees and map coordinates, unless those are asked for.
-  void assign_places() {
+  void assign_position() {
     const bool asked = requests_.contains(Field::kLongitude) || requests_.contains(Field::kEasting);
-    for (const auto& [east, places] : {std::pair{Field::kLongitude, TraceLayout::Places::kDegrees},
-                                       {Field::kEasting, TraceLayout::Places::kProjected}}) {
-      if (asked ? !requests_.contains(east) : column_of(Field::kX) || !column_of(east)) continue;
-      layout_.places = places;
+    for (const auto& [east, coordinates] : {std::pair{Field::kLongitude, Coordinates::kDegrees},
+                                            {Field::kEasting, Coordinates::kProjected}}) {
+      const bool chosen =
+          asked ? requests_.contains(east) : !column_of(Field::kX) && column_of(east);
+      if (!chosen) continue;
+      layout_.coordinates = coordinates;
       layout_.z_up = true;
       assign(east, Field::kX);
       assign(axis_of(east, 1), Field::kY);
@@ -178,9 +202,8 @@ class LayoutFinder {
       for (const Field height : {Field::kX, Field::kY, Field::kZ}) {
         if (requests_.contains(height)) requests_.emplace(Field::kAltitude, requests_[height]);
       }
-      assign(column_of(Field::kAltitude) || requests_.contains(Field::kAltitude) ? Field::kAltitude
-                                                                                 : Field::kZ,
-             Field::kZ);
+      const bool has_altitude = column_of(Field::kAltitude) || requests_.contains(Field::kAltitude);
+      assign(has_altitude ? Field::kAltitude : Field::kZ, Field::kZ);
       return;
     }
     for (const Field axis : {Field::kX, Field::kY, Field::kZ}) assign(axis, axis);
@@ -189,6 +212,7 @@ class LayoutFinder {
       layout_.unused_degrees = fmt::format("--columns longitude={}", east - headings_.begin() + 1);
   }
 
+  /// Adds the column of `field`, if there is one, to be read as the field `as`.
   void assign(Field field, Field as) {
     if (field == Field::kTime && (options_.speed || options_.rate)) return;
     const std::optional<std::size_t> index = column_of(field);
@@ -196,24 +220,75 @@ class LayoutFinder {
     TraceColumn column{as, *index, printable(header_.name_of(*index))};
     column.requested = requests_.contains(field);
     column.has_our_name = column.name == kFields[field];
-    if (field != as) assigned_as_[as] = field;
+    original_fields_[as] = field;
     const std::string& own = headings_[*index].unit;
-    apply_unit(column, field, own.empty() ? CsvReader::cell(header_.units, *index) : own, options_,
-               file_, layout_);
+    apply_unit(column, field, own.empty() ? CsvReader::cell(header_.units, *index) : own);
     if (column.requested && is_negated(requests_[field])) {
       if (field >= Field::kDamage && field <= Field::kEvent)
         throw InputError("--columns", fmt::format("{} cannot take a minus sign", kFields[field]));
       column.scale *= -1;
       column.name.insert(0, "-");
     }
-    if (options_.z_down && as >= Field::kZ && as <= Field::kNormalZ && index_of(as) % 3 == 0)
-      column.scale *= -1;
+    // The vectors follow the time in threes, so each z is a multiple of 3.
+    const bool is_z = as >= Field::kZ && as <= Field::kNormalZ && index_of(as) % 3 == 0;
+    if (options_.z_down && is_z) column.scale *= -1;
     layout_.columns.push_back(std::move(column));
+  }
+
+  /// Sets the column's scale from the unit `written` in the file, or else from an option.
+  void apply_unit(TraceColumn& column, Field field, std::string_view written) {
+    const bool is_speed = is_axis(field, Field::kVelocityX);
+    const bool is_time = field == Field::kTime;
+    const bool is_date = is_time && written.find(':') != std::string::npos;
+    std::string unit(is_date || is_no_unit(written) ? "" : written);
+    const std::string& given = is_time ? options_.time_unit : options_.unit;
+    const bool option_applies = !given.empty() && (is_time || is_speed || is_length(field));
+    if (option_applies && (unit.empty() || !unit_scale(field, unit)))
+      unit = given + (is_speed ? "/s" : "");
+    const std::optional<double> scale = unit_scale(field, unit);
+    if (!scale) {
+      throw error(
+          fmt::format("{} is in {}, which is no known unit of {}; choose another column, or {}",
+                      column.name, in_quotes(unit), kFields[field], advice_on_unit(field)));
+    }
+    column.scale = *scale;
+    column.has_unit = !unit.empty();
+    if (*scale != 1)
+      layout_.note("{} is in {}, so it is multiplied by {:g}", column.name, printable(unit),
+                   *scale);
+  }
+
+  /// Recognises dates, and counts since an epoch, by the first row's time.
+  void detect_time_format() {
+    TraceColumn& time = layout_.columns.front();
+    if (time.field != Field::kTime) return;
+    std::string_view first;
+    for (const CsvReader::Row& row : header_.data) {
+      if (is_blank(first)) first = CsvReader::cell(row, time.index);
+    }
+    if (first.find(':') != std::string_view::npos) {
+      layout_.times = TimeFormat::kDates;
+      time.has_unit = true;
+      layout_.note("{} is a clock's time, so t counts from the first row", time.name);
+      return;
+    }
+    if (time.scale == unit_scale(Field::kTime, "d")) layout_.times = TimeFormat::kSinceEpoch;
+    const double count = csv_.guess_number(first);
+    for (const Epoch& epoch : kEpochs) {
+      const bool is_asked_for = !options_.time_unit.empty() && time.scale == epoch.scale;
+      if (!(count > epoch.from && count < epoch.to) || (time.has_unit && !is_asked_for)) continue;
+      layout_.times = TimeFormat::kSinceEpoch;
+      time.scale = epoch.scale;
+      time.has_unit = true;
+      layout_.note("{} is read as {}, and t counts from the first row; --time-unit changes that",
+                   time.name, epoch.name);
+    }
   }
 
   bool lacks(Field field) const { return layout_.find(field) == nullptr; }
 
   void require_position_and_time() {
+    const bool is_plain = layout_.coordinates == Coordinates::kPlain;
     const bool no_y = lacks(Field::kY);
     const bool no_z = lacks(Field::kZ);
     if (lacks(Field::kX) || (no_y && no_z)) {
@@ -228,8 +303,7 @@ class LayoutFinder {
     }
     if (no_y == no_z) return;
     const Field height = no_y ? Field::kY : Field::kZ;
-    if (!options_.speed && !requests_.contains(height) &&
-        layout_.places == TraceLayout::Places::kPlain) {
+    if (!options_.speed && !requests_.contains(height) && is_plain) {
       throw error(fmt::format(
           "no column {0}; name it with --columns {0}=NAME{1}, or give --columns {0}=none for a "
           "level path",
@@ -237,36 +311,40 @@ class LayoutFinder {
     }
     layout_.z_up = no_z;
     layout_.note("there is no height, so the path lies level at 0{}",
-                 layout_.places == TraceLayout::Places::kPlain
-                     ? ""
-                     : "; --columns altitude=NAME gives it one");
+                 is_plain ? "" : "; --columns altitude=NAME gives it one");
   }
 
-  void drop_doubtful_velocity() {
+  void drop_unreliable_velocity() {
     const auto is_velocity = [](const TraceColumn& column) {
       return is_axis(column.field, Field::kVelocityX);
     };
     const bool of_forza = std::ranges::count(header_.names, "israceon", name_key) > 0;
     const bool alone = std::ranges::count_if(layout_.columns, is_velocity) == 1;
-    const char* why = of_forza         ? "Forza's VelocityX/Y/Z are in the car's frame"
-                      : options_.speed ? "--speed sets the velocity"
-                      : alone          ? "a velocity with one axis is a speed along the path"
-                      : layout_.places == TraceLayout::Places::kDegrees
-                          ? "the velocity's axes need not be east and north"
-                          : nullptr;
+    const char* why = nullptr;
+    if (of_forza) {
+      why = "Forza's VelocityX/Y/Z are in the car's frame";
+    } else if (options_.speed) {
+      why = "--speed sets the velocity";
+    } else if (alone) {
+      why = "a velocity with one axis is a speed along the path";
+    } else if (layout_.coordinates == Coordinates::kDegrees) {
+      why = "the velocity's axes need not be east and north";
+    } else {
+      return;
+    }
     const auto is_guessed = [&](const TraceColumn& column) {
       return is_velocity(column) && !column.requested && (of_forza || !column.has_our_name);
     };
-    if (why != nullptr && std::erase_if(layout_.columns, is_guessed) > 0)
-      layout_.note("{}, so the file's is not used", why);
+    const std::size_t dropped = std::erase_if(layout_.columns, is_guessed);
+    if (dropped > 0) layout_.note("{}, so the file's is not used", why);
   }
 
-  void describe() {
+  void write_notes() {
+    constexpr std::size_t kMaxNamed = 8;
     std::vector<std::string> used;
     std::vector<std::string> unused;
     for (const TraceColumn& column : layout_.columns) {
-      const std::string_view field =
-          kFields[assigned_as_.emplace(column.field, column.field).first->second];
+      const std::string_view field = kFields[original_fields_.at(column.field)];
       used.push_back(column.name == field ? column.name : fmt::format("{}={}", field, column.name));
     }
     for (std::size_t i = 0; i < header_.names.size(); ++i) {
@@ -275,16 +353,17 @@ class LayoutFinder {
         unused.push_back(in_quotes(header_.names[i]));
     }
     layout_.note("columns used: {}", joined(used));
-    if (unused.size() > 8) layout_.note("{} other columns are not used", unused.size());
-    if (!unused.empty() && unused.size() <= 8) layout_.note("not used: {}", joined(unused));
-    if (options_.speed) layout_.note("t is derived from the path at {:g} m/s", *options_.speed);
-    for (const auto& [x, name] :
-         {std::pair{Field::kVelocityX, "velocity"}, std::pair{Field::kForwardX, "forward"}}) {
-      if (lacks(x)) layout_.note("{} is derived from the motion", name);
+    if (unused.size() > kMaxNamed) {
+      layout_.note("{} other columns are not used", unused.size());
+    } else if (!unused.empty()) {
+      layout_.note("not used: {}", joined(unused));
     }
-    if (layout_.places != TraceLayout::Places::kPlain) {
+    if (options_.speed) layout_.note("t is derived from the path at {:g} m/s", *options_.speed);
+    if (lacks(Field::kVelocityX)) layout_.note("velocity is derived from the motion");
+    if (lacks(Field::kForwardX)) layout_.note("forward is derived from the motion");
+    if (layout_.coordinates != Coordinates::kPlain) {
       layout_.note("{} are read as metres from the first point: x is east, and -z north",
-                   layout_.places == TraceLayout::Places::kDegrees ? "degrees" : "map coordinates");
+                   layout_.coordinates == Coordinates::kDegrees ? "degrees" : "map coordinates");
     } else if (layout_.z_up) {
       layout_.note("z is {}, so (x, y, z) is read as (x, {}z, -y)", options_.z_down ? "down" : "up",
                    options_.z_down ? "-" : "");
@@ -300,18 +379,21 @@ class LayoutFinder {
   Requests requests_;
   const TraceHeader& header_ = layout_.header;
   std::vector<Heading> headings_;
-  std::map<Field, Field> assigned_as_;  // what an axis is called in --columns, if not x, y or z
-  bool trusts_headings_ = true;         // false if they do not line up with the fields
+  std::map<Field, Field> original_fields_;  // such as longitude, for the column read as x
+  bool trusts_headings_ = true;             // false if they do not line up with the fields
 };
 
 }  // namespace
 
-bool Selection::takes(const CsvReader& csv, const CsvReader::Row& row) const {
-  const std::string_view cell = CsvReader::cell(row, index);
-  if (lower_case(cell) == lower_case(value)) return true;
-  // 2.0 is 2, but ids too long for a double are only text.
-  const double number = parse_number<double>(value).value_or(NAN);
-  return std::abs(number) < 1e15 && csv.guess_number(cell) == number;
+bool TraceLayout::selects(const CsvReader& csv, const CsvReader::Row& row) const {
+  constexpr double kMaxExactInteger = 1e15;
+  return std::ranges::all_of(selections, [&](const Selection& selection) {
+    const std::string_view cell = CsvReader::cell(row, selection.index);
+    if (lower_case(cell) == lower_case(selection.value)) return true;
+    // 2.0 is 2, but ids too long for a double are only text.
+    const double number = parse_number<double>(selection.value).value_or(NAN);
+    return std::abs(number) < kMaxExactInteger && csv.guess_number(cell) == number;
+  });
 }
 
 TraceLayout find_layout(CsvReader& csv, const std::string& file, const TraceOptions& options) {

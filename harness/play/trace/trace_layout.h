@@ -22,33 +22,31 @@ struct TraceColumn {
   Field field;
   std::size_t index;
   std::string name;
-  double scale = 1;        ///< To metres, seconds and degrees; negative to flip an axis.
-  bool has_unit = false;   ///< From its heading or an option, and not by default.
-  bool requested = false;  ///< By --columns.
-  bool has_our_name = false;
+  double scale = 1;           ///< To metres, seconds and degrees; negative to flip an axis.
+  bool has_unit = false;      ///< From its heading or an option, and not by default.
+  bool requested = false;     ///< By --columns.
+  bool has_our_name = false;  ///< Its heading is the field's name in the manual.
 };
 
 /// Only rows with this value are read.
 struct Selection {
   std::size_t index;
   std::string value;
-
-  bool takes(const CsvReader& csv, const CsvReader::Row& row) const;
 };
 
-/// One that would tell several vehicles apart.
+/// A column that would tell several vehicles apart.
 struct VehicleColumn {
   std::size_t index;
-  bool untangles = false;  ///< The first rows make far shorter paths when sorted by it.
+  bool separates_paths = false;  ///< The first rows make far shorter paths when grouped by it.
 };
+
+/// The last two give x as east and y as north, which count from the first row.
+enum class Coordinates : std::uint8_t { kPlain, kDegrees, kProjected };
+/// The last two count from the first row.
+enum class TimeFormat : std::uint8_t { kPlain, kSinceEpoch, kDates };
 
 /// Which column of a file holds what.
 struct TraceLayout {
-  /// The last two give x as east and y as north, which count from the first row.
-  enum class Places : std::uint8_t { kPlain, kDegrees, kProjected };
-  /// The last two count from the first row.
-  enum class Times : std::uint8_t { kPlain, kStamps, kDates };
-
   TraceHeader header;
   std::vector<TraceColumn> columns;
   std::vector<Selection> selections;
@@ -58,14 +56,17 @@ struct TraceLayout {
   bool may_be_radians = false;
   std::size_t width = 0;
   bool z_up = false;
-  Places places = Places::kPlain;
-  Times times = Times::kPlain;
+  Coordinates coordinates = Coordinates::kPlain;
+  TimeFormat times = TimeFormat::kPlain;
   std::vector<std::string> notes;  ///< What was used, derived or ignored, for the user to check.
 
   template <class... Args>
   void note(fmt::format_string<Args...> format, Args&&... args) {
     notes.push_back(fmt::format(format, std::forward<Args>(args)...));
   }
+
+  /// Whether the row matches every --select.
+  bool selects(const CsvReader& csv, const CsvReader::Row& row) const;
 
   const TraceColumn* find(Field field) const {
     const auto found = std::ranges::find(columns, field, &TraceColumn::field);

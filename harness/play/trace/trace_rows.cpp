@@ -18,9 +18,20 @@ constexpr auto kEvents =
     std::to_array<std::string_view>({"hub", "helipad", "mission", "reset", "switch", "destroy"});
 
 /// Dividing by 1000 is exact for a whole number of seconds; multiplying by 0.001 is not.
+/// Adding 0 turns -0 into 0.
 double scaled(double number, double scale) {
   const double parts = std::round(1 / scale);
   return (std::abs(parts * scale - 1) < 1e-12 ? number / parts : number * scale) + 0.0;
+}
+
+/// From 120059 to 120100 is one second of a clock that is written without its colons. So at each
+/// full minute such a clock takes a step that is 40 longer than the one before.
+bool looks_like_hhmmss(double from, double to, double step_before) {
+  constexpr double kMaxUsualStep = 30, kMaxJitter = 5;
+  const double true_step = to - from - 40;
+  return true_step > 0 && step_before > 0 && step_before <= kMaxUsualStep &&
+         std::abs(true_step - step_before) < std::min(step_before / 2, kMaxJitter) &&
+         std::fmod(from, 100) < 60 && std::fmod(to, 100) < true_step;
 }
 
 }  // namespace
@@ -31,7 +42,7 @@ TraceRows::TraceRows(LineReader& lines, const TraceOptions& options)
       csv_(lines),
       layout_(find_layout(csv_, lines.name(), options)) {
   if (!csv_.plain_separator() || !layout_.selections.empty() ||
-      layout_.places != TraceLayout::Places::kPlain || layout_.times != TraceLayout::Times::kPlain)
+      layout_.coordinates != Coordinates::kPlain || layout_.times != TimeFormat::kPlain)
     return;
   std::vector<std::optional<Field>> fields(layout_.width);
   for (const TraceColumn& column : layout_.columns) {
@@ -42,20 +53,20 @@ TraceRows::TraceRows(LineReader& lines, const TraceOptions& options)
 }
 
 bool TraceRows::read(TraceRow& row) {
-  std::optional<std::string_view> line;
   for (bool found = false; !found;) {
-    line = lines_.next();
+    const std::optional<std::string_view> line = lines_.next();
     if (!line) return false;
     row.given = {};
     row.event = Action::kPark;
     row.line = lines_.line_number();
     if (row.line < layout_.header.first_data_line) continue;
+    // The line is copied, since a quoted field may make read_any() take more lines.
     std::swap(line_, line_before_);
     line_ = *line;
     found = read_plain(line_, row) || read_any(line_, row);
     if (!found) std::swap(line_, line_before_);
   }
-  if (options_.rate) row.time = static_cast<double>(rows_read_ + without_a_place_) / *options_.rate;
+  if (options_.rate) row.time = static_cast<double>(rows_read_ + rows_left_out_) / *options_.rate;
   ++rows_read_;
   row.z_up = layout_.z_up;
   row.position = row.vector_or(Field::kX, vec3(0));
@@ -66,11 +77,13 @@ bool TraceRows::read(TraceRow& row) {
   }
   if (first_time_) {
     if (vehicle_ != vehicle_before_) check_vehicle(row);
-    settle_time(row);
+    if (options_.speed) derive_time(row);
+    check_time(row);
+    if (layout_.vehicles && row.time > time_before_)
+      speed_before_ = glm::distance(row.position, position_before_) / (row.time - time_before_);
+  } else {
+    first_time_ = row.time;
   }
-  if (layout_.vehicles && first_time_ && row.time > time_before_)
-    speed_before_ = glm::distance(row.position, position_before_) / (row.time - time_before_);
-  first_time_ = first_time_.value_or(row.time);
   time_before_ = row.time;
   position_before_ = row.position;
   if (layout_.vehicles) vehicle_before_ = vehicle_;
@@ -78,12 +91,13 @@ bool TraceRows::read(TraceRow& row) {
 }
 
 InputError TraceRows::error_for_no_rows() const {
-  if (without_a_place_ > 0) return {lines_.name(), "no row has a position"};
+  if (rows_left_out_ > 0) return {lines_.name(), "no row has a position"};
   if (layout_.selections.empty()) return {lines_.name(), "the file has no rows of numbers"};
   const std::size_t column = layout_.selections.back().index;
+  constexpr std::size_t kMaxListed = 10;
   std::set<std::string> values;
   for (const CsvReader::Row& row : layout_.header.data) {
-    if (values.size() < 10) values.insert(in_quotes(CsvReader::cell(row, column)));
+    if (values.size() < kMaxListed) values.insert(in_quotes(CsvReader::cell(row, column)));
   }
   return {lines_.name(), fmt::format("--select takes no row; {} starts with {}",
                                      printable(layout_.header.name_of(column)), joined(values))};
@@ -96,13 +110,15 @@ bool TraceRows::read_plain(std::string_view line, TraceRow& row) const {
   const char* const end = at + line.size();
   if (plain_fields_.empty() || is_comment(line)) return false;
   for (const std::optional<Field>& field : plain_fields_) {
-    if (&field != plain_fields_.data() && (at == end || *at++ != separator)) return false;
+    if (&field != &plain_fields_.front()) {
+      if (at == end || *at != separator) return false;
+      ++at;
+    }
     if (!field) {
       const char* const start = at;
       while (at != end && *at != separator && *at != '"' && *at != '#') ++at;
-      if (layout_.vehicles && &field == &plain_fields_[layout_.vehicles->index] &&
-          std::string_view(start, at) != vehicle_)
-        return false;
+      const bool is_vehicle = layout_.vehicles && &field == &plain_fields_[layout_.vehicles->index];
+      if (is_vehicle && std::string_view(start, at) != vehicle_) return false;
     } else if (*field != Field::kEvent) {
       const auto parsed = *field == Field::kTime
                               ? fast_float::from_chars(at, end, row.time)
@@ -124,22 +140,22 @@ bool TraceRows::read_any(std::string_view line, TraceRow& row) {
                                    cells->size(), layout_.width,
                                    has_points ? "" : "; decimal commas need quotes or semicolons"));
   }
-  if (!std::ranges::all_of(layout_.selections, [&](auto& one) { return one.takes(csv_, *cells); }))
-    return false;
+  if (!layout_.selects(csv_, *cells)) return false;
   // On a map the height may come from another sensor, which has one before there is a position.
-  const Field last_axis = layout_.places == TraceLayout::Places::kPlain ? Field::kZ : Field::kY;
-  if (std::ranges::all_of(layout_.columns, [&](const TraceColumn& column) {
-        return column.field < Field::kX || column.field > last_axis ||
-               is_blank(CsvReader::cell(*cells, column.index));
-      })) {
-    ++without_a_place_;
+  const Field last_axis = layout_.coordinates == Coordinates::kPlain ? Field::kZ : Field::kY;
+  const auto gives_position = [&](const TraceColumn& column) {
+    return column.field >= Field::kX && column.field <= last_axis &&
+           !is_blank(CsvReader::cell(*cells, column.index));
+  };
+  if (std::ranges::none_of(layout_.columns, gives_position)) {
+    ++rows_left_out_;
     return false;
   }
   row.given = {};
   for (const TraceColumn& column : layout_.columns)
     read_cell(column, CsvReader::cell(*cells, column.index), row);
   if (layout_.vehicles) vehicle_ = CsvReader::cell(*cells, layout_.vehicles->index);
-  return layout_.places == TraceLayout::Places::kPlain || place_on_map(row);
+  return layout_.coordinates == Coordinates::kPlain || place_on_map(row);
 }
 
 void TraceRows::read_cell(const TraceColumn& column, std::string_view cell, TraceRow& row) {
@@ -157,7 +173,7 @@ void TraceRows::read_cell(const TraceColumn& column, std::string_view cell, Trac
     row.event = kActions.find(word).value_or(Action::kPark);
     return;
   }
-  const bool on_map = layout_.places != TraceLayout::Places::kPlain && column.field <= Field::kY;
+  const bool on_map = layout_.coordinates != Coordinates::kPlain && column.field <= Field::kY;
   std::optional<double> value;
   if (column.field == Field::kTime) {
     value = time_in(column, cell);
@@ -182,25 +198,25 @@ void TraceRows::read_cell(const TraceColumn& column, std::string_view cell, Trac
 }
 
 std::optional<double> TraceRows::time_in(const TraceColumn& column, std::string_view cell) {
-  if (layout_.times == TraceLayout::Times::kDates) return dates_.seconds(cell, lines_);
+  if (layout_.times == TimeFormat::kDates) return dates_.seconds(cell, lines_);
   const std::optional<double> number = csv_.number<double>(cell);
   if (!number) return std::nullopt;
-  if (layout_.times == TraceLayout::Times::kPlain) return scaled(*number, column.scale);
+  if (layout_.times == TimeFormat::kPlain) return scaled(*number, column.scale);
   // Nanoseconds since 1970 have more digits than a double.
   std::int64_t whole = 0;
   const auto [end, failure] = std::from_chars(cell.data(), cell.data() + cell.size(), whole);
   const bool is_whole = failure == std::errc() && end == cell.data() + cell.size();
-  const long double stamp = is_whole ? static_cast<long double>(whole) : *number;
-  first_stamp_ = first_stamp_.value_or(stamp);
-  const double seconds = scaled(static_cast<double>(stamp - *first_stamp_), column.scale);
+  const long double count = is_whole ? static_cast<long double>(whole) : *number;
+  first_count_ = first_count_.value_or(count);
+  const double seconds = scaled(static_cast<double>(count - *first_count_), column.scale);
   // A spreadsheet's days are good to a millisecond.
   return column.scale > 1 ? std::round(seconds * 1000) / 1000 : seconds;
 }
 
 bool TraceRows::place_on_map(TraceRow& row) {
-  const bool in_degrees = layout_.places == TraceLayout::Places::kDegrees;
+  const bool in_degrees = layout_.coordinates == Coordinates::kDegrees;
   if (std::isnan(on_map_.x + on_map_.y) || (in_degrees && on_map_ == glm::dvec2(0))) {
-    ++without_a_place_;  // as a receiver writes until it knows where it is
+    ++rows_left_out_;  // as a receiver writes until it knows where it is
     return false;
   }
   if (in_degrees && !(std::abs(on_map_.x) <= 360 && std::abs(on_map_.y) <= 90)) {
@@ -212,6 +228,7 @@ bool TraceRows::place_on_map(TraceRow& row) {
   }
   if (!origin_) {
     origin_ = on_map_;
+    // Radians stay within pi and pi / 2. A latitude near 0 is more likely a made-up origin.
     layout_.may_be_radians = in_degrees && !layout_.find(Field::kX)->has_unit &&
                              std::abs(on_map_.x) < 3.2 && std::abs(on_map_.y) < 1.6 &&
                              std::abs(on_map_.y) > 0.05;
@@ -229,10 +246,12 @@ bool TraceRows::place_on_map(TraceRow& row) {
 
 // A player may get into another vehicle, and drive on from there.
 void TraceRows::check_vehicle(const TraceRow& row) const {
-  const auto [column, untangles] = layout_.vehicles.value();
-  const double seconds = options_.speed ? 1 : std::min(row.time - time_before_, 60.0);
-  const double reach = (2 * speed_before_ + 20) * seconds;
-  const bool goes_on = !untangles && glm::distance(row.position, position_before_) <= reach;
+  const auto [column, separates_paths] = layout_.vehicles.value();
+  // It may have gone at twice its latest speed and a little more, for a minute at the most.
+  constexpr double kMaxSeconds = 60, kExtraSpeed = 20;
+  const double seconds = options_.speed ? 1 : std::min(row.time - time_before_, kMaxSeconds);
+  const double reach = (2 * speed_before_ + kExtraSpeed) * seconds;
+  const bool goes_on = !separates_paths && glm::distance(row.position, position_before_) <= reach;
   if (goes_on || (row.event != Action::kPark && seconds > 0)) return;
   throw lines_.error(
       fmt::format("{} changes from {} to {} and the path breaks, so the file has several vehicles; "
@@ -242,20 +261,16 @@ void TraceRows::check_vehicle(const TraceRow& row) const {
                   in_quotes(vehicle_), select_option(layout_.header, column, vehicle_before_)));
 }
 
-void TraceRows::settle_time(TraceRow& row) {
-  if (options_.speed) {
-    const double distance = glm::distance(glm::dvec3(row.position), glm::dvec3(position_before_));
-    row.time = time_before_ + (std::isfinite(distance) ? distance / *options_.speed : 0);
-    if (row.time > kMaxTime)
-      throw lines_.error(fmt::format("the path takes over {:g} s", kMaxTime));
-  }
+void TraceRows::derive_time(TraceRow& row) const {
+  const double distance = glm::distance(glm::dvec3(row.position), glm::dvec3(position_before_));
+  row.time = time_before_ + (std::isfinite(distance) ? distance / options_.speed.value() : 0);
+  if (row.time > kMaxTime) throw lines_.error(fmt::format("the path takes over {:g} s", kMaxTime));
+}
+
+void TraceRows::check_time(const TraceRow& row) {
   const double step = row.time - time_before_;
-  // From 120059 to 120100 is one second of a clock that is written without its colons.
-  if (step > 40 && step_before_ > 0 &&
-      std::abs(step - 40 - step_before_) < std::min(step_before_, 10.0) / 2 && step_before_ <= 30 &&
-      std::fmod(time_before_, 100) < 60 && std::fmod(row.time, 100) < step - 40 &&
-      !options_.speed && !layout_.columns.front().has_unit &&
-      layout_.times == TraceLayout::Times::kPlain) {
+  if (looks_like_hhmmss(time_before_, row.time, step_before_) && !options_.speed &&
+      !layout_.columns.front().has_unit && layout_.times == TimeFormat::kPlain) {
     throw lines_.error(
         fmt::format("t goes from {} to {}, like a clock's hhmmss; write it as hh:mm:ss, or give "
                     "--time-unit s if it is in seconds",

@@ -26,6 +26,7 @@ struct TraceRow {
   }
   vec3 vector_or(Field x, vec3 otherwise) const {
     const Field y = axis_of(x, 1), z = axis_of(x, 2);
+    // Subtracting from 0, unlike negating, never gives -0.
     if (z_up)
       return {value_or(x, otherwise.x), value_or(z, otherwise.y), 0 - value_or(y, -otherwise.z)};
     return {value_or(x, otherwise.x), value_or(y, otherwise.y), value_or(z, otherwise.z)};
@@ -42,7 +43,7 @@ class TraceRows {
 
   const TraceLayout& layout() const { return layout_; }
   /// The rows so far that had no position.
-  std::uint64_t left_out() const { return without_a_place_; }
+  std::uint64_t left_out() const { return rows_left_out_; }
   InputError error_for_no_rows() const;
 
  private:
@@ -52,7 +53,8 @@ class TraceRows {
   std::optional<double> time_in(const TraceColumn& column, std::string_view cell);
   bool place_on_map(TraceRow& row);
   void check_vehicle(const TraceRow& row) const;
-  void settle_time(TraceRow& row);
+  void derive_time(TraceRow& row) const;
+  void check_time(const TraceRow& row);
 
   LineReader& lines_;
   const TraceOptions& options_;
@@ -60,10 +62,10 @@ class TraceRows {
   TraceLayout layout_;
   std::vector<std::optional<Field>> plain_fields_;  // by column; empty if no row is plain
   DateColumn dates_;
-  std::optional<long double> first_stamp_;
+  std::optional<long double> first_count_;
   glm::dvec2 on_map_{0};  // of this row: east and north, which a float is too coarse for
   std::optional<glm::dvec2> origin_;
-  std::uint64_t rows_read_ = 0, without_a_place_ = 0;
+  std::uint64_t rows_read_ = 0, rows_left_out_ = 0;
   std::string vehicle_, vehicle_before_;
   std::optional<double> first_time_;
   double time_before_ = 0, step_before_ = 0;

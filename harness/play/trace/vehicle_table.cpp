@@ -4,12 +4,14 @@ namespace respawn::fuel {
 namespace {
 
 constexpr std::size_t kMaxVehicles = 100'000;
+constexpr std::size_t kMaxSuggestedName = 200;
 
 struct Header {
   std::size_t name = 0;
   std::vector<std::pair<Setting, std::size_t>> columns;
 };
 
+/// The number in a heading such as 599, #599 or vp599.
 std::optional<double> parameter_in(std::string_view cell) {
   std::string text = lower_case(trim(cell.substr(cell.starts_with('#') ? 1 : 0)));
   std::ranges::replace(text, ',', '.');
@@ -72,10 +74,8 @@ VehicleParams read_vehicle(LineReader& table, std::string_view name) {
     const std::string key = lower_case((*row)[header.name]);
     if (key.empty() || key == "max" || key == "min" || key == "constant")
       continue;  // the table's summary rows
-    if (names.size() == kMaxVehicles) {
-      throw table.error(over_limit(kMaxVehicles, "vehicles"));
-    }
-    names.emplace_back((*row)[header.name].substr(0, 200));
+    if (names.size() == kMaxVehicles) throw table.error(over_limit(kMaxVehicles, "vehicles"));
+    names.emplace_back((*row)[header.name].substr(0, kMaxSuggestedName));
     if (key != lower_case(name)) continue;
     const Rules values = read_row(csv, *row, header, table);
     const auto differs = [&](const Setting& each) {
