@@ -1,10 +1,12 @@
 find_package(date CONFIG REQUIRED)
+find_package(nanoflann CONFIG REQUIRED)
 find_package(Threads REQUIRED)
 find_library(GEOGRAPHIC_LIBRARY GeographicLib REQUIRED)
 
 harness_library(trace SOURCES trace/*.cpp USES harness_scenario date::date ${GEOGRAPHIC_LIBRARY})
 harness_library(replay SOURCES replay/*.cpp USES harness_trace harness_search)
-harness_library(roads SOURCES soak/road*.cpp soak/journey.cpp USES harness_trace)
+harness_library(roads SOURCES soak/road*.cpp soak/journey.cpp
+                USES harness_scenario nanoflann::nanoflann ${GEOGRAPHIC_LIBRARY})
 harness_library(soak SOURCES soak/soak*.cpp soak/trip.cpp USES harness_roads harness_replay Threads::Threads)
 respawnlab_fuzzed(harness_trace)
 respawnlab_fuzzed(harness_roads)

@@ -9,6 +9,7 @@ using glm::dvec3;
 
 constexpr double kDt = 1.0 / Journey::kFramesASecond;
 constexpr double kAcceleration = 6;
+constexpr double kRollSeconds = 3;
 
 double hills(double x, double z) {
   return 400 + 60 * std::sin(x / 900 + z / 2300) + 20 * std::sin(z / 310 - x / 770);
@@ -22,6 +23,7 @@ bool Landscape::is_water(vec3 at) const {
   constexpr double kRadius = 40;
   const double column = std::floor(at.x / kSquare);
   const double row = std::floor(at.z / kSquare);
+  // A cheap hash of the square, which keeps the lake off its edges.
   const auto scatter = [&](double a, double b) {
     const double mixed = column * a + row * b + column * row * 0.1372;
     return 0.05 + 0.9 * (mixed - std::floor(mixed));
@@ -47,6 +49,7 @@ void Journey::turn_at_junction() {
   while (exits[exit] == from_ && exits.size() > 1) exit = random_.below(exits.size());
   from_ = to_;
   to_ = exits[exit];
+  piece_length_ = flat_distance(position_of(from_), position_of(to_));
 }
 
 void Journey::change_phase() {
@@ -58,24 +61,25 @@ void Journey::change_phase() {
     return;
   }
   phase_ = std::array{Phase::kStop, Phase::kJump, Phase::kRollOver}[random_.below(3)];
-  if (phase_ == Phase::kStop) wanted_speed_ = 0;
-  phase_end_ = phase_start_ + (phase_ == Phase::kStop   ? random_.between(15, 60)
-                               : phase_ == Phase::kJump ? random_.between(1, 3)
-                                                        : 3);
+  if (phase_ == Phase::kStop) {
+    wanted_speed_ = 0;
+    phase_end_ = phase_start_ + random_.between(15, 60);
+  } else {
+    phase_end_ = phase_start_ + (phase_ == Phase::kJump ? random_.between(1, 3) : kRollSeconds);
+  }
 }
 
 void Journey::travel(double distance) {
   along_ += distance;
-  for (double length = flat_distance(position_of(from_), position_of(to_)); along_ >= length;
-       length = flat_distance(position_of(from_), position_of(to_))) {
-    along_ -= length;
+  while (along_ >= piece_length_) {
+    along_ -= piece_length_;
     turn_at_junction();
   }
 }
 
 void Journey::pose(double distance) {
   const dvec3 from = position_of(from_);
-  const dvec3 step = (position_of(to_) - from) / flat_distance(from, position_of(to_));
+  const dvec3 step = (position_of(to_) - from) / piece_length_;
   dvec3 position = from + step * along_;
   if (std::isnan(position.y)) position.y = hills(position.x, position.z);
   if (distance > 0 && frames_ > 0) slope_ = (position.y - height_) / distance;
@@ -117,7 +121,7 @@ void Journey::advance() {
   ++frames_;
 }
 
-bool Journey::in_trouble(const Tuning& tuning) const {
+bool Journey::in_hazard(const Tuning& tuning) const {
   return phase_ == Phase::kRollOver || input_.vehicle.underwater > 0 ||
          out_of_area(input_.vehicle.position, tuning);
 }

@@ -31,7 +31,7 @@ class Journey {
   const World& world() const { return landscape_; }
 
   /// In water, out of area or rolling over: whatever killed the vehicle still lasts.
-  bool in_trouble(const Tuning& tuning) const;
+  bool in_hazard(const Tuning& tuning) const;
 
  private:
   enum class Phase : std::uint8_t { kCruise, kStop, kJump, kRollOver };
@@ -46,6 +46,7 @@ class Journey {
   Random random_;
   std::uint32_t from_;
   std::uint32_t to_;
+  double piece_length_ = 0;  // between those two junctions
   double along_ = 0;
   double speed_ = 0;
   double wanted_speed_ = 0;

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
-#include <glm/common.hpp>
 #include <glm/geometric.hpp>
-#include <map>
+#include <glm/vec2.hpp>
+#include <nanoflann.hpp>
 #include <numbers>
+#include <utility>
 
 #include "harness/engine/dice.h"
-#include "harness/engine/point_tree.h"
 
 namespace respawn::fuel {
 namespace {
@@ -17,10 +17,8 @@ using glm::dvec3;
 
 constexpr double kJoinDistance = 0.5;
 constexpr double kBridgeHeight = 3;  // roads this far above each other do not meet
-constexpr double kAnyLevel = 1e15;   // of a point with no height, which meets all
 
-double level_of(dvec3 point) { return std::isnan(point.y) ? kAnyLevel : point.y; }
-
+/// A missing height is NaN, which is never too far from another.
 bool meet(dvec3 a, dvec3 b) {
   return flat_distance(a, b) <= kJoinDistance && !(std::abs(a.y - b.y) > kBridgeHeight);
 }
@@ -32,45 +30,102 @@ dvec3 nearest_on_segment(dvec3 a, dvec3 b, dvec3 point) {
   return a + (b - a) * std::clamp(share, 0.0, 1.0);
 }
 
-/// Gives points that meet the same junction.
-class JunctionIndex {
+/// A k-d tree of points, for finding those that may meet a straight piece of road.
+class PointIndex {
  public:
-  explicit JunctionIndex(std::vector<RoadMap::Junction>& junctions) : junctions_(junctions) {}
+  explicit PointIndex(std::span<const dvec3> points) : points_(points) {}
 
-  std::uint32_t at(dvec3 point) {
-    const Cell cell{std::llround(point.x), std::llround(point.z)};
-    for (long long x = cell.first - 1; x <= cell.first + 1; ++x) {
-      const auto last = cells_.upper_bound({x, cell.second + 1});
-      for (auto near = cells_.lower_bound({x, cell.second - 1}); near != last; ++near) {
-        if (const std::optional<std::uint32_t> met = earliest_met(near->second, point)) return *met;
-      }
-    }
-    const auto added = static_cast<std::uint32_t>(junctions_.size());
-    junctions_.push_back({point, {}});
-    cells_[cell].emplace(level_of(point), added);
-    return added;
+  /// Visits the number of each point that meets the line, and of a few others.
+  void for_each_near(dvec3 from, dvec3 to, const auto& visit) const {
+    if (points_.empty()) return;
+#if NANOFLANN_VERSION >= 0x150
+    walk(*tree_.root_node_, tree_.root_bbox_, tree_.vAcc_, {from, to}, visit);
+#else
+    walk(*tree_.root_node, tree_.root_bbox, tree_.vAcc, {from, to}, visit);
+#endif
   }
+
+  // nanoflann reads the points through these three.
+  std::size_t kdtree_get_point_count() const { return points_.size(); }
+  double kdtree_get_pt(std::size_t point, std::size_t axis) const {
+    const double coordinate = points_[point][static_cast<int>(axis)];
+    return std::isnan(coordinate) ? kNoHeight : coordinate;
+  }
+  static bool kdtree_get_bbox(auto& /*box*/) { return false; }
 
  private:
-  using Cell = std::pair<long long, long long>;
-  using Levels = std::multimap<double, std::uint32_t>;
+  using Metric = nanoflann::L2_Simple_Adaptor<double, PointIndex>;
+  using Tree = nanoflann::KDTreeSingleIndexAdaptor<Metric, PointIndex, 3>;
+  struct Line {
+    dvec3 from, to;
+  };
 
-  std::optional<std::uint32_t> earliest_met(const Levels& levels, dvec3 point) const {
-    const double reach = std::isnan(point.y) ? 2 * kAnyLevel : kBridgeHeight + 1;
-    std::optional<std::uint32_t> met;
-    for (const double level : {level_of(point), kAnyLevel}) {
-      const auto last = levels.upper_bound(level + reach);
-      for (auto each = levels.lower_bound(level - reach); each != last; ++each) {
-        if (meet(junctions_[each->second].position, point))
-          met = std::min(met.value_or(each->second), each->second);
-      }
-    }
-    return met;
+  /// The tree's height for a point that has none, and so meets roads at any height.
+  static constexpr double kNoHeight = 1e15;
+
+  /// The margins are a little wide, so that rounding loses no point.
+  static bool may_meet(const Tree::BoundingBox& box, const Line& line) {
+    const auto& [from, to] = line;
+    const bool has_heights = !std::isnan(from.y + to.y) && box[1].high < kNoHeight;
+    if (has_heights && (box[1].low > std::max(from.y, to.y) + kBridgeHeight + 1 ||
+                        box[1].high < std::min(from.y, to.y) - kBridgeHeight - 1))
+      return false;
+    const glm::dvec2 low(box[0].low, box[2].low), high(box[0].high, box[2].high);
+    const glm::dvec2 half = (high - low) / 2.0 + 1.01 * kJoinDistance;
+    const glm::dvec2 reach = glm::dvec2(to.x - from.x, to.z - from.z) / 2.0;
+    const glm::dvec2 apart = glm::dvec2(from.x, from.z) + reach - (low + high) / 2.0;
+    // They overlap if there is no gap along either axis, and none across the line.
+    return std::abs(apart.x) <= half.x + std::abs(reach.x) &&
+           std::abs(apart.y) <= half.y + std::abs(reach.y) &&
+           std::abs(apart.x * reach.y - apart.y * reach.x) <=
+               half.x * std::abs(reach.y) + half.y * std::abs(reach.x);
   }
 
-  std::vector<RoadMap::Junction>& junctions_;
-  std::map<Cell, Levels> cells_;
+  // nanoflann searches only round a point. A circle round a long road can hold nearly every point,
+  // which would make joining the roads quadratic, so this walks the tree along the line.
+  static void walk(const Tree::Node& node, const Tree::BoundingBox& box,
+                   std::span<const std::uint32_t> order, const Line& line, const auto& visit) {
+    if (!may_meet(box, line)) return;
+    if (node.child1 == nullptr) {
+      for (auto i = node.node_type.lr.left; i < node.node_type.lr.right; ++i) visit(order[i]);
+      return;
+    }
+    const auto& cut = node.node_type.sub;
+    const auto axis = static_cast<std::size_t>(cut.divfeat);
+    Tree::BoundingBox below = box, above = box;
+    below[axis].high = cut.divlow;
+    above[axis].low = cut.divhigh;
+    walk(*node.child1, below, order, line, visit);
+    walk(*node.child2, above, order, line, visit);
+  }
+
+  std::span<const dvec3> points_;
+  Tree tree_{3, *this};
 };
+
+/// Returns the junction of each point. One that meets no earlier junction is added as a new one.
+std::vector<std::uint32_t> find_junctions(std::span<const dvec3> points,
+                                          std::vector<RoadMap::Junction>& junctions) {
+  constexpr std::uint32_t kNone = UINT32_MAX;
+  // A point that meets several takes the least by this key, and the earliest of equals.
+  const auto key = [&](std::uint32_t junction) {
+    const dvec3 at = junctions[junction].position;
+    return std::pair(std::llround(at.x), std::llround(at.z));
+  };
+  const PointIndex index(points);
+  std::vector<std::uint32_t> found(points.size(), kNone);
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    if (found[i] != kNone) continue;
+    const auto added = static_cast<std::uint32_t>(junctions.size());
+    junctions.push_back({points[i], {}});
+    // Only a new junction searches, so a place that many roads share is searched once.
+    index.for_each_near(points[i], points[i], [&](std::size_t other) {
+      if (other < i || !meet(points[i], points[other])) return;
+      if (found[other] == kNone || key(added) < key(found[other])) found[other] = added;
+    });
+  }
+  return found;
+}
 
 Road winding_road(dvec3 from, dvec3 to, Random& random) {
   constexpr int kPieces = 40;
@@ -88,31 +143,15 @@ Road winding_road(dvec3 from, dvec3 to, Random& random) {
 
 double flat_distance(dvec3 a, dvec3 b) { return glm::length(glm::dvec2(a.x - b.x, a.z - b.z)); }
 
-void Patch::add(dvec3 point) {
-  low = glm::min(low, {point.x, point.z});
-  high = glm::max(high, {point.x, point.z});
-}
-
-bool Patch::is_crossed(dvec3 a, dvec3 b, double margin) const {
-  const glm::dvec2 half = (high - low) / 2.0 + margin;
-  const glm::dvec2 reach = glm::dvec2(b.x - a.x, b.z - a.z) / 2.0;
-  const glm::dvec2 apart = glm::dvec2(a.x, a.z) + reach - (low + high) / 2.0;
-  // No gap along either axis, or across the line.
-  return std::abs(apart.x) <= half.x + std::abs(reach.x) &&
-         std::abs(apart.y) <= half.y + std::abs(reach.y) &&
-         std::abs(apart.x * reach.y - apart.y * reach.x) <=
-             half.x * std::abs(reach.y) + half.y * std::abs(reach.x);
-}
-
 RoadMap::RoadMap(const std::vector<Road>& roads) {
-  JunctionIndex index(junctions_);
+  std::vector<dvec3> points;
+  for (const Road& road : roads) points.insert(points.end(), road.begin(), road.end());
+  const std::vector<std::uint32_t> junction_of = find_junctions(points, junctions_);
+  std::size_t first = 0;
   for (const Road& road : roads) {
-    std::optional<std::uint32_t> previous;
-    for (const dvec3 point : road) {
-      const std::uint32_t here = index.at(point);
-      connect(previous.value_or(here), here);
-      previous = here;
-    }
+    for (std::size_t i = first + 1; i < first + road.size(); ++i)
+      connect(junction_of[i - 1], junction_of[i]);
+    first += road.size();
   }
   join_dead_ends();
 
@@ -122,6 +161,7 @@ RoadMap::RoadMap(const std::vector<Road>& roads) {
     junction.neighbours.erase(std::unique(junction.neighbours.begin(), junction.neighbours.end()),
                               junction.neighbours.end());
     for (const std::uint32_t other : junction.neighbours) {
+      // Each piece of road is counted from both its ends.
       total += flat_distance(junction.position, junctions_[other].position) / 2;
     }
     length_up_to_.push_back(total);
@@ -139,34 +179,27 @@ void RoadMap::connect(std::uint32_t a, std::uint32_t b) {
 }
 
 void RoadMap::join_dead_ends() {
-  std::vector<PointTree::Item> dead_ends;
+  std::vector<std::uint32_t> ends;
+  std::vector<dvec3> end_points;
   std::vector<std::pair<std::uint32_t, std::uint32_t>> segments;
   for (std::uint32_t a = 0; a < junctions_.size(); ++a) {
-    const dvec3 at = junctions_[a].position;
-    if (junctions_[a].neighbours.size() == 1) dead_ends.push_back({{at.x, at.z, level_of(at)}, a});
+    if (junctions_[a].neighbours.size() == 1) {
+      ends.push_back(a);
+      end_points.push_back(junctions_[a].position);
+    }
     for (const std::uint32_t b : junctions_[a].neighbours) {
       if (a < b) segments.emplace_back(a, b);
     }
   }
-  const PointTree tree(std::move(dead_ends));
+  const PointIndex index(end_points);
   for (const std::pair<std::uint32_t, std::uint32_t>& segment : segments) {
     const dvec3 from = junctions_[segment.first].position;
     const dvec3 to = junctions_[segment.second].position;
-    const auto is_beside = [&](const PointTree::Box& box) {
-      const Patch patch{{box.low[0], box.low[1]}, {box.high[0], box.high[1]}};
-      const bool bridged = !std::isnan(from.y + to.y) && box.high[2] < kAnyLevel &&
-                           (box.low[2] > std::max(from.y, to.y) + kBridgeHeight + 1 ||
-                            box.high[2] < std::min(from.y, to.y) - kBridgeHeight - 1);
-      return !bridged && patch.is_crossed(from, to, 1.01 * kJoinDistance);
-    };
-    tree.any(is_beside, [&](std::size_t end) {
-      const dvec3 point = junctions_[end].position;
-      if (end != segment.first && end != segment.second &&
-          meet(nearest_on_segment(from, to, point), point)) {
-        for (const std::uint32_t to_it : {segment.first, segment.second})
-          connect(static_cast<std::uint32_t>(end), to_it);
-      }
-      return false;  // on to the next
+    index.for_each_near(from, to, [&](std::size_t i) {
+      if (ends[i] == segment.first || ends[i] == segment.second) return;
+      if (!meet(nearest_on_segment(from, to, end_points[i]), end_points[i])) return;
+      connect(ends[i], segment.first);
+      connect(ends[i], segment.second);
     });
   }
 }
@@ -189,6 +222,7 @@ std::vector<Road> built_in_roads(const Tuning& tuning) {
       const double z = (static_cast<double>(row) - 3 + random.between(-0.3, 0.3)) * spacing;
       const dvec3 town(x, NAN, z);
       if (column > 0) roads.push_back(winding_road(towns.back(), town, random));
+      // The middle column has every road, so that all the rows are connected.
       if (row > 0 && (column == 3 || random.below(3) > 0)) {
         roads.push_back(winding_road(towns[towns.size() - kSide], town, random));
       }

@@ -1,7 +1,5 @@
 #pragma once
-#include <cmath>
 #include <cstdint>
-#include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
 #include <span>
 #include <string>
@@ -62,15 +60,6 @@ class RoadMap {
 
   std::vector<Junction> junctions_;
   std::vector<double> length_up_to_;
-};
-
-/// Over the ground, as x and z.
-struct Patch {
-  glm::dvec2 low{INFINITY}, high{-INFINITY};
-
-  void add(glm::dvec3 point);
-  /// Whether the line from `a` to `b` comes within `margin` of it, along each axis.
-  bool is_crossed(glm::dvec3 a, glm::dvec3 b, double margin) const;
 };
 
 /// Over the ground, ignoring heights.

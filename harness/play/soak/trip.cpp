@@ -41,7 +41,7 @@ void Trip::play(const Journey& journey) {
   if (!retired_) ++tally_.frames;
   if (!run_) return;
   FrameInput input = journey.input();
-  input.spared = dead_ = dead_ && journey.in_trouble(subject_.rules().tuning);
+  input.spared = dead_ = dead_ && journey.in_hazard(subject_.rules().tuning);
   respawned_at_ = run_->play(input, journey.world());
   const auto compare = [&](const Trip* other, Moves& moves) {
     if (respawned_at_ && other != nullptr && other->respawned_at_)
