@@ -17,9 +17,12 @@ struct Replay {
     options.required = subject.required();
     fuel::FuelSystem system = subject.candidate_or(rules, argv);
     options.set = subject.overrides();
-    options.games = fuel::rules_named(rules, subject.games_rules());
-    if (angles == "sed") system.rules.angles = options.games.angles = fuel::Angles::kSed;
-    system.rules.params = options.set.applied_to(options.games).params;
+    options.baseline = fuel::rules_named(rules, subject.games_rules());
+    if (angles == "sed") {
+      system.rules.angles = fuel::Angles::kSed;
+      options.baseline.angles = fuel::Angles::kSed;
+    }
+    system.rules.params = options.set.applied_to(options.baseline).params;
     subject.warn_of_ignored(system);
     options.trace.columns = joined(columns, ",");
     if (!up.empty()) options.trace.z_up = up != "y";

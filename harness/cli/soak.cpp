@@ -41,8 +41,8 @@ struct Soak {
     const InvariantSet required = subject.required();
     FuelSystem system = subject.candidate_or("fixed", argv);
     options.set = subject.overrides();
-    options.games = subject.games_rules();
-    system.rules = options.set.applied_to(options.games);
+    options.baseline = subject.games_rules();
+    system.rules = options.set.applied_to(options.baseline);
     for (const char* name : {"max_sideways_speed", "landing_air_time", "max_landing_pitch",
                              "max_landing_roll", "close_time"}) {
       if (options.set.has(name))
@@ -65,9 +65,9 @@ struct Soak {
     }
     const auto is_required = [&](const auto& violation) { return required[violation.first]; };
     const bool fixed_holds = report.results[kRuleSets.size() - 1].tally.violations.empty();
-    return fixed_holds && std::ranges::none_of(report.results.back().tally.violations, is_required)
-               ? kExitFine
-               : kExitBroken;
+    const bool last_holds =
+        std::ranges::none_of(report.results.back().tally.violations, is_required);
+    return fixed_holds && last_holds ? kExitFine : kExitBroken;
   }
 };
 

@@ -7,6 +7,6 @@ harness_library(trace SOURCES trace/*.cpp USES harness_scenario date::date ${GEO
 harness_library(replay SOURCES replay/*.cpp USES harness_trace harness_search)
 harness_library(roads SOURCES soak/road*.cpp soak/journey.cpp
                 USES harness_scenario nanoflann::nanoflann ${GEOGRAPHIC_LIBRARY})
-harness_library(soak SOURCES soak/soak*.cpp soak/trip.cpp USES harness_roads harness_replay Threads::Threads)
+harness_library(soak SOURCES soak/soak*.cpp USES harness_roads harness_replay Threads::Threads)
 respawnlab_fuzzed(harness_trace)
 respawnlab_fuzzed(harness_roads)

@@ -36,7 +36,7 @@ Json measurement(std::string_view cause, const Gauge& gauge, float value, const 
 
 }  // namespace
 
-Readings Meter::read(const FrameResult& frame) {
+Readings GaugeReader::read(const FrameResult& frame) {
   const RoundingScope scope(rounding_);
   if (frame.restarted) model_.zero_timers();
   model_.check(frame.input.vehicle, frame.input.dt);
@@ -86,24 +86,25 @@ void Margins::add(const FrameResult& frame, const Readings& readings, const Rule
   }
 }
 
-bool Margins::is_stirred(std::size_t gauge, const Rules& rules) const {
-  const auto& [nearest, time, deaths, curve] = margins_[gauge];
+bool Margins::is_notable(std::size_t gauge, const Rules& rules) const {
   const Gauge& rule = kGauges[gauge];
-  if (deaths > 0) return true;
-  // A hundredth of the way to the threshold, or half the way to the border.
+  if (margins_[gauge].deaths > 0) return true;
+  // It must have come a hundredth of the way to the threshold, or half the way to the border.
   const float share = rule.causes == kOutOfArea ? 0.5f : 0.01f;
   if (rule.setting == "min_y") return has_floor(rules.tuning);
-  return rule.is_past(nearest, std::lerp(rule.at_rest, rule.threshold(rules), share));
+  return rule.is_past(margins_[gauge].nearest,
+                      std::lerp(rule.at_rest, rule.threshold(rules), share));
 }
 
-Table Margins::table(const Rules& rules, const Rules& games, bool all) const {
+Table Margins::table(const Rules& rules, const Rules& baseline, bool all) const {
   Table table{{{"rule", "measures", "nearest", "at t", "threshold", "setting", "deaths"}}};
   for (std::size_t i = 0; i < kGauges.size(); ++i) {
-    if (!all && !is_stirred(i, rules)) continue;
+    if (!all && !is_notable(i, rules)) continue;
     const Gauge& gauge = kGauges[i];
     const auto& [nearest, time, deaths, curve] = margins_[i];
     std::string limit = limit_of(gauge, rules);
-    if (const std::string was = limit_of(gauge, games); was != limit) limit += " (was " + was + ")";
+    if (const std::string was = limit_of(gauge, baseline); was != limit)
+      limit += " (was " + was + ")";
     const bool measured = !std::isnan(nearest);
     table.rows.push_back(
         {std::has_single_bit(gauge.causes) ? joined(cause_names(gauge.causes)) : "landing",
@@ -126,14 +127,14 @@ Json Margins::json(const Rules& rules) const {
   return all;
 }
 
-void Margins::draw(Page& page, const Rules& rules, const Rules& games) const {
+void Margins::draw(Page& page, const Rules& rules, const Rules& baseline) const {
   for (std::size_t i = 0; i < kGauges.size(); ++i) {
-    if (!is_stirred(i, rules) && !is_stirred(i, games)) continue;
+    if (!is_notable(i, rules) && !is_notable(i, baseline)) continue;
     const Gauge& gauge = kGauges[i];
     std::vector<Level> levels{
         {std::string(gauge.setting.empty() ? "deadly" : gauge.setting), gauge.threshold(rules)}};
-    if (gauge.threshold(games) != gauge.threshold(rules))
-      levels.push_back({"the game's", gauge.threshold(games)});
+    if (gauge.threshold(baseline) != gauge.threshold(rules))
+      levels.push_back({"the game's", gauge.threshold(baseline)});
     plot(page.body(), gauge.measures, std::array{NamedCurve{"measured", margins_[i].curve}},
          levels);
   }

@@ -8,9 +8,9 @@
 namespace respawn::fuel {
 
 /// Core gives no figures, so they come from the model, which follows the run.
-class Meter {
+class GaugeReader {
  public:
-  Meter(const Rules& rules, Rounding rounding) : model_(rules), rounding_(rounding) {}
+  GaugeReader(const Rules& rules, Rounding rounding) : model_(rules), rounding_(rounding) {}
 
   /// Call it for every frame.
   Readings read(const FrameResult& frame);
@@ -27,14 +27,16 @@ std::string explain(Cause cause, const VehicleState& vehicle, const Readings& re
 /// The same as data, for each of `causes`.
 Json measurements(Causes causes, const Readings& readings, const Rules& rules);
 
+/// The most extreme reading of each death rule in a run.
 class Margins {
  public:
   void add(const FrameResult& frame, const Readings& readings, const Rules& rules, bool plotted);
 
-  /// Unless `all`, only the rules that anything stirred. `games` are the rules before any --set.
-  Table table(const Rules& rules, const Rules& games, bool all) const;
+  /// Unless `all`, only the rules whose measure moved towards the threshold. `baseline` are the
+  /// rules before any --set.
+  Table table(const Rules& rules, const Rules& baseline, bool all) const;
   Json json(const Rules& rules) const;
-  void draw(Page& page, const Rules& rules, const Rules& games) const;
+  void draw(Page& page, const Rules& rules, const Rules& baseline) const;
 
   void serialize(auto& archive) { archive(margins_); }
 
@@ -48,7 +50,7 @@ class Margins {
     void serialize(auto& archive) { archive(nearest, time, deaths, curve); }
   };
 
-  bool is_stirred(std::size_t gauge, const Rules& rules) const;
+  bool is_notable(std::size_t gauge, const Rules& rules) const;
 
   std::array<Margin, kGauges.size()> margins_;
 };

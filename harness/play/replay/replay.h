@@ -10,7 +10,7 @@ struct ReplayOptions {
   TraceOptions trace;
   InvariantSet required;
   Overrides set;
-  Rules games;  ///< The same rule set, or `fixed` for a candidate, without those.
+  Rules baseline;  ///< The same rule set, or `fixed` for a candidate, without `set`.
   bool explain = false;
   bool json = false;
   std::string html;

@@ -20,7 +20,7 @@ std::string summary(const ReplayReport& report, const FuelSystem& system, Invari
   std::string respawns = count_of(report.totals.respawns, "respawn", "respawns");
   if (report.totals.respawns > 0) {
     respawns += fmt::format(" ({}, {})", count_of(report.totals.accidents, "accident", "accidents"),
-                            count_of(report.troubles.loops, "loop", "loops"));
+                            count_of(report.totals.loops, "loop", "loops"));
   }
   std::string text = fmt::format("{} on {}: {}, {}, {}, {} left{}\n", printable(system.name),
                                  system.runs_on(), count_of(outcome.frames, "frame", "frames"),
@@ -30,16 +30,12 @@ std::string summary(const ReplayReport& report, const FuelSystem& system, Invari
     text += describe(kTable[row], outcome.finding(row), required[row]);
   if (outcome.broken().any()) return text;
   return text + "No invariant is broken." +
-         (report.troubles.warnings.empty() ? "\n" : " But see the warning.\n");
+         (report.warnings.empty() ? "\n" : " But see the warning.\n");
 }
 
-Table margins_of(const ReplayReport& report, const FuelSystem& system,
-                 const ReplayOptions& options) {
-  return report.margins.table(system.rules, options.games, !options.set.empty());
-}
-
-Table changes_of(const ReplayReport& report, const FuelSystem& system) {
-  return table_of(std::array{Changed{system.name, report.totals, report.games.value()}});
+Table baseline_table(const ReplayReport& report, const FuelSystem& system) {
+  return comparison_table(
+      std::array{Comparison{system.name, report.totals, report.baseline.value()}});
 }
 
 }  // namespace
@@ -64,14 +60,21 @@ void ReplayReport::add_respawn(const FrameResult& frame, const Readings& reading
                                  std::string(kSources[source])});
 }
 
+void ReplayReport::add_loop(const Accident& loop, Spool& json) const {
+  json.write(totals.loops == 1 ? "\n" : ",\n");
+  json.write(dump({{"t", loop.time},
+                   {"deaths", std::llround(loop.deaths)},
+                   {"position", json_of(loop.position)}}));
+}
+
 std::string ReplayReport::text(const FuelSystem& system, const ReplayOptions& options) const {
   std::string text = totals.respawns > 0 ? first_respawns.to_text() : "";
   if (totals.respawns > kListedRespawns)
     text += fmt::format("and {} more; --json lists all\n",
                         with_commas(totals.respawns - kListedRespawns));
-  if (const Table nearest = margins_of(*this, system, options); nearest.rows.size() > 1)
-    text += (text.empty() ? "" : "\n") + nearest.to_text() + "\n";
-  if (games) text += changes_of(*this, system).to_text() + "\n";
+  const Table nearest = margins.table(system.rules, options.baseline, !options.set.empty());
+  if (nearest.rows.size() > 1) text += (text.empty() ? "" : "\n") + nearest.to_text() + "\n";
+  if (baseline) text += baseline_table(*this, system).to_text() + "\n";
   return text + summary(*this, system, options.required);
 }
 
@@ -87,14 +90,11 @@ void ReplayReport::print_json(const FuelSystem& system, const ReplayOptions& opt
             {"set", options.set.json()}};
   for (const std::size_t row : broken_in_order(outcome)) {
     const Finding& finding = outcome.finding(row);
-    rest["violations"].push_back({{"invariant", kTable[row].name},
-                                  {"t", finding.time.value_or(0)},
-                                  {"line", finding.line},
-                                  {"required", options.required.test(row)},
-                                  {"expected", finding.expected},
-                                  {"happened", finding.happened}});
+    Json& violation = rest["violations"].emplace_back(violation_json(row, finding));
+    violation.update({{"line", finding.line}, {"required", options.required.test(row)}});
   }
-  if (games) rest["game_values"] = games->json();
+  if (baseline) rest["game_values"] = baseline->json();
+  // The two long lists come straight from disk, so `rest` follows them without its opening brace.
   fmt::print(R"({{"rules":{},"simd":{},"respawns":[)", dump(system.name), dump(system.simd));
   spools.respawns.copy_to(stdout);
   fmt::print("],\n\"loops\":[");
@@ -106,7 +106,7 @@ void ReplayReport::write_page(const FuelSystem& system, const ReplayOptions& opt
                               std::span<const Region> regions) const {
   Page page("respawnlab replay " + options.file + options.set.words());
   page.code(summary(*this, system, options.required));
-  if (games) page.table(changes_of(*this, system));
+  if (baseline) page.table(baseline_table(*this, system));
   page.table(Report{invariants(), system.judged(), {{system.name, outcome, options.required}}, true}
                  .table());
   page.heading("List size");
@@ -118,8 +118,8 @@ void ReplayReport::write_page(const FuelSystem& system, const ReplayOptions& opt
     page.table(first_respawns);
   }
   page.heading("How near each rule came to killing");
-  page.table(margins.table(system.rules, options.games, true));
-  margins.draw(page, system.rules, options.games);
+  page.table(margins.table(system.rules, options.baseline, true));
+  margins.draw(page, system.rules, options.baseline);
   page.write(options.html);
 }
 

@@ -1,7 +1,8 @@
 #pragma once
+#include "harness/io/output.h"
+#include "harness/play/replay/loop_detector.h"
 #include "harness/play/replay/margins.h"
 #include "harness/play/replay/replay.h"
-#include "harness/play/replay/troubles.h"
 
 namespace respawn::fuel {
 
@@ -21,14 +22,15 @@ struct ReplayReport {
   Outcome outcome;
   Totals totals;
   Margins margins;
-  Troubles::Found troubles;
+  std::vector<std::string> warnings;
   Table first_respawns{{{"t", "causes", "cutscenes", "respawn", "source"}}};
   float shortest_frame = kInfinity;  ///< In seconds.
-  std::optional<AtGamesValues> games;
+  std::optional<Baseline> baseline;
 
-  /// After `totals` has counted the frame.
+  /// Call each once `totals` has counted it.
   void add_respawn(const FrameResult& frame, const Readings& readings, const Rules& rules,
                    Spool* json);
+  void add_loop(const Accident& loop, Spool& json) const;
 
   std::string text(const FuelSystem& system, const ReplayOptions& options) const;
   void print_json(const FuelSystem& system, const ReplayOptions& options, Spools& spools) const;
@@ -36,7 +38,7 @@ struct ReplayReport {
                   std::span<const Region> regions) const;
 
   void serialize(auto& archive) {
-    archive(sketch, outcome, totals, margins, troubles, first_respawns, shortest_frame);
+    archive(sketch, outcome, totals, margins, warnings, first_respawns, shortest_frame);
   }
 };
 

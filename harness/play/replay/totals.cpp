@@ -1,20 +1,37 @@
 #include "harness/play/replay/totals.h"
 
+#include "harness/io/output.h"
+#include "harness/report/verdicts.h"
+
 namespace respawn::fuel {
 
-void Moves::compare(vec3 from, vec3 to, double time, std::size_t vehicle) {
+Json violation_json(std::size_t row, const Finding& finding) {
+  Json keys{{"invariant", kTable[row].name}, {"t", 0.0}};
+  keys.update(to_json(finding));
+  return keys;
+}
+
+void warn_of_sparse_frames(double seconds, const Tuning& tuning, std::string_view advice) {
+  if (seconds <= 1.01 * tuning.save_interval) return;
+  warn(
+      fmt::format("save_interval is {} s, but a frame has at most one tick, and this has a frame "
+                  "every {:g} s{}",
+                  tuning.save_interval, seconds, advice));
+}
+
+void MovedRespawns::compare(vec3 from, vec3 to, double time, std::size_t vehicle) {
   if (same_place(from, to)) return;
   const double metres = std::fmin(distance_between(from, to), kInfinity);  // a NaN has no order
   distances.add(metres);
   merge_first(longest, {{metres, time, vehicle, from, to}}, kListed);
 }
 
-void Moves::merge(const Moves& other) {
+void MovedRespawns::merge(const MovedRespawns& other) {
   distances.merge(other.distances);
   merge_first(longest, other.longest, kListed);
 }
 
-Json Moves::longest_json() const {
+Json MovedRespawns::longest_json() const {
   Json all = Json::array();
   for (const auto& [metres, time, vehicle, from, to] : longest) {
     all.push_back({{"t", time},
@@ -26,19 +43,12 @@ Json Moves::longest_json() const {
   return all;
 }
 
-void Totals::add(const FrameResult& frame) {
-  const bool was_dying = std::exchange(dying, dies(frame));
-  if (!frame.respawn) return;
-  ++respawns;
-  accidents += dying && !was_dying ? 1U : 0U;
-  for (std::size_t bit = 0; bit < deaths.size(); ++bit)
-    deaths[bit] += (frame.death.causes >> bit) & 1U;
-}
-
 void Totals::merge(const Totals& other) {
   saves += other.saves;
   respawns += other.respawns;
   accidents += other.accidents;
+  loops += other.loops;
+  deadly_respawns += other.deadly_respawns;
   std::ranges::transform(deaths, other.deaths, deaths.begin(), std::plus());
 }
 
@@ -50,7 +60,7 @@ Json Totals::deaths_json() const {
   return all;
 }
 
-Json AtGamesValues::json() const {
+Json Baseline::json() const {
   return {{"saves", totals.saves},
           {"respawns", totals.respawns},
           {"accidents", totals.accidents},
@@ -59,50 +69,37 @@ Json AtGamesValues::json() const {
           {"moved_most", moves.longest_json()}};
 }
 
-Table table_of(std::span<const Changed> changes) {
+Table comparison_table(std::span<const Comparison> comparisons) {
   Table table{{{"the game's values -> yours"}}};
-  for (const Changed& changed : changes) table.rows[0].push_back(changed.name);
-  const auto add_row = [&](const std::string& label, const auto& count, bool even_if_none = true) {
-    std::vector<std::string> cells{label};
-    for (const Changed& changed : changes) {
-      const std::uint64_t before = std::invoke(count, changed.before.totals);
-      const std::uint64_t now = std::invoke(count, changed.now);
-      even_if_none = even_if_none || before + now > 0;
+  for (const Comparison& one : comparisons) table.rows[0].push_back(one.name);
+  const auto add_row = [&](const std::string& label, const auto& count) {
+    std::vector<std::string>& cells = table.rows.emplace_back(1, label);
+    for (const Comparison& one : comparisons) {
+      const std::uint64_t before = std::invoke(count, one.before.totals);
+      const std::uint64_t now = std::invoke(count, one.now);
       cells.push_back(with_commas(before) +
                       (now == before ? ", the same" : " -> " + with_commas(now)));
     }
-    if (even_if_none) table.rows.push_back(cells);
   };
   add_row("saves", &Totals::saves);
   add_row("accidents", &Totals::accidents);
   add_row("deaths", &Totals::respawns);
   for (std::size_t bit = 0; bit < kCauseNames.size(); ++bit) {
-    add_row(
-        fmt::format("  {}", kCauseNames[bit]),
-        [bit](const Totals& totals) { return totals.deaths[bit]; }, false);
+    const auto deaths = [&](const Totals& totals) { return totals.deaths[bit]; };
+    const auto has_any = [&](const Comparison& one) {
+      return deaths(one.now) + deaths(one.before.totals) > 0;
+    };
+    if (std::ranges::any_of(comparisons, has_any))
+      add_row(fmt::format("  {}", kCauseNames[bit]), deaths);
   }
   std::vector<std::string>& moved = table.rows.emplace_back(1, "respawns moved");
-  for (const Changed& changed : changes) {
-    const Distances& distances = changed.before.moves.distances;
+  for (const Comparison& one : comparisons) {
+    const DistanceHistogram& distances = one.before.moves.distances;
     moved.push_back(
         with_commas(distances.count()) +
         (distances.count() > 0 ? fmt::format(", by up to {} m", distances.longest) : ""));
   }
   return table;
-}
-
-void list_longest(Table& table, const std::string& name, const Moves& moves) {
-  constexpr std::size_t kShown = 3;
-  for (std::size_t shown = 0; const auto& [metres, time, vehicle, from, to] : moves.longest) {
-    if (table.rows.empty())
-      table.rows.push_back({"moved most", "by", "vehicle", "t", "from", "to"});
-    if (shown++ == kShown) return;
-    const auto place = [](vec3 at) {
-      return fmt::format("({:.1f}, {:.1f}, {:.1f})", at.x, at.y, at.z);
-    };
-    table.rows.push_back({name, fmt::format("{:.0f} m", metres), std::to_string(vehicle),
-                          time_digits(time), place(from), place(to)});
-  }
 }
 
 }  // namespace respawn::fuel

@@ -1,4 +1,4 @@
-// What replay and soak count of a run, and how two runs of the same frames differ.
+// What replay and soak both report of a run, and how two runs of the same frames differ.
 #pragma once
 #include <numeric>
 #include <set>
@@ -10,6 +10,12 @@ namespace respawn::fuel {
 
 inline Json json_of(vec3 v) { return {v.x, v.y, v.z}; }
 
+/// to_json(finding), with the invariant's name, and with a `t` even if the finding has no time.
+Json violation_json(std::size_t row, const Finding& finding);
+
+/// If frames that many seconds apart cannot give a tick at each save interval.
+void warn_of_sparse_frames(double seconds, const Tuning& tuning, std::string_view advice = "");
+
 /// Keeps the `most` least of both.
 template <class T>
 void merge_first(std::set<T>& first, const std::set<T>& more, std::size_t most) {
@@ -18,19 +24,21 @@ void merge_first(std::set<T>& first, const std::set<T>& more, std::size_t most) 
 }
 
 /// Whole metres, so that sums do not depend on the order in which threads finish.
-struct Distances {
+struct DistanceHistogram {
   static constexpr std::size_t kBins = 256;
+  static constexpr double kMaxMetres = 1e9;
 
   std::array<std::uint64_t, kBins> bins{};  ///< The last holds everything longer.
   std::uint64_t longest = 0;
 
   void add(double metres) {
-    const auto whole = static_cast<std::uint64_t>(metres < 1e9 ? std::round(metres) : 1e9);
+    // A NaN counts as the longest too.
+    const auto whole = static_cast<std::uint64_t>(std::fmin(std::round(metres), kMaxMetres));
     ++bins[std::min<std::size_t>(whole, kBins - 1)];
     longest = std::max(longest, whole);
   }
 
-  void merge(const Distances& other) {
+  void merge(const DistanceHistogram& other) {
     std::ranges::transform(bins, other.bins, bins.begin(), std::plus());
     longest = std::max(longest, other.longest);
   }
@@ -53,7 +61,7 @@ struct Distances {
 };
 
 /// The respawns that are elsewhere than another run's of the same frame.
-struct Moves {
+struct MovedRespawns {
   static constexpr std::size_t kListed = 10;
 
   struct Move {
@@ -63,17 +71,18 @@ struct Moves {
     vec3 from;
     vec3 to;
 
+    /// The longest comes first.
     bool operator<(const Move& other) const {
       return std::tie(other.metres, time, vehicle) < std::tie(metres, other.time, other.vehicle);
     }
     void serialize(auto& archive) { archive(metres, time, vehicle, from, to); }
   };
 
-  Distances distances;
+  DistanceHistogram distances;
   std::set<Move> longest;
 
   void compare(vec3 from, vec3 to, double time, std::size_t vehicle = 0);
-  void merge(const Moves& other);
+  void merge(const MovedRespawns& other);
   Json longest_json() const;
   void serialize(auto& archive) { archive(distances, longest); }
 };
@@ -81,38 +90,35 @@ struct Moves {
 struct Totals {
   std::uint64_t saves = 0;
   std::uint64_t respawns = 0;
-  std::uint64_t accidents = 0;  ///< Runs of deaths with no frame survived between them.
+  std::uint64_t accidents = 0;
+  std::uint64_t loops = 0;
+  std::uint64_t deadly_respawns = 0;  ///< Of a soak: in water or out of area, so they die again.
   std::array<std::uint64_t, kCauseNames.size()> deaths{};
-  bool dying = false;  ///< In the latest frame.
 
-  /// Counts all but the saves. Call it for every frame.
-  void add(const FrameResult& frame);
   void merge(const Totals& other);
   Json deaths_json() const;
-  void serialize(auto& archive) { archive(saves, respawns, accidents, deaths); }
+  void serialize(auto& archive) {
+    archive(saves, respawns, accidents, loops, deadly_respawns, deaths);
+  }
 };
 
-inline bool dies(const FrameResult& frame) { return plays_cutscene(frame.death.causes); }
-
 /// The same frames with the game's own values, and the respawns that a user's have moved.
-struct AtGamesValues {
+struct Baseline {
   Totals totals;
-  Moves moves;
+  MovedRespawns moves;
 
   Json json() const;
   void serialize(auto& archive) { archive(totals, moves); }
 };
 
-struct Changed {
+/// One subject's totals with --set, and without.
+struct Comparison {
   std::string name;
   const Totals& now;
-  const AtGamesValues& before;
+  const Baseline& before;
 };
 
-/// A column for each.
-Table table_of(std::span<const Changed> changes);
-
-/// The first few of each, in one table with a header.
-void list_longest(Table& table, const std::string& name, const Moves& moves);
+/// What --set changed, with a column for each subject.
+Table comparison_table(std::span<const Comparison> comparisons);
 
 }  // namespace respawn::fuel

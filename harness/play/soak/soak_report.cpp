@@ -1,8 +1,8 @@
 #include "harness/play/soak/journey.h"
 #include "harness/play/soak/soak.h"
+#include "harness/report/verdicts.h"
 
 namespace respawn::fuel {
-
 namespace {
 
 double seconds_of(const Tally& tally) {
@@ -13,12 +13,12 @@ double saves_a_second(const Tally& tally) {
   return tally.frames == 0 ? 0 : static_cast<double>(tally.totals.saves) / seconds_of(tally);
 }
 
-std::string spread(const Distances& distances) {
+std::string spread(const DistanceHistogram& distances) {
   if (distances.count() == 0) return "-";
   return fmt::format("{} / {} m", distances.percentile(0.5), distances.longest);
 }
 
-Json to_json(const Distances& distances) {
+Json to_json(const DistanceHistogram& distances) {
   return {{"median", distances.percentile(0.5)},
           {"p99", distances.percentile(0.99)},
           {"max", distances.longest}};
@@ -31,7 +31,7 @@ std::string moved(const Tally& tally) {
                      100 * static_cast<double>(count) / respawns);
 }
 
-Table comparison(std::span<const SoakResult> results) {
+Table results_table(std::span<const SoakResult> results) {
   Table table{{{""}}};
   for (const SoakResult& result : results) table.rows[0].push_back(result.name);
   const auto row = [&](std::string_view label, const auto& cell) {
@@ -47,7 +47,7 @@ Table comparison(std::span<const SoakResult> results) {
                             : fmt::format("{:.1f} hours", t.first_overflows.begin()->time / 3600);
   });
   row("accidents", [](const Tally& t) { return with_commas(t.totals.accidents); });
-  row("  loops", [](const Tally& t) { return with_commas(t.loops); });
+  row("  loops", [](const Tally& t) { return with_commas(t.totals.loops); });
   row("respawns", [](const Tally& t) { return with_commas(t.respawns.count()); });
   for (std::size_t bit = 0; bit < kCauseNames.size(); ++bit) {
     const auto has_it = [&](const Tally& t) { return t.totals.deaths[bit] > 0; };
@@ -56,7 +56,8 @@ Table comparison(std::span<const SoakResult> results) {
         [&](const Tally& t) { return with_commas(t.totals.deaths[bit]); });
   }
   row("  distance, median / max", [](const Tally& t) { return spread(t.respawns); });
-  row("  in water or out of area", [](const Tally& t) { return with_commas(t.deadly_respawns); });
+  row("  in water or out of area",
+      [](const Tally& t) { return with_commas(t.totals.deadly_respawns); });
   row("  moved from the original's", moved);
   row("  moved by, median / max", [](const Tally& t) { return spread(t.moved.distances); });
   for (std::size_t i = 0; i < kTable.size(); ++i) {
@@ -70,19 +71,33 @@ Table comparison(std::span<const SoakResult> results) {
   return table;
 }
 
-/// The respawns that moved most, and what --set changed.
+void add_longest_moves(Table& table, const std::string& name, const MovedRespawns& moves) {
+  constexpr std::size_t kShown = 3;
+  const auto place = [](vec3 at) {
+    return fmt::format("({:.1f}, {:.1f}, {:.1f})", at.x, at.y, at.z);
+  };
+  std::size_t shown = 0;
+  for (const auto& [metres, time, vehicle, from, to] : moves.longest) {
+    if (shown == kShown) return;
+    ++shown;
+    table.rows.push_back({name, fmt::format("{:.0f} m", metres), std::to_string(vehicle),
+                          time_digits(time), place(from), place(to)});
+  }
+}
+
+/// The respawns that moved most, and what --set one.
 std::vector<Table> details(const SoakReport& report) {
-  Table longest;
-  std::vector<Changed> changes;
+  Table longest{{{"moved most", "by", "vehicle", "t", "from", "to"}}};
+  std::vector<Comparison> comparisons;
   for (const auto& [name, tally] : report.results) {
-    list_longest(longest, name + ", from original", tally.moved);
-    changes.push_back({name, tally.totals, tally.games});
+    add_longest_moves(longest, name + ", from original", tally.moved);
+    comparisons.push_back({name, tally.totals, tally.baseline});
   }
   for (const auto& [name, tally] : report.results)
-    list_longest(longest, name + ", by --set", tally.games.moves);
+    add_longest_moves(longest, name + ", by --set", tally.baseline.moves);
   std::vector<Table> tables;
-  if (!report.options.set.empty()) tables.push_back(table_of(changes));
-  if (!longest.rows.empty()) tables.push_back(longest);
+  if (!report.options.set.empty()) tables.push_back(comparison_table(comparisons));
+  if (longest.rows.size() > 1) tables.push_back(longest);
   return tables;
 }
 
@@ -91,9 +106,10 @@ std::string breaks_of(std::span<const SoakResult> results) {
   for (const auto& [name, tally] : results) {
     if (tally.violations.empty()) text += printable(name) + " breaks no invariant.\n";
     for (const auto& [row, incident] : tally.violations) {
-      text += fmt::format("{} breaks {} on vehicle {} after {}: {}\n", printable(name),
-                          kTable[row].name, incident.vehicle, describe_time(incident.time),
-                          incident.what);
+      Finding finding = incident.event;
+      finding.time.reset();  // or describe() would name a line, which a journey does not have
+      text += fmt::format("{}, on vehicle {} after {}: {}", printable(name), incident.vehicle,
+                          describe_time(incident.time), describe(kTable[row], finding, true));
     }
   }
   return text;
@@ -112,22 +128,20 @@ std::string summary(const SoakReport& report) {
 Json to_json(const SoakResult& result, bool with_set) {
   const Tally& tally = result.tally;
   Json loops = Json::array();
-  for (const auto& [incident, deaths, position] : tally.first_loops) {
-    loops.push_back({{"t", incident.time},
-                     {"vehicle", incident.vehicle},
-                     {"deaths", std::isfinite(deaths) ? Json(std::llround(deaths)) : Json()},
-                     {"position", json_of(position)}});
+  for (const auto& [time, vehicle, loop] : tally.first_loops) {
+    loops.push_back(
+        {{"t", time},
+         {"vehicle", vehicle},
+         {"deaths", std::isfinite(loop.deaths) ? Json(std::llround(loop.deaths)) : Json()},
+         {"position", json_of(loop.position)}});
   }
   Json overflows = Json::array();
-  for (const Incident& incident : tally.first_overflows) {
-    overflows.push_back({{"t", incident.time}, {"vehicle", incident.vehicle}});
-  }
+  for (const auto& [time, vehicle, finding] : tally.first_overflows)
+    overflows.push_back({{"t", time}, {"vehicle", vehicle}});
   Json violations = Json::array();
   for (const auto& [row, incident] : tally.violations) {
-    violations.push_back({{"invariant", kTable[row].name},
-                          {"t", incident.time},
-                          {"vehicle", incident.vehicle},
-                          {"happened", incident.what}});
+    violations.push_back(violation_json(row, incident.event));
+    violations.back()["vehicle"] = incident.vehicle;
   }
   Json all{{"name", result.name},
            {"vehicle_hours", seconds_of(tally) / 3600},
@@ -138,23 +152,23 @@ Json to_json(const SoakResult& result, bool with_set) {
            {"first_overflows", overflows},
            {"deaths", tally.totals.deaths_json()},
            {"accidents", tally.totals.accidents},
-           {"loop_count", tally.loops},
+           {"loop_count", tally.totals.loops},
            {"loops", loops},
            {"respawns", tally.respawns.count()},
            {"respawn_distance", to_json(tally.respawns)},
-           {"respawn_loops", tally.deadly_respawns},
+           {"respawn_loops", tally.totals.deadly_respawns},
            {"respawns_moved", tally.moved.distances.count()},
            {"moved_distance", to_json(tally.moved.distances)},
            {"moved_most", tally.moved.longest_json()},
            {"violations", violations}};
-  if (with_set) all["game_values"] = tally.games.json();
+  if (with_set) all["game_values"] = tally.baseline.json();
   return all;
 }
 
 }  // namespace
 
 std::string SoakReport::text() const {
-  std::string text = fmt::format("{}\n\n{}\n", summary(*this), comparison(results).to_text());
+  std::string text = fmt::format("{}\n\n{}\n", summary(*this), results_table(results).to_text());
   for (const Table& table : details(*this)) text += table.to_text() + "\n";
   return text + breaks_of(results);
 }
@@ -162,11 +176,12 @@ std::string SoakReport::text() const {
 std::vector<std::string> SoakReport::warnings() const {
   std::vector<std::string> all;
   for (const auto& [name, tally] : results) {
-    if (tally.loops == 0) continue;
-    const Incident& first = tally.first_loops.begin()->incident;
-    all.push_back(fmt::format("{} has {}. The first is vehicle {}'s, after {}: {}", printable(name),
-                              count_of(tally.loops, "loop", "loops"), first.vehicle,
-                              describe_time(first.time), first.what));
+    if (tally.totals.loops == 0) continue;
+    const Incident<Accident>& first = *tally.first_loops.begin();
+    all.push_back(fmt::format("{} has {}. The first is vehicle {}'s, after {}: it {}",
+                              printable(name), count_of(tally.totals.loops, "loop", "loops"),
+                              first.vehicle, describe_time(first.time),
+                              first.event.unsafe_respawn));
   }
   return all;
 }
@@ -191,7 +206,7 @@ void SoakReport::add_to(Page& page) const {
   }
   plot(page.body(), "entries", curves);
   page.heading("The same journeys under each rule set");
-  page.table(comparison(results));
+  page.table(results_table(results));
   for (const Table& table : details(*this)) page.table(table);
   page.code(breaks_of(results));
   if (const std::optional<Sketch>& sketch = results.back().tally.sketch) {
