@@ -85,7 +85,7 @@ void add_longest_moves(Table& table, const std::string& name, const MovedRespawn
   }
 }
 
-/// The respawns that moved most, and what --set one.
+/// The respawns that moved most, and what --set changed.
 std::vector<Table> details(const SoakReport& report) {
   Table longest{{{"moved most", "by", "vehicle", "t", "from", "to"}}};
   std::vector<Comparison> comparisons;

@@ -1,5 +1,4 @@
-#include "harness/play/trace/trace_advice.h"
-
+// Guesses the option that would settle a trace that is refused.
 #include <cmath>
 #include <glm/geometric.hpp>
 #include <glm/vec3.hpp>
@@ -7,6 +6,7 @@
 #include <set>
 
 #include "harness/io/output.h"
+#include "harness/play/trace/trace_layout.h"
 
 namespace respawn::fuel {
 namespace {

@@ -1,6 +1,5 @@
-#include "harness/play/trace/trace_header.h"
-
-#include "harness/play/trace/column_names.h"
+// Finds the header among titles, comments and rows of units.
+#include "harness/play/trace/trace_layout.h"
 
 namespace respawn::fuel {
 namespace {

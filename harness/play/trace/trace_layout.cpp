@@ -5,8 +5,6 @@
 #include <set>
 #include <utility>
 
-#include "harness/play/trace/trace_advice.h"
-
 namespace respawn::fuel {
 namespace {
 

@@ -1,8 +1,32 @@
+// Which column of a trace holds what, as its first rows and the options tell.
 #pragma once
+#include <span>
+
+#include "harness/io/csv.h"
 #include "harness/play/trace/column_names.h"
-#include "harness/play/trace/trace_header.h"
 
 namespace respawn::fuel {
+
+/// The top of a trace, as far as it can be told without knowing what a column holds.
+struct TraceHeader {
+  std::vector<std::string> names;  ///< Empty if the file has none.
+  std::vector<std::string> units;  ///< From a row of their own.
+  std::size_t line = 0;            ///< Of the names, or else of the first data.
+  std::size_t first_data_line = 0;
+  bool has_preamble = false;
+  std::vector<CsvReader::Row> data;  ///< The first rows.
+
+  std::string name_of(std::size_t column) const {
+    return column < names.size() ? names[column] : fmt::format("column {}", column + 1);
+  }
+
+  /// What an option calls that column.
+  std::string word_for(std::size_t column) const;
+};
+
+/// Consumes no row. A row with some of the `wanted` names is likely to be the header.
+TraceHeader find_header(CsvReader& csv, const std::string& file,
+                        std::span<const std::string> wanted);
 
 struct TraceOptions {
   std::string columns;  ///< "t=Time,x=2,z=-Down,velocity=none"
@@ -45,7 +69,6 @@ enum class Coordinates : std::uint8_t { kPlain, kDegrees, kProjected };
 /// The last two count from the first row.
 enum class TimeFormat : std::uint8_t { kPlain, kSinceEpoch, kDates };
 
-/// Which column of a file holds what.
 struct TraceLayout {
   TraceHeader header;
   std::vector<TraceColumn> columns;
@@ -77,5 +100,24 @@ struct TraceLayout {
 /// Reads the layout from the first rows, without consuming them. Where they are ambiguous it throws
 /// an InputError that names the option that settles it.
 TraceLayout find_layout(CsvReader& csv, const std::string& file, const TraceOptions& options);
+
+// What follows guesses from the rows. A guess goes into a refusal, and never silently into a
+// result.
+
+/// For a file whose position was not recognised. It names columns only where the file shows which.
+std::string advice_on_columns(const CsvReader& csv, const TraceLayout& layout);
+
+/// For a file whose rows are all longer than its header.
+std::string advice_on_extra_fields(const TraceHeader& header);
+
+/// For a timer that has restarted between these two rows.
+std::string advice_on_restart(const CsvReader& csv, const TraceLayout& layout,
+                              const CsvReader::Row& before, const CsvReader::Row& after);
+
+/// Such as "--select lap=2", for a shell.
+std::string select_option(const TraceHeader& header, std::size_t column, std::string_view value);
+
+/// The column that splits the first rows into separate paths, or else one named like a vehicle.
+std::optional<VehicleColumn> find_vehicle_column(const CsvReader& csv, const TraceLayout& layout);
 
 }  // namespace respawn::fuel

@@ -6,8 +6,6 @@
 #include <charconv>
 #include <set>
 
-#include "harness/play/trace/trace_advice.h"
-
 namespace respawn::fuel {
 namespace {
 
