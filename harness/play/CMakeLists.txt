@@ -10,3 +10,7 @@ harness_library(roads SOURCES soak/road*.cpp soak/journey.cpp
 harness_library(soak SOURCES soak/soak*.cpp USES harness_roads harness_replay Threads::Threads)
 respawnlab_fuzzed(harness_trace)
 respawnlab_fuzzed(harness_roads)
+# -O3 would lengthen a user's first build, and makes these no faster.
+foreach(library harness_trace harness_replay harness_roads harness_soak)
+  target_compile_options(${library} PRIVATE $<$<CONFIG:Release>:-O2>)
+endforeach()
