@@ -19,6 +19,16 @@ class Soak(CommandTest):
         self.assertGreater(epsilon["respawns_moved"], fixed["respawns_moved"])
         self.assertLess((self.folder / "soak.html").stat().st_size, 5e6)
 
+    def test_a_break_says_what_was_expected_and_what_happened(self):
+        soak = ("soak", "--fleet", 1, "--hours", 1)
+        text = self.command(*soak).stdout
+        violations = self.json(*soak)["subjects"][0]["violations"]
+        self.assertNotEqual(violations, [])
+        for each in violations:
+            self.assertIn(f"original, on vehicle 0 after {each['t']:g} s", text)
+            self.assertIn(f"{each['invariant']} is broken\n    expected: {each['expected']}\n"
+                          f"    happened: {each['happened']}\n", text)
+
     def test_other_numbers_are_set_beside_the_games(self):
         table = ("--vehicles", CORPUS / "files/vehicles.csv", "--vehicle", "bike")
         soak = ("soak", "--fleet", 2, "--hours", 2, *table)

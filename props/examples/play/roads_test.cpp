@@ -76,6 +76,20 @@ TEST(Roads, MeetUnlessOneIsOverThreeMetresHigher) {
   }
 }
 
+TEST(Roads, ThatAllShareAPointAreJoinedWithoutComparingEachPair) {
+  constexpr std::size_t kRoads = 200'000;
+  const RoadMap map(std::vector<Road>(kRoads, {{0, NAN, 0}, {100, NAN, 0}}));
+  EXPECT_EQ(map.junctions().size(), 2U);
+  EXPECT_EQ(map.length(), 100);
+}
+
+TEST(Roads, ThatMeetTwoJunctionsTakeTheSameOneInEitherOrder) {
+  const Road west{{0, NAN, 0}, {-50, NAN, 0}}, east{{0.8, NAN, 0}, {50, NAN, 0}};
+  const Road between{{0, NAN, 90}, {0.4, NAN, 0}, {0, NAN, -90}};
+  EXPECT_EQ(RoadMap({west, east, between}).junctions()[0].neighbours.size(), 3U);
+  EXPECT_EQ(RoadMap({east, west, between}).junctions()[2].neighbours.size(), 3U);
+}
+
 TEST(Journey, ReachesEveryJoinedRoadWithoutTeleporting) {
   const RoadMap map = sample_map();
   Journey journey(map, 1);

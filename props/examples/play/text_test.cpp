@@ -1,3 +1,4 @@
+#include "harness/io/units.h"
 #include "props/examples/play/trace_reading.h"
 #include "props/refusal.h"
 
@@ -15,6 +16,17 @@ TEST(Lines, ComeWholeFromUtf16WhereverAReadEnds) {
   EXPECT_TRUE(
       refuses([] { const Read read(utf16(kClean, false, true) + "0"); }, "half a character"));
   EXPECT_TRUE(refuses([] { const Read read("PK\x03\x04"); }, "a spreadsheet"));
+}
+
+TEST(Units, HaveNoNameTwiceWithinAQuantity) {
+  for (const Unit& unit : kUnits) {
+    for (const std::string_view name : unit.names) {
+      if (name.empty()) continue;
+      EXPECT_EQ(unit_factor(unit.quantity, name), unit.factor) << name;
+    }
+  }
+  EXPECT_EQ(unit_factor(Quantity::kTime, "m"), std::nullopt) << "it is never minutes";
+  EXPECT_EQ(unit_factor(Quantity::kTime, ""), std::nullopt);
 }
 
 TEST(Text, IsPrintedWithNothingThatDrivesATerminal) {

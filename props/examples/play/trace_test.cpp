@@ -110,6 +110,8 @@ TEST(Trace, CountsClockAndEpochTimesFromTheFirstRow) {
       Read("t, x, y, z\n2020-01-01 12:00:00, 0, 0, 0\n2020-01-01 12:00:01, 9, 0, 0\n").times[1], 1);
   EXPECT_EQ(Read(seconds).times[1], 1700000500);
   EXPECT_EQ(Read(seconds, {.time_unit = "ms"}).times[1], 1700000.5);
+  EXPECT_EQ(Read("t (hours),x,y,z\n0,0,0,0\n2,9,0,0\n").times[1], 7200);
+  EXPECT_EQ(Read("t,x,y,z\n0,0,0,0\n2,9,0,0\n", {.time_unit = "min"}).times[1], 120);
   EXPECT_EQ(Read("t (s),x,y,z\n0,0,0,0\n2,9,0,0\n", {.time_unit = "ms"}).times[1], 2);
 }
 
