@@ -49,7 +49,7 @@ class PointIndex {
   std::size_t kdtree_get_point_count() const { return points_.size(); }
   double kdtree_get_pt(std::size_t point, std::size_t axis) const {
     const double coordinate = points_[point][static_cast<int>(axis)];
-    return std::isnan(coordinate) ? kNoHeight : coordinate;
+    return std::isnan(coordinate) ? no_height_ : coordinate;
   }
   static bool kdtree_get_bbox(auto& /*box*/) { return false; }
 
@@ -60,13 +60,16 @@ class PointIndex {
     dvec3 from, to;
   };
 
-  /// The tree's height for a point that has none, and so meets roads at any height.
-  static constexpr double kNoHeight = 1e15;
+  static double above_all(std::span<const dvec3> points) {
+    double highest = 0;
+    for (const dvec3 point : points) highest = std::fmax(highest, point.y);
+    return highest + 1;
+  }
 
   /// The margins are a little wide, so that rounding loses no point.
-  static bool may_meet(const Tree::BoundingBox& box, const Line& line) {
+  bool may_meet(const Tree::BoundingBox& box, const Line& line) const {
     const auto& [from, to] = line;
-    const bool has_heights = !std::isnan(from.y + to.y) && box[1].high < kNoHeight;
+    const bool has_heights = !std::isnan(from.y + to.y) && box[1].high < no_height_;
     if (has_heights && (box[1].low > std::max(from.y, to.y) + kBridgeHeight + 1 ||
                         box[1].high < std::min(from.y, to.y) - kBridgeHeight - 1))
       return false;
@@ -83,8 +86,8 @@ class PointIndex {
 
   // nanoflann searches only round a point. A circle round a long road can hold nearly every point,
   // which would make joining the roads quadratic, so this walks the tree along the line.
-  static void walk(const Tree::Node& node, const Tree::BoundingBox& box,
-                   std::span<const std::uint32_t> order, const Line& line, const auto& visit) {
+  void walk(const Tree::Node& node, const Tree::BoundingBox& box,
+            std::span<const std::uint32_t> order, const Line& line, const auto& visit) const {
     if (!may_meet(box, line)) return;
     if (node.child1 == nullptr) {
       for (auto i = node.node_type.lr.left; i < node.node_type.lr.right; ++i) visit(order[i]);
@@ -100,6 +103,9 @@ class PointIndex {
   }
 
   std::span<const dvec3> points_;
+  // The tree's height for a point that has none, and so meets roads at any height. It is near the
+  // others, since a wide empty gap would draw cuts that separate nothing.
+  double no_height_ = above_all(points_);
   Tree tree_{3, *this};
 };
 
