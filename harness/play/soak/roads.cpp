@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <glm/common.hpp>
 #include <glm/geometric.hpp>
 #include <glm/vec2.hpp>
 #include <nanoflann.hpp>
@@ -38,10 +39,17 @@ class PointIndex {
   /// Visits the number of each point that meets the line, and of a few others.
   void for_each_near(dvec3 from, dvec3 to, const auto& visit) const {
     if (points_.empty()) return;
+    // The margins are a little wide, so that rounding loses no point.
+    const dvec3 margin(kNearDistance, kBridgeHeight + 1, kNearDistance);
+    Line line{from, to, glm::min(from, to) - margin, glm::max(from, to) + margin};
+    if (std::isnan(from.y + to.y)) {
+      line.low.y = -INFINITY;
+      line.high.y = INFINITY;
+    }
 #if NANOFLANN_VERSION >= 0x150
-    walk(*tree_.root_node_, tree_.root_bbox_, tree_.vAcc_, {from, to}, visit);
+    walk(*tree_.root_node_, tree_.root_bbox_, tree_.vAcc_, line, visit);
 #else
-    walk(*tree_.root_node, tree_.root_bbox, tree_.vAcc, {from, to}, visit);
+    walk(*tree_.root_node, tree_.root_bbox, tree_.vAcc, line, visit);
 #endif
   }
 
@@ -58,7 +66,11 @@ class PointIndex {
   using Tree = nanoflann::KDTreeSingleIndexAdaptor<Metric, PointIndex, 3>;
   struct Line {
     dvec3 from, to;
+    dvec3 low, high;  ///< The box that holds whatever may meet it.
   };
+
+  static constexpr std::size_t kPointsALeaf = 24;
+  static constexpr double kNearDistance = 1.01 * kJoinDistance;
 
   static double above_all(std::span<const dvec3> points) {
     double highest = 0;
@@ -66,29 +78,25 @@ class PointIndex {
     return highest + 1;
   }
 
-  /// The margins are a little wide, so that rounding loses no point.
   bool may_meet(const Tree::BoundingBox& box, const Line& line) const {
-    const auto& [from, to] = line;
-    const bool has_heights = !std::isnan(from.y + to.y) && box[1].high < no_height_;
-    if (has_heights && (box[1].low > std::max(from.y, to.y) + kBridgeHeight + 1 ||
-                        box[1].high < std::min(from.y, to.y) - kBridgeHeight - 1))
+    const auto& [x, y, z] = box;
+    if (x.high < line.low.x || x.low > line.high.x || z.high < line.low.z || z.low > line.high.z)
       return false;
-    const glm::dvec2 low(box[0].low, box[2].low), high(box[0].high, box[2].high);
-    const glm::dvec2 half = (high - low) / 2.0 + 1.01 * kJoinDistance;
-    const glm::dvec2 reach = glm::dvec2(to.x - from.x, to.z - from.z) / 2.0;
-    const glm::dvec2 apart = glm::dvec2(from.x, from.z) + reach - (low + high) / 2.0;
-    // They overlap if there is no gap along either axis, and none across the line.
-    return std::abs(apart.x) <= half.x + std::abs(reach.x) &&
-           std::abs(apart.y) <= half.y + std::abs(reach.y) &&
-           std::abs(apart.x * reach.y - apart.y * reach.x) <=
-               half.x * std::abs(reach.y) + half.y * std::abs(reach.x);
+    if (y.high < no_height_ && (y.high < line.low.y || y.low > line.high.y)) return false;
+    // The box's middle must be no farther from the line than from its own corners. Both are
+    // measured across the line, and multiplied by twice its length.
+    const dvec3 along = line.to - line.from;
+    const double to_middle =
+        (x.low + x.high - 2 * line.from.x) * along.z - (z.low + z.high - 2 * line.from.z) * along.x;
+    const double to_corner = (x.high - x.low + 2 * kNearDistance) * std::abs(along.z) +
+                             (z.high - z.low + 2 * kNearDistance) * std::abs(along.x);
+    return std::abs(to_middle) <= to_corner;
   }
 
   // nanoflann searches only round a point. A circle round a long road can hold nearly every point,
   // which would make joining the roads quadratic, so this walks the tree along the line.
   void walk(const Tree::Node& node, const Tree::BoundingBox& box,
             std::span<const std::uint32_t> order, const Line& line, const auto& visit) const {
-    if (!may_meet(box, line)) return;
     if (node.child1 == nullptr) {
       for (auto i = node.node_type.lr.left; i < node.node_type.lr.right; ++i) visit(order[i]);
       return;
@@ -98,15 +106,15 @@ class PointIndex {
     Tree::BoundingBox below = box, above = box;
     below[axis].high = cut.divlow;
     above[axis].low = cut.divhigh;
-    walk(*node.child1, below, order, line, visit);
-    walk(*node.child2, above, order, line, visit);
+    if (may_meet(below, line)) walk(*node.child1, below, order, line, visit);
+    if (may_meet(above, line)) walk(*node.child2, above, order, line, visit);
   }
 
   std::span<const dvec3> points_;
   // The tree's height for a point that has none, and so meets roads at any height. It is near the
   // others, since a wide empty gap would draw cuts that separate nothing.
   double no_height_ = above_all(points_);
-  Tree tree_{3, *this};
+  Tree tree_{3, *this, {kPointsALeaf}};
 };
 
 /// Returns the junction of each point. One that meets no earlier junction is added as a new one.
