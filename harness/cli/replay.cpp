@@ -17,9 +17,12 @@ struct Replay {
     options.required = subject.required();
     fuel::FuelSystem system = subject.candidate_or(rules, argv);
     options.set = subject.overrides();
-    options.games = fuel::rules_named(rules, subject.games_rules());
-    if (angles == "sed") system.rules.angles = options.games.angles = fuel::Angles::kSed;
-    system.rules.params = options.set.applied_to(options.games).params;
+    options.baseline = fuel::rules_named(rules, subject.games_rules());
+    if (angles == "sed") {
+      system.rules.angles = fuel::Angles::kSed;
+      options.baseline.angles = fuel::Angles::kSed;
+    }
+    system.rules.params = options.set.applied_to(options.baseline).params;
     subject.warn_of_ignored(system);
     options.trace.columns = joined(columns, ",");
     if (!up.empty()) options.trace.z_up = up != "y";
@@ -50,7 +53,7 @@ Command replay_command(CLI::App& app) {
            "A trace's columns, by heading or number from 1");
   add_choice(app, "--up", replay->up, {"y", "z", "-z"}, "The trace's axis that points up");
   add_unit(app, replay->options.trace.unit, "Of a trace's lengths whose heading names none");
-  add_choice(app, "--time-unit", replay->options.trace.time_unit, {"s", "ms", "us", "ns", "d"},
+  add_choice(app, "--time-unit", replay->options.trace.time_unit, unit_symbols(Quantity::kTime),
              "Of a trace's times, if their heading names none");
   add_list(app, "--select", replay->options.trace.select, "COLUMN=VALUE",
            "Only those rows of a trace: one vehicle of several");
