@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "harness/fuel/oracle/table.h"
+#include "harness/fuel/oracle/invariants.h"
 
 namespace respawn::fuel {
 namespace {
@@ -18,7 +18,7 @@ struct Decision {
   std::string why;
 };
 
-Decision games_decision(const SavePoint& point, const Tail& tail, const Tuning& tuning) {
+Decision games_decision(const SavePoint& point, const ListTail& tail, const Tuning& tuning) {
   if (tail.newest == nullptr) return {true, "the list is empty"};
   if (!(sed(point.at, *tail.newest) >= square(tuning.spacing)))
     return {false, away_from(point.at, tail.newest, "newest")};
@@ -26,7 +26,7 @@ Decision games_decision(const SavePoint& point, const Tail& tail, const Tuning& 
   return {true, "it passes every check"};
 }
 
-std::string allowance_for_skip(const Tick& tick, std::size_t i, const Tail& tail) {
+std::string allowance_for_skip(const Tick& tick, std::size_t i, const ListTail& tail) {
   const SavePoint& point = tick.points[i];
   const auto near = [&](const vec3* entry, std::string_view which) {
     return fmt::format("allowed: {}, within {:g}", away_from(point.at, entry, which),
@@ -53,7 +53,7 @@ std::string allowance_for_skip(const Tick& tick, std::size_t i, const Tail& tail
 
 std::string compare_point(const Call& call, std::size_t i) {
   const Tick& tick = *call.tick;
-  const Tail tail = tick.tail_at(call.reading, i);
+  const ListTail tail = tick.tail_at(call.reading, i);
   const Decision game = games_decision(tick.points[i], tail, call.tuning);
   const bool saved = call.reading.saves(i);
   const std::string_view does = game.saves ? "saves" : "skips";
@@ -61,7 +61,7 @@ std::string compare_point(const Call& call, std::size_t i) {
   std::string verdict = kNotAllowed;
   if (!saved) {
     verdict = allowance_for_skip(tick, i, tail);
-  } else if (tick.judge_save(call.reading, i, tail) == TickFault::kNone) {
+  } else if (tick.fault_of_saving(call.reading, i, tail) == TickFault::kNone) {
     verdict = "allowed: that is within rounding";
   }
   return fmt::format("the game {} it: {}; {}", does, game.why, verdict);
@@ -77,7 +77,7 @@ std::string point_line(std::size_t point, vec3 at, bool saved, std::string_view 
 
 /// A candidate's tick beside what the game would do with the same list, as whole lines.
 std::string compare_tick(const Call& call) {
-  const Reading& reading = call.reading;
+  const TickReading& reading = call.reading;
   std::string text;
   if (reading.fault == TickFault::kNotCleared)
     text += fmt::format("  not cleared: the game clears the list here; {}\n", kNotAllowed);
@@ -101,18 +101,19 @@ std::string compare_tick(const Call& call) {
     text += point_line(i, call.tick->points[i].at, reading.saves(i), compare_point(call, i),
                        call.tuning);
   }
-  if (call.wild) text += "  a number is non-finite or huge, so these choices are not judged\n";
+  if (call.has_extreme)
+    text += "  a number is non-finite or huge, so these choices are not judged\n";
   return text;
 }
 
 std::string compare_respawn(const Call& call) {
-  const Choice game = games_respawn(call);
+  const RespawnChoice game = games_respawn(call);
   if (same_place(game.at, call.respawn) && game.size_after == call.size_after) {
     return call.size_after < call.before.size()
                ? "the game's choice, the farthest entry that the search passed"
                : "the game's choice, the death position: no entry is in reach";
   }
-  Memory none;
+  InvariantState none;
   const bool allowed = std::holds_alternative<Unbroken>(search_rules(call, none));
   std::string verdict = kNotAllowed;
   if (allowed) {

@@ -56,7 +56,7 @@ bool kills(vec3 at, const World& world, const Rules& rules) {
 /// A subject that has just chosen a deadly place is taken to go on by the game's own search.
 double deaths_until_safe(const FrameResult& frame, const Rules& rules) {
   double deaths = 1;
-  Choice choice{frame.respawn.value().position, frame.list_size};
+  RespawnChoice choice{frame.respawn.value().position, frame.list_size};
   while (kills(choice.at, frame.world, rules)) {
     ++deaths;
     const std::size_t before = choice.size_after;

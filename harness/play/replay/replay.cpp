@@ -3,7 +3,7 @@
 #include <fstream>
 #include <map>
 
-#include "harness/fuel/oracle/unobserved.h"
+#include "harness/fuel/oracle/run.h"
 #include "harness/fuel/scenario/player.h"
 #include "harness/play/replay/explainer.h"
 #include "harness/play/replay/loop_detector.h"

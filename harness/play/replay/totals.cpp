@@ -6,7 +6,7 @@
 namespace respawn::fuel {
 
 Json violation_json(std::size_t row, const Finding& finding) {
-  Json keys{{"invariant", kTable[row].name}, {"t", 0.0}};
+  Json keys{{"invariant", kInvariantTable[row].name}, {"t", 0.0}};
   keys.update(to_json(finding));
   return keys;
 }

@@ -46,7 +46,7 @@ struct Tally {
   std::set<Incident<Accident>> first_loops;
   std::map<std::size_t, Incident<Finding>> violations;  ///< The earliest of each, by its row.
   InvariantSet exercised;
-  std::optional<Sketch> sketch;  ///< Of the first vehicle, if one is wanted.
+  std::optional<RunDrawing> sketch;  ///< Of the first vehicle, if one is wanted.
 
   /// Adds the run of one vehicle, from a new list to its end or its overflow.
   void add(const Outcome& outcome, std::size_t vehicle);

@@ -108,8 +108,9 @@ std::string breaks_of(std::span<const SoakResult> results) {
     for (const auto& [row, incident] : tally.violations) {
       Finding finding = incident.event;
       finding.time.reset();  // or describe() would name a line, which a journey does not have
-      text += fmt::format("{}, on vehicle {} after {}: {}", printable(name), incident.vehicle,
-                          describe_time(incident.time), describe(kTable[row], finding, true));
+      text +=
+          fmt::format("{}, on vehicle {} after {}: {}", printable(name), incident.vehicle,
+                      describe_time(incident.time), describe(kInvariantTable[row], finding, true));
     }
   }
   return text;
