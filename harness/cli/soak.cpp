@@ -52,7 +52,7 @@ struct Soak {
                         name));
     }
     const RoadMap map = load_map(roads, unit, system.rules.tuning);
-    options.sketch = !html.empty();
+    options.drawing = !html.empty();
     catch_interrupts();
     const SoakReport report = soak(system, map, options);
     if (!json) fmt::print("{}", report.text());

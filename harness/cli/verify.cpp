@@ -39,13 +39,13 @@ NamedCurve parked_for_a_day(const FuelSystem& system) {
 }
 
 void illustrate(Page& page, const FuelSystem& system, const fuel::Scenario& scenario) {
-  const fuel::RunDrawing sketch = system.with_subject([&](fuel::Subject& subject) {
+  const fuel::RunDrawing drawing = system.with_subject([&](fuel::Subject& subject) {
     fuel::RunDrawing drawn(system.rules.tuning);
     run(subject, scenario, {{}, system.build.rounding, [&](auto& frame) { drawn.add(frame); }});
     return drawn;
   });
-  plot(sketch.draw_map(page, scenario.regions), "entries",
-       std::array{NamedCurve{system.name, sketch.sizes()}});
+  plot(drawing.draw_map(page, scenario.regions), "entries",
+       std::array{NamedCurve{system.name, drawing.sizes()}});
 }
 
 struct Verify {

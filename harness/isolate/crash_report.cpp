@@ -32,15 +32,10 @@ std::string_view last_report(std::string_view text) {
   return text.substr(start);
 }
 
-struct StackFrame {
-  std::string function;
-  std::string place;
-};
-
-/// Several, where calls were inlined.
-const std::vector<StackFrame>& frames_at(const std::string& library, const std::string& offset) {
+/// Each as "function at file:line". There are several where calls were inlined.
+const std::vector<std::string>& frames_at(const std::string& library, const std::string& offset) {
   // Shrinking repeats a crash many times.
-  static std::map<std::pair<std::string, std::string>, std::vector<StackFrame>> cache;
+  static std::map<std::pair<std::string, std::string>, std::vector<std::string>> cache;
   const auto [known, is_new] = cache.try_emplace({library, offset});
   if (!is_new) return known->second;
   const ToolResult found = run_tool("addr2line", {"-fiCe", library, offset});
@@ -48,22 +43,23 @@ const std::vector<StackFrame>& frames_at(const std::string& library, const std::
   for (std::size_t i = 0; found.succeeded && i + 1 < lines.size(); i += 2) {
     const std::string place(lines[i + 1].substr(0, lines[i + 1].find(" (discriminator")));
     if (place.starts_with("??") || place.ends_with("?") || !is_users_file(place)) continue;
-    known->second.push_back({printable(lines[i].substr(0, lines[i].rfind('('))),
-                             printable(std::filesystem::path(place).filename().string())});
+    known->second.push_back(
+        printable(fmt::format("{} at {}", lines[i].substr(0, lines[i].rfind('(')),
+                              std::filesystem::path(place).filename().string())));
   }
   return known->second;
 }
 
 /// Of the report's first stack, whose lines are like "#1 0x7f0 (library+0x12a)".
-std::vector<StackFrame> frames_in(std::string_view report, const std::string& library) {
+std::vector<std::string> frames_in(std::string_view report, const std::string& library) {
   std::string_view stack = report.substr(std::min(report.find("#0 "), report.size()));
   stack = stack.substr(0, stack.find("\n\n"));
   const std::string marker = "(" + library + "+";
-  std::vector<StackFrame> frames;
+  std::vector<std::string> frames;
   for (std::size_t at = stack.find(marker); at != kNone && frames.size() < kMaxFrames;
        at = stack.find(marker, at)) {
     at += marker.size();
-    const std::vector<StackFrame>& here =
+    const std::vector<std::string>& here =
         frames_at(library, std::string(stack.substr(at, stack.find(')', at) - at)));
     frames.insert(frames.end(), here.begin(), here.end());
   }
@@ -114,11 +110,9 @@ std::optional<SubjectFault> read_crash(std::string_view standard_error, const st
     const std::optional<std::string> assertion = line_after(standard_error, "Assertion ");
     crash.what = assertion ? "assertion " + *assertion : "abort() is called";
   }
-  const std::vector<StackFrame> frames = frames_in(report, library);
-  if (!frames.empty()) crash.what += " at " + frames.front().place;
+  crash.stack = frames_in(report, library);
+  if (!crash.stack.empty()) crash.what += crash.stack[0].substr(crash.stack[0].find(" at "));
   if (crash.what.ends_with("was made")) crash.what += " in a library";
-  for (const StackFrame& frame : frames)
-    crash.stack.push_back(frame.function + " at " + frame.place);
   return crash;
 }
 

@@ -8,6 +8,7 @@ harness_library(replay SOURCES replay/*.cpp USES harness_trace harness_search)
 harness_library(roads SOURCES soak/road*.cpp soak/journey.cpp
                 USES harness_scenario nanoflann::nanoflann ${GEOGRAPHIC_LIBRARY})
 harness_library(soak SOURCES soak/soak*.cpp USES harness_roads harness_replay Threads::Threads)
+harness_library(epsilon SOURCES epsilon/*.cpp USES harness_search)
 respawnlab_fuzzed(harness_trace)
 respawnlab_fuzzed(harness_roads)
 # -O3 would lengthen a user's first build, and makes these no faster.

@@ -72,6 +72,22 @@ class Signals(CommandTest):
             code, printed = self.stopped(how, has_workers, *words, "--json")
             self.assertEqual((code, json.loads(printed)["interrupted"]), (128 + how, True))
 
+    def test_a_tool_that_ignores_the_signal_is_killed(self):
+        script = '#!/bin/sh\n[ "$1" = -dM ] && exec cc "$@"\ntrap "" TERM\nexec sleep 600\n'
+        (self.folder / self.write("deaf", script)).chmod(0o755)
+        self.environment["CC"] = "./deaf"
+        words = ("verify", "--candidate=fix.c")
+        code, _ = self.stopped(signal.SIGTERM, lambda all: b"sleep\x00600\x00" in all, *words)
+        self.assertEqual(code, -signal.SIGTERM)
+
+    def test_a_failed_tool_is_seen_whatever_the_command_inherits(self):
+        def start_oddly():
+            signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+            os.close(0)
+
+        self.write("broken.c", "int x = ;\n")
+        self.refused("does not compile", "verify", "--candidate=broken.c", preexec_fn=start_oddly)
+
     def test_a_bad_variable_is_named(self):
         for name, value, command in [
             ("TMPDIR", "missing", "verify"),

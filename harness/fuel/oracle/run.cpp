@@ -119,7 +119,7 @@ void Run::take_steps(FrameResult& frame) {
   }
   if (faulted()) return;
   frame.death = subject_.check_death(vehicle, frame.input.dt);
-  if (frame.death.causes == 0 || frame.input.spared) return;
+  if (frame.death.causes == 0 || frame.input.ignores_death) return;
   audit(list_.past.list.is_exact() ? kRespawnEffort : kWholeList);
   if (faulted()) return;
   Call call = call_of(Call::kRespawn, frame);

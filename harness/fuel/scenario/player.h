@@ -13,7 +13,7 @@ struct FrameInput {
   float dt = 0;
   VehicleState vehicle;
   bool clears = false;              ///< A hub, a helipad or a mission.
-  bool spared = false;              ///< The death rules run, but whatever they find does not count.
+  bool ignores_death = false;       ///< The death rules run, but whatever they find does not count.
   std::size_t line = 0;             ///< Of the step or the row in its file.
   bool world_changes = false;       ///< At some time, earlier or later.
   std::uint32_t world_version = 0;  ///< Another once a region has come or gone.

@@ -13,8 +13,8 @@ struct Accident {
   double deaths = 0;  ///< Infinite if it would never end.
   Causes causes = 0;
   bool is_loop = false;
-  bool is_unavoidable =
-      false;                   ///< A respawn was unsafe, and no rule could have found a safe place.
+  /// A respawn was unsafe, and no rule could have found a safe place.
+  bool is_unavoidable = false;
   std::string unsafe_respawn;  ///< "respawns in water at (1, 2, 3), because ...", if one did.
 
   void serialize(auto& archive) { archive(time, position, deaths, unsafe_respawn); }

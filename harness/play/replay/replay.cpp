@@ -5,6 +5,7 @@
 
 #include "harness/fuel/oracle/run.h"
 #include "harness/fuel/scenario/player.h"
+#include "harness/io/progress.h"
 #include "harness/play/replay/explainer.h"
 #include "harness/play/replay/loop_detector.h"
 #include "harness/play/replay/replay_report.h"
@@ -165,7 +166,7 @@ class Replay {
       report.margins.add(frame, readings, rules, !options_.html.empty());
       if (!rules.params.drives_on_water) missed_water.add(frame);
       if (options_.explain) explainer.add(frame, readings);
-      if (!options_.html.empty()) report.sketch.add(frame);
+      if (!options_.html.empty()) report.drawing.add(frame);
       if (!frame.respawn) return;
       report.add_respawn(frame, readings, rules, options_.json ? &spools_.respawns : nullptr);
       const RespawnRecord record{frames, frame.respawn->position};

@@ -110,9 +110,9 @@ void ReplayReport::write_page(const FuelSystem& system, const ReplayOptions& opt
   page.table(Report{invariants(), system.judged(), {{system.name, outcome, options.required}}, true}
                  .table());
   page.heading("List size");
-  plot(page.body(), "entries", std::array{NamedCurve{system.name, sketch.sizes()}});
+  plot(page.body(), "entries", std::array{NamedCurve{system.name, drawing.sizes()}});
   page.heading("Map");
-  sketch.draw_close_ups(sketch.draw_map(page, regions), regions);
+  drawing.draw_close_ups(drawing.draw_map(page, regions), regions);
   if (totals.respawns > 0) {
     page.heading(totals.respawns > kListedRespawns ? "The first respawns" : "Respawns");
     page.table(first_respawns);

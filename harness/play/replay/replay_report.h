@@ -18,7 +18,7 @@ struct Spools {
 
 /// What a replay showed, and its reports.
 struct ReplayReport {
-  RunDrawing sketch;
+  RunDrawing drawing;
   Outcome outcome;
   Totals totals;
   Margins margins;
@@ -38,7 +38,7 @@ struct ReplayReport {
                   std::span<const Region> regions) const;
 
   void serialize(auto& archive) {
-    archive(sketch, outcome, totals, margins, warnings, first_respawns, shortest_frame);
+    archive(drawing, outcome, totals, margins, warnings, first_respawns, shortest_frame);
   }
 };
 

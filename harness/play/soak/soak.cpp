@@ -4,6 +4,7 @@
 #include <deque>
 #include <future>
 
+#include "harness/io/progress.h"
 #include "harness/play/soak/journey.h"
 
 namespace respawn::fuel {
@@ -17,10 +18,10 @@ constexpr std::uint64_t kSeedStride = 0x9E3779B97F4A7C15U;  // so that two seeds
 /// accident, since the journey goes on through the lake that killed it.
 class Trip {
  public:
-  Trip(Subject& subject, std::size_t vehicle, RunOptions options, bool sketch = false)
+  Trip(Subject& subject, std::size_t vehicle, RunOptions options, bool drawing = false)
       : subject_(subject), vehicle_(vehicle), options_(std::move(options)) {
     options_.on_frame = [this](const FrameResult& frame) { count(frame); };
-    if (sketch && vehicle == 0) tally_.sketch.emplace(subject.rules().tuning);
+    if (drawing && vehicle == 0) tally_.drawing.emplace(subject.rules().tuning);
   }
 
   /// Before each frame. A new list is made only at a tick, so that its ticks stay in step with the
@@ -39,7 +40,7 @@ class Trip {
     if (!run_) return;
     if (dead_ && !journey.in_hazard(subject_.rules().tuning)) dead_ = false;
     FrameInput input = journey.input();
-    input.spared = dead_;
+    input.ignores_death = dead_;
     respawned_at_ = run_->play(input, journey.world());
     const auto compare = [&](const Trip* other, MovedRespawns& moves) {
       if (respawned_at_ && other != nullptr && other->respawned_at_)
@@ -64,7 +65,7 @@ class Trip {
 
  private:
   void count(const FrameResult& frame) {
-    if (tally_.sketch) tally_.sketch->add(frame);
+    if (tally_.drawing) tally_.drawing->add(frame);
     loops_.add(frame);
     if (!frame.respawn) return;
     dead_ = true;
@@ -124,7 +125,7 @@ struct SoakRunner {
     const Rounding rounding = system.build.rounding;
     const auto add_trip = [&](Subject& subject, std::string_view name) {
       Trip& trip =
-          vehicle.trips.emplace_back(subject, number, RunOptions{{}, rounding}, options.sketch);
+          vehicle.trips.emplace_back(subject, number, RunOptions{{}, rounding}, options.drawing);
       trip.original = &vehicle.trips.front();
       if (options.set.empty()) return;
       trip.baseline = &vehicle.baseline.emplace_back(
@@ -245,7 +246,7 @@ void Tally::merge(const Tally& other) {
   for (const auto& [row, incident] : other.violations) {
     if (!violations.contains(row) || incident < violations[row]) violations[row] = incident;
   }
-  if (other.sketch) sketch = other.sketch;
+  if (other.drawing) drawing = other.drawing;
 }
 
 SoakReport soak(const FuelSystem& system, const RoadMap& map, const SoakOptions& options) {

@@ -13,7 +13,7 @@ struct SoakOptions {
   double hours = 24;
   std::uint64_t seed = 1;
   std::size_t threads = 1;
-  bool sketch = false;
+  bool drawing = false;
   Overrides set;
   Rules baseline;  ///< `fixed`, without `set`.
 };
@@ -46,7 +46,7 @@ struct Tally {
   std::set<Incident<Accident>> first_loops;
   std::map<std::size_t, Incident<Finding>> violations;  ///< The earliest of each, by its row.
   InvariantSet exercised;
-  std::optional<RunDrawing> sketch;  ///< Of the first vehicle, if one is wanted.
+  std::optional<RunDrawing> drawing;  ///< Of the first vehicle, if one is wanted.
 
   /// Adds the run of one vehicle, from a new list to its end or its overflow.
   void add(const Outcome& outcome, std::size_t vehicle);
@@ -54,7 +54,7 @@ struct Tally {
 
   void serialize(auto& archive) {
     archive(frames, totals, peak_size, overflows, first_overflows, respawns, moved, baseline,
-            first_loops, violations, exercised, sketch);
+            first_loops, violations, exercised, drawing);
   }
 };
 

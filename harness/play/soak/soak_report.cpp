@@ -203,16 +203,16 @@ void SoakReport::add_to(Page& page) const {
   page.heading("List size of the first vehicle");
   std::vector<NamedCurve> curves;
   for (const auto& [name, tally] : results) {
-    if (tally.sketch) curves.push_back({name, tally.sketch->sizes()});
+    if (tally.drawing) curves.push_back({name, tally.drawing->sizes()});
   }
   plot(page.body(), "entries", curves);
   page.heading("The same journeys under each rule set");
   page.table(results_table(results));
   for (const Table& table : details(*this)) page.table(table);
   page.code(breaks_of(results));
-  if (const std::optional<RunDrawing>& sketch = results.back().tally.sketch) {
+  if (const std::optional<RunDrawing>& drawing = results.back().tally.drawing) {
     page.heading("The first vehicle under " + results.back().name);
-    sketch->draw_close_ups(sketch->draw_map(page));
+    drawing->draw_close_ups(drawing->draw_map(page));
   }
 }
 
