@@ -61,7 +61,7 @@ class TimedList {
 
  private:
   void play_and_clear(Run& run) {
-    FrameInput input{.spared = true};
+    FrameInput input{.ignores_death = true};
     for (const VehicleState& vehicle : ticks_) {
       CallMonitor::game_seconds += interval_;
       run_seconds_ += 2 * interval_;  // so that every frame is sure to have a tick
@@ -70,7 +70,7 @@ class TimedList {
       run.play(input, world_);
     }
     for (const Action event : {Action::kReset, Action::kHub}) {
-      input.spared = event != Action::kReset;
+      input.ignores_death = event != Action::kReset;
       input.set_event(event);
       run.play(input, world_);
     }

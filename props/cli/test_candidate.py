@@ -1,3 +1,4 @@
+import hashlib
 import os
 import subprocess
 from xml.etree import ElementTree
@@ -21,6 +22,9 @@ class Candidate(CommandTest):
     def test_new_writes_c89_and_overwrites_nothing(self):
         self.command("new", "fix.c")
         self.refused("already exists", "new", "fix.c")
+        # Users keep patches against this text.
+        released = "45209c483b7e8698a6764d6c45fdfb9f1e18ea6c"
+        self.assertEqual(hashlib.sha1(self.read("fix.c").encode()).hexdigest(), released)
         strict = "--cflags=-std=c89 -pedantic -Wall -Wextra -Wconversion -Werror"
         trace = CORPUS / "files/drive.csv"
         theirs = self.result("replay", trace, "--candidate", "fix.c", strict)
