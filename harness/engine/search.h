@@ -140,8 +140,7 @@ class Search {
 
   void try_random(Random& random, std::size_t count) {
     for (const std::size_t end = drawn_ + count; drawn_ < end && verdicts_.complete;) {
-      const std::vector<Case> cases =
-          draw_cases(system_, random, drawn_, std::min(kBatch, end - drawn_));
+      std::vector<Case> cases = draw_cases(system_, random, drawn_, std::min(kBatch, end - drawn_));
       drawn_ += cases.size();
       record(system_, system_.judge(cases, {open_}), [&] { return cases; });
     }

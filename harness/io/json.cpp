@@ -75,8 +75,9 @@ class Scanner final : public nlohmann::json_sax<Json> {
     return false;
   }
   bool count() {
-    return values_++ != stop_at_ &&
-           (values_ <= kMaxValues || fail(over_limit(kMaxValues, "values")));
+    if (values_ == stop_at_) return false;
+    ++values_;
+    return values_ <= kMaxValues || fail(over_limit(kMaxValues, "values"));
   }
   bool enter() {
     keys_.emplace_back();

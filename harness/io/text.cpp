@@ -34,8 +34,9 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 template <class T>
 std::optional<T> parse_plain(std::string_view text) {
   T value{};
-  const char* end = text.data() + text.size();
-  const auto result = fast_float::from_chars(text.data(), end, value);
+  const char* start = text.data();
+  const char* end = start + text.size();
+  const auto result = fast_float::from_chars(start, end, value);
   if (result.ptr != end || result.ec == std::errc::invalid_argument) return std::nullopt;
   return value;
 }

@@ -156,7 +156,7 @@ class CandidateSubject final : public Subject {
 }  // namespace
 
 UserCode candidate_code(Arguments files, std::string_view flags) {
-  return {std::move(files), words_in(flags), "respawnlab/candidate.h", candidate_header()};
+  return {std::move(files), words_in(flags), "respawnlab/candidate.h", kCandidateHeader};
 }
 
 std::unique_ptr<Subject> make_candidate(const Rules& rules, const std::string& library,

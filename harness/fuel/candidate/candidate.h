@@ -57,8 +57,8 @@ inline std::vector<Build> builds_in(std::optional<Rounding> only) {
 }
 
 /// Files that are built into the command, so that it needs nothing beside it.
-std::string_view candidate_header();
-std::string_view unfixed_template();
+extern const std::string_view kCandidateHeader;
+extern const std::string_view kUnfixedTemplate;
 
 /// That template with the numbers of `tuning`. `options` are the words that tell `verify` of them.
 std::string unfixed_candidate(const Tuning& tuning, const std::string& options);

@@ -45,7 +45,7 @@ std::string unfixed_candidate(const Tuning& tuning, const std::string& options) 
                              : fmt::format("i == 1 ? {} : {}", c_float(near), c_float(far))},
       {"search_radius", fmt::format("{}", tuning.search_radius)},
       {"search_radius_squared", c_square(tuning.search_radius)}};
-  std::string text(unfixed_template());
+  std::string text(kUnfixedTemplate);
   for (const auto& [name, value] : values) text = replaced(text, fmt::format("@{}@", name), value);
   if (text.find("HUGE_VAL") != std::string::npos)
     text.insert(text.find("#include"), "#include <math.h>\n");

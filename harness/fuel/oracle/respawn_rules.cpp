@@ -58,8 +58,9 @@ std::string right_answer(const Call& call) {
 RespawnChoice games_respawn(const ListMirror& list, std::size_t size, vec3 death,
                             const Tuning& tuning) {
   std::deque<vec3> passed;
-  for (std::size_t i = size; i-- > 0 && sed(list.at(i), death) < square(tuning.search_radius);)
-    passed.push_front(list.at(i));
+  for (std::size_t i = size; i > 0 && sed(list.at(i - 1), death) < square(tuning.search_radius);
+       --i)
+    passed.push_front(list.at(i - 1));
   const std::optional<std::size_t> farthest = find_respawn(passed, death, tuning);
   if (!farthest) return {death, size};
   return {passed[*farthest], size - passed.size() + *farthest};

@@ -45,7 +45,7 @@ class ScenarioTarget final : public FuzzTarget {
     for (const FuelSystem& system : systems_for_an_input()) {
       CallMonitor::game_seconds = 0;
       options_.rounding = system.build.rounding;
-      const Outcome outcome = run(*subject_, scenario, options_);
+      Outcome outcome = run(*subject_, scenario, options_);
       for (std::size_t row = 0; row < kInvariantTable.size(); ++row)
         checks[row] += outcome.rows[row].checks;
       if (outcome.broken().any()) return packed([&] { return outcome; });

@@ -37,15 +37,20 @@ struct WrongCore final : CoreSubject {
 
   void open() override { own_ = CoreFleet(1, real, ""); }
   Death check_death(const VehicleState& vehicle, float dt) override {
-    causes = CoreSubject::check_death(vehicle, dt).causes;
-    if (causes != 0) causes |= extra;
-    own_.causes = {&causes, 1};
-    return LaneSubject::check_death(vehicle, dt);
+    Death death = CoreSubject::check_death(vehicle, dt);
+    if (death.causes != 0) death.causes |= extra;
+    return death;
   }
 
   Rules real;
   Causes extra;
-  Causes causes = 0;
+};
+return LaneSubject::check_death(vehicle, dt);
+}
+
+Rules real;
+Causes extra;
+Causes causes = 0;
 };
 
 TEST(Invariants, OneDeathBreaksOnACoreThatReportsADeathAsASwitchToo) {
