@@ -3,6 +3,7 @@
 and has `respawnlab verify` judge every mutant. One that passes needs a line in survivors.toml."""
 
 import argparse
+import json
 import re
 import sys
 import tempfile
@@ -10,13 +11,13 @@ import tomllib
 from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from catalogue import HERE, SPECIMENS, files_of, verify
+from catalogue import HERE, SPECIMENS, files_of, run_on, unfixed, verify
 
 REASONS: dict[str, dict[str, str]] = tomllib.loads((HERE / "survivors.toml").read_text())
-OPTIONAL = {"idle-flat", "safe-saves", "safe-respawn", "safe-on-use", "finite"}
 # A binary operator stands between spaces, which tells it from a pointer or a template.
 SWAPS = {
     "<": "<=", "<=": "<", ">": ">=", ">=": ">", "==": "!=", "!=": "==", "&&": "||", "||": "&&",
@@ -64,12 +65,21 @@ def mutants_of(program: str, specimen: str) -> Iterator[Mutant]:
                 yield Mutant(specimen, file, number, text, name.strip())
 
 
+@cache
+def optional_invariants(program: str) -> set[str]:
+    with tempfile.TemporaryDirectory() as folder:
+        run = run_on(Path(folder), {"fix.c": unfixed(program)}, program, "verify")
+    invariants = json.loads(run.stdout)["subjects"][0]["invariants"]
+    return {name for name, verdict in invariants.items() if not verdict["required"]}
+
+
 def judge(program: str, mutant: Mutant) -> str:
     files = files_of(program, mutant.specimen)
     lines = files[mutant.file].split("\n")
     lines[mutant.line] = mutant.text
     files[mutant.file] = "\n".join(lines)
-    kept = OPTIONAL - set(SPECIMENS[mutant.specimen]["may_break"])
+    optional = optional_invariants(program)
+    kept = optional - set(SPECIMENS[mutant.specimen]["may_break"])
     required = ["--require", ",".join(sorted(kept))] if kept else []
     with tempfile.TemporaryDirectory() as folder:
         code, broken, errors = verify(program, Path(folder), files, "--deadline=3000", *required)
@@ -78,7 +88,7 @@ def judge(program: str, mutant: Mutant) -> str:
     elif code == 1 and not broken:
         fate = "UNJUDGED"
     elif code == 1:
-        fate = "rejected" if set(broken) - OPTIONAL else "rejected by an optional invariant"
+        fate = "rejected" if set(broken) - optional else "rejected by an optional invariant"
     else:
         fate = "explained" if mutant.name in REASONS[mutant.specimen] else "UNEXPLAINED"
     print(f"{fate}: {mutant.file}:{mutant.line + 1}: {mutant.name}", flush=True)

@@ -76,12 +76,12 @@ struct Fuzz {
     restart_with_libfuzzer(argv);  // all above runs twice
     Corpus corpus(corpus_folder);
     if (!corpus_folder.empty()) add_users_scenarios(corpus, corpus_folder, plan.seconds);
-    const fuel::FuelSystem system = subject.candidate_or(rules, argv);
+    const fuel::FuelSystem system = subject.prepare_subject(rules, argv);
     subject.warn_of_ignored(system);
     const InvariantSet unpredicted = system.judged() & ~fuel::predicted_breaks(system.rules);
     Report report{fuel::invariants(),
                   chosen.value_or(system.is_candidate() ? required : required | unpredicted)};
-    report.judges_last = true;
+    report.only_last_decides = true;
     report.command = "fuzz";
 
     const fuel::Campaign found = run_campaign(system, report.judged, corpus);

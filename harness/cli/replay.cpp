@@ -15,7 +15,7 @@ struct Replay {
 
   int run(char** argv) {
     options.required = subject.required();
-    fuel::FuelSystem system = subject.candidate_or(rules, argv);
+    fuel::FuelSystem system = subject.prepare_subject(rules, argv);
     options.set = subject.overrides();
     options.baseline = fuel::rules_named(rules, subject.games_rules());
     if (angles == "sed") {

@@ -39,7 +39,7 @@ struct Soak {
 
   int run(char** argv) {
     const InvariantSet required = subject.required();
-    FuelSystem system = subject.candidate_or("fixed", argv);
+    FuelSystem system = subject.prepare_subject("fixed", argv);
     options.set = subject.overrides();
     options.baseline = subject.games_rules();
     system.rules = options.set.applied_to(options.baseline);

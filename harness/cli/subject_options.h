@@ -111,7 +111,7 @@ struct SubjectOptions {
 
   /// The candidate in its first build, or else those rules. This may start the program again from
   /// `argv`.
-  fuel::FuelSystem candidate_or(std::string_view rules, char** argv) const {
+  fuel::FuelSystem prepare_subject(std::string_view rules, char** argv) const {
     if (candidate.empty()) return built_in(rules);
     fuel::FuelSystem system = built_in("fixed");
     const UserCode code = fuel::candidate_code(candidate, joined(compiler_flags, " "));

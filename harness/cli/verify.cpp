@@ -69,7 +69,7 @@ struct Verify {
       }
       for (const std::string_view name : fuel::kRuleSets) systems.push_back(subject.built_in(name));
     } else if (game == "fuel") {
-      systems = {subject.candidate_or("fixed", argv)};
+      systems = {subject.prepare_subject("fixed", argv)};
       if (thorough) systems[0].sandbox->limits = kThoroughLimits;
     }
     catch_interrupts();
@@ -113,8 +113,8 @@ struct Verify {
           verify(system, options, progress.part(report.subjects.size()));
       SubjectReport& added = report.add(
           system.name, found,
-          report.judges_last ? InvariantSet() : fuel::predicted_breaks(system.rules), argv);
-      if (report.judges_last) added.required = &system == &systems.back() ? required : 0;
+          report.only_last_decides ? InvariantSet() : fuel::predicted_breaks(system.rules), argv);
+      if (report.only_last_decides) added.required = &system == &systems.back() ? required : 0;
       fuel::add_summary(added, system, found);
       if (!found.complete && Deadline::passed()) {
         added.unfinished =

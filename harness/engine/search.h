@@ -101,8 +101,10 @@ class Shrinker {
 template <System S>
 Finding shrink(const S& system, const typename S::Case& one, const Verdicts& outcome,
                std::size_t row) {
-  // Each hang costs its whole time limit.
-  return Shrinker(system, row, outcome.hung ? 40 : 400).shrink(one, outcome.finding(row));
+  constexpr std::size_t kAttempts = 400;
+  constexpr std::size_t kAttemptsAtAHang = 40;  // each costs a whole time limit
+  return Shrinker(system, row, outcome.hung ? kAttemptsAtAHang : kAttempts)
+      .shrink(one, outcome.finding(row));
 }
 
 /// The cases from number `first` on. They grow with their number.

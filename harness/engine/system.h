@@ -62,7 +62,7 @@ concept System =
       { system.invariants() } -> std::same_as<Invariants>;
       { system.draw(dice, drawn_so_far) } -> std::same_as<typename S::Case>;
       // Each on a fresh subject, though the cases of one call may share a process. A crash
-      // there cuts the outcomes short. Throws InputError for what an edit has made no case.
+      // there cuts the outcomes short. Throws InputError if an edit has made a case invalid.
       { system.judge(cases, JudgeOptions()) } -> std::same_as<std::vector<typename S::Outcome>>;
       system.simplify(one, finding, edits);
       // What the user's command reads, and back.

@@ -39,7 +39,7 @@ void end_by(int signal) {
   raise(signal);
 }
 
-// timeout(1) sends its signal twice at once, so only a later one means impatience.
+// timeout(1) sends its signal twice at once, so only a later one ends the process.
 void note_interrupt(int signal) {
   static std::chrono::steady_clock::time_point first;
   const auto now = std::chrono::steady_clock::now();

@@ -49,7 +49,7 @@ std::string call_of_tracer(std::string_view type, std::string_view left, std::st
   return "";
 }
 
-/// For "%c = fcmp olt float %a, 1.0, !dbg !7". The sanitizers' own checks are no one's logic.
+/// For "%c = fcmp olt float %a, 1.0, !dbg !7". The sanitizers' own checks are not traced.
 std::string call_before(std::string_view line) {
   if (!line.starts_with("  %") || line.find("!nosanitize") != line.npos) return "";
   const std::vector<std::string_view> parts = split(line, ',');

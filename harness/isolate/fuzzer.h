@@ -39,7 +39,7 @@ class Corpus {
 
 inline constexpr std::size_t kMaxInputBytes = 1U << 15U;
 
-/// Sums that outlive a child's crash. What they count is the target's affair.
+/// Sums that outlive a child's crash. The target decides what they count.
 using Counters = std::array<std::uint64_t, 64>;
 
 class FuzzTarget {

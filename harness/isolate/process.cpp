@@ -92,6 +92,7 @@ bool ChildProcess::read_output() {
 }
 
 bool ChildProcess::reap_if_ended() {
+  if (has_ended()) return true;
   if (waitpid(id_, &status_, WNOHANG) == 0) return false;
   id_ = 0;
   ChildProcess** link = &newest_;

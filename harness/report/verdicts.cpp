@@ -117,12 +117,13 @@ std::string conclusion(const Report& report) {
     if (broken.none() && !subject.unfinished.empty())
       return fmt::format("FAIL: {} {}.", printable(subject.name), subject.unfinished);
     return fmt::format("FAIL: {} {} {}.", printable(subject.name),
-                       broken.any()         ? "breaks"
-                       : report.judges_last ? "never gets to exercise"
-                                            : "does not give the expected verdict on",
+                       broken.any()               ? "breaks"
+                       : report.only_last_decides ? "never gets to exercise"
+                                                  : "does not give the expected verdict on",
                        joined(names_in(broken.any() ? broken : unexpected, report.invariants)));
   }
-  if (!report.judges_last) return "PASS: each rule set breaks exactly what its defects predict.";
+  if (!report.only_last_decides)
+    return "PASS: each rule set breaks exactly what its defects predict.";
   const std::string name = printable(report.subjects.back().name);
   if ((required_in(report.invariants) & ~report.judged).none())
     return fmt::format("PASS: {} keeps every required invariant.", name);
@@ -165,6 +166,7 @@ Json to_json(const Finding& finding) {
 InvariantSet SubjectReport::unexpected() const {
   InvariantSet found;
   for (const std::size_t row : rows_in(required | expected)) {
+    // An undecided one is neither true nor false, so it is unexpected either way.
     found[row] = verdicts.holds(row) != required[row];
   }
   return found;
@@ -186,7 +188,7 @@ bool Report::passed() const {
 Table Report::table() const {
   Table table{{{"invariant"}}};
   for (const SubjectReport& subject : subjects) table.rows[0].push_back(subject.name);
-  if (judges_last) table.rows[0].emplace_back("required");
+  if (only_last_decides) table.rows[0].emplace_back("required");
   table.rows[0].insert(table.rows[0].end(), {"checks", "claim"});
   for (const std::size_t row : rows_in(judged)) {
     std::vector<std::string>& cells = table.rows.emplace_back(1, std::string(invariants[row].name));
@@ -195,7 +197,7 @@ Table Report::table() const {
       cells.push_back(cell(subject, row));
       checks += subject.verdicts.rows[row].checks;
     }
-    if (judges_last) cells.emplace_back(subjects.back().required[row] ? "yes" : "no");
+    if (only_last_decides) cells.emplace_back(subjects.back().required[row] ? "yes" : "no");
     cells.insert(cells.end(), {with_commas(checks), std::string(invariants[row].claim)});
   }
   return table;
@@ -203,8 +205,8 @@ Table Report::table() const {
 
 std::string Report::text() const {
   std::string text = table().to_text();
-  if (judges_last) text += findings_of_last(*this);
-  for (const std::size_t row : rows_in(judges_last ? InvariantSet() : judged))
+  if (only_last_decides) text += findings_of_last(*this);
+  for (const std::size_t row : rows_in(only_last_decides ? InvariantSet() : judged))
     text += in_brief(*this, row);
   for (const SubjectReport& subject : subjects) text += "\n" + subject.summary;
   return text + "\n" + conclusion(*this) + "\n";
@@ -269,7 +271,7 @@ void Report::write_junit(const std::string& path) const {
 void Report::add_summary(Page& page) const {
   page.paragraph(conclusion(*this));
   page.table(table());
-  if (judges_last) page.code(subjects.back().summary);
+  if (only_last_decides) page.code(subjects.back().summary);
 }
 
 void Report::add_findings(

@@ -31,7 +31,7 @@ struct Report {
   InvariantSet judged;
   std::vector<SubjectReport> subjects;
   /// The verdict is the last subject's. Else it is every subject's, and they are told of briefly.
-  bool judges_last = false;
+  bool only_last_decides = false;
   Json settings;                  ///< The first keys of its JSON.
   std::size_t version_lines = 0;  ///< That start a counterexample, and that a brief one leaves out.
   std::string command = "verify";

@@ -24,7 +24,8 @@ constexpr std::string_view kEscapedPunctuation = "/%^#\\\"";
 constexpr const char* kCppScript = R"(ulimit -c 0; ulimit -t 3; ulimit -v 524288; ulimit -f $2
 cd "$1" && LC_ALL=C exec stdbuf -oL cpp -x c++ -std=gnu++98 -fno-operator-names -undef -nostdinc \
   -Wundef -fmax-errors=1 -ftrack-macro-expansion=0 -fno-diagnostics-show-caret \
-  '-D$join(a,b)=a##b' '-D$paste(a,b)=$join(a,b)' '-D$quote(...)=#__VA_ARGS__' <input >output)";
+  '-D$join(a,...)=a##__VA_ARGS__' '-D$paste(a,...)=$join(a,__VA_ARGS__)' \
+  '-D$quote(...)=#__VA_ARGS__' <input >output)";
 
 /// The length of `text` up to and including the next `end`, which is as long as what it closes.
 std::size_t length_through(std::string_view end, std::string_view text) {
@@ -106,10 +107,23 @@ std::string unescaped(std::string_view word) {
   return text;
 }
 
+/// As cpp must see a word to read it as Arma does.
+std::string spelled_for_cpp(const std::string& word) {
+  const std::string lower = lower_case(word);
+  if (lower == "true" || lower == "false") return lower;
+  const bool is_whole_number = word.find_first_not_of("0123456789") == kNotFound;
+  // To cpp, 010 is octal.
+  if (is_whole_number) return word.substr(std::min(word.find_first_not_of('0'), word.size() - 1));
+  // To cpp, 3DEN is a broken number and no name.
+  if (std::isdigit(static_cast<unsigned char>(word[0])) != 0 && !lower.starts_with("0x"))
+    return fmt::format("${:02X}{}", std::uint8_t(word[0]), escaped(word.substr(1)));
+  return escaped(word);
+}
+
 void append(const Token& token, std::string& text) {
   const bool is_word = kPunctuation.find(token.text[0]) == kNotFound;
   if (token.after_space || (is_word && !text.empty() && is_alphanumeric(text.back()))) text += ' ';
-  text += is_word ? escaped(token.text) : token.text;
+  text += is_word ? spelled_for_cpp(token.text) : token.text;
 }
 
 /// Arma expands an argument before it quotes or pastes it, so #a becomes $quote(a), and a##b
@@ -236,10 +250,15 @@ void throw_first_error(const std::string& messages, const std::string& file) {
       line = std::strtoul(place.c_str(), nullptr, 10);
     std::string cause = replaced(after(": error: ", message), "#error ", "");
     if (cause.starts_with("#include nested")) cause = "the depth of #include is over the limit";
-    // To #if an unknown name is 0, but the game defines some that start with two underscores.
-    const std::string warning = after(": warning: ", message);
-    if (message.ends_with("[-Wundef]") && warning.find("__") == 1)
-      cause = "cannot evaluate " + warning.substr(0, warning.find(' '));
+    // To #if an unknown name is 0. But the game defines some that start with two underscores, and a
+    // string or a decimal number is a name only to cpp.
+    if (message.ends_with("[-Wundef]")) {
+      const std::string warning = after(": warning: ", message);
+      const std::string quoted = warning.substr(0, warning.rfind(" is not defined"));
+      const bool is_plain_name = std::isalpha(static_cast<unsigned char>(quoted[1])) != 0 ||
+                                 (quoted[1] == '_' && quoted[2] != '_');
+      if (!is_plain_name) cause = "cannot evaluate " + quoted;
+    }
     if (!cause.empty()) throw InputError(file, line, cause);
   }
 }
@@ -287,6 +306,9 @@ std::vector<Token> preprocess(LineReader& lines, const std::optional<fs::path>& 
       tokens.push_back({unescaped(token.text), line, token.after_space});
   }
   if (cpp.succeeded) return tokens;
+  const bool met_a_limit = cpp.signal != 0 || cpp.output.find("memory") != kNotFound ||
+                           cpp.output.find("signal") != kNotFound;
+  if (!met_a_limit) throw InputError(file, "GCC's cpp failed on it: " + printable(cpp.output));
   throw InputError(file, line,
                    fmt::format("what macros and #include add is {}, or takes over 3 s",
                                over_limit(kMaxConfigMiB, "MiB")));

@@ -34,7 +34,7 @@ inline bool out_of_area(vec3 at, const Tuning& tuning) {
 inline bool has_floor(const Tuning& tuning) { return std::isfinite(tuning.min_y); }
 
 /// Whether the invariants make no claim there. A floor makes them follow a fall to any depth.
-inline bool is_off_the_map(vec3 at, const Tuning& tuning) {
+inline bool is_at_unjudged_height(vec3 at, const Tuning& tuning) {
   return at.y > kHighest || (at.y < kLowest && !has_floor(tuning));
 }
 

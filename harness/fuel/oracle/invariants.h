@@ -8,12 +8,12 @@
 
 namespace respawn::fuel {
 
-/// What the calls so far have shown of one list.
+/// What the earlier calls have shown of one list.
 struct ListHistory {
   ListMirror list;
   std::optional<vec3> last_good;
-  bool last_good_is_latest = true;  ///< Or else a later one was at a height that is not judged.
-  std::uint64_t ticks = 0;          ///< With the one that is being judged.
+  bool last_good_is_latest = true;  ///< False if a later one was too high or low to judge.
+  std::uint64_t ticks = 0;          ///< Unlike the rest, this counts the call that is being judged.
   /// The heights for which the invariants make claims, and those of the ticks' points.
   float lowest = kLowest;
   float highest = kHighest;
@@ -32,7 +32,7 @@ struct Call {
   const VehicleState& vehicle = input.vehicle;
   const ListMirror& before = past.list;  ///< The list as the call found it.
   std::size_t size_after = 0;
-  std::int64_t heap_after = 0;  ///< Bytes, from any start.
+  std::int64_t heap_after = 0;  ///< In bytes. Only differences mean anything.
 
   // Of a save.
   const Tick* tick = nullptr;
@@ -42,6 +42,8 @@ struct Call {
   // Of a respawn.
   Death death;
   vec3 respawn{0};
+
+  /// Of a respawn or a clear: the entries that stay are the oldest.
   bool dropped_only_newest = true;
 
   /// Whether it leaves none of the entries that it found.
@@ -60,7 +62,8 @@ struct Call {
 /// there is. Until anything changes, the run counts the same results and does not ask again.
 inline constexpr std::uint64_t kTicksToStandstill = 8;
 
-/// What one invariant remembers from call to call. A new list starts it afresh.
+/// What one invariant remembers from call to call. It lasts through a clear. It starts afresh at a
+/// restart, and after a call that is out of the invariant's scope.
 class InvariantState {
  public:
   template <class T>
@@ -105,9 +108,10 @@ bool with_any_of([[maybe_unused]] const Rules& rules) {
 struct InvariantRow : Invariant {
   Check* check;
   Scope scope;
-  bool (*breaks)(const Rules&) = with_any_of<>;  ///< Whether a rule set is known to.
+  bool (*breaks)(const Rules&) = with_any_of<>;  ///< Whether a rule set must break it.
 };
 
+// Check is a function type, so this declares the functions.
 Check in_bounds, parked_flat, save_rules, clear_rules, search_rules, idle_flat, safe_saves,
     safe_respawn, safe_on_use, stays_finite, one_death;
 

@@ -64,7 +64,7 @@ void ListMirror::rule_out_repeats(const Subject& list, std::size_t count) {
 void ListMirror::find_odd_changes(const Subject& list, std::size_t count) {
   find_changes(list, count, ListChange::kMaxAdded);
   if (change_count_ > 0 && changes_[0].added < count) return;
-  // Any short list could be all new, so that is the last thing to believe of one.
+  // Any short list could be all new, so that explanation is tried last.
   change_count_ = 0;
   explain_by_gaps(list);
 }
@@ -106,7 +106,7 @@ void ListMirror::forget_oldest(const Subject& list, std::size_t kept, std::size_
     const vec3 oldest = list.at(0);
     while (first_ < latest && !same_place(entries_[first_].position, oldest)) ++first_;
     if (!same_place(entries_[first_].position, oldest))
-      effort_so_far_ = size_ + added;  // audit it now
+      audit_budget_ = size_ + added;  // audit it now
   }
   if (first_ <= std::max(kept, std::size_t{1024})) return;
   entries_.erase(entries_.begin(), entries_.begin() + static_cast<std::ptrdiff_t>(first_));
@@ -169,7 +169,7 @@ std::optional<ListMirror> ListMirror::after_removal(const Subject& list, std::si
 }
 
 std::optional<Finding> ListMirror::audit(const Subject& list) {
-  effort_so_far_ = 0;
+  audit_budget_ = 0;
   if (const std::size_t count = list.size(); count != size_) {
     return Finding{fmt::format("the size stays {} between calls", size_),
                    fmt::format("it is {}", count)};

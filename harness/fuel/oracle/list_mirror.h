@@ -37,7 +37,7 @@ class ListMirror {
 
   /// Whether it knows which entries were dropped, as it does after an audit.
   bool is_exact() const { return entries_.size() - first_ == size_; }
-  /// These two need that.
+  /// at() and saved_in_water() require is_exact().
   vec3 at(std::size_t index) const { return entries_[first_ + index].position; }
   bool saved_in_water(std::size_t index) const { return entries_[first_ + index].in_water; }
 
@@ -60,10 +60,10 @@ class ListMirror {
   /// The mirror of a list that only lost entries, wherever from. Nothing if it holds anything else.
   std::optional<ListMirror> after_removal(const Subject& list, std::size_t count) const;
 
-  /// Whether the efforts so far add up to the size.
-  bool is_audit_due(std::size_t effort) {
-    effort_so_far_ += effort;
-    return effort_so_far_ >= size_;
+  /// Each call adds to the budget of an audit, which is due once that covers every entry.
+  bool is_audit_due(std::size_t budget) {
+    audit_budget_ += budget;
+    return audit_budget_ >= size_;
   }
   /// Compares every entry.
   [[gnu::noinline]] std::optional<Finding> audit(const Subject& list);
@@ -88,7 +88,7 @@ class ListMirror {
   std::vector<Entry> entries_;
   std::size_t first_ = 0;
   std::size_t size_ = 0;
-  std::size_t effort_so_far_ = 0;
+  std::size_t audit_budget_ = 0;
   std::array<ListChange, ListChange::kMaxAdded + 2> changes_;
   std::size_t change_count_ = 0;
 };

@@ -8,11 +8,11 @@
 namespace respawn::fuel {
 namespace {
 
-// An audit compares the whole list with its mirror. One is due when the efforts of the calls since
-// the last add up to the size, so these are the entries compared a call, on average.
-constexpr std::size_t kTickEffort = 8;
-constexpr std::size_t kLongRunEffort = 1;
-constexpr std::size_t kRespawnEffort = 64;
+// An audit compares the whole list with its mirror. Each call adds one of these to its budget, so
+// they are the entries compared a call, on average.
+constexpr std::size_t kTickBudget = 8;
+constexpr std::size_t kLongRunBudget = 1;
+constexpr std::size_t kRespawnBudget = 64;
 constexpr std::size_t kWholeList = UINT32_MAX;
 // From this many saves or still ticks on, a list of any usual size has been compared whole many
 // times over.
@@ -120,7 +120,7 @@ void Run::take_steps(FrameResult& frame) {
   if (faulted()) return;
   frame.death = subject_.check_death(vehicle, frame.input.dt);
   if (frame.death.causes == 0 || frame.input.ignores_death) return;
-  audit(list_.past.list.is_exact() ? kRespawnEffort : kWholeList);
+  audit(list_.past.list.is_exact() ? kRespawnBudget : kWholeList);
   if (faulted()) return;
   Call call = call_of(Call::kRespawn, frame);
   call.death = frame.death;
@@ -148,7 +148,7 @@ void Run::take_steps(FrameResult& frame) {
   } else {
     change = judge_save(frame, changes);
   }
-  audit(std::max(outcome_.saves, list_.standstill.ticks) < kLongRun ? kTickEffort : kLongRunEffort);
+  audit(std::max(outcome_.saves, list_.standstill.ticks) < kLongRun ? kTickBudget : kLongRunBudget);
   return faulted() ? nullptr : change;
 }
 
@@ -191,7 +191,7 @@ const ListChange* Run::judge_save(const FrameResult& frame, std::span<const List
     call.reading = tick.read(changes);
   }
   call.in_good_place =
-      !call.has_extreme && !is_off_the_map(here, tuning_) && points[0].refused == nullptr;
+      !call.has_extreme && !is_at_unjudged_height(here, tuning_) && points[0].refused == nullptr;
   const ListChange& change = *call.reading.change;
   call.size_after = mirror.size() - change.dropped + change.added;
   judge(call);
@@ -224,7 +224,8 @@ void Run::note_save(vec3 from, bool certain) {
   if (places.size() < kMaxPlaces && std::ranges::count(places, from) == 0) places.push_back(from);
 }
 
-/// A size that has wrapped shows as lost entries. The harm comes a tick later, and has a line.
+/// A size that has wrapped shows as lost entries. The bad read comes a tick later, and its report
+/// names a line of the source.
 [[gnu::noinline]] void Run::tick_once_more(const FrameResult& frame) {
   if (subject_.monitor() == nullptr) return;
   try {
@@ -285,8 +286,9 @@ void Run::judge(Call& call) {
   judge_row<kInBounds>(call, true);
   if (faulted()) return;
   list_.saw_extreme = list_.saw_extreme || call.has_extreme;
-  const bool is_ordinary = !list_.saw_extreme && (call.kind == Call::kClear ||
-                                                  !is_off_the_map(call.vehicle.position, tuning_));
+  const bool is_ordinary =
+      !list_.saw_extreme &&
+      (call.kind == Call::kClear || !is_at_unjudged_height(call.vehicle.position, tuning_));
   // Unrolled, so that each invariant's usual case is a few instructions here.
   [&]<std::size_t... kRows>(std::index_sequence<kRows...>) {
     ((kRows != kInBounds ? judge_row<kRows>(call, is_ordinary) : void()), ...);
@@ -301,9 +303,9 @@ std::int64_t Run::heap_bytes() const {
   return subject_.monitor() != nullptr ? subject_.monitor()->heap_bytes() : 0;
 }
 
-void Run::audit(std::size_t effort) {
+void Run::audit(std::size_t budget) {
   ListMirror& mirror = list_.past.list;
-  if (faulted() || !mirror.is_audit_due(effort)) return;
+  if (faulted() || !mirror.is_audit_due(budget)) return;
   if (auto changed = mirror.audit(subject_)) record(kInBounds, std::move(*changed));
 }
 

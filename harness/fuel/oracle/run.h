@@ -92,7 +92,7 @@ class Run final : public FrameSink {
   void judge(Call& call);
   template <std::size_t kRow>
   void judge_row(const Call& call, bool is_ordinary);
-  void audit(std::size_t effort);
+  void audit(std::size_t budget);
   void record(std::size_t row, Finding&& finding);
   std::int64_t heap_bytes() const;
   /// Whether in-bounds is broken, after which nothing is judged.

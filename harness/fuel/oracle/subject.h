@@ -148,7 +148,11 @@ class CoreSubject : public LaneSubject {
   explicit CoreSubject(const Rules& rules, std::string_view simd = {})
       : LaneSubject(rules, own_, 0), own_(1, rules, simd) {}
 
-  void open() override { own_ = CoreFleet(1, rules(), own_.fleet.instruction_set()); }
+  void open() override {
+    own_ = CoreFleet(1, rules(), own_.fleet.instruction_set());
+    updated_.fleet.reset(0);
+    updated_.fleet.set_params(0, rules().params);
+  }
   void save(const VehicleState& vehicle, const World& world) override {
     own_.set(0, vehicle, &world);
     saves_ += own_.save();
@@ -157,26 +161,26 @@ class CoreSubject : public LaneSubject {
     own_.set(0, vehicle);
     own_.check_deaths(dt);
     Death death = LaneSubject::check_death(vehicle, dt);
-    death.cutscenes = std::max(death.cutscenes, cutscenes_from_update(vehicle, dt));
+    // update() works out dt from the time, so a timer may run out a frame apart. Only more counts.
+    const auto delivered = std::ranges::count_if(deaths_from_update(vehicle, dt), plays_cutscene,
+                                                 &Fleet::Death::causes);
+    death.cutscenes = std::max(death.cutscenes, static_cast<int>(delivered));
     return death;
   }
   std::optional<std::uint64_t> saves() const override { return saves_; }
 
  protected:
+  /// check_deaths() has room for one death a vehicle. A game plays a cutscene for each that
+  /// update() returns, so a second fleet takes the same frames that way.
+  virtual std::span<const Fleet::Death> deaths_from_update(const VehicleState& vehicle, float dt) {
+    time_ += dt;
+    return updated_.fleet.update(time_, {&vehicle, 1}, RecordedWorld());
+  }
+
   CoreFleet own_;
   std::uint64_t saves_ = 0;
 
  private:
-  /// check_deaths() has room for one death a vehicle. A game plays a cutscene for each that
-  /// update() returns, so a second fleet takes the same frames that way.
-  int cutscenes_from_update(const VehicleState& vehicle, float dt) {
-    time_ += dt;
-    int cutscenes = 0;
-    for (const Fleet::Death& death : updated_.fleet.update(time_, {&vehicle, 1}, RecordedWorld()))
-      cutscenes += plays_cutscene(death.causes) ? 1 : 0;
-    return cutscenes;
-  }
-
   /// Only its deaths matter, so it is spared all ticks but the first.
   static Rules with_no_ticks(Rules rules) {
     rules.tuning.capacity = 1;
@@ -184,7 +188,8 @@ class CoreSubject : public LaneSubject {
     return rules;
   }
 
-  CoreFleet updated_{1, with_no_ticks(rules()), own_.fleet.instruction_set()};
+  // The unused second slot gives it room to return two deaths.
+  CoreFleet updated_{2, with_no_ticks(rules()), own_.fleet.instruction_set()};
   double time_ = 0;
 };
 

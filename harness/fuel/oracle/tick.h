@@ -35,12 +35,12 @@ inline glm::dvec3 unrounded_point(const VehicleState& vehicle, std::size_t point
          glm::dvec3(vehicle.forward) * double{distances_ahead(tuning)[point]};
 }
 
-/// A subject may round a point ahead to the other side of a wall's or a lake's edge. Gives such
-/// points the benefit of the doubt, and returns whether there were any.
+/// A subject may round a point ahead to the other side of a wall's or a lake's edge. Lets it save
+/// or skip such points, and returns whether there were any.
 [[gnu::noinline]] bool allow_for_rounding_at_edges(SavePoints& points, const VehicleState& vehicle,
                                                    const World& world, const Tuning& tuning);
 
-/// Of two readings of one tick, the subject gets the benefit of the one that comes first here.
+/// Of two readings of one tick, the one whose fault comes first here counts.
 enum class TickFault : std::uint8_t {
   kNone,
   kSavedTooNear,
@@ -81,7 +81,7 @@ struct Tick {
   const Tuning& tuning;
   bool near_last_save;
 
-  /// The reading that is kindest to the subject, if the tick made one of `changes`.
+  /// The reading with the least serious fault, if the tick made one of `changes`.
   TickReading read(std::span<const ListChange> changes) const;
 
   /// What the point of that number found, by that reading.

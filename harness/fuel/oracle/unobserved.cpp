@@ -19,7 +19,7 @@ struct RespawnRecord {
 };
 
 bool is_on_the_map(vec3 at, const Tuning& tuning) {
-  return is_finite(at) && !out_of_area(at, tuning) && !is_off_the_map(at, tuning);
+  return is_finite(at) && !out_of_area(at, tuning) && !is_at_unjudged_height(at, tuning);
 }
 
 class PlainGame final : public FrameSink {

@@ -81,7 +81,7 @@ std::string deaths_in_hazards(const Tuning& tuning, std::size_t deaths) {
 /// Plays `next` from `start` seconds on. Returns when it ends.
 double append(Scenario& whole, double start, Scenario next) {
   for_each_step(next.steps, [](Step& step) {
-    // A restart would make the list young again.
+    // A restart would reset the subject's counts.
     if (step.action == Action::kRestart) step = {.action = Action::kHub, .airborne = true};
   });
   const double length = frames_in(next.steps, next.rate) / next.rate;

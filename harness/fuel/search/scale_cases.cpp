@@ -157,7 +157,7 @@ Scripts capacity_cases(const Tuning& tuning, std::size_t capacity) {
   for (std::size_t shorter = 1; shorter <= std::min(spread + 3, margin); ++shorter) {
     searches += "restart\n" + drives.long_search(capacity - shorter);
   }
-  // The same across the seam of a ring.
+  // The same across the place where a ring wraps.
   searches +=
       fmt::format("restart\nteleport 0 0 0\nlap radius {} at {} for {} s\n{}", drives.wide / 3,
                   drives.speed, capacity / 2 + 1, drives.long_search(capacity - margin));

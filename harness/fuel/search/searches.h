@@ -12,7 +12,7 @@ struct VerifyOptions {
   bool thorough = false;
   /// The subject comes in the first. Of a rule set, only their roundings count.
   std::vector<Build> builds;
-  /// Once one is broken, the slow stages are spared.
+  /// Once one is broken, the slow stages are skipped.
   InvariantSet required = required_invariants();
 };
 

@@ -61,7 +61,8 @@ void Steering::keep_rare_scenario(Goal goal, Scenario scenario, double time) {
 }
 
 std::optional<Scenario> Steering::rare_scenario() {
-  // A product, since runs that only pass through a place must not use up its turns.
+  // The fewest runs times uses, so that a goal which other runs only pass through still gets
+  // chosen.
   const auto rarest = std::ranges::min_element(rare_scenarios_, {}, [&](const RareScenario& each) {
     return record(each.goal).runs * (1 + each.uses);
   });
@@ -78,7 +79,7 @@ double Steering::share_of(std::uint16_t site) const {
 }
 
 /// Of the goals that no run has met, the one that has had the least effort for how rare its code
-/// is. One that ranks well cannot wait, since the fuzzer may not come by again soon.
+/// is. One that ranks well is searched for at once, since few runs reach its code.
 void Steering::consider(const Scenario& scenario, std::span<const Comparison> compared) {
   std::optional<Goal> chosen;
   double least = INFINITY;

@@ -73,7 +73,7 @@ void FuelSystem::simplify(Scenario& scenario, const Finding& finding, Edits& edi
 }
 
 std::string FuelSystem::text(Scenario scenario) {
-  // The default pose, written out, tells a reader where the story begins.
+  // The default pose, written out, tells a reader where the vehicle starts.
   if (has_frames(scenario.steps.front().action)) state_first_pose(scenario);
   return to_text(scenario);
 }

@@ -90,7 +90,7 @@ class Verification {
     run_jobs(0.4);
   }
 
-  /// With the sanitizers and without. Arithmetic does not age.
+  /// With the sanitizers and without. Rounding does not affect these cases.
   void try_old_age() {
     const AgeingLimits limits(options_.thorough ? 8 : 1);
     total_.avoided_a_full_list = most_moved_a_save_ > kSlowShift;
@@ -132,7 +132,7 @@ class Verification {
     add(system, [this] { return parsed(speed_cases(tuning_)); });
   }
 
-  /// What the arithmetic has no part in.
+  /// Rounding does not affect these cases, so one way of it is enough.
   void add_sizes(const FuelSystem& system) {
     add(system, [this] { return parsed(magnitude_cases(tuning_)); });
     add_each(system, capacity_cases(tuning_, system.capacity));
@@ -142,11 +142,12 @@ class Verification {
 
   /// Each build gets other ones.
   void add_random(const FuelSystem& system, std::size_t count) {
-    constexpr std::size_t kAJob = 500;
-    for (std::size_t first = 0; first < count * (options_.thorough ? 8 : 1); first += kAJob) {
+    constexpr std::size_t kCasesPerJob = 500;
+    for (std::size_t first = 0; first < count * (options_.thorough ? 8 : 1);
+         first += kCasesPerJob) {
       jobs_.push_back({&system, [&system, first, seed = seeds_.below(SIZE_MAX)] {
                          Random random(seed);
-                         return draw_cases(system, random, first, kAJob);
+                         return draw_cases(system, random, first, kCasesPerJob);
                        }});
     }
   }

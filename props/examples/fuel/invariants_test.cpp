@@ -45,13 +45,29 @@ struct WrongCore final : CoreSubject {
   Rules real;
   Causes extra;
 };
-return LaneSubject::check_death(vehicle, dt);
-}
 
-Rules real;
-Causes extra;
-Causes causes = 0;
+/// Core, as if its update() returned each death twice.
+struct DoublingCore final : CoreSubject {
+  using CoreSubject::CoreSubject;
+
+  std::span<const Fleet::Death> deaths_from_update(const VehicleState& vehicle, float dt) override {
+    doubled.clear();
+    for (const Fleet::Death& death : CoreSubject::deaths_from_update(vehicle, dt))
+      doubled.insert(doubled.end(), 2, death);
+    return doubled;
+  }
+
+  std::vector<Fleet::Death> doubled;
 };
+
+TEST(Invariants, OneDeathCountsTheCutscenesThatCoresUpdateGivesAGame) {
+  const Scenario scenario = parse_scenario("park for 1 s\nreset\nrestart\npark for 1 s\nreset");
+  CoreSubject right(Rules{});
+  DoublingCore wrong(Rules{});
+  EXPECT_EQ(run(right, scenario).holds(row_of("one-death")), true);
+  EXPECT_EQ(run(wrong, scenario).finding(row_of("one-death")).happened,
+            "2 cutscenes play for reset");
+}
 
 TEST(Invariants, OneDeathBreaksOnACoreThatReportsADeathAsASwitchToo) {
   const Scenario drowning = parse_scenario("water\nswitch");

@@ -10,9 +10,9 @@ namespace respawn::fuel {
 namespace {
 
 /// Each from the one before, as if every input were kept.
-std::vector<Scenario> lineage(const InputBudget& diet, const std::string& ancestor,
+std::vector<Scenario> lineage(const InputBudget& budget, const std::string& ancestor,
                               std::size_t count) {
-  Mutator mutator({}, diet, 1);
+  Mutator mutator({}, budget, 1);
   std::vector<Scenario> line{parse_scenario(ancestor)};
   while (line.size() <= count) {
     const Scenario* other = line.size() % 5 == 0 ? &line[line.size() / 2] : nullptr;
