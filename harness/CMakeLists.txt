@@ -37,13 +37,17 @@ add_subdirectory(warfare)
 
 target_include_directories(harness_io SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIR})
 respawnlab_fuzzed(harness_model)
-# Apart, so that a fuzz target can link its own copy.
-set_source_files_properties(fuel/scenario/scenario_reader.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+if(RESPAWNLAB_FUZZ_COVERAGE)
+  # Apart, so that a fuzz target can link its own copy.
+  set_source_files_properties(fuel/scenario/scenario_reader.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+endif()
 # A user's library calls these.
 target_link_options(harness_isolate INTERFACE LINKER:--undefined=__wrap_memmove
                     LINKER:--undefined=__wrap___sanitizer_cov_trace_pc)
-# It only prints, so a user's first build matters more than its speed.
-target_compile_options(harness_report PRIVATE $<$<CONFIG:Release>:-O1>)
+# A run spends little of its time in these, so a user's first build matters more than their speed.
+foreach(library harness_isolate harness_report harness_search)
+  target_compile_options(${library} PRIVATE $<$<CONFIG:Release>:-O1>)
+endforeach()
 # To Clang, a C function's type is never the C++ one that it is called through.
 target_compile_options(harness_candidate PRIVATE $<$<CXX_COMPILER_ID:Clang>:-fno-sanitize=function>)
 

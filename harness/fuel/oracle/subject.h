@@ -199,9 +199,6 @@ inline bool core_has(const Rules& rules) {
 }
 
 /// Core if it has these rules, or else the model.
-inline std::unique_ptr<Subject> make_subject(const Rules& rules, std::string_view simd = {}) {
-  if (core_has(rules)) return std::make_unique<CoreSubject>(rules, simd);
-  return std::make_unique<ModelSubject>(rules);
-}
+std::unique_ptr<Subject> make_subject(const Rules& rules, std::string_view simd = {});
 
 }  // namespace respawn::fuel

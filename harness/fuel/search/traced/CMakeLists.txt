@@ -1,10 +1,10 @@
 # What `respawnlab fuzz --rules` loads. Its runner brings ASan's runtime, and the command the tracers.
 include(${PROJECT_SOURCE_DIR}/core/respawnlabDependencies.cmake)
-file(GLOB model CONFIGURE_DEPENDS ../../model/*.cpp)
+file(GLOB model CONFIGURE_DEPENDS ../../model/*.cpp ../../oracle/subject.cpp)
 file(GLOB core CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/core/src/*.cpp)
 add_library(traced MODULE rule_sets.cpp ${model} ${core})
 set_target_properties(traced PROPERTIES UNITY_BUILD_MODE GROUP)
-set_source_files_properties(${model} PROPERTIES UNITY_GROUP model)
+set_source_files_properties(rule_sets.cpp ${model} PROPERTIES UNITY_GROUP model)
 set_source_files_properties(${core} PROPERTIES UNITY_GROUP core)
 respawnlab_settings(traced)
 set_target_properties(traced PROPERTIES OUTPUT_NAME respawnlab-traced CXX_VISIBILITY_PRESET hidden
