@@ -25,6 +25,46 @@ Function* from_runtime(const char* name) {
 
 inline bool has_asan() { return from_runtime<void()>("__asan_init") != nullptr; }
 
+/// Sees a write just past the end of the code's largest block, also in a build with no sanitizer.
+/// There it would damage the harness's own heap, and fail later in a way that does not repeat.
+class OverrunCheck {
+ public:
+  void allocated(const std::uint8_t* block, std::size_t size) {
+    // The bytes must be on the block's last page, since the next may not be mapped.
+    const auto last = reinterpret_cast<std::uintptr_t>(block + size - 1);
+    if (size <= size_ || last / 4096 != (last + sizeof past_end_) / 4096) return;
+    block_ = block;
+    size_ = size;
+  }
+  void freed(const void* block) {
+    if (block == block_) size_ = 0;
+  }
+  /// At each allocation and free by anyone, since the allocator may then write there itself.
+  void forget_bytes() { knows_bytes_ = false; }
+
+  void before_call() {
+    if (knows_bytes_ || size_ == 0) return;
+    past_end_ = read_past_end();
+    knows_bytes_ = true;
+  }
+  /// The block's size if it has been overrun, and otherwise 0.
+  std::size_t after_call() const {
+    return knows_bytes_ && read_past_end() != past_end_ ? size_ : 0;
+  }
+
+ private:
+  [[gnu::no_sanitize_address]] std::uint64_t read_past_end() const {
+    std::uint64_t bytes = 0;
+    __builtin_memcpy(&bytes, block_ + size_, sizeof bytes);
+    return bytes;
+  }
+
+  const std::uint8_t* block_ = nullptr;
+  std::size_t size_ = 0;
+  std::uint64_t past_end_ = 0;
+  bool knows_bytes_ = false;
+};
+
 /// Counts a child's calls into a user's code, in memory that its parent can see.
 class CallMonitor {
  public:
@@ -45,8 +85,15 @@ class CallMonitor {
     calls.store(call, std::memory_order_relaxed);
     function.store(name, std::memory_order_relaxed);
     inside.store(true, std::memory_order_relaxed);
+    overruns_.before_call();
   }
-  void leave() { inside.store(false, std::memory_order_relaxed); }
+  void leave() {
+    inside.store(false, std::memory_order_relaxed);
+    if (overruns_.after_call() == 0) return;
+    overrun_block_bytes = overruns_.after_call();
+    keep_line_counts();
+    _exit(1);
+  }
 
   /// Once a process, after the code is loaded from `library`.
   void start_counting(const std::string& library) {
@@ -62,10 +109,13 @@ class CallMonitor {
     from_runtime<void(void (*)())>("__sanitizer_set_death_callback")(keep_line_counts);
     install(
         [](const void* block, std::size_t) {
+          hooked->overruns_.forget_bytes();
           if (hooked->inside)
             hooked->allocated(static_cast<std::uint8_t*>(const_cast<void*>(block)), size_of(block));
         },
         [](const void* block) {
+          hooked->overruns_.forget_bytes();
+          hooked->overruns_.freed(block);
           // A bad free is the sanitizer's to report.
           if (hooked->inside && is_block(block) != 0)
             hooked->heap_bytes_ -= static_cast<std::int64_t>(size_of(block));
@@ -98,10 +148,12 @@ class CallMonitor {
   std::atomic<const char*> function{""};
   std::atomic<bool> inside{false};
   std::atomic<bool> finished{false};
+  std::atomic<std::size_t> overrun_block_bytes{0};  ///< If the child has ended for that.
 
  private:
   void allocated(std::uint8_t* block, std::size_t size) {
     heap_bytes_ += static_cast<std::int64_t>(size);
+    overruns_.allocated(block, size);
     if (size == 0 || *block != kAsanFill) return;  // calloc's is not filled
     // Of a large block both ends, where the members beside an array are.
     const std::size_t end = std::min<std::size_t>(size, 4096);
@@ -112,6 +164,7 @@ class CallMonitor {
   static inline void (*dump_line_counts_)() = nullptr;
 
   const Plan& plan_;
+  OverrunCheck overruns_;
   std::int64_t heap_bytes_ = 0;
   std::int64_t bytes_checked_ = 0;
 };

@@ -141,6 +141,9 @@ ChildEnd Sandbox::run_once(const Work& work, CallMonitor::Plan plan) {
         "cannot be judged: it leaves memory allocated, and LeakSanitizer, which tells "
         "whether that is a leak, cannot run under a debugger or without ptrace. Run it "
         "elsewhere, or have it free all that it allocates");
+  } else if (monitor.overrun_block_bytes > 0) {
+    end.failure = fmt::format("memory past a block of {} bytes is written",
+                              with_commas(monitor.overrun_block_bytes));
   } else if (end.failure.empty()) {
     const int status = child.status();
     end.failure = WIFEXITED(status)

@@ -109,7 +109,7 @@ std::string unescaped(std::string_view word) {
 
 /// As cpp must see a word to read it as Arma does.
 std::string spelled_for_cpp(const std::string& word) {
-  const std::string lower = lower_case(word);
+  std::string lower = lower_case(word);
   if (lower == "true" || lower == "false") return lower;
   const bool is_whole_number = word.find_first_not_of("0123456789") == kNotFound;
   // To cpp, 010 is octal.
