@@ -20,6 +20,8 @@ add_executable(respawnlab-bench main.cpp frame.cpp race.cpp search.cpp death.cpp
 respawnlab_settings(respawnlab-bench)
 # A candidate's clocks are the harness's.
 target_link_options(respawnlab-bench PRIVATE LINKER:--export-dynamic)
+# With sanitizers it is built only for its warnings.
+target_compile_options(respawnlab-bench PRIVATE $<$<CONFIG:Sanitized>:-O0>)
 target_link_libraries(respawnlab-bench PRIVATE baseline_scalar baseline_native harness_candidate harness_trace
                       harness_roads harness_warfare benchmark::benchmark)
 

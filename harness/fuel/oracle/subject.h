@@ -150,6 +150,7 @@ class CoreSubject : public LaneSubject {
 
   void open() override {
     own_ = CoreFleet(1, rules(), own_.fleet.instruction_set());
+    frames_ = 0;
     updated_.fleet.reset(0);
     updated_.fleet.set_params(0, rules().params);
   }
@@ -173,6 +174,8 @@ class CoreSubject : public LaneSubject {
   /// check_deaths() has room for one death a vehicle. A game plays a cutscene for each that
   /// update() returns, so a second fleet takes the same frames that way.
   virtual std::span<const Fleet::Death> deaths_from_update(const VehicleState& vehicle, float dt) {
+    ++frames_;
+    if (frames_ > kMaxFramesUpdated) return {};
     time_ += dt;
     return updated_.fleet.update(time_, {&vehicle, 1}, RecordedWorld());
   }
@@ -181,6 +184,9 @@ class CoreSubject : public LaneSubject {
   std::uint64_t saves_ = 0;
 
  private:
+  /// Of one list. The long drives of old age would only repeat their deaths, at twice the cost.
+  static constexpr std::uint64_t kMaxFramesUpdated = 100'000;
+
   /// Only its deaths matter, so it is spared all ticks but the first.
   static Rules with_no_ticks(Rules rules) {
     rules.tuning.capacity = 1;
@@ -191,6 +197,7 @@ class CoreSubject : public LaneSubject {
   // The unused second slot gives it room to return two deaths.
   CoreFleet updated_{2, with_no_ticks(rules()), own_.fleet.instruction_set()};
   double time_ = 0;
+  std::uint64_t frames_ = 0;
 };
 
 /// Whether core can be tuned to these rules.
