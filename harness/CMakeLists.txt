@@ -71,7 +71,7 @@ set_target_properties(command PROPERTIES OUTPUT_NAME respawnlab-command CXX_VISI
 target_compile_definitions(command PRIVATE RESPAWNLAB_VERSION="${PROJECT_VERSION}")
 target_link_libraries(command PRIVATE harness_search harness_epsilon harness_replay harness_soak harness_warfare CLI11::CLI11)
 # Commands only parse and print, so a user's first build matters more than their speed.
-target_compile_options(command PRIVATE $<$<CONFIG:Release>:-O1> $<$<CONFIG:Sanitized>:-O0>)
+target_compile_options(command PRIVATE $<$<CONFIG:Release>:-O1>)
 
 add_executable(respawnlab main.cpp)
 respawnlab_settings(respawnlab)
