@@ -16,35 +16,42 @@ void make_corpus_folder(const std::string& path) {
   check_writable(path + "/input");
 }
 
-/// People write scenarios with no version line, or with a comment above it. The fuzzer gets a copy
-/// of each that starts with that line.
-void add_users_scenarios(Corpus& corpus, const std::string& folder, unsigned seconds) {
+constexpr std::size_t kMaxScenarioBytes = kMaxInputBytes / 2;  // UTF-16 may grow as UTF-8
+
+/// The fuzzer would take a broken scenario as mere bytes, and cut a large one short.
+void require_usable_scenario(const std::string& path, unsigned seconds) {
   constexpr double kFramesASecond = 1e5;
-  constexpr std::size_t kMaxBytes = kMaxInputBytes / 2;  // with room for UTF-16 to grow as UTF-8
+  if (std::filesystem::file_size(path) > kMaxScenarioBytes)
+    throw InputError(path, fmt::format("is over {} KiB, the most for the corpus; replay runs it",
+                                       kMaxScenarioBytes / 1024));
+  LineReader lines = LineReader::open(path);
+  const fuel::Scenario scenario = fuel::read_scenario(lines);
+  const double needed = std::floor(work_of(scenario.steps, scenario.rate) / kFramesASecond);
+  if (needed > seconds)
+    throw InputError(path, fmt::format("is so long that it needs --seconds {} or more", needed));
+}
+
+/// People write scenarios with no version line, or with a comment above it. This gives a copy that
+/// starts with that line, as the fuzzer needs, or nothing if the file needs none or is no scenario.
+std::optional<std::string> with_version_line(const std::string& path) {
+  if (std::filesystem::file_size(path) > kMaxScenarioBytes) return std::nullopt;
+  const std::string bytes = contents_of(path);
+  if (bytes.starts_with(fuel::kVersionLine)) return std::nullopt;
+  try {
+    const std::string text =
+        fmt::format("{}\n{}", fuel::kVersionLine, LineReader::from_text(bytes, path).rest(1));
+    return fuel::scenario_written_in(text) ? std::optional(text) : std::nullopt;
+  } catch (const InputError&) {
+    return std::nullopt;  // it is not even text
+  }
+}
+
+void add_users_scenarios(Corpus& corpus, const std::string& folder, unsigned seconds) {
   for (const auto& file : std::filesystem::recursive_directory_iterator(folder)) {
     if (!file.is_regular_file()) continue;
     const std::string path = file.path();
-    // The fuzzer would take a broken scenario as mere bytes, and cut a large one short.
-    if (lower_case(path).ends_with(".scenario")) {
-      if (file.file_size() > kMaxBytes)
-        throw InputError(path,
-                         fmt::format("is over {} KiB, the most for the corpus; replay runs it",
-                                     kMaxBytes / 1024));
-      LineReader lines = LineReader::open(path);
-      const fuel::Scenario scenario = fuel::read_scenario(lines);
-      const double needed = std::floor(work_of(scenario.steps, scenario.rate) / kFramesASecond);
-      if (needed > seconds)
-        throw InputError(path,
-                         fmt::format("is so long that it needs --seconds {} or more", needed));
-    }
-    if (file.file_size() > kMaxBytes || contents_of(path).starts_with(fuel::kVersionLine)) continue;
-    try {
-      const std::string text =
-          fmt::format("{}\n{}", fuel::kVersionLine, LineReader::open(path).rest(1));
-      if (fuel::scenario_written_in(text)) corpus.add_for_this_run(text);
-    } catch (const InputError&) {
-      continue;  // it is not even text
-    }
+    if (lower_case(path).ends_with(".scenario")) require_usable_scenario(path, seconds);
+    if (const auto copy = with_version_line(path)) corpus.add_for_this_run(*copy);
   }
 }
 

@@ -55,8 +55,8 @@ class Shrinker {
     bool helped = false;
     tried_.insert(system_.text(best_));
     for (std::size_t edit = 0; attempts_ > 0 && !must_stop();) {
-      std::uint64_t too_far =
-          0;  // the fewest steps that lose the finding; 0 if there is no such edit
+      // The fewest steps that lose the finding, or 0 if there is no such edit.
+      std::uint64_t too_far = 0;
       const auto attempt = [&, from = best_, found = finding_](std::uint64_t steps) {
         Case edited = from;
         Edits edits(edit, steps);

@@ -46,7 +46,7 @@ void run_workers(std::size_t count, const std::function<std::string(std::size_t)
                  const std::function<void()>& while_waiting, unsigned at_once);
 
 /// Calls `take(i, job(i))` here for each i in order, until it returns false. Soon after
-/// must_stop(), the jobs that are left are given up. An `at_once` of 0 is that number.
+/// must_stop(), the jobs that are left are given up. An `at_once` of 0 means one a processor.
 template <class Job, class Take>
 void in_workers(
     std::size_t count, const Job& job, const Take& take,

@@ -18,7 +18,7 @@ bool is_threat(const World& world, const Object& object) {
   return side == (world.side == Side::kWest ? Side::kEast : Side::kWest);
 }
 
-/// Those near enough to the death to make a camp hot. nanoflann names the functions.
+/// The hostiles near enough to the death to make a camp hot. nanoflann names the functions.
 struct Threats {
   const World& world;
   std::vector<Index> all = world.where([&](const Object& object) {

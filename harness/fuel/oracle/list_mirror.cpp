@@ -105,8 +105,8 @@ void ListMirror::forget_oldest(const Subject& list, std::size_t kept, std::size_
   } else {
     const vec3 oldest = list.at(0);
     while (first_ < latest && !same_place(entries_[first_].position, oldest)) ++first_;
-    if (!same_place(entries_[first_].position, oldest))
-      audit_budget_ = size_ + added;  // audit it now
+    // If its oldest entry is not among ours, an audit is due at once.
+    if (!same_place(entries_[first_].position, oldest)) audit_budget_ = size_ + added;
   }
   if (first_ <= std::max(kept, std::size_t{1024})) return;
   entries_.erase(entries_.begin(), entries_.begin() + static_cast<std::ptrdiff_t>(first_));

@@ -91,8 +91,8 @@ std::optional<vec3> Run::play(const FrameInput& input, const World& world) {
                     clock_.due(input.time)};
   guarded([&] { take_steps(frame); });
   death_frame_ = nullptr;
-  if (faulted() && subject_.saves())
-    outcome_.list_size = subject_.size();  // also of the tick that overflows
+  // Core and the model can tell their size even after the tick that overflows.
+  if (faulted() && subject_.saves()) outcome_.list_size = subject_.size();
   frame.list_size = outcome_.list_size;
   outcome_.peak_size = std::max(outcome_.peak_size, frame.list_size);
   if (options_.on_frame) options_.on_frame(frame);

@@ -101,9 +101,9 @@ class Run final : public FrameSink {
   Subject& subject_;
   const Tuning& tuning_ = subject_.rules().tuning;
   RunOptions options_;
-  InvariantSet open_ =
-      InvariantSet(options_.judging.invariants).set(kInBounds);  // judged, and not yet broken
-  InvariantSet held_;                                            // at the latest call
+  /// The invariants that are judged, and not yet broken.
+  InvariantSet open_ = InvariantSet(options_.judging.invariants).set(kInBounds);
+  InvariantSet held_;  ///< At the latest call.
   Outcome outcome_{{std::vector<Verdict>(kInvariantTable.size())}};
   List list_ = new_list();
   SaveClock clock_{tuning_};

@@ -48,8 +48,8 @@ class Steering {
     Scenario best;
     std::vector<Comparison> compared;  ///< By the best.
     double most_work;
-    std::vector<const SteeringParameter*>
-        parameters;  ///< Still to try; the last is the current one.
+    /// Those still to try. The last is the current one.
+    std::vector<const SteeringParameter*> parameters;
     double apart_before_round = 0;
     bool has_moved = false;
     // Of the current parameter.

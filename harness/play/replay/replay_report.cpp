@@ -35,7 +35,7 @@ std::string summary(const ReplayReport& report, const FuelSystem& system, Invari
 
 Table baseline_table(const ReplayReport& report, const FuelSystem& system) {
   return comparison_table(
-      std::array{Comparison{system.name, report.totals, report.baseline.value()}});
+      std::array{TotalsPair{system.name, report.totals, report.baseline.value()}});
 }
 
 }  // namespace

@@ -69,12 +69,12 @@ Json Baseline::json() const {
           {"moved_most", moves.longest_json()}};
 }
 
-Table comparison_table(std::span<const Comparison> comparisons) {
+Table comparison_table(std::span<const TotalsPair> comparisons) {
   Table table{{{"the game's values -> yours"}}};
-  for (const Comparison& one : comparisons) table.rows[0].push_back(one.name);
+  for (const TotalsPair& one : comparisons) table.rows[0].push_back(one.name);
   const auto add_row = [&](const std::string& label, const auto& count) {
     std::vector<std::string>& cells = table.rows.emplace_back(1, label);
-    for (const Comparison& one : comparisons) {
+    for (const TotalsPair& one : comparisons) {
       const std::uint64_t before = std::invoke(count, one.before.totals);
       const std::uint64_t now = std::invoke(count, one.now);
       cells.push_back(with_commas(before) +
@@ -86,14 +86,14 @@ Table comparison_table(std::span<const Comparison> comparisons) {
   add_row("deaths", &Totals::respawns);
   for (std::size_t bit = 0; bit < kCauseNames.size(); ++bit) {
     const auto deaths = [&](const Totals& totals) { return totals.deaths[bit]; };
-    const auto has_any = [&](const Comparison& one) {
+    const auto has_any = [&](const TotalsPair& one) {
       return deaths(one.now) + deaths(one.before.totals) > 0;
     };
     if (std::ranges::any_of(comparisons, has_any))
       add_row(fmt::format("  {}", kCauseNames[bit]), deaths);
   }
   std::vector<std::string>& moved = table.rows.emplace_back(1, "respawns moved");
-  for (const Comparison& one : comparisons) {
+  for (const TotalsPair& one : comparisons) {
     const DistanceHistogram& distances = one.before.moves.distances;
     moved.push_back(
         with_commas(distances.count()) +

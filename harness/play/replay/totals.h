@@ -112,13 +112,13 @@ struct Baseline {
 };
 
 /// One subject's totals with --set, and without.
-struct Comparison {
+struct TotalsPair {
   std::string name;
   const Totals& now;
   const Baseline& before;
 };
 
 /// What --set changed, with a column for each subject.
-Table comparison_table(std::span<const Comparison> comparisons);
+Table comparison_table(std::span<const TotalsPair> comparisons);
 
 }  // namespace respawn::fuel

@@ -88,7 +88,7 @@ void add_longest_moves(Table& table, const std::string& name, const MovedRespawn
 /// The respawns that moved most, and what --set changed.
 std::vector<Table> details(const SoakReport& report) {
   Table longest{{{"moved most", "by", "vehicle", "t", "from", "to"}}};
-  std::vector<Comparison> comparisons;
+  std::vector<TotalsPair> comparisons;
   for (const auto& [name, tally] : report.results) {
     add_longest_moves(longest, name + ", from original", tally.moved);
     comparisons.push_back({name, tally.totals, tally.baseline});

@@ -72,8 +72,8 @@ VehicleParams read_vehicle(LineReader& table, std::string_view name) {
   while (const CsvReader::Row* row = csv.next()) {
     if (header.name >= row->size() || is_comment(row->front())) continue;
     const std::string key = lower_case((*row)[header.name]);
-    if (key.empty() || key == "max" || key == "min" || key == "constant")
-      continue;  // the table's summary rows
+    const bool is_summary_row = key == "max" || key == "min" || key == "constant";
+    if (key.empty() || is_summary_row) continue;
     if (names.size() == kMaxVehicles) throw table.error(over_limit(kMaxVehicles, "vehicles"));
     names.emplace_back((*row)[header.name].substr(0, kMaxSuggestedName));
     if (key != lower_case(name)) continue;
