@@ -41,6 +41,11 @@ if(RESPAWNLAB_FUZZ_COVERAGE)
   # Apart, so that a fuzz target can link its own copy.
   set_source_files_properties(fuel/scenario/scenario_reader.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endif()
+if(RESPAWNLAB_FUZZ_ENGINE)
+  # The fuzz targets call these. Compiled with their folder, each would link all of it.
+  set_source_files_properties(fuel/search/mutator.cpp fuel/search/system.cpp isolate/process.cpp isolate/tools.cpp
+                              PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+endif()
 # A user's library calls these.
 target_link_options(harness_isolate INTERFACE LINKER:--undefined=__wrap_memmove
                     LINKER:--undefined=__wrap___sanitizer_cov_trace_pc)

@@ -211,11 +211,14 @@ CheckResult each_death_counts_once(const Decision& d) {
                   counts ? "the death is not counted" : "a neutral's death is counted");
 }
 
+/// This states again who counts as the killer, so that it does not rely on the decision's credit.
 CheckResult one_cleanup_a_body(const Decision& d) {
   if (!d.kill) return kNotExercised;
-  const std::optional<Actor>& killer = d.situation.kill.killer;
-  const bool due =
-      killer ? killer->alive && killer->side != Side::kCivilian : d.kill->credited.has_value();
+  const auto& [victim, killer, last_hit, hit_age, hit_damage] = d.situation.kill;
+  const bool hit_counts = last_hit && hit_age < 25 && hit_damage >= 0.05 &&
+                          (last_hit->renegade || last_hit->side != victim.side);
+  const std::optional<Actor>& actor = !killer && hit_counts ? last_hit : killer;
+  const bool due = actor && actor->alive && actor->side != Side::kCivilian;
   return holds_or(d.kill->cleanups == (due ? 1 : 0),
                   "the body is cleaned up " +
                       count_of(static_cast<std::uint64_t>(d.kill->cleanups), "time", "times"));

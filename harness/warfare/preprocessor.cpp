@@ -24,8 +24,8 @@ constexpr std::string_view kEscapedPunctuation = "/%^#\\\"";
 constexpr const char* kCppScript = R"(ulimit -c 0; ulimit -t 3; ulimit -v 524288; ulimit -f $2
 cd "$1" && LC_ALL=C exec stdbuf -oL cpp -x c++ -std=gnu++98 -fno-operator-names -undef -nostdinc \
   -Wundef -fmax-errors=1 -ftrack-macro-expansion=0 -fno-diagnostics-show-caret \
-  '-D$join(a,...)=a##__VA_ARGS__' '-D$paste(a,...)=$join(a,__VA_ARGS__)' \
-  '-D$quote(...)=#__VA_ARGS__' <input >output)";
+  '-D$paste(a,b,c,d,e,f,g,h)=a##b##c##d##e##f##g##h' '-D$quote(...)=#__VA_ARGS__' <input >output)";
+constexpr std::size_t kWordsOfAPaste = 8;
 
 /// The length of `text` up to and including the next `end`, which is as long as what it closes.
 std::size_t length_through(std::string_view end, std::string_view text) {
@@ -87,7 +87,8 @@ bool is_alphanumeric(char byte) { return std::isalnum(static_cast<unsigned char>
 bool is_name(const Token& token) { return is_alphanumeric(token.text[0]) || token.text[0] == '_'; }
 
 /// Makes any text one word to cpp: a_b becomes a$5Fb. With no underscore left, a file cannot name
-/// what is built into cpp, such as __has_include, which opens files.
+/// what is built into cpp, such as __has_include, which opens files. Each byte is escaped by
+/// itself, so that ## joins two escaped words into the escaped whole.
 std::string escaped(std::string_view text) {
   std::string word;
   for (const char byte : text)
@@ -107,43 +108,43 @@ std::string unescaped(std::string_view word) {
   return text;
 }
 
-/// As cpp must see a word to read it as Arma does.
-std::string spelled_for_cpp(const std::string& word) {
-  std::string lower = lower_case(word);
-  if (lower == "true" || lower == "false") return lower;
-  const bool is_whole_number = word.find_first_not_of("0123456789") == kNotFound;
-  // To cpp, 010 is octal.
-  if (is_whole_number) return word.substr(std::min(word.find_first_not_of('0'), word.size() - 1));
-  // To cpp, 3DEN is a broken number and no name.
-  if (std::isdigit(static_cast<unsigned char>(word[0])) != 0 && !lower.starts_with("0x"))
-    return fmt::format("${:02X}{}", std::uint8_t(word[0]), escaped(word.substr(1)));
-  return escaped(word);
-}
-
 void append(const Token& token, std::string& text) {
   const bool is_word = kPunctuation.find(token.text[0]) == kNotFound;
   if (token.after_space || (is_word && !text.empty() && is_alphanumeric(text.back()))) text += ' ';
-  text += is_word ? spelled_for_cpp(token.text) : token.text;
+  text += is_word ? escaped(token.text) : token.text;
 }
 
 /// Arma expands an argument before it quotes or pastes it, so #a becomes $quote(a), and a##b
-/// becomes $paste(a,b). It ignores a ## that does not stand between two names.
+/// becomes $paste(a,b,,,,,,). It ignores a ## that does not stand between two names.
 std::string translate_define(Tokens words) {
   std::string text = "#define ";
-  std::string closing;
+  std::size_t commas = 0;  // of the $paste that is open
   for (std::size_t i = 0; i < words.size(); ++i) {
     if (words[i].text.starts_with('#')) continue;
     const bool is_quoted = i > 0 && words[i - 1].text == "#";
-    const bool is_pasted = i > 0 && i + 2 < words.size() && words[i + 1].text == "##" &&
-                           is_name(words[i]) && is_name(words[i + 2]) && words[i].text != "class";
-    if (is_quoted || is_pasted) {
-      text += is_quoted ? " $quote(" : " $paste(";
-      closing += ')';
-    }
+    const bool joins_next = i > 0 && i + 2 < words.size() && words[i + 1].text == "##" &&
+                            is_name(words[i]) && is_name(words[i + 2]) &&
+                            words[i].text != "class" && !is_quoted;
+    if (is_quoted) text += " $quote(";
+    if (joins_next && commas == 0) text += " $paste(";
     append(words[i], text);
-    text += is_pasted && !is_quoted ? "," : std::exchange(closing, "");
+    if (joins_next) {
+      text += ',';
+      ++commas;
+    } else if (commas > 0) {
+      text += std::string(kWordsOfAPaste - std::min(commas + 1, kWordsOfAPaste), ',') + ')';
+      commas = 0;
+    }
+    if (is_quoted) text += ')';
   }
   return text;
+}
+
+/// Whether #if would take it for another number than Arma does, as it takes 010 for 8.
+bool looks_octal(const Token& token) {
+  const std::string& word = token.text;
+  const bool is_whole_number = word.find_first_not_of("0123456789") == kNotFound;
+  return is_whole_number && word[0] == '0' && word.find_first_not_of('0') < word.size() - 1;
 }
 
 /// Missions are written on Windows.
@@ -163,6 +164,8 @@ fs::path find_in_any_case(fs::path found, const fs::path& named) {
 class Translator {
  public:
   ScratchFolder scratch;
+  bool has_condition = false;
+  std::string octal_number;  ///< One that stands in a directive, if any does.
 
   std::string translate(Tokens rest, const std::optional<fs::path>& folder) {
     std::string text;
@@ -189,6 +192,9 @@ class Translator {
  private:
   std::string directive(const std::string& name, Tokens words,
                         const std::optional<fs::path>& folder) {
+    if (name == "if" || name == "elif") has_condition = true;
+    if (const auto octal = std::ranges::find_if(words, looks_octal); octal != words.end())
+      octal_number = octal->text;
     if (name == "define") return translate_define(words);
     if (name == "include") return "#include \"" + include(text_of(words), folder) + '"';
     for (const char* known : {"if", "ifdef", "ifndef", "elif", "else", "endif", "undef"}) {
@@ -250,14 +256,18 @@ void throw_first_error(const std::string& messages, const std::string& file) {
       line = std::strtoul(place.c_str(), nullptr, 10);
     std::string cause = replaced(after(": error: ", message), "#error ", "");
     if (cause.starts_with("#include nested")) cause = "the depth of #include is over the limit";
-    // To #if an unknown name is 0. But the game defines some that start with two underscores, and a
-    // string or a decimal number is a name only to cpp.
+    if (cause.starts_with("macro \"$paste\""))
+      cause = fmt::format("## joins at most {} words, with no comma among them", kWordsOfAPaste);
+    // cpp only warns of an overflow, and goes on with the number that has wrapped.
+    if (!after(": warning: integer ", message).empty()) cause = "a number of this #if is too large";
+    // To #if an unknown name is 0. But the game defines some that start with two underscores, a
+    // string is a name only to cpp, and TRUE is not meant as 0.
     if (message.ends_with("[-Wundef]")) {
       const std::string warning = after(": warning: ", message);
       const std::string quoted = warning.substr(0, warning.rfind(" is not defined"));
       const bool is_plain_name = std::isalpha(static_cast<unsigned char>(quoted[1])) != 0 ||
                                  (quoted[1] == '_' && quoted[2] != '_');
-      if (!is_plain_name) cause = "cannot evaluate " + quoted;
+      if (!is_plain_name || lower_case(quoted) == "\"true\"") cause = "cannot evaluate " + quoted;
     }
     if (!cause.empty()) throw InputError(file, line, cause);
   }
@@ -279,6 +289,10 @@ std::vector<Token> preprocess(LineReader& lines, const std::optional<fs::path>& 
 
   Translator translator;
   const std::string translation = translator.translate(tokens, folder);
+  if (translator.has_condition && !translator.octal_number.empty()) {
+    throw InputError(file, fmt::format("an #if could take {} for octal; write it with no leading 0",
+                                       in_quotes(translator.octal_number)));
+  }
   write_whole(translator.scratch / "input", translation);
   const std::size_t max_blocks = (translation.size() + (kMaxConfigMiB << 20U)) / 512;
   const ToolResult cpp =

@@ -72,6 +72,15 @@ TEST(WarfareInvariants, DoNotTrustTheRulesOwnAccount) {
                       [](Decision& d) { d.spawns.spawns = d.world.all_of(Type::kCamp); }));
   EXPECT_TRUE(catches("water-retry-drift", [](Decision& d) { d.placement->position.x += 100; }));
   EXPECT_TRUE(catches("mode5-gear-loss", [](Decision& d) { d.outcomes[0].custom_gear = false; }));
+
+  const Situation shot_just_before =
+      parse_situation({{"kind", "kill"}, {"last_hit", {{"age", 3}}}});
+  Decision uncredited = decide(shot_just_before, kFixed);
+  EXPECT_TRUE(judge(uncredited).broken().none());
+  uncredited.kill->credited.reset();
+  uncredited.kill->cleanups = 0;
+  EXPECT_EQ(judge(uncredited).broken(),
+            parse_invariants("double-cleanup", WarfareSystem::invariants(), "test"));
 }
 
 TEST(WarfareSearch, VariesTheCapOnAi) {
