@@ -11,7 +11,10 @@ harness_library(soak SOURCES soak/soak*.cpp USES harness_roads harness_replay Th
 harness_library(epsilon SOURCES epsilon/*.cpp USES harness_search)
 respawnlab_fuzzed(harness_trace)
 respawnlab_fuzzed(harness_roads)
-# -O3 would lengthen a user's first build, and makes these no faster.
-foreach(library harness_trace harness_replay harness_roads harness_soak)
+# More would lengthen a user's first build, and makes these no faster.
+foreach(library harness_trace harness_roads)
   target_compile_options(${library} PRIVATE $<$<CONFIG:Release>:-O2>)
+endforeach()
+foreach(library harness_replay harness_soak harness_epsilon)
+  target_compile_options(${library} PRIVATE $<$<CONFIG:Release>:-O1>)
 endforeach()
