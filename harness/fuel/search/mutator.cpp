@@ -1,5 +1,8 @@
 #include "harness/fuel/search/mutator.h"
 
+#include <tuple>
+#include <utility>
+
 #include "harness/fuel/scenario/reshape.h"
 
 namespace respawn::fuel {
