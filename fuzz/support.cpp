@@ -58,3 +58,9 @@ std::size_t mutate_lines(std::uint8_t* data, std::size_t size, std::size_t most,
 extern "C" const char* __asan_default_options() {
   return "malloc_context_size=2:quarantine_size_mb=16:max_uar_stack_size_log=16";
 }
+
+// libFuzzer starts a thread to watch memory. If a leak check comes while ASan is still setting that
+// thread up, it takes a block of that set-up for a leak. Our code never calls these functions.
+extern "C" const char* __lsan_default_suppressions() {
+  return "leak:pthread_getattr_np\nleak:pthread_attr_";
+}
