@@ -42,8 +42,9 @@ if(RESPAWNLAB_FUZZ_COVERAGE)
   set_source_files_properties(fuel/scenario/scenario_reader.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endif()
 if(RESPAWNLAB_FUZZ_ENGINE)
-  # The fuzz targets call these. Compiled with their folder, each would link all of it.
-  set_source_files_properties(fuel/search/mutator.cpp fuel/search/system.cpp isolate/process.cpp isolate/tools.cpp
+  # The fuzz targets link these. Compiled with their folder, each would bring all of it.
+  set_source_files_properties(fuel/search/mutator.cpp fuel/search/system.cpp isolate/comparisons.cpp
+                              isolate/process.cpp isolate/tools.cpp isolate/wrappers.cpp
                               PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endif()
 # A user's library calls these.
