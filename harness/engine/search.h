@@ -21,7 +21,11 @@ class Shrinker {
 
   /// `seen` is what `one` showed, perhaps among other cases. Returns it with its counterexample.
   Finding shrink(const Case& one, Finding seen) {
-    const bool breaks_alone = keep_if_broken(one);
+    bool breaks_alone = keep_if_broken(one);
+    if constexpr (requires { system_.with_a_past(one); }) {
+      if (!breaks_alone)
+        breaks_alone = std::ranges::any_of(system_.with_a_past(one), [&](const Case& longer) { return keep_if_broken(longer); });
+    }
     bool helped = breaks_alone;
     while (helped) helped = make_a_pass();
     const std::string text = system_.text(breaks_alone ? best_ : one);

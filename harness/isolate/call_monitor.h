@@ -3,6 +3,7 @@
 #include <unistd.h>
 #include <algorithm>
 #include <atomic>
+#include <bit>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -25,6 +26,12 @@ Function* from_runtime(const char* name) {
   return reinterpret_cast<Function*>(dlsym(RTLD_DEFAULT, name));
 }
 
+/// A function of the C library itself, with no sanitizer's checks.
+template <class Function>
+Function* from_libc(const char* name) {
+  return reinterpret_cast<Function*>(dlsym(dlopen("libc.so.6", RTLD_LAZY), name));
+}
+
 inline bool has_asan() { return from_runtime<void()>("__asan_init") != nullptr; }
 
 /// Counts a child's calls into a user's code, in memory that its parent can see.
@@ -36,9 +43,12 @@ class CallMonitor {
     std::uint64_t failing_call = UINT64_MAX;  ///< It and all later ones throw the fault instead.
     SubjectFault fault;
     std::uint8_t fill = kAsanFill;  ///< What memory holds before the code has written to it.
+    bool reuses_blocks = false;     ///< See heap.h.
   };
 
   explicit CallMonitor(const Plan& plan) : plan_(plan) {}
+
+  const Plan& plan() const { return plan_; }
 
   /// `name` is a string literal.
   void enter(const char* name) {
@@ -47,12 +57,12 @@ class CallMonitor {
     calls.store(call, std::memory_order_relaxed);
     function.store(name, std::memory_order_relaxed);
     inside.store(true, std::memory_order_relaxed);
-    overruns_.before_call();
+    overruns.before_call();
   }
   void leave() {
     inside.store(false, std::memory_order_relaxed);
-    if (overruns_.after_call() == 0) return;
-    overrun_block_bytes = overruns_.after_call();
+    if (overruns.after_call() == 0) return;
+    overrun_block_bytes = overruns.after_call();
     keep_line_counts();
     _exit(1);
   }
@@ -61,27 +71,7 @@ class CallMonitor {
   void start_counting(const std::string& library) {
     dump_line_counts_ =
         reinterpret_cast<void (*)()>(dlsym(dlopen(library.c_str(), RTLD_LAZY), "__gcov_dump"));
-    static CallMonitor* const hooked = this;  // the allocator's hooks take no context
-    using Install = int(void (*)(const void*, std::size_t), void (*)(const void*));
-    auto* install = from_runtime<Install>("__sanitizer_install_malloc_and_free_hooks");
-    static auto* const size_of =
-        from_runtime<std::size_t(const void*)>("__sanitizer_get_allocated_size");
-    static auto* const is_block = from_runtime<int(const void*)>("__sanitizer_get_ownership");
-    if (install == nullptr) return;
-    from_runtime<void(void (*)())>("__sanitizer_set_death_callback")(keep_line_counts);
-    install(
-        [](const void* block, std::size_t) {
-          hooked->overruns_.forget_bytes();
-          if (hooked->inside)
-            hooked->allocated(static_cast<std::uint8_t*>(const_cast<void*>(block)), size_of(block));
-        },
-        [](const void* block) {
-          hooked->overruns_.forget_bytes();
-          hooked->overruns_.freed(block);
-          // A bad free is the sanitizer's to report.
-          if (hooked->inside && is_block(block) != 0)
-            hooked->heap_bytes_ -= static_cast<std::int64_t>(size_of(block));
-        });
+    heap_bytes = 0;
   }
 
   /// Adds the lines that have run to the compiler's counts on disk.
@@ -89,14 +79,11 @@ class CallMonitor {
     if (dump_line_counts_ != nullptr) dump_line_counts_();
   }
 
-  /// What the code has allocated and not freed.
-  std::int64_t heap_bytes() const { return heap_bytes_; }
-
   /// After the call `name` should have freed everything. A leak counts as a crash of that call.
   // LeakSanitizer is slow, so it is asked only if the code still holds memory.
   void check_leaks(const char* name) {
-    if (heap_bytes_ <= bytes_checked_) return;
-    bytes_checked_ = heap_bytes_;
+    if (heap_bytes <= bytes_checked_) return;
+    bytes_checked_ = heap_bytes;
     enter(name);
     leave();
     auto* check = from_runtime<int()>("__lsan_do_recoverable_leak_check");
@@ -104,7 +91,10 @@ class CallMonitor {
   }
 
   static inline double game_seconds = 0;        ///< What the code's clocks go by.
-  static inline std::uint64_t bytes_moved = 0;  ///< By the code's calls of memmove.
+  static inline std::uint64_t bytes_written = 0;  ///< For the code, by memmove and its like.
+
+  std::int64_t heap_bytes = 0;  ///< That the code has allocated and not freed.
+  OverrunCheck overruns;
 
   std::atomic<std::uint64_t> calls{0};
   std::atomic<const char*> function{""};
@@ -113,21 +103,9 @@ class CallMonitor {
   std::atomic<std::size_t> overrun_block_bytes{0};  ///< If the child has ended for that.
 
  private:
-  void allocated(std::uint8_t* block, std::size_t size) {
-    heap_bytes_ += static_cast<std::int64_t>(size);
-    overruns_.allocated(block, size);
-    if (size == 0 || *block != kAsanFill) return;  // calloc's is not filled
-    // Of a large block both ends, where the members beside an array are.
-    const std::size_t end = std::min<std::size_t>(size, 4096);
-    std::fill_n(block, end, plan_.fill);
-    std::fill_n(block + size - end, end, plan_.fill);
-  }
-
   static inline void (*dump_line_counts_)() = nullptr;
 
   const Plan& plan_;
-  OverrunCheck overruns_;
-  std::int64_t heap_bytes_ = 0;
   std::int64_t bytes_checked_ = 0;
 };
 

@@ -16,11 +16,11 @@ std::size_t traced_count = 0;
 std::array<std::uint16_t, 1U << 16U> place_of_site;
 std::array<std::uint8_t, 1U << 14U> blocks_run;
 
-void trace(const void* caller, double left, double right) {
+void trace(std::uintptr_t caller, double left, double right) {
   const double apart = left - right;
   if (!std::isfinite(apart)) return;
   // The low bits of its address name a comparison well enough.
-  const auto site = static_cast<std::uint16_t>(reinterpret_cast<std::uintptr_t>(caller));
+  const auto site = static_cast<std::uint16_t>(caller);
   std::uint16_t& place = place_of_site[site];
   if (place >= traced_count || traced[place].site != site) {
     if (traced_count == traced.size()) return;
@@ -88,9 +88,10 @@ std::string with_traced_comparisons(std::string_view assembly) {
 #pragma GCC visibility push(default)
 extern "C" {
 
+#define CALLER reinterpret_cast<std::uintptr_t>(__builtin_return_address(0))
 #define TRACER(name, Number)                                                                   \
   void __wrap___sanitizer_cov_trace_##name(Number left, Number right) {                        \
-    trace(__builtin_return_address(0), static_cast<double>(left), static_cast<double>(right)); \
+    trace(CALLER, static_cast<double>(left), static_cast<double>(right)); \
   }
 TRACER(cmp1, std::uint8_t)
 TRACER(cmp2, std::uint16_t)
@@ -104,11 +105,21 @@ TRACER(cmpf, float)
 TRACER(cmpd, double)
 #undef TRACER
 
+/// `cases` holds their number, their width, and then their values.
+void __wrap___sanitizer_cov_trace_switch(std::int64_t value, const std::int64_t* cases) {
+  constexpr std::uintptr_t kApart = 0x9E37;  // each case needs a site of its own
+  for (std::int64_t i = 0; i < cases[0]; ++i) {
+    trace(CALLER + kApart * static_cast<std::uintptr_t>(i), static_cast<double>(value),
+          static_cast<double>(cases[2 + i]));
+  }
+}
+
 void __wrap___sanitizer_cov_trace_pc() {
-  const auto address = reinterpret_cast<std::uintptr_t>(__builtin_return_address(0));
+  const std::uintptr_t address = CALLER;
   // A cheap hash of the address picks the counter.
   ++blocks_run[(address >> 2U ^ address >> 16U) % blocks_run.size()];
 }
+#undef CALLER
 }
 #pragma GCC visibility pop
 

@@ -11,6 +11,8 @@ namespace respawn {
 
 enum Order : std::uint8_t { kLess = 1, kEqual = 2, kGreater = 4 };
 
+inline constexpr std::array kOrders{kLess, kGreater, kEqual};
+
 /// 0, 1 or 2.
 constexpr std::size_t index_of(Order order) { return order / 2U; }
 

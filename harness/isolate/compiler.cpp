@@ -25,16 +25,21 @@ constexpr std::string_view kSanitizers =
     "-fno-sanitize-recover=all -fsanitize-recover=bounds";
 constexpr std::string_view kChecked =
     "-O1 -fno-omit-frame-pointer -fno-optimize-sibling-calls -D_GLIBCXX_ASSERTIONS";
-// See comparisons.h.
+// See comparisons.h. Clang's comparisons are traced by an edit of its assembly.
+constexpr std::string_view kGccTraced = "-fsanitize-coverage=trace-cmp";
 constexpr std::string_view kFuzzed =
     "-fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp,stack-depth";
 // Optimised, GCC counts no line that only jumps, such as a `break`.
 constexpr std::string_view kDebug = "-O0 --coverage -w";
 constexpr std::string_view kOptimised = "-O2 -DNDEBUG -w";
 
-// See wrappers.cpp.
+// See wrappers.cpp, heap.cpp and comparisons.cpp.
 constexpr std::string_view kWrappedUnderAsan =
-    "memmove __asan_memmove __ubsan_handle_out_of_bounds";
+    "memmove memcpy memset __asan_memmove __asan_memcpy __asan_memset __ubsan_handle_out_of_bounds";
+constexpr std::string_view kWrappedAllocator =
+    "malloc calloc realloc free _Znwm _Znam _ZdlPv _ZdaPv _ZdlPvm _ZdaPvm";
+constexpr std::string_view kTracers =
+    "cmp1 cmp2 cmp4 cmp8 const_cmp1 const_cmp2 const_cmp4 const_cmp8 cmpf cmpd switch";
 constexpr std::string_view kWrappedClocks =
     "time clock clock_gettime gettimeofday _ZNSt6chrono3_V212steady_clock3nowEv "
     "_ZNSt6chrono3_V212system_clock3nowEv";
@@ -127,8 +132,10 @@ Arguments Compiler::flags_for(Compilation compilation) const {
     flags.push_back(kDebug);
   } else {
     flags.insert(flags.end(),
-                 {kChecked, kSanitizers, is_clang_ ? "-fno-sanitize=function" : kGccChecks,
-                  compilation == Compilation::kFuzzed ? kFuzzed : "--coverage"});
+                 {kChecked, kSanitizers, is_clang_ ? "-fno-sanitize=function" : kGccChecks});
+    if (compilation == Compilation::kSanitised) flags.emplace_back("--coverage");
+    if (compilation == Compilation::kTraced && !is_clang_) flags.push_back(kGccTraced);
+    if (compilation == Compilation::kFuzzed) flags.push_back(kFuzzed);
     if (is_clang_ && major_version_ >= 15) flags.emplace_back("-fstrict-flex-arrays=1");
     if (major_version_ >= 12) flags.emplace_back("-ftrivial-auto-var-init=pattern");
   }
@@ -153,15 +160,51 @@ ToolResult Compiler::compile_source(Compilation compilation, std::size_t source)
   // After the user's flags, since the entry point must be found.
   const std::string object = output(compilation, source);
   add(arguments, {"-fvisibility=default", is_c ? "-xc" : "-xc++", sources_[source], "-o", object});
-  if (compilation == Compilation::kFuzzed) {
+  if (compilation >= Compilation::kTraced && !is_clang_) {
+    arguments.push_back("-fdump-tree-gimple=" + object + ".txt");  // for constants()
+  } else if (compilation >= Compilation::kTraced) {
     add(arguments, {"-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes"});
     if (ToolResult translated = scratch_.run(driver_, arguments); !translated.succeeded)
       return translated;
     write_whole(object + ".ll", with_traced_comparisons(contents_of(object)));
+    fs::rename(object, object + ".txt");
     arguments = flags_for(compilation);
     add(arguments, {object + ".ll", "-o", object});
   }
   arguments.emplace_back("-c");
+  return scratch_.run(driver_, arguments);
+}
+
+Arguments Compiler::objects(Compilation compilation) const {
+  Arguments files;
+  for (std::size_t i = 0; i < sources_.size(); ++i) files.push_back(output(compilation, i));
+  return files;
+}
+
+ToolResult Compiler::link(Compilation compilation) const {
+  Arguments arguments = flags_for(compilation);
+  add(arguments, {"-shared", "-Wl,-Bsymbolic", "-o", output(compilation)});
+  add(arguments, objects(compilation));
+  if (counts_lines(compilation)) arguments.emplace_back("-Wl,--undefined=__gcov_dump");
+  // It may need what an optimiser drops, such as the body of a C `inline` function.
+  if (compilation == Compilation::kDebug) arguments.emplace_back("-Wl,-z,defs");
+  Arguments wrapped = words_in(kWrappedClocks);
+  if (has_asan()) {
+    add(wrapped, words_in(kWrappedUnderAsan));
+    const Arguments allocator = words_in(kWrappedAllocator);
+    const auto replaces_it = [&](auto& own) { return std::ranges::count(allocator, own.name) > 0; };
+    if (std::ranges::none_of(symbols_in(objects(compilation), "--defined-only"), replaces_it))
+      add(wrapped, allocator);
+  }
+  for (const std::string& tracer : words_in(compilation == Compilation::kTraced ? kTracers : ""))
+    wrapped.push_back("__sanitizer_cov_trace_" + tracer);
+  for (const std::string& name : wrapped) {
+    arguments.push_back("-Wl,--wrap=" + name);
+    if (compilation == Compilation::kDebug)
+      arguments.push_back("-Wl,--ignore-unresolved-symbol=__wrap_" + name);
+  }
+  add(arguments, code_.flags);
+  arguments.emplace_back("-lm");
   return scratch_.run(driver_, arguments);
 }
 
@@ -183,25 +226,9 @@ void Compiler::compile(std::span<const Compilation> wanted) {
         return !must_stop();
       });
   for (const Compilation compilation : missing) {
-    Arguments arguments = flags_for(compilation);
-    add(arguments, {"-shared", "-Wl,-Bsymbolic", "-o", output(compilation)});
-    for (std::size_t source = 0; source < count; ++source)
-      arguments.push_back(output(compilation, source));
-    if (counts_lines(compilation)) arguments.emplace_back("-Wl,--undefined=__gcov_dump");
-    // It may need what an optimiser drops, such as the body of a C `inline` function.
-    if (compilation == Compilation::kDebug) arguments.emplace_back("-Wl,-z,defs");
-    Arguments wrapped = words_in(kWrappedClocks);
-    if (has_asan()) add(wrapped, words_in(kWrappedUnderAsan));
-    for (const std::string& name : wrapped) {
-      arguments.push_back("-Wl,--wrap=" + name);
-      if (compilation == Compilation::kDebug)
-        arguments.push_back("-Wl,--ignore-unresolved-symbol=__wrap_" + name);
-    }
-    add(arguments, code_.flags);
-    arguments.emplace_back("-lm");
     const ToolResult linked = failures.contains(compilation)
                                   ? ToolResult{false, true, failures[compilation]}
-                                  : scratch_.run(driver_, arguments);
+                                  : link(compilation);
     if (linked.succeeded) {
       libraries_[compilation] = std::make_shared<Executable>(output(compilation));
     } else if (compilation != Compilation::kX87 && compilation != Compilation::kDebug) {

@@ -11,10 +11,10 @@
 
 namespace respawn {
 
-enum class Compilation : std::uint8_t { kSanitised, kOptimised, kDebug, kX87, kFuzzed };
+enum class Compilation : std::uint8_t { kSanitised, kOptimised, kDebug, kX87, kTraced, kFuzzed };
 
 inline constexpr auto kCompilations =
-    names_of<Compilation>("sanitised", "optimised", "debug", "x87", "fuzzed");
+    names_of<Compilation>("sanitised", "optimised", "debug", "x87", "traced", "fuzzed");
 
 constexpr bool counts_lines(Compilation compilation) {
   return compilation == Compilation::kSanitised || compilation == Compilation::kDebug;
@@ -31,6 +31,27 @@ struct UserCode {
 struct SourceLine {
   std::string file;
   std::size_t line = 0;
+};
+
+struct Coverage {
+  std::vector<SourceLine> unreached;
+  /// Lines with a branch that only ever went one way. Only the debug library can tell.
+  std::optional<std::vector<SourceLine>> untaken;
+};
+
+struct Symbol {
+  std::string name;
+  std::size_t offset;
+  std::size_t size;
+};
+
+/// By their offsets. `options` are nm's.
+std::vector<Symbol> symbols_in(const Arguments& files, const std::string& options);
+
+struct Inspection {
+  std::vector<Symbol> symbols;
+  /// Something that it uses which has state outside its own memory, such as "rand"; or nothing.
+  std::string outside_state;
 };
 
 /// Builds a user's files into shared libraries: by $CXX if any is C++, and otherwise by $CC.
@@ -51,13 +72,20 @@ class Compiler {
   /// Null if it was left out. It outlives this.
   std::shared_ptr<const Executable> library(Compilation compilation);
 
-  /// The lines of the user's own files that no library which counts them has run. Nothing if the
-  /// compiler's gcov is missing.
-  std::optional<std::vector<SourceLine>> unreached() const;
+  /// Of the user's own files, in the libraries that count lines. Nothing if the compiler's gcov is
+  /// missing.
+  std::optional<Coverage> coverage() const;
+
+  // Of a library that has been made.
+  Inspection inspect(Compilation compilation) const;
+  /// The numbers that the code compares with, divides by or masks with, in rising order.
+  std::vector<double> constants(Compilation traced) const;
 
  private:
   Arguments flags_for(Compilation compilation) const;
   std::string output(Compilation compilation, std::optional<std::size_t> source = {}) const;
+  Arguments objects(Compilation compilation) const;
+  ToolResult link(Compilation compilation) const;
   ToolResult compile_source(Compilation compilation, std::size_t source) const;
   std::string gcov() const;
 

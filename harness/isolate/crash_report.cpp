@@ -32,24 +32,6 @@ std::string_view last_report(std::string_view text) {
   return text.substr(start);
 }
 
-/// Each as "function at file:line". There are several where calls were inlined.
-const std::vector<std::string>& frames_at(const std::string& library, const std::string& offset) {
-  // Shrinking repeats a crash many times.
-  static std::map<std::pair<std::string, std::string>, std::vector<std::string>> cache;
-  const auto [known, is_new] = cache.try_emplace({library, offset});
-  if (!is_new) return known->second;
-  const ToolResult found = run_tool("addr2line", {"-fiCe", library, offset});
-  const std::vector<std::string_view> lines = split(found.output, '\n');
-  for (std::size_t i = 0; found.succeeded && i + 1 < lines.size(); i += 2) {
-    const std::string place(lines[i + 1].substr(0, lines[i + 1].find(" (discriminator")));
-    if (place.starts_with("??") || place.ends_with("?") || !is_users_file(place)) continue;
-    known->second.push_back(
-        printable(fmt::format("{} at {}", lines[i].substr(0, lines[i].rfind('(')),
-                              std::filesystem::path(place).filename().string())));
-  }
-  return known->second;
-}
-
 /// Of the report's first stack, whose lines are like "#1 0x7f0 (library+0x12a)".
 std::vector<std::string> frames_in(std::string_view report, const std::string& library) {
   std::string_view stack = report.substr(std::min(report.find("#0 "), report.size()));
@@ -85,6 +67,23 @@ std::string access_in(std::string_view report, std::size_t item_bytes) {
 }
 
 }  // namespace
+
+const std::vector<std::string>& frames_at(const std::string& library, const std::string& offset) {
+  // Shrinking repeats a crash many times.
+  static std::map<std::pair<std::string, std::string>, std::vector<std::string>> cache;
+  const auto [known, is_new] = cache.try_emplace({library, offset});
+  if (!is_new) return known->second;
+  const ToolResult found = run_tool("addr2line", {"-fiCe", library, offset});
+  const std::vector<std::string_view> lines = split(found.output, '\n');
+  for (std::size_t i = 0; found.succeeded && i + 1 < lines.size(); i += 2) {
+    const std::string place(lines[i + 1].substr(0, lines[i + 1].find(" (discriminator")));
+    if (place.starts_with("??") || place.ends_with("?") || !is_users_file(place)) continue;
+    known->second.push_back(
+        printable(fmt::format("{} at {}", lines[i].substr(0, lines[i].rfind('(')),
+                              std::filesystem::path(place).filename().string())));
+  }
+  return known->second;
+}
 
 bool starts_a_report(std::string_view line) {
   const auto has = [&](std::string_view words) { return line.find(words) != kNone; };

@@ -115,6 +115,7 @@ void supervise(ChildProcess& child, Watchdog watchdog, bool echo, ChildEnd& end)
 
 ChildEnd Sandbox::run_once(const Work& work, CallMonitor::Plan plan) {
   plan.fill = fill;
+  plan.reuses_blocks = reuses_blocks;
   const bool echo = std::exchange(echoes, false);
   const auto shared = shared_with_children<CallMonitor>();
   CallMonitor& monitor = *new (shared.get()) CallMonitor(plan);

@@ -52,6 +52,7 @@ class Sandbox {
 
   ChildLimits limits;
   std::uint8_t fill = CallMonitor::kAsanFill;
+  bool reuses_blocks = false;
   bool echoes = false;  ///< What the next job prints goes to standard error, and not nowhere.
 
  private:
@@ -67,6 +68,10 @@ class Sandbox {
 /// before a block of items of `item_bytes` is called one of entry -1.
 std::optional<SubjectFault> read_crash(std::string_view standard_error, const std::string& library,
                                        std::size_t item_bytes);
+
+/// The user's own functions at that offset of the library, innermost first, each as "function at
+/// file:line". There are several where calls were inlined.
+const std::vector<std::string>& frames_at(const std::string& library, const std::string& offset);
 
 /// Whether a sanitizer's report begins with this line.
 bool starts_a_report(std::string_view line);

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <chrono>
 #include <cstdint>
+#include <cstring>
 #include <ctime>
 #include <string_view>
 
@@ -15,7 +16,7 @@ namespace {
 using Move = void*(void*, const void*, std::size_t);
 
 // Looked up at the start: in a call of the user's code, dlopen's memory would count as its own.
-auto* const plain_move = reinterpret_cast<Move*>(dlsym(dlopen("libc.so.6", RTLD_LAZY), "memmove"));
+auto* const plain_move = from_libc<Move>("memmove");
 auto* const reporting_move = from_runtime<Move>("__asan_memmove");
 auto* const first_poison =
     from_runtime<void*(const void*, std::size_t)>("__asan_region_is_poisoned");
@@ -76,12 +77,26 @@ nanoseconds game_clock(std::chrono::seconds start) {
 /// ASan's memmove copies a byte at a time, which makes code that shifts a large array take minutes.
 /// This makes the same check, and then calls the C library's.
 extern "C" void* __wrap_memmove(void* to, const void* from, std::size_t size) {
-  CallMonitor::bytes_moved += size;
+  CallMonitor::bytes_written += size;
   return is_clean_move(to, from, size) ? plain_move(to, from, size)
                                        : reporting_move(to, from, size);
 }
 
 extern "C" [[gnu::alias("__wrap_memmove")]] Move __wrap___asan_memmove;
+
+// These only count the bytes, which tells how costly the code is to run.
+extern "C" void* __wrap_memcpy(void* to, const void* from, std::size_t size) {
+  CallMonitor::bytes_written += size;
+  return std::memcpy(to, from, size);
+}
+
+extern "C" void* __wrap_memset(void* to, int byte, std::size_t size) {
+  CallMonitor::bytes_written += size;
+  return std::memset(to, byte, size);
+}
+
+extern "C" [[gnu::alias("__wrap_memcpy")]] Move __wrap___asan_memcpy;
+extern "C" [[gnu::alias("__wrap_memset")]] decltype(__wrap_memset) __wrap___asan_memset;
 
 /// An array of one element is C89's way to a flexible one, so past its end ASan alone decides.
 extern "C" void __wrap___ubsan_handle_out_of_bounds(const OutOfBounds* data, std::uintptr_t index) {

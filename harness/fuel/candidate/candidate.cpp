@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "harness/io/text.h"
+#include "harness/isolate/heap.h"
 
 namespace respawn::fuel {
 namespace {
@@ -95,6 +96,7 @@ class CandidateSubject final : public Subject {
 
   void open() override {
     if (api_ == nullptr) {
+      if (monitor_ != nullptr) watch_heap(*monitor_);
       api_ = &call(monitor_, "respawnlab_get_candidate", load_candidate, library_, source_);
       if (monitor_ != nullptr) monitor_->start_counting(library_);
     }
@@ -106,6 +108,7 @@ class CandidateSubject final : public Subject {
 
   void close() override {
     destroy();
+    forget_freed_blocks();
     if (monitor_ != nullptr) monitor_->check_leaks("destroy");
   }
 

@@ -20,7 +20,8 @@ struct Build {
   /// What new memory holds, so that a member which is never set is small, huge, zero and NaN in
   /// turn.
   std::uint8_t fill() const {
-    if (compilation == Compilation::kSanitised) return 0xBE;
+    if (compilation == Compilation::kSanitised || compilation == Compilation::kTraced)
+      return CallMonitor::kAsanFill;
     if (compilation == Compilation::kDebug) return 0x00;
     if (compilation == Compilation::kX87) return 0x01;
     return rounding == Rounding::kNearest ? 0x7F : 0xFF;

@@ -7,14 +7,9 @@
 namespace respawn::fuel {
 namespace {
 
-constexpr std::uint64_t kTicksToWarmUp = 1000;
+constexpr std::uint64_t kCallsToWarmUp = 1000;
 constexpr std::int64_t kSpareBytes = std::int64_t{1} << 20U;
 constexpr std::int64_t kBytesAnEntry = 64;
-
-struct Heap {
-  std::int64_t when_warm = 0;
-  std::size_t peak_size = 0;
-};
 
 Finding lost_entries(const Call& call) {
   const ListChange& change = *call.reading.change;
@@ -23,13 +18,6 @@ Finding lost_entries(const Call& call) {
       fmt::format("{} of {} entries are gone{}, and the size is {}", with_commas(change.dropped),
                   with_commas(call.before.size()), change.leaves_gap ? ", not only older ones" : "",
                   with_commas(call.size_after))};
-}
-
-Finding heap_grew(std::int64_t risen, std::size_t peak_size) {
-  return {fmt::format("after {} ticks the heap rises by at most 1 MiB, and {} bytes for each entry",
-                      with_commas(kTicksToWarmUp), kBytesAnEntry),
-          fmt::format("it has risen by {} bytes, with at most {}",
-                      with_commas(static_cast<std::uint64_t>(risen)), entries(peak_size))};
 }
 
 /// Where the vehicle has been: exactly for the latest places, and a box round the older.
@@ -68,17 +56,27 @@ struct History {
 
 }  // namespace
 
+bool HeapWatch::is_over(std::uint64_t calls, std::int64_t heap) {
+  if (calls <= kCallsToWarmUp) when_warm_ = heap;
+  return heap - when_warm_ > kSpareBytes + kBytesAnEntry * static_cast<std::int64_t>(peak_size_);
+}
+
+CheckResult HeapWatch::check(std::uint64_t calls, std::string_view kind, std::int64_t heap,
+                             std::size_t size) {
+  peak_size_ = std::max(peak_size_, size);
+  if (!is_over(calls, heap)) return kHolds;
+  return Finding{
+      fmt::format("after {} {} the heap rises by at most 1 MiB, and {} bytes for each entry",
+                  with_commas(kCallsToWarmUp), kind, kBytesAnEntry),
+      fmt::format("it has risen by {} bytes, with at most {}",
+                  with_commas(static_cast<std::uint64_t>(heap - when_warm_)), entries(peak_size_))};
+}
+
 CheckResult in_bounds(const Call& call, InvariantState& state) {
   // A subject may recover from a non-finite input by starting its list afresh.
   if (call.reading.fault == TickFault::kLostEntries && !(call.has_extreme && call.empties()))
     return lost_entries(call);
-  auto& heap = state.as<Heap>();
-  if (call.past.ticks <= kTicksToWarmUp) heap.when_warm = call.heap_after;
-  heap.peak_size = std::max(heap.peak_size, call.size_after);
-  const std::int64_t risen = call.heap_after - heap.when_warm;
-  if (risen <= kSpareBytes + kBytesAnEntry * static_cast<std::int64_t>(heap.peak_size))
-    return kHolds;
-  return heap_grew(risen, heap.peak_size);
+  return state.as<HeapWatch>().check(call.past.ticks, "ticks", call.heap_after, call.size_after);
 }
 
 CheckResult stays_finite(const Call& call, InvariantState& state) {

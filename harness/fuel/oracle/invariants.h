@@ -77,6 +77,18 @@ class InvariantState {
   std::any value_;
 };
 
+/// That the heap stops rising, once some calls of one `kind` have warmed it up.
+class HeapWatch {
+ public:
+  /// By the sizes of the list that check() has been told of.
+  bool is_over(std::uint64_t calls, std::int64_t heap);
+  CheckResult check(std::uint64_t calls, std::string_view kind, std::int64_t heap, std::size_t size);
+
+ private:
+  std::int64_t when_warm_ = 0;
+  std::size_t peak_size_ = 0;
+};
+
 using Check = CheckResult(const Call& call, InvariantState& state);
 
 struct RespawnChoice {

@@ -139,6 +139,11 @@ void ListMirror::truncate(std::size_t count) {
   size_ = count;
 }
 
+void ListMirror::copy(const Subject& list, std::size_t count) {
+  truncate(0);
+  for (; size_ < count; ++size_) entries_.push_back({list.at(size_), false});
+}
+
 /// Keeps what the first `count` entries of `list` are, of which the last `intact` must be its own
 /// newest. Returns the index of an entry that it cannot find, and is of no more use then.
 std::optional<std::size_t> ListMirror::match_entries(const Subject& list, std::size_t count,

@@ -60,6 +60,9 @@ class ListMirror {
   /// The mirror of a list that only lost entries, wherever from. Nothing if it holds anything else.
   std::optional<ListMirror> after_removal(const Subject& list, std::size_t count) const;
 
+  /// After calls that it did not follow.
+  void copy(const Subject& list, std::size_t count);
+
   /// Each call adds to the budget of an audit, which is due once that covers every entry.
   bool is_audit_due(std::size_t budget) {
     audit_budget_ += budget;

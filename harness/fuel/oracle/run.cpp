@@ -53,6 +53,17 @@ Finding finding_of(const SubjectFault& fault) {
   return {"no crash, hang, leak or read out of bounds", fault.what, fault.stack};
 }
 
+void Outcome::add_counts(const Outcome& other) {
+  for (std::size_t row = 0; row < std::min(rows.size(), other.rows.size()); ++row)
+    rows[row].checks += other.rows[row].checks;
+  frames += other.frames;
+  saves += other.saves;
+  clears += other.clears;
+  respawns += other.respawns;
+  peak_size = std::max(peak_size, other.peak_size);
+  dropped_entries = dropped_entries || other.dropped_entries;
+}
+
 void Run::guarded(const auto& calls) {
   try {
     const RoundingScope rounding(options_.rounding);
@@ -71,14 +82,64 @@ Run::Run(Subject& subject, RunOptions options) : subject_(subject), options_(std
 }
 
 void Run::restart() {
+  ++outcome_.calls;
   guarded([&] {
-    audit(kWholeList);
+    if (watched_) audit(kWholeList);
     subject_.open();
     list_ = new_list();
     outcome_.list_size = 0;
-    audit(kWholeList);
+    if (watched_) audit(kWholeList);
+    judge_heap(heap_at_restarts_.check(++restarts_, "restarts", heap_bytes(), outcome_.peak_size));
   });
   restarted_ = true;
+}
+
+void Run::set_watched(bool watched) {
+  watched_ = watched;
+  open_ &= required_invariants();  // the others need to have seen every call
+  if (!watched || faulted()) return;
+  guarded([&] {
+    outcome_.list_size = subject_.size();
+    outcome_.peak_size = std::max(outcome_.peak_size, outcome_.list_size);
+    if (outcome_.list_size <= list_.past.ticks * SavePoints().size())
+      return list_.past.list.copy(subject_, outcome_.list_size);
+    record(kInBounds, Finding{"a tick adds at most 3 entries",
+                              "the size has become " + with_commas(outcome_.list_size)});
+  });
+  for (InvariantState& state : std::span(list_.invariant_states).subspan(kInBounds + 1))
+    state.forget();
+  list_.standstill.ticks = 0;
+  list_.saved_from.clear();
+  list_.saved_from_is_unknown = true;
+}
+
+std::optional<vec3> Run::take_steps_unwatched(const FrameInput& input, const World& world) {
+  const VehicleState& vehicle = input.vehicle;
+  ListHistory& past = list_.past;
+  const bool ticks = clock_.due(input.time);
+  std::optional<vec3> respawn;
+  if (input.clears) subject_.clear();
+  if (ticks) subject_.save(vehicle, world);
+  if (subject_.check_death(vehicle, input.dt).causes != 0)
+    respawn = subject_.respawn(vehicle, world).position;
+  ++unwatched_frames_;
+  if (!input.clears && !ticks && !respawn) return respawn;
+  outcome_.calls += 0U + input.clears + ticks + respawn.has_value();
+  past.ticks += ticks;
+  past.lowest = std::min(past.lowest, vehicle.position.y - farthest_ahead(tuning_));
+  past.highest = std::max(past.highest, vehicle.position.y + farthest_ahead(tuning_));
+  list_.saw_extreme = list_.saw_extreme || has_extreme_value(vehicle, tuning_);
+  // The size may excuse the heap. It is read only then, and after the heap, which it might change.
+  auto& watch = list_.invariant_states[kInBounds].as<HeapWatch>();
+  if (const std::int64_t heap = heap_bytes(); watch.is_over(past.ticks, heap)) {
+    outcome_.peak_size = std::max(outcome_.peak_size, subject_.size());
+    judge_heap(watch.check(past.ticks, "ticks", heap, outcome_.peak_size));
+  }
+  return respawn;
+}
+
+void Run::judge_heap(CheckResult&& result) {
+  if (Finding* finding = std::get_if<Finding>(&result)) record(kInBounds, std::move(*finding));
 }
 
 std::optional<vec3> Run::play(const FrameInput& input, const World& world) {
@@ -87,12 +148,18 @@ std::optional<vec3> Run::play(const FrameInput& input, const World& world) {
   time_ = input.time;
   line_ = input.line;
   if (subject_.monitor() != nullptr) CallMonitor::game_seconds = time_;
+  if (!watched_) {
+    std::optional<vec3> respawn;
+    guarded([&] { respawn = take_steps_unwatched(input, world); });
+    return respawn;
+  }
   FrameResult frame{input, world, list_.past, std::exchange(restarted_, false),
                     clock_.due(input.time)};
   guarded([&] { take_steps(frame); });
   death_frame_ = nullptr;
   // Core and the model can tell their size even after the tick that overflows.
   if (faulted() && subject_.saves()) outcome_.list_size = subject_.size();
+  outcome_.calls += 0U + input.clears + frame.ticked + frame.respawn.has_value();
   frame.list_size = outcome_.list_size;
   outcome_.peak_size = std::max(outcome_.peak_size, frame.list_size);
   if (options_.on_frame) options_.on_frame(frame);
@@ -171,12 +238,20 @@ const ListChange* Run::judge_save(const FrameResult& frame, std::span<const List
   Call call = call_of(Call::kSave, frame);
   const vec3& here = call.vehicle.position;
   SavePoints points = survey_points(frame.input, call.world, tuning_);
-  const Tick tick{mirror, call.vehicle, points, tuning_,
-                  std::ranges::any_of(list_.saved_from, [&](vec3 from) {
-                    return may_be_under(side_of(here, from, allowed_gate(tuning_)));
-                  })};
+  // Any two places at which the gate is shut are under twice its width apart.
+  const double gate = allowed_gate(tuning_) * (list_.saved_from_is_unknown ? 2 : 1);
+  Tick tick{mirror, call.vehicle, points, tuning_,
+            std::ranges::any_of(list_.saved_from, [&](vec3 from) {
+              return may_be_under(side_of(here, from, gate));
+            })};
   call.tick = &tick;
   call.reading = tick.read(changes);
+  if (call.reading.fault != TickFault::kNone && list_.saved_from_is_unknown &&
+      list_.saved_from.empty()) {
+    list_.saved_from = {here};
+    tick.near_last_save = true;
+    call.reading = tick.read(changes);
+  }
   // What looks like a strange new entry after a clear may be an old one that the clear missed.
   if (call.reading.fault == TickFault::kForeignPoint &&
       call.reading.change->dropped == mirror.size()) {
@@ -221,6 +296,8 @@ void Run::note_save(vec3 from, bool certain) {
   constexpr std::size_t kMaxPlaces = 8;
   std::vector<vec3>& places = list_.saved_from;
   if (certain) places.clear();
+  if (certain) list_.saved_from_is_unknown = false;
+  if (list_.saved_from_is_unknown && places.empty()) return;
   if (places.size() < kMaxPlaces && std::ranges::count(places, from) == 0) places.push_back(from);
 }
 
@@ -300,7 +377,7 @@ void Run::judge(Call& call) {
 }
 
 std::int64_t Run::heap_bytes() const {
-  return subject_.monitor() != nullptr ? subject_.monitor()->heap_bytes() : 0;
+  return subject_.monitor() != nullptr ? subject_.monitor()->heap_bytes : 0;
 }
 
 void Run::audit(std::size_t budget) {
@@ -335,8 +412,9 @@ Outcome Run::finish() {
     if (!must_stop()) audit(kWholeList);
     if (!faulted()) subject_.close();
   });
-  outcome_.work = outcome_.frames / kFramesAnAttempt;
-  outcome_.bytes_moved = CallMonitor::bytes_moved - earlier_bytes_moved_;
+  // An unwatched frame costs about a quarter of another, and a restart a hundred.
+  outcome_.work =
+      (outcome_.frames - unwatched_frames_ / 4 * 3 + 100 * restarts_) / kFramesAnAttempt;
   return outcome_;
 }
 

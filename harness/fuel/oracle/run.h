@@ -32,12 +32,15 @@ struct Outcome : Verdicts {
   std::size_t peak_size = 0;
   bool dropped_entries = false;
   std::uint64_t respawns = 0;
-  std::uint64_t clears = 0;       ///< Of a list that had entries.
-  std::uint64_t bytes_moved = 0;  ///< By a candidate's calls of memmove.
+  std::uint64_t clears = 0;  ///< Of a list that had entries.
+  std::uint64_t calls = 0;   ///< Ticks, clears, respawns and restarts, watched or not.
+
+  /// As if `other` had been part of this run, but for its findings.
+  void add_counts(const Outcome& other);
 
   void serialize(auto& archive) {
     archive(rows, hung, work, frames, saves, list_size, peak_size, dropped_entries, respawns,
-            clears, bytes_moved);
+            clears, calls);
   }
 };
 
@@ -55,7 +58,11 @@ class Run final : public FrameSink {
 
   std::optional<vec3> play(const FrameInput& input, const World& world) override;
   void restart() override;
+  /// While it is not, only a crash and the heap are judged, and no frame is reported.
+  void set_watched(bool watched) override;
   bool ended() const override { return stopped_ || must_stop(); }
+
+  const Outcome& so_far() const { return outcome_; }
 
   /// Call once, after the last frame.
   Outcome finish();
@@ -75,6 +82,8 @@ class Run final : public FrameSink {
     std::array<InvariantState, kInvariantTable.size()> invariant_states;
     /// Where it last saved from. A list that repeats itself leaves more than one possibility.
     std::vector<vec3> saved_from;
+    /// After unwatched ticks. Then a place where it skips a save stands in for that.
+    bool saved_from_is_unknown = false;
     Standstill standstill;
     bool saw_extreme = false;
   };
@@ -82,6 +91,8 @@ class Run final : public FrameSink {
   List new_list() const { return {{ListMirror(never_dropped(tuning_))}}; }
   void guarded(const auto& calls);
   void take_steps(FrameResult& frame);
+  std::optional<vec3> take_steps_unwatched(const FrameInput& input, const World& world);
+  void judge_heap(CheckResult&& result);
   Call call_of(Call::Kind kind, const FrameResult& frame);
   const ListChange* follow_save(const FrameResult& frame);
   bool stands_still(const FrameResult& frame, std::span<const ListChange> changes);
@@ -110,7 +121,10 @@ class Run final : public FrameSink {
   double time_ = 0;
   std::size_t line_ = 0;
   std::uint64_t earlier_saves_ = subject_.saves().value_or(0);
-  std::uint64_t earlier_bytes_moved_ = CallMonitor::bytes_moved;
+  HeapWatch heap_at_restarts_;
+  std::uint64_t restarts_ = 0;
+  std::uint64_t unwatched_frames_ = 0;
+  bool watched_ = true;
   FrameResult* death_frame_ = nullptr;
   bool restarted_ = false;
   bool stopped_ = false;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <glm/trigonometric.hpp>
 #include <tuple>
+#include <utility>
 
 namespace respawn::fuel {
 namespace {
@@ -89,18 +90,33 @@ class Player {
   Player(const Scenario& scenario, FrameSink& sink)
       : scenario_(scenario), sink_(sink), dt_(1.0 / scenario.rate) {}
 
-  void play(const std::vector<Step>& steps) {
+  void play_more(std::span<const Step> steps) {
+    if (std::exchange(region_count_, scenario_.regions.size()) != scenario_.regions.size()) {
+      world_changes_ = !std::ranges::all_of(scenario_.regions, &Region::is_permanent);
+      next_change_ = 0;
+    }
+    play(steps);
+  }
+
+ private:
+  void play(std::span<const Step> steps) {
     for (const Step& step : steps) {
       if (sink_.ended()) return;
       if (step.position) position_ = *step.position;
       if (step.facing) heading_ = as_direction(*step.facing);
       if (step.action == Action::kRestart) sink_.restart();
-      for (std::uint32_t pass = 0; pass < step.times && !sink_.ended(); ++pass) play(step.body);
+      if (step.times > 0) play_repeat(step);
       if (has_frames(step.action)) play_frames(step);
     }
   }
 
- private:
+  void play_repeat(const Step& step) {
+    const bool stops_watching = step.unwatched && std::exchange(watched_, false);
+    if (stops_watching) sink_.set_watched(false);
+    for (std::uint32_t pass = 0; pass < step.times && !sink_.ended(); ++pass) play(step.body);
+    if (stops_watching) sink_.set_watched(watched_ = true);
+  }
+
   void play_frames(const Step& step) {
     const auto frames = static_cast<std::uint64_t>(frames_of(step, scenario_.rate));
     if (step.action == Action::kHitch) {
@@ -196,7 +212,9 @@ class Player {
   const Scenario& scenario_;
   FrameSink& sink_;
   double dt_;
-  bool world_changes_ = !std::ranges::all_of(scenario_.regions, &Region::is_permanent);
+  bool watched_ = true;
+  std::size_t region_count_ = 0;
+  bool world_changes_ = false;
   std::span<const Region> regions_;
   double next_change_ = 0;
   std::uint32_t world_version_ = 0;
@@ -271,8 +289,11 @@ double work_of(const std::vector<Step>& steps, Rate rate) {
   return work;
 }
 
-void play(const Scenario& scenario, FrameSink& sink) {
-  Player(scenario, sink).play(scenario.steps);
+void play(const Scenario& scenario, FrameSink& sink,
+          const std::function<void(const PlayMore&)>& then) {
+  Player player(scenario, sink);
+  player.play_more(scenario.steps);
+  if (then) then([&](std::span<const Step> steps) { player.play_more(steps); });
 }
 
 std::vector<PlayedFrame> all_frames(const Scenario& scenario) {

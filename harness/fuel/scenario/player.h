@@ -1,4 +1,5 @@
 #pragma once
+#include <functional>
 #include <span>
 
 #include "harness/fuel/scenario/scenario.h"
@@ -38,6 +39,9 @@ class FrameSink {
 
   /// Throw the list away and make a new one.
   virtual void restart() {}
+
+  /// Before and after the frames of an unwatched repeat.
+  virtual void set_watched(bool /*watched*/) {}
 
   virtual bool ended() const { return false; }
 };
@@ -105,8 +109,12 @@ class OpenGround final : public ScenarioWorld {
 /// though neither frame is in it.
 bool lies_between(const Region& region, const FrameInput& before, const FrameInput& after);
 
-/// Plays every frame, or until the sink has ended. A respawn moves the vehicle.
-void play(const Scenario& scenario, FrameSink& sink);
+using PlayMore = std::function<void(std::span<const Step>)>;
+
+/// Plays every frame, or until the sink has ended. A respawn moves the vehicle. `then` may go on
+/// from there with more steps, and may add regions to the scenario for them.
+void play(const Scenario& scenario, FrameSink& sink,
+          const std::function<void(const PlayMore&)>& then = {});
 
 struct PlayedFrame {
   FrameInput input;

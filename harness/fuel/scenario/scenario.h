@@ -69,6 +69,7 @@ struct Step {
   bool immune = false;
 
   std::uint32_t times = 0;  ///< Of a repeat.
+  bool unwatched = false;   ///< Nobody reads the list during this repeat, as in the game.
   std::vector<Step> body;
   std::size_t line = 0;
 
@@ -144,7 +145,8 @@ double work_of(const std::vector<Step>& steps, Rate rate);
 // The text form.
 
 inline constexpr int kScenarioVersion = 1;
-inline constexpr double kMaxScenarioFrames = 1e8;
+inline constexpr double kMaxScenarioFrames = 1e10;
+inline constexpr std::uint32_t kMaxRepeats = 4'000'000'000;
 
 /// Throws InputError with the line and the cause.
 Scenario read_scenario(LineReader& lines);

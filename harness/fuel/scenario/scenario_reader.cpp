@@ -254,8 +254,9 @@ class ScenarioReader {
     step.line = lines_.line_number();
     if (action != Action::kRepeat) return step;
     if (depth == kMaxNesting) throw words.error(over_limit(kMaxNesting, "nested repeats"));
-    step.times = words.whole_number("'repeat'", 1, static_cast<std::uint32_t>(kMaxScenarioFrames));
+    step.times = words.whole_number("'repeat'", 1, kMaxRepeats);
     words.accept("times");
+    step.unwatched = words.accept("unwatched");
     words.expect_done();
     step.body = read_block(depth + 1, step.line);
     return step;

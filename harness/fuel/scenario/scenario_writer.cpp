@@ -42,7 +42,7 @@ void write_steps(const std::vector<Step>& steps, const std::string& indent, std:
       text += fmt::format("{}{}\n", indent, line_of(step));
       continue;
     }
-    text += fmt::format("{}repeat {}\n", indent, step.times);
+    text += fmt::format("{}repeat {}{}\n", indent, step.times, step.unwatched ? " unwatched" : "");
     write_steps(step.body, indent + "  ", text);
     text += indent + "end\n";
   }

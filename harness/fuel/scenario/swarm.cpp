@@ -40,6 +40,13 @@ class Swarm {
     if (has_frames(scenario.steps.front().action)) scenario.steps.front().position = home;
   }
 
+  /// As in a game, where sixty deaths may come between two ticks.
+  void raise_rate(Scenario& scenario) {
+    if (!one_in(8)) return;
+    scenario.rate.frames = std::array{30U, 60U, 60U, 144U}[random_.below(4)];
+    shorten(scenario, 3 * kSwarmFrames);
+  }
+
   /// Then the steps meet a list that is full and has wrapped, with its entries all round them.
   void fill_first(Scenario& scenario, std::size_t capacity) {
     if (!one_in(std::max<std::size_t>(3, capacity * scenario.rate.frames / 100))) return;
@@ -120,6 +127,7 @@ Scenario draw_from_swarm(Dice& dice, const Rules& rules, std::size_t capacity) {
   Scenario scenario =
       draw_scenario(dice, {kSwarmFrames, UINT16_MAX, 0, swarm.some_actions()}, rules);
   swarm.thin_out(scenario);
+  swarm.raise_rate(scenario);
   swarm.fill_first(scenario, capacity);
   if (!swarm.one_in(3)) swarm.add_regions(scenario, 8);
   return scenario;

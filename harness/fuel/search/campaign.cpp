@@ -1,14 +1,12 @@
 #include "harness/fuel/search/searches.h"
 
 #include "harness/engine/search.h"
-#include "harness/fuel/search/mutator.h"
-#include "harness/fuel/search/steering.h"
+#include "harness/fuel/search/guided.h"
 #include "harness/isolate/compiler.h"
 
 namespace respawn::fuel {
 namespace {
 
-constexpr InputBudget kInputBudget{.frames = 110, .long_frames = 30, .extreme_odds = 16};
 constexpr unsigned kSecondsAfterAFinding = 2;  // for other invariants
 constexpr std::size_t kOddsOfOtherRounding = 4;
 
@@ -26,13 +24,12 @@ std::unique_ptr<Subject> load_rule_set(const FuelSystem& system, const std::stri
 class ScenarioTarget final : public FuzzTarget {
  public:
   ScenarioTarget(std::unique_ptr<Subject> subject, InvariantSet judged,
-                 std::span<const FuelSystem> systems, std::uint64_t seed)
+                 std::span<const FuelSystem> systems, std::span<const double> constants, std::uint64_t seed)
       : subject_(std::move(subject)),
         options_{{judged, true}},
         systems_(systems),
-        mutator_(subject_->rules(), kInputBudget, seed),
-        steering_(seed + 1),
-        random_(seed + 2) {
+        guide_(subject_->rules(), constants, seed),
+        random_(seed + 3) {
     subject_->open();  // libFuzzer must find the code loaded
     if (subject_->monitor() != nullptr) return;
     options_.on_frame = [](const FrameResult& frame) {
@@ -42,16 +39,16 @@ class ScenarioTarget final : public FuzzTarget {
 
   std::string test(std::string_view input, Counters& checks) override {
     const Scenario& scenario = decoded(input);
+    Outcome outcome;
     for (const FuelSystem& system : systems_for_an_input()) {
       CallMonitor::game_seconds = 0;
       options_.rounding = system.build.rounding;
-      Outcome outcome = run(*subject_, scenario, options_);
+      outcome = run(*subject_, scenario, options_);
       for (std::size_t row = 0; row < kInvariantTable.size(); ++row)
         checks[row] += outcome.rows[row].checks;
       if (outcome.broken().any()) return packed([&] { return outcome; });
-      mutator_.observe(scenario, outcome);
     }
-    steering_.observe(scenario, comparisons());
+    guide_.observe(scenario, outcome);
     return "";
   }
 
@@ -69,18 +66,10 @@ class ScenarioTarget final : public FuzzTarget {
   }
 
   Scenario next_scenario(std::string_view input, std::string_view other) {
-    if (!mutator_.is_over_budget() && random_.one_in(3)) {
-      if (std::optional<Scenario> rare = steering_.rare_scenario())
-        return mutator_.extend(std::move(*rare));
-    }
-    if (std::optional<Scenario> steered =
-            mutator_.is_over_budget() ? std::nullopt : steering_.next()) {
-      mutator_.count_against_budget(*steered);
-      return std::move(*steered);
-    }
-    if (other.empty() || random_.below(kCrossoverOdds) != 0) return mutator_.mutate(decoded(input));
+    if (std::optional<Scenario> steered = guide_.next()) return std::move(*steered);
+    if (other.empty() || random_.below(kCrossoverOdds) != 0) return guide_.mutator.mutate(decoded(input));
     const Scenario donor = decode(other, kReleasedMix, subject_->rules());
-    return mutator_.mutate(decoded(input), &donor);
+    return guide_.mutator.mutate(decoded(input), &donor);
   }
 
   /// libFuzzer mostly mutates what it has just run.
@@ -94,8 +83,7 @@ class ScenarioTarget final : public FuzzTarget {
   RunOptions options_;
   std::span<const FuelSystem> systems_;
   bool has_read_corpus_ = false;
-  Mutator mutator_;
-  Steering steering_;
+  Guide guide_;
   Random random_;
   std::optional<std::string> latest_input_;
   Scenario latest_;
@@ -126,11 +114,12 @@ Campaign fuzz(std::span<const FuelSystem> systems, InvariantSet judged, const Fu
           ? system.compiler->library(Compilation::kFuzzed)
           : std::make_shared<Executable>(part_of_the_command("librespawnlab-traced.so"));
   Sandbox sandbox(system.name, library, sizeof(respawnlab_vec3));
+  const std::vector<double> constants = system.is_candidate() ? system.compiler->constants(Compilation::kFuzzed) : std::vector<double>();
   const auto make = [&](CallMonitor& monitor, std::uint64_t seed) {
     return std::make_unique<ScenarioTarget>(
         system.is_candidate() ? make_candidate(system.rules, library->path(), system.name, &monitor)
                               : load_rule_set(system, library->path()),
-        judged, systems, seed);
+        judged, systems, constants, seed);
   };
 
   Campaign campaign{{std::vector<Verdict>(kInvariantTable.size())}};

@@ -43,19 +43,8 @@ Scripts magnitude_cases(const Tuning& tuning);
 /// Speeds of every order of magnitude, each held for long, and time that does not run evenly.
 Scripts speed_cases(const Tuning& tuning);
 
-/// How old a list is made, with a margin in which a count that has wrapped can do its harm.
-struct AgeingLimits {
-  explicit AgeingLimits(std::size_t factor)
-      : ticks(factor * ((1U << 22U) + (1U << 17U))), events(factor * ((1U << 17U) + 1000)) {}
-
-  std::size_t ticks;   ///< And saves.
-  std::size_t events;  ///< Each kind of clear and of respawn.
-};
-
-/// Long lives of one list each: driving, parked, clearing, respawning, filling and emptying, and
-/// touring. If `full_is_slow`, the drive clears the list whenever it is half full.
-Scripts age_cases(const Tuning& tuning, const AgeingLimits& limits, std::size_t capacity,
-                  bool full_is_slow);
+/// To and fro over the whole map, dying all the way, for whatever a subject keeps by place.
+std::string tour_of_the_map(const Tuning& tuning);
 
 /// One scenario on one list. The regions of each of the `others` are there while it plays.
 Scenario followed_by(Scenario first, std::span<const Scenario> others);

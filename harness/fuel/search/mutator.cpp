@@ -187,7 +187,7 @@ void Mutator::edit(Scenario& scenario) {
   const std::size_t index = random_.below(steps.size());
   const std::size_t count = 1 + random_.below(std::min<std::size_t>(steps.size() - index, 3));
   Steps some(at(steps, index), at(steps, index + count));
-  switch (random_.below(16)) {
+  switch (random_.below(constants_.empty() ? 16 : 19)) {
     case 0:
       scenario = fresh();
       break;
@@ -223,8 +223,13 @@ void Mutator::edit(Scenario& scenario) {
     case 12:
       copy_drawn_part(any_step(scenario));
       break;
-    default:
+    case 13:
+    case 14:
+    case 15:
       nudge(any_step(scenario), scenario.rate);
+      break;
+    default:
+      use_constant(scenario);
   }
 }
 
@@ -282,6 +287,36 @@ void Mutator::nudge(Step& step, Rate rate) {
   const auto change = static_cast<float>(any_size(random_, 1e-3, 100));
   const float moved = one_in(8) ? std::nextafter(number, number + change) : number + change;
   if (std::isnormal(moved)) number = moved;  // a radius or a direction cannot be 0
+}
+
+void Mutator::use_constant(Scenario& scenario) {
+  state_first_pose(scenario);
+  double value = constants_[random_.below(constants_.size())];
+  if (one_in(4)) value = one_in(2) ? -value : std::sqrt(std::abs(value));
+  const double count = std::clamp(std::round(value) - 1 + static_cast<double>(random_.below(4)), 1.0, 1e6);
+  const auto axis = static_cast<int>(random_.below(3));
+  Step& step = any_step(scenario);
+  vec3 offset(0);
+  switch (random_.below(6)) {
+    case 0:
+      if (is_hold(step.action) && step.action != Action::kJump) step.seconds = count / scenario.rate;
+      break;
+    case 1:
+      repeat(scenario.steps, static_cast<std::uint32_t>(count));
+      break;
+    case 2:
+      scenario.steps.insert(scenario.steps.begin(), filling_lap(start_of(scenario), count, rules_.tuning));
+      break;
+    case 3:
+      if (has_speed(step.action)) step.speed = static_cast<float>(value);
+      break;
+    default:
+      // By way of 0, so that the coordinate is exact.
+      offset[axis] = -start_of(scenario)[axis];
+      translate(scenario, offset);
+      offset[axis] = static_cast<float>(value);
+      translate(scenario, offset);
+  }
 }
 
 void Mutator::move_whole(Scenario& scenario) {

@@ -18,8 +18,10 @@ inline constexpr std::size_t kCrossoverOdds = 4;
 /// Makes the next scenario to try from one or two that a fuzzer has kept.
 class Mutator {
  public:
-  Mutator(const Rules& rules, const InputBudget& budget, std::uint64_t seed)
-      : rules_(rules), budget_(budget), random_(seed) {}
+  /// `constants` are the subject's own, to be tried as coordinates, counts and sizes.
+  Mutator(const Rules& rules, const InputBudget& budget, std::uint64_t seed,
+          std::span<const double> constants = {})
+      : rules_(rules), budget_(budget), random_(seed), constants_(constants) {}
 
   /// `other` may lend steps. Each of the result's frames costs `weight`.
   Scenario mutate(Scenario scenario, const Scenario* other = nullptr, double weight = 1);
@@ -47,6 +49,7 @@ class Mutator {
   void splice(Scenario& scenario, Scenario other);
   void copy_drawn_part(Step& step);
   void nudge(Step& step, Rate rate);
+  void use_constant(Scenario& scenario);
   void move_whole(Scenario& scenario);
   void add_extreme_value(Scenario& scenario);
   Scenario lengthened(Scenario scenario);
@@ -54,6 +57,7 @@ class Mutator {
   Rules rules_;
   InputBudget budget_;
   Random random_;
+  std::span<const double> constants_;
   double spare_frames_ = 0;
   double spare_long_frames_ = 0;
   std::optional<Scenario> growing_;

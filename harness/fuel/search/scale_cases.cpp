@@ -121,6 +121,22 @@ Scripts endurance_cases(const Tuning& tuning) {
           fmt::format("rock by {} for 35000 s\nreset", 1.2f * drives.stride)};
 }
 
+std::string tour_of_the_map(const Tuning& tuning) {
+  constexpr std::size_t kRows = 200;
+  constexpr std::size_t kLeg = 12;
+  const float extent = tuning.area_extent;
+  const float speed = 2.5f * stride_of(tuning);
+  const auto legs =
+      static_cast<std::size_t>(std::clamp(1.8f * extent / (kLeg * speed), 1.0f, 400.0f));
+  const float turn_seconds = std::clamp(
+      std::ceil(0.9f * extent / kRows * std::numbers::pi_v<float> / speed), 1.0f, 1000.0f);
+  const float radius = turn_seconds * speed / std::numbers::pi_v<float>;
+  const auto row = [&](float turn) {
+    return fmt::format("repeat {0}\ndrive at {1} for {2} s\nreset airborne\nend\nlap radius {3} at {1} for {4} s\n", legs, speed, kLeg, turn, turn_seconds);
+  };
+  return fmt::format("teleport {} 0 {}\nrepeat {}\n{}{}end\n", -0.7f * extent, -0.95f * extent, kRows / 2, row(radius), row(-radius));
+}
+
 Scripts capacity_cases(const Tuning& tuning, std::size_t capacity) {
   constexpr std::size_t kEveryLevelUpTo = 300;
   const Drives drives{tuning};
@@ -148,9 +164,6 @@ Scripts capacity_cases(const Tuning& tuning, std::size_t capacity) {
                             drives.fill(30));
       }
     }
-  }
-  if (capacity < 65536) {  // a free-running 16-bit counter wraps here, whatever the capacity
-    scripts.push_back(drives.fill(65536 - 40) + drives.creep(100) + drives.drain(capacity));
   }
 
   std::string& searches = scripts.emplace_back();

@@ -1,6 +1,7 @@
 // The two searches of a subject: the stages of `verify`, and the campaign of `fuzz`.
 #pragma once
 #include "harness/fuel/search/directed.h"
+#include "harness/fuel/search/loops.h"
 #include "harness/fuel/search/system.h"
 #include "harness/isolate/fuzzer.h"
 #include "harness/report/verdicts.h"
@@ -16,16 +17,26 @@ struct VerifyOptions {
   InvariantSet required = required_invariants();
 };
 
+struct Drift {
+  Loop::Kind kind;
+  std::string loop;  ///< One pass of it, as a scenario.
+  std::string what;
+  std::uint64_t calls;
+};
+
 /// The counts are summed over every scenario and build.
 struct VerifyResult : Outcome {
   std::vector<std::string> builds;       ///< That were tried.
   std::vector<std::string> not_offered;  ///< By the compiler.
   bool aged = false;                     ///< It came through all of old age.
-  /// It shifts so much that the longest drive stayed under full.
-  bool avoided_a_full_list = false;
+  std::size_t loops = 0;
+  std::vector<Loop::Kind> proved;
+  std::vector<Drift> drifting;  ///< One loop for each thing that keeps changing.
+  std::uint64_t steered = 0;    ///< Executions.
 };
 
-/// Searches in stages: short cases, the same in a candidate's other builds, and then old age.
+/// Searches in stages: short cases, the same in a candidate's other builds, loops, the steering,
+/// and old age for the loops that drift.
 VerifyResult verify(const FuelSystem& system, const VerifyOptions& options,
                     const std::function<void(double share_done)>& on_progress);
 

@@ -7,7 +7,6 @@
 namespace respawn::fuel {
 namespace {
 
-constexpr std::array kOrders{kLess, kGreater, kEqual};
 constexpr int kEarlierGoalsToTry = 3;
 constexpr std::ptrdiff_t kSitesBeforeAFlag = 8;
 constexpr double kEffortOfASearch = 60;  // about as many runs

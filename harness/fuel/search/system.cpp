@@ -16,6 +16,8 @@ FuelSystem FuelSystem::built_as(const Build& other) const {
   system.name = compiler->name();
   system.sandbox = std::make_shared<Sandbox>(system.name, built, sizeof(respawnlab_vec3));
   system.sandbox->fill = other.fill();
+  // With the sanitizers, reuse would hide a use after free.
+  system.sandbox->reuses_blocks = other.fill() != CallMonitor::kAsanFill;
   if (sandbox) system.sandbox->limits = sandbox->limits;
   return system;
 }
@@ -59,13 +61,26 @@ std::vector<Outcome> FuelSystem::judge(std::span<const Scenario> scenarios,
     }
     return each;
   });
-  if (sandbox) outcomes.back().hung = sandbox->last_run_hung();
-  for (Outcome& outcome : outcomes) {
-    for (Verdict& row : outcome.rows) {
-      if (row.finding) row.finding->variant = variant();
-    }
-  }
+  for (Outcome& outcome : outcomes) label(outcome);
   return outcomes;
+}
+
+void FuelSystem::label(Outcome& outcome) const {
+  outcome.hung = sandbox && sandbox->last_run_hung() && outcome.broken()[kInBounds];
+  for (Verdict& row : outcome.rows) {
+    if (row.finding) row.finding->variant = variant();
+  }
+}
+
+std::vector<Scenario> FuelSystem::with_a_past(const Scenario& scenario) {
+  constexpr double kMaxFrames = 0x1p22;
+  constexpr std::uint32_t kMaxLists = 70'000;
+  Scenario again = scenario, later = scenario;
+  again.steps.insert(again.steps.begin(), {{Action::kRestart}, {Action::kTeleport, vec3(0), vec3(1, 0, 0)}});
+  const double times = kMaxFrames / work_of(again.steps, again.rate);
+  repeat(again.steps, static_cast<std::uint32_t>(std::clamp<double>(times, 2, kMaxLists)));
+  later.steps.insert(later.steps.begin(), {.action = Action::kRepeat, .times = 1000, .body = {{Action::kRestart}}});
+  return {later, again};
 }
 
 void FuelSystem::simplify(Scenario& scenario, const Finding& finding, Edits& edits) {

@@ -42,11 +42,16 @@ struct FuelSystem {
     });
   }
 
+  /// Adds to the latest job's outcome what only the outside knows: the build, and whether it hung.
+  void label(Outcome& outcome) const;
+
   static Invariants invariants() { return fuel::invariants(); }
   Scenario draw(Dice& dice, std::size_t drawn_so_far) const;
   std::vector<Outcome> judge(std::span<const Scenario> scenarios,
                              const JudgeOptions& judging) const;
   static void simplify(Scenario& scenario, const Finding& finding, Edits& edits);
+  /// The ways in which a fault that needs earlier cases in its process might show in one case.
+  static std::vector<Scenario> with_a_past(const Scenario& scenario);
   static std::string text(Scenario scenario);
   static Scenario read(const std::string& text) { return parse_scenario(text); }
 };
@@ -54,12 +59,11 @@ struct FuelSystem {
 /// Each build has its own random scenarios, so the one that met a fault may not be to blame.
 /// `builds` are one subject's, plainest first, and the finding is from one of them.
 void blame_plainest_build(const auto& builds, std::size_t row, Finding& finding) {
-  for (std::size_t i = 0; i + 1 < builds.size(); ++i) {
-    if (!finding.replays || builds[i].variant() == finding.variant) return;
-    const Outcome outcome = builds[i]
-                                .judge(std::array{FuelSystem::read(finding.counterexample)},
-                                       {InvariantSet().set(row), true})
-                                .front();
+  constexpr double kMaxFrames = 0x1p24;  // or the sanitizers would take long
+  const Scenario proof = FuelSystem::read(finding.counterexample);
+  if (!finding.replays || frames_in(proof.steps, proof.rate) > kMaxFrames) return;
+  for (std::size_t i = 0; i + 1 < builds.size() && builds[i].variant() != finding.variant; ++i) {
+    const Outcome outcome = builds[i].judge({&proof, 1}, {InvariantSet().set(row), true}).front();
     if (!outcome.broken()[row]) continue;
     const std::string counterexample = finding.counterexample;
     finding = outcome.finding(row);

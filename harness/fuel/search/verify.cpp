@@ -2,6 +2,8 @@
 
 #include "harness/engine/search.h"
 #include "harness/fuel/scenario/reshape.h"
+#include "harness/fuel/search/ageing.h"
+#include "harness/fuel/search/guided.h"
 
 namespace respawn::fuel {
 namespace {
@@ -10,20 +12,24 @@ using Scenarios = std::vector<Scenario>;
 
 constexpr std::size_t kRandomScenarios = 1000;
 constexpr std::size_t kLargestCapacity = 70'000;
-/// At this many bytes a save, millions of saves on a full list would take minutes.
-constexpr std::uint64_t kSlowShift = std::uint64_t{1} << 16U;
+constexpr std::size_t kSampledLoops = 64;
+constexpr std::size_t kMaxAgedLoops = 8;
+constexpr std::size_t kSteeringJobs = 2;
 
-/// Cases that one process judges in one build. It makes them too, so that all cores help.
-struct Job {
-  const FuelSystem* system;
-  std::function<Scenarios()> cases;
-};
+/// Past a power of two, by a margin in which a count that has wrapped can do its harm.
+constexpr std::uint64_t past_two_to_the(unsigned power) { return (std::uint64_t{33} << power) / 32; }
 
-struct JobResult {
+struct Judged {
   std::vector<Outcome> outcomes;  ///< Fewer than the cases, if one of them crashed.
   std::size_t cases = 0;
 
   void serialize(auto& archive) { archive(outcomes, cases); }
+};
+
+/// Work for another process, and what this one does with its packed result.
+struct Job {
+  std::function<std::string(const JudgeOptions&)> work;
+  std::function<void(const std::string&)> take;
 };
 
 Scenarios parsed(const Scripts& scripts) {
@@ -53,7 +59,7 @@ class Verification {
     run_jobs(0.2);
     if (should_go_on()) try_other_builds();
     // The model has no count that could wrap, but for its defect.
-    if (should_go_on() && (first.is_candidate() || core_has(first.rules))) try_old_age();
+    if (should_go_on() && (first.is_candidate() || core_has(first.rules))) try_loops();
 
     // A crash ends the rest of its job, so frequent ones leave the other invariants hardly tried.
     if (2 * search_.verdicts().cases < cases_planned_) search_.cut_short();
@@ -67,17 +73,17 @@ class Verification {
 
  private:
   void try_other_builds() {
-    if (options_.builds.size() < 2) return;
     const FuelSystem& first = builds_.front();
     std::vector<Compilation> compilations;
     std::ranges::transform(options_.builds, std::back_inserter(compilations), &Build::compilation);
+    compilations.insert(compilations.begin(), Compilation::kTraced);
     try {
       if (first.is_candidate()) first.compiler->compile(compilations);
     } catch (const InputError&) {
       if (!must_stop()) throw;  // the compiler was stopped too
       return search_.cut_short();
     }
-    for (const Build& build : std::span(options_.builds).subspan(1)) {
+    for (const Build& build : std::span(options_.builds).subspan(!options_.builds.empty())) {
       if (first.is_candidate() && first.compiler->library(build.compilation) == nullptr) {
         total_.not_offered.push_back(build.name());
         continue;
@@ -90,32 +96,137 @@ class Verification {
     run_jobs(0.4);
   }
 
-  /// With the sanitizers and without. Rounding does not affect these cases.
-  void try_old_age() {
-    const AgeingLimits limits(options_.thorough ? 8 : 1);
-    total_.avoided_a_full_list = most_moved_a_save_ > kSlowShift;
-    Scenarios again = extreme_cases_;
-    for (const Scenarios* cases : {&tremble_cases_, &world_cases_, &rule_cases_})
-      again.insert(again.begin(), cases->begin(), cases->end());
-    const std::size_t aged_builds = builds_.front().is_candidate() ? 2 : 1;
-    for (std::size_t i = 0; i < std::min(aged_builds, builds_.size()); ++i) {
-      const FuelSystem& system = builds_[i];
-      for (const std::string& life :
-           age_cases(tuning_, limits, system.capacity, total_.avoided_a_full_list)) {
-        add(system, [life, &again] { return Scenarios{followed_by(parse_scenario(life), again)}; });
-      }
+  /// With the sanitizers and without. Rounding does not affect a loop.
+  void try_loops() {
+    const FuelSystem& first = builds_.front();
+    if (first.is_candidate()) {
+      judged_ = options_.required;
+      constants_ = first.compiler->constants(Compilation::kTraced);
     }
-    if (builds_.front().is_candidate()) judged_ = options_.required;
+    for (std::size_t i = 0; i < std::min<std::size_t>(first.is_candidate() ? 2 : 1, builds_.size()); ++i)
+      inspected_.emplace_back(builds_[i]);
+    for (const Scenarios* cases : {&rule_cases_, &world_cases_, &tremble_cases_, &extreme_cases_})
+      std::ranges::transform(*cases, std::back_inserter(short_cases_), rescale_);
+    loops_ = make_loops(first.rules, first.capacity, seeds_, kSampledLoops * effort_);
+    // A rule set shows no memory, so nothing would tell which of the others are worth their time.
+    std::erase_if(loops_, [&](auto& loop) { return !first.is_candidate() && loop.kind == Loop::kOther; });
+    aged_.resize(loops_.size());
+
+    add(inspected_.back().system, [this] { return parsed({tour_of_the_map(tuning_)}); });
+    // A ring comes round within four times its size.
+    const std::uint64_t passes = first.capacity <= 2048 ? 4 * first.capacity + 64 : 512;
+    for (std::size_t i = 0, count = 1; i < loops_.size(); i += count) {
+      const bool is_plain = loops_[i].kind != Loop::kOther;
+      count = is_plain ? 1 : std::min<std::size_t>(50, loops_.size() - i);
+      add_loops(i, count, is_plain ? AgeingPlan{past_two_to_the(17), past_two_to_the(17), 0, {}, short_cases_}
+                                   : AgeingPlan{passes, past_two_to_the(20)});
+    }
+    run_jobs(0.5, true);
+    if (should_go_on() && first.is_candidate()) steer();
+    if (should_go_on()) age_what_drifts();
+  }
+
+  /// From the lists that the plainest loops have filled or aged.
+  void steer() {
+    const FuelSystem& first = builds_.front();
+    const FuelSystem traced = first.built_as({Compilation::kTraced, first.build.rounding});
+    std::array<Scenarios, kSteeringJobs> starts;
+    for (std::size_t i = 0; loops_[i].kind != Loop::kOther; ++i)
+      starts[i % kSteeringJobs].push_back(loops_[i].played(0, aged_[i].passes));
+    std::vector<std::string> kept;
+    for (const Scenarios& share : starts) {
+      const GuidedPlan plan{share, constants_, effort_, seeds_.below(UINT32_MAX)};
+      add_job([&, plan](const JudgeOptions& judging) { return search_guided(traced, plan, judging); },
+              [&](const GuidedResult& found) {
+                total_.steered += found.executions;
+                kept.insert(kept.end(), found.kept.begin(), found.kept.end());
+                record(first, found.outcome, found.scenario);
+              });
+    }
+    run_jobs(0.7, true);
+    // The other builds may go wrong there, and some count the branches.
+    for (const FuelSystem& system : builds_) add_as_they_are(system, [kept] { return parsed(kept); });
+  }
+
+  /// Once for each set of words that keep changing, by the simplest loop that changes them.
+  void age_what_drifts() {
+    const AgeingPlan plan{UINT64_MAX, past_two_to_the(22), effort_ * past_two_to_the(26), constants_, short_cases_};
+    std::set<std::array<std::size_t, 2>> covered;
+    std::vector<std::size_t> chosen;
+    for (std::size_t i = 0; i < loops_.size() && chosen.size() < kMaxAgedLoops * effort_; ++i) {
+      const bool is_new = !std::ranges::includes(covered, aged_[i].drift);
+      if (aged_[i].proved || (!is_new && loops_[i].kind > Loop::kEveryMove)) continue;
+      // In the loop of every move, one move's counter goes too slowly.
+      if (loops_[i].kind != Loop::kEveryMove) covered.merge(aged_[i].drift);
+      chosen.push_back(i);
+      add_loops(i, 1, plan);
+    }
     run_jobs(1, true);
     total_.aged = should_go_on();
+    total_.loops = loops_.size();
+    for (std::size_t i = 0; i < loops_.size(); ++i) {
+      if (aged_[i].proved) total_.proved.push_back(loops_[i].kind);
+      if (aged_[i].proved || std::ranges::count(chosen, i) == 0) continue;
+      total_.drifting.push_back({loops_[i].kind, to_text(loops_[i].played(0, 1)), aged_[i].what, aged_[i].calls});
+    }
+  }
+
+  void add_loops(std::size_t first, std::size_t count, const AgeingPlan& plan) {
+    add_job(
+        [=, this](const JudgeOptions& judging) {
+          return age(inspected_, std::span(loops_).subspan(first, count), plan, judging);
+        },
+        [=, this](const std::vector<AgedLoop>& results) {
+          std::ranges::copy(results, &aged_[first]);
+          for (const AgedLoop& aged : results) {
+            const auto broke_it = [&](const FuelSystem& build) {
+              return std::ranges::any_of(aged.outcome.rows, [&](const Verdict& row) {
+                return row.finding && row.finding->variant == build.variant();
+              });
+            };
+            record(broke_it(builds_.front()) ? builds_.front() : builds_[inspected_.size() - 1], aged.outcome, aged.scenario);
+          }
+        });
+  }
+
+  void record(const FuelSystem& system, const Outcome& outcome, const std::string& scenario) {
+    record(system, {outcome}, [&] { return parsed({scenario}); });
+  }
+
+  void record(const FuelSystem& system, const std::vector<Outcome>& outcomes,
+              const std::function<Scenarios()>& cases) {
+    for (const FuelSystem& build : builds_) {
+      if (!outcomes.empty() && outcomes.back().hung) build.sandbox->shorten_time_limits();
+    }
+    search_.record(system, outcomes, cases);
+  }
+
+  template <class Work, class Take>
+  void add_job(const Work& work, const Take& take) {
+    using Result = std::invoke_result_t<Work, JudgeOptions>;
+    jobs_.push_back({[work](const JudgeOptions& judging) { return packed([&] { return work(judging); }); },
+                     [take](const std::string& bytes) { take(unpacked<Result>(bytes)); }});
+  }
+
+  /// The job makes its cases too, so that all cores help.
+  void add_as_they_are(const FuelSystem& system, const std::function<Scenarios()>& make) {
+    add_job(
+        [&system, make](const JudgeOptions& judging) {
+          const Scenarios cases = make();
+          return Judged{system.judge(cases, judging), cases.size()};
+        },
+        [this, &system, make](const Judged& judged) {
+          cases_planned_ += judged.cases;
+          record(system, judged.outcomes, make);
+        });
   }
 
   void add(const FuelSystem& system, const std::function<Scenarios()>& directed) {
-    jobs_.push_back({&system, [this, directed] {
-                       Scenarios cases = directed();
-                       for (Scenario& scenario : cases) scenario = rescale_(std::move(scenario));
-                       return cases;
-                     }});
+    add_as_they_are(system, [this, directed] {
+      Scenarios cases = directed();
+      for (Scenario& scenario : cases) scenario = rescale_(std::move(scenario));
+      return cases;
+    });
   }
 
   void add_each(const FuelSystem& system, const Scripts& scripts) {
@@ -143,12 +254,11 @@ class Verification {
   /// Each build gets other ones.
   void add_random(const FuelSystem& system, std::size_t count) {
     constexpr std::size_t kCasesPerJob = 500;
-    for (std::size_t first = 0; first < count * (options_.thorough ? 8 : 1);
-         first += kCasesPerJob) {
-      jobs_.push_back({&system, [&system, first, seed = seeds_.below(SIZE_MAX)] {
-                         Random random(seed);
-                         return draw_cases(system, random, first, kCasesPerJob);
-                       }});
+    for (std::size_t first = 0; first < count * effort_; first += kCasesPerJob) {
+      add_as_they_are(system, [&system, first, seed = seeds_.below(SIZE_MAX)] {
+        Random random(seed);
+        return draw_cases(system, random, first, kCasesPerJob);
+      });
     }
   }
 
@@ -161,35 +271,17 @@ class Verification {
     // Fixed for the stage, so that the counts do not depend on which job ends first.
     const JudgeOptions judging{judged_ & search_.open() & ~search_.verdicts().broken()};
     const double each = (share - share_done_) / static_cast<double>(jobs_.size());
-    const auto judge = [&](std::size_t i) {
-      const Scenarios cases = jobs_[i].cases();
-      return JobResult{jobs_[i].system->judge(cases, judging), cases.size()};
-    };
-    const auto take = [&](std::size_t i, const JobResult& judged) {
-      const std::vector<Outcome>& outcomes = judged.outcomes;
-      cases_planned_ += judged.cases;
-      for (const FuelSystem& build : builds_) {
-        if (outcomes.back().hung) build.sandbox->shorten_time_limits();
-      }
-      search_.record(*jobs_[i].system, outcomes, jobs_[i].cases);
+    const auto work = [&](std::size_t i) { return jobs_[i].work(judging); };
+    const auto take = [&](std::size_t i, const std::string& result) {
+      jobs_[i].take(result);
       share_done_ += each;
       return stop_at_failure ? should_go_on() : search_.verdicts().complete;
     };
     if (search_.verdicts().complete)
-      in_workers(jobs_.size(), judge, take, [&] { on_progress_(share_done_); });
+      in_workers(jobs_.size(), work, take, [&] { on_progress_(share_done_); });
+    if (getenv("DBG")) { static auto t0 = std::chrono::steady_clock::now(); fmt::print(stderr, "stage {} jobs {} at {:.2f}\n", share, jobs_.size(), std::chrono::duration<double>(std::chrono::steady_clock::now() - t0).count()); }
     if (must_stop()) search_.cut_short();
     jobs_.clear();
-  }
-
-  void count(const Outcome& outcome) {
-    total_.frames += outcome.frames;
-    total_.saves += outcome.saves;
-    total_.clears += outcome.clears;
-    total_.respawns += outcome.respawns;
-    total_.peak_size = std::max(total_.peak_size, outcome.peak_size);
-    total_.dropped_entries = total_.dropped_entries || outcome.dropped_entries;
-    if (outcome.work > 0)
-      most_moved_a_save_ = std::max(most_moved_a_save_, outcome.bytes_moved / outcome.frames);
   }
 
   const VerifyOptions& options_;
@@ -202,13 +294,18 @@ class Verification {
   const Scenarios world_cases_ = parsed(world_cases(tuning_));
   const Scenarios extreme_cases_ = parsed(extreme_cases(tuning_));
   Search<FuelSystem> search_{builds_.front(), builds_.front().judged(),
-                             [this](const Outcome& outcome) { count(outcome); }};
+                             [this](const Outcome& outcome) { total_.add_counts(outcome); }};
   InvariantSet judged_ = ~InvariantSet();
   Random seeds_{options_.seed};
   std::vector<Job> jobs_;
   VerifyResult total_;
   std::uint64_t cases_planned_ = 0;
-  std::uint64_t most_moved_a_save_ = 0;
+  std::uint64_t effort_ = options_.thorough ? 8 : 1;
+  std::vector<InspectedBuild> inspected_;
+  std::vector<double> constants_;
+  Scenarios short_cases_;
+  std::vector<Loop> loops_;
+  std::vector<AgedLoop> aged_;  // of each loop
   double share_done_ = 0;
 };
 

@@ -20,20 +20,48 @@ std::string as_ranges(std::span<const SourceLine> lines) {
   return joined(ranges);
 }
 
-void add_unreached(SubjectReport& report, const FuelSystem& system) {
+Json as_json(const std::vector<SourceLine>& lines) {
+  Json listed = Json::array();
+  for (const auto& [file, line] : lines) listed.push_back({{"file", file}, {"line", line}});
+  return listed;
+}
+
+void add_coverage(SubjectReport& report, const FuelSystem& system) {
   const bool counted = counts_lines(system.build.compilation);
-  const auto lines = counted ? system.compiler->unreached() : std::nullopt;
-  Json& listed = report.figures["unreached"] = lines ? Json::array() : Json();
-  if (!lines) {
+  const std::optional<Coverage> found = counted ? system.compiler->coverage() : std::nullopt;
+  report.figures["unreached"] = found ? as_json(found->unreached) : Json();
+  report.figures["untaken"] = found && found->untaken ? as_json(*found->untaken) : Json();
+  if (!found) {
     report.summary +=
         counted ? "\nLine coverage was not measured: it needs the compiler's gcov or llvm-cov."
                 : "\nLine coverage is measured only in the sanitised and debug builds.";
     return;
   }
-  for (const auto& [file, line] : *lines) listed.push_back({{"file", file}, {"line", line}});
-  report.summary += lines->empty()
+  report.summary += found->unreached.empty()
                         ? "\nEvery line of its code ran."
-                        : "\nNot tested, since no scenario ran them: " + as_ranges(*lines);
+                        : "\nNot tested, since no scenario ran them: " + as_ranges(found->unreached);
+  if (!found->untaken) return;
+  report.summary += found->untaken->empty()
+                        ? "\nEvery branch went both ways."
+                        : "\nA branch only ever went one way at: " + as_ranges(*found->untaken);
+}
+
+void add_age(SubjectReport& report, const VerifyResult& found) {
+  Json& age = report.figures["age"];
+  if (!found.aged) return;
+  age = {{"loops", found.loops}, {"proved", found.proved.size()}, {"drifting", Json::array()}};
+  constexpr std::array kNames{"parked for ever", "driving for ever", "every move in turn", "another loop", "another loop"};
+  report.summary += fmt::format("\n{} of {} loops of calls bring its memory back to the same bytes, and so are proved.",
+                                found.proved.size(), found.loops);
+  for (const Loop::Kind kind : {Loop::kParked, Loop::kDriving}) {
+    if (std::ranges::count(found.proved, kind) > 0)
+      report.summary += fmt::format("\n  {}: proved", kNames[kind]);
+  }
+  for (const auto& [kind, loop, what, calls] : found.drifting) {
+    age["drifting"].push_back({{"loop", loop}, {"what", what}, {"calls", calls}});
+    report.summary += fmt::format("\n  {}: no proof, but no fault in {} calls; what keeps changing: {}",
+                                  kNames[kind], with_commas(calls), what);
+  }
 }
 
 }  // namespace
@@ -55,12 +83,10 @@ void add_summary(SubjectReport& report, const FuelSystem& system, const VerifyRe
     report.summary += fmt::format("\nNot tried: {}, which this compiler cannot make of it.", build);
   if (!found.aged && found.broken().any() && !must_stop())
     report.summary +=
-        "\nThe search stopped at this failure, so other builds or old age may show more.";
-  if (found.aged && found.avoided_a_full_list)
-    report.summary +=
-        "\nIt shifts a large array at every save when full, so the longest drive stayed under "
-        "full.";
-  add_unreached(report, system);
+        "\nThe search stopped at this failure, so its later stages may show more.";
+  report.figures["steered"] = found.steered;
+  add_age(report, found);
+  add_coverage(report, system);
 }
 
 }  // namespace respawn::fuel

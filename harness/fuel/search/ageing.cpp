@@ -1,0 +1,271 @@
+#include "harness/fuel/search/ageing.h"
+
+#include "harness/fuel/search/directed.h"
+#include "harness/isolate/memory.h"
+
+namespace respawn::fuel {
+namespace {
+
+using Word = MemorySnapshot::Word;
+
+/// A fix that does more than this a call gets fewer calls. See MemorySnapshot::work().
+constexpr double kUsualWorkACall = 200;
+constexpr std::uint64_t kSanitisedShare = 8;  // of the calls
+constexpr std::uint64_t kHeapExtension = 8;
+constexpr double kCallsInAWindow = 2048;  // to either side
+constexpr std::size_t kMaxWords = 32;
+
+/// One loop in one build.
+class Ageing {
+ public:
+  /// `calls` is this build's share of the plan's.
+  Ageing(const InspectedBuild& build, Subject& subject, const Loop& loop, const AgeingPlan& plan,
+         std::uint64_t calls, const JudgeOptions& judging)
+      : code_(build.code),
+        subject_(subject),
+        loop_(loop),
+        plan_(plan),
+        calls_(calls),
+        run_(subject, {judging, build.system.build.rounding}) {
+    if (subject.monitor() != nullptr && !run_.ended())
+      memory_.emplace(build.system.sandbox->library(), code_.symbols);
+  }
+
+  AgedLoop run() {
+    Scenario scenario = loop_.start;
+    play(scenario, run_, [&](const PlayMore& play_more) {
+      play_more_ = play_more;
+      age();
+      whole_ = loop_.played(unwatched_, aged_.passes - unwatched_);
+      if (run_.ended()) return;
+      if (!is_watched_) watch(true);
+      const std::size_t played = whole_.steps.size();
+      whole_.steps.insert(whole_.steps.end(), loop_.ending.begin(), loop_.ending.end());
+      if (is_new_state_) whole_ = followed_by(whole_, plan_.short_cases);
+      scenario.regions = whole_.regions;
+      play_more(std::span(whole_.steps).subspan(played));
+    });
+    memory_.reset();  // its pointers would hide a leak
+    aged_.outcome = run_.finish();
+    if (aged_.outcome.broken().none()) return aged_;
+    aged_.scenario = to_text(whole_.steps.empty() ? loop_.played(0, 1) : whole_);
+    return aged_;
+  }
+
+ private:
+  void age() {
+    const std::uint64_t calls_before = calls();
+    work_before_ = work();
+    const bool came_back = comes_back(plan_.watched_passes, plan_.watched_calls);
+    is_new_state_ = aged_.passes > 4 * run_.so_far().peak_size + 64;
+    aged_.work_a_call = static_cast<double>(work() - work_before_) /
+                        static_cast<double>(calls() - calls_before + 1);
+    if (came_back) {
+      // A game never reads the list, and a read may have tidied it.
+      watch(false);
+      aged_.proved = comes_back(3 * aged_.passes + 8, UINT64_MAX) && code_.outside_state.empty();
+    }
+    if (!aged_.proved && memory_ && !run_.ended()) follow_drift();
+    aged_.calls = calls();
+  }
+
+  std::uint64_t calls() const { return run_.so_far().calls; }
+  std::uint64_t work() const { return memory_ ? memory_->work() : 0; }
+  std::int64_t heap() const { return subject_.monitor()->heap_bytes; }
+
+  void watch(bool watched) {
+    run_.set_watched(is_watched_ = watched);
+  }
+
+  /// False if it cannot go on.
+  bool play_passes(std::uint64_t count) {
+    constexpr std::uint64_t kPassesBetweenLooks = 256;
+    for (; count > 0 && !run_.ended() && !aged_.ended_early; --count) {
+      ++aged_.passes;
+      if (!is_watched_) unwatched_ = aged_.passes;
+      play_more_(loop_.body);
+      if (aged_.passes % kPassesBetweenLooks != 0) continue;
+      const auto planned = static_cast<double>(std::max({calls_, calls(), plan_.watched_calls}));
+      aged_.ended_early = static_cast<double>(work() - work_before_) > 4 * kUsualWorkACall * planned ||
+                          run_.so_far().list_size > std::max(plan_.calls / 16, kMaxEntries);
+    }
+    return !run_.ended() && !aged_.ended_early;
+  }
+
+  /// Brent's search for a cycle: one snapshot, taken anew after twice as many passes each time.
+  bool comes_back(std::uint64_t most_passes, std::uint64_t most_calls) {
+    constexpr std::uint64_t kCountedSaves = 5;  // by parked-flat, so they may take several cycles
+    for (std::uint64_t span = 2; play_passes(1); span *= 2) {
+      if (memory_) memory_->take();
+      const std::uint64_t saves = run_.so_far().saves;
+      for (std::uint64_t length = 1; length <= span; ++length) {
+        if (aged_.passes >= most_passes || calls() >= most_calls || !play_passes(1)) return false;
+        if (!memory_ || !memory_->matches()) continue;
+        const bool saves_little = is_watched_ && run_.so_far().saves - saves < kCountedSaves;
+        return play_passes(saves_little ? kCountedSaves * length : 0);
+      }
+    }
+    return false;
+  }
+
+  /// Those that change in two passes running, as a counter does and a ring's entries do not.
+  std::vector<Word> drifting_words() {
+    std::array<std::vector<Word>, 2> changed;
+    for (std::vector<Word>& words : changed) {
+      memory_->take();
+      ++aged_.passes;
+      if (!is_watched_) unwatched_ = aged_.passes;
+      play_more_(loop_.body);
+      words = memory_->changed_words();
+    }
+    std::map<std::pair<const void*, std::size_t>, std::int32_t> steps;
+    for (const Word& word : changed[0]) steps[{word.block, word.offset}] = word.step;
+    std::vector<Word> steady, others;
+    for (const Word& word : changed[1]) {
+      const auto before = steps.find({word.block, word.offset});
+      if (before != steps.end()) (before->second == word.step ? steady : others).push_back(word);
+    }
+    // Very many are an array that shifts.
+    if (steady.empty() || others.size() <= kMaxWords)
+      steady.insert(steady.end(), others.begin(), others.end());
+    if (steady.empty()) steady = changed[1];
+    steady.resize(std::min(steady.size(), kMaxWords));
+    return steady;
+  }
+
+  void follow_drift() {
+    const std::int64_t heap_before = heap();
+    std::vector<Word> words = drifting_words();
+    for (const Word& word : words) aged_.drift.insert({word.block_size, word.offset});
+    if (plan_.calls == 0) return;
+    std::vector<std::string> names;
+    for (const Word& word : std::span(words).first(std::min<std::size_t>(words.size(), 4)))
+      names.push_back(memory_->name_of(word));
+    if (words.size() > names.size()) names.emplace_back("more");
+    // What is read from a clock differs from run to run.
+    if (!code_.outside_state.empty()) words.clear();
+    run_unwatched(words);
+    if (heap() > heap_before && !run_.ended())
+      names.push_back("the heap, by blocks from " + memory_->origin_of_newest_block());
+    if (!code_.outside_state.empty())
+      names.push_back(fmt::format("perhaps the state of {}", code_.outside_state));
+    aged_.what = names.empty() ? "which blocks are free" : joined(names);
+  }
+
+  /// At which pass the word, taken as a counter, reaches `target`.
+  double pass_of_reaching(const Word& word, double target) const {
+    const auto passes = static_cast<double>(aged_.passes);
+    const auto start = static_cast<std::int32_t>(
+        word.value - static_cast<std::uint32_t>(aged_.passes) * static_cast<std::uint32_t>(word.step));
+    // One that seems to have started far from 0 may be an address, which differs from run to run.
+    const double head_start = std::abs(double(start)) < 0x1p18 ? start / double(word.step) : 0;
+    return std::max(passes, target / std::abs(double(word.step)) - head_start);
+  }
+
+  /// It is watched only round the passes where a counter meets a power of two or a constant.
+  void run_unwatched(std::vector<Word> words) {
+    const double calls_a_pass = static_cast<double>(calls()) / static_cast<double>(aged_.passes);
+    const double window = std::ceil(kCallsInAWindow / calls_a_pass);
+    const double horizon = static_cast<double>(plan_.calls) / calls_a_pass;
+    const double most = std::min(0.9 * kMaxRepeats, 0.9 * kMaxScenarioFrames / work_of(loop_.body, loop_.start.rate));
+    double last = static_cast<double>(calls_) / calls_a_pass;
+    std::vector<double> targets(plan_.constants.begin(), plan_.constants.end());
+    for (int power = 8; power <= 32; ++power) targets.push_back(std::exp2(power));
+    words.push_back({.value = static_cast<std::uint32_t>(aged_.passes), .step = 1});
+    std::set<double> marks;
+    for (const Word& word : words) {
+      for (const double target : targets) marks.insert(pass_of_reaching(word, target));
+      // Only UBSan is sure to see an int overflow, so its build goes that far too.
+      const double overflow = pass_of_reaching(word, 0x1p31) + window;
+      if (calls_ == plan_.calls / kSanitisedShare && overflow < horizon)
+        last = std::max(last, overflow);
+    }
+    const auto play_until = [&](double pass, bool watched) {
+      const auto end = static_cast<std::uint64_t>(std::min({pass, last, most}));
+      if (end <= aged_.passes || run_.ended()) return;
+      if (watched != is_watched_) watch(watched);
+      play_passes(end - aged_.passes);
+    };
+    const auto play_to_last = [&] {
+      for (const double mark : marks) {
+        play_until(mark - window, false);
+        play_until(mark + window, true);
+      }
+    };
+    const std::int64_t heap_before = heap();
+    play_to_last();
+    // A heap that keeps rising will pass any bound. It is run on if that looks near enough.
+    constexpr std::int64_t kBound = 1 << 20;
+    if (calls_ != plan_.calls || (heap() - heap_before) * std::int64_t{2 * kHeapExtension} < kBound)
+      return;
+    last *= kHeapExtension;
+    play_to_last();
+  }
+
+  static constexpr std::uint64_t kMaxEntries = (1U << 22U) + (1U << 17U);
+
+  const Inspection& code_;
+  Subject& subject_;
+  const Loop& loop_;
+  const AgeingPlan& plan_;
+  std::uint64_t calls_;
+  Run run_;
+  std::optional<MemorySnapshot> memory_;
+  PlayMore play_more_;
+  AgedLoop aged_;
+  Scenario whole_;
+  std::uint64_t unwatched_ = 0;  // the passes before the latest watched stretch
+  std::uint64_t work_before_ = 0;
+  bool is_watched_ = true;
+  bool is_new_state_ = false;
+};
+
+}  // namespace
+
+InspectedBuild::InspectedBuild(const FuelSystem& built) : system(built) {
+  if (!system.is_candidate()) return;
+  system.sandbox = std::make_shared<Sandbox>(*built.sandbox);
+  system.sandbox->reuses_blocks = true;
+  code = system.compiler->inspect(system.build.compilation);
+}
+
+std::vector<AgedLoop> age(std::span<const InspectedBuild> builds, std::span<const Loop> loops,
+                          const AgeingPlan& plan, const JudgeOptions& judging) {
+  std::vector<AgedLoop> all;
+  for (const InspectedBuild& build : builds) {
+    const auto age_one = [&](Subject& subject, std::size_t i) {
+      AgeingPlan own = plan;
+      std::uint64_t calls = plan.calls / (&build == &builds.back() ? 1 : kSanitisedShare);
+      if (!all.empty()) {
+        // The first build has counted what a call costs, and may have ruled out a proof.
+        const double share = std::min(1.0, kUsualWorkACall / all[i].work_a_call);
+        calls = all[i].ended_early ? all[i].calls
+                                   : static_cast<std::uint64_t>(static_cast<double>(calls) * share);
+        if (!all[i].proved) own.watched_calls = std::min(own.watched_calls, all[i].calls) / 16;
+      }
+      return Ageing(build, subject, loops[i], own, calls, judging).run();
+    };
+    std::vector<AgedLoop> results = build.system.with_subject([&](Subject& subject) {
+      std::vector<AgedLoop> each;
+      while (each.size() < loops.size() && (each.empty() || each.back().outcome.broken().none()))
+        each.push_back(age_one(subject, each.size()));
+      return each;
+    });
+    build.system.label(results.back().outcome);
+    for (std::size_t i = 0; i < std::min(all.size(), results.size()); ++i) {
+      AgedLoop& both = results[i];
+      both.outcome.add_counts(all[i].outcome);
+      both.proved = both.proved && all[i].proved;
+      both.passes = std::max(both.passes, all[i].passes);
+      both.calls = std::max(both.calls, all[i].calls);
+      both.drift.merge(all[i].drift);
+      if (!all[i].what.empty() && both.what.find("the heap") == std::string::npos)
+        both.what = all[i].what;  // its frame pointers give better names
+    }
+    all = std::move(results);
+    if (all.back().outcome.broken().any()) break;
+  }
+  return all;
+}
+
+}  // namespace respawn::fuel

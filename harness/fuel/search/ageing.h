@@ -1,0 +1,50 @@
+// A fix is a state machine whose state is its memory. If a loop brings that back to the same bytes,
+// the loop can never do anything new, and is proved for ever. If not, it is run for real.
+#pragma once
+#include <set>
+
+#include "harness/fuel/search/loops.h"
+#include "harness/fuel/search/system.h"
+
+namespace respawn::fuel {
+
+/// How far a loop is taken if its memory does not come back.
+struct AgeingPlan {
+  std::uint64_t watched_passes;
+  std::uint64_t watched_calls;
+  std::uint64_t calls = 0;  ///< In all. Those past the watched ones are mostly unwatched.
+  std::span<const double> constants;
+  std::span<const Scenario> short_cases;  ///< To follow a loop that did not come back soon.
+};
+
+struct AgedLoop {
+  Outcome outcome;
+  std::string scenario;  ///< If it broke an invariant.
+  bool proved = false;
+  std::uint64_t passes = 0;
+  std::uint64_t calls = 0;
+  /// The words that keep changing, each as the size of its block and its offset.
+  std::set<std::array<std::size_t, 2>> drift;
+  std::string what;  ///< Their names, if the plan has unwatched calls.
+  double work_a_call = 0;
+  bool ended_early = false;  ///< Its calls are too slow, or its list is too long, to go on.
+
+  void serialize(auto& archive) {
+    archive(outcome, scenario, proved, passes, calls, drift, what, work_a_call, ended_early);
+  }
+};
+
+/// A build, and what the compiler tells of it. Of a rule set it tells nothing, so nothing is proved.
+struct InspectedBuild {
+  explicit InspectedBuild(const FuelSystem& built);
+
+  FuelSystem system;
+  Inspection code;
+};
+
+/// Plays each loop in a build with the sanitizers, and then in a faster one if there is one. It is
+/// proved only if it comes back in both. The results end with the first that breaks an invariant.
+std::vector<AgedLoop> age(std::span<const InspectedBuild> builds, std::span<const Loop> loops,
+                          const AgeingPlan& plan, const JudgeOptions& judging);
+
+}  // namespace respawn::fuel

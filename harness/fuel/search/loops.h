@@ -1,0 +1,26 @@
+// Loops: short runs of calls, made mechanically from an alphabet of moves, to be played for ever.
+#pragma once
+#include "harness/engine/dice.h"
+#include "harness/fuel/model/rules.h"
+#include "harness/fuel/scenario/scenario.h"
+
+namespace respawn::fuel {
+
+struct Loop {
+  enum Kind : std::uint8_t { kParked, kDriving, kEveryMove, kOneMove, kOther };
+
+  Kind kind;
+  Scenario start;          ///< The world, and the drive that fills the list first.
+  std::vector<Step> body;  ///< Each step states its pose, so every pass gives the same input.
+  std::vector<Step> ending;  ///< Other moves, for the state that the loop ends in.
+
+  /// The start, and then so many passes of each sort.
+  Scenario played(std::uint64_t unwatched, std::uint64_t watched) const;
+};
+
+/// In the order of their kinds: each move alone, in pairs, in bursts between two ticks, and in a
+/// sample of longer loops.
+std::vector<Loop> make_loops(const Rules& rules, std::size_t capacity, Random& random,
+                             std::size_t samples);
+
+}  // namespace respawn::fuel
