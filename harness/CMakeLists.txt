@@ -55,7 +55,7 @@ foreach(library harness_isolate harness_report harness_search)
   target_compile_options(${library} PRIVATE $<$<CONFIG:Release>:-O1>)
 endforeach()
 # ASan follows frame pointers from an allocation, through the wrappers, to the user's line.
-target_compile_options(harness_isolate PRIVATE -fno-omit-frame-pointer -fsized-deallocation)
+target_compile_options(harness_isolate PRIVATE -fno-omit-frame-pointer -fsized-deallocation -ftls-model=initial-exec)
 # To Clang, a C function's type is never the C++ one that it is called through.
 target_compile_options(harness_candidate PRIVATE $<$<CXX_COMPILER_ID:Clang>:-fno-sanitize=function>)
 

@@ -3,6 +3,7 @@
 
 import argparse
 import json
+import os
 import subprocess
 import sys
 import tempfile
@@ -16,7 +17,6 @@ from typing import Any, NamedTuple
 HERE = Path(__file__).parent
 CATALOGUE = tomllib.loads((HERE / "catalogue.toml").read_text())
 SPECIMENS: dict[str, Any] = CATALOGUE["specimen"]
-FUZZ_SECONDS = 30
 
 
 class Verified(NamedTuple):
@@ -35,9 +35,8 @@ def unfixed(program: str) -> str:
 def files_of(program: str, name: str) -> dict[str, str]:
     specimen = SPECIMENS[name]
     files = {"fix.c": unfixed(program)}
-    if "folder" in specimen:
-        paths = sorted((HERE / specimen["folder"]).iterdir())
-        files = {path.name: path.read_text() for path in paths}
+    if "files" in specimen:
+        files = {path.name: path.read_text() for path in sorted(HERE.glob(specimen["files"]))}
     edits = [edit for patch in specimen.get("patches", []) for edit in CATALOGUE["patch"][patch]]
     for old, new in edits + specimen.get("edits", []):
         if not any(old in text for text in files.values()):
@@ -51,7 +50,7 @@ def run_on(folder: Path, files: dict[str, str], *words: str) -> subprocess.Compl
     for file, text in files.items():
         (folder / file).write_text(text)
         command += ["--candidate", str(folder / file)]
-    return subprocess.run(command, capture_output=True, text=True)
+    return subprocess.run(command, capture_output=True, text=True, cwd=folder)
 
 
 def fuzz(program: str, folder: Path, files: dict[str, str], *options: str) -> Verified:
@@ -82,8 +81,10 @@ def fault_in(specimen: dict[str, Any], code: int, broken: dict[str, Any]) -> str
     return None
 
 
-def fault_in_proof(invariant: str, command: str) -> str | None:
-    replay = subprocess.run(command + " --json", shell=True, capture_output=True, text=True)
+def fault_in_proof(invariant: str, command: str, folder: Path) -> str | None:
+    replay = subprocess.run(
+        command + " --json", shell=True, capture_output=True, text=True, cwd=folder
+    )
     violations = json.loads(replay.stdout)["violations"] if replay.stdout else []
     if invariant in [violation["invariant"] for violation in violations]:
         return None
@@ -100,8 +101,8 @@ def judge_in(folder: Path, options: argparse.Namespace, name: str, seed: int) ->
     given = (options.program, folder, files_of(options.program, name), f"--seed={seed}")
     own = specimen.get("options", [])
     start = time.monotonic()
-    if "guided" in specimen or options.fuzz:
-        code, broken, errors = fuzz(*given, *own, f"--seconds={options.fuzz or FUZZ_SECONDS}")
+    if options.fuzz:
+        code, broken, errors = fuzz(*given, *own, f"--seconds={options.fuzz}")
         specimen = specimen | {"may_break": []}  # it judges only the required invariants
     else:
         code, broken, errors = verify(*given, *own)
@@ -110,7 +111,7 @@ def judge_in(folder: Path, options: argparse.Namespace, name: str, seed: int) ->
     verdict = "right"
     if fault is None and "breaks" in specimen:
         found = broken[specimen["breaks"]]
-        fault = fault_in_proof(specimen["breaks"], found["replay"])
+        fault = fault_in_proof(specimen["breaks"], found["replay"], folder)
         lines = len(found["counterexample"].splitlines())
         verdict = f"breaks {specimen['breaks']} in {lines} lines"
     mark = "FAIL" if fault else "ok  "
@@ -121,16 +122,16 @@ def judge_in(folder: Path, options: argparse.Namespace, name: str, seed: int) ->
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", help="by default, every specimen")
-    parser.add_argument("--program", default="build/release/respawnlab")
+    parser.add_argument("--program", type=os.path.abspath, default="build/release/respawnlab")
     parser.add_argument("--seeds", type=int, nargs="+", default=[1])
     parser.add_argument("--print", action="store_true", help="print the sources instead")
     parser.add_argument("--sample", action="store_true", help="only those marked as a sample")
+    parser.add_argument("--guided", action="store_true", help="only those marked as guided")
     parser.add_argument("--fuzz", type=int, metavar="SECONDS", help="have fuzz judge every one")
     parser.add_argument("--jobs", type=int, default=1, help="each already uses every core")
     options = parser.parse_args()
-    names = options.names or [
-        name for name, specimen in SPECIMENS.items() if "sample" in specimen or not options.sample
-    ]
+    marks = {mark for mark in ("sample", "guided") if getattr(options, mark)}
+    names = options.names or [name for name, its in SPECIMENS.items() if marks <= its.keys()]
     if unknown := set(names) - set(SPECIMENS):
         parser.error(f"no specimen {', '.join(sorted(unknown))}")
     if options.print:

@@ -4,6 +4,7 @@ and has `respawnlab verify` judge every mutant. One that passes needs a line in 
 
 import argparse
 import json
+import os
 import re
 import sys
 import tempfile
@@ -97,7 +98,7 @@ def judge(program: str, mutant: Mutant) -> str:
 
 def main() -> int:
     parser = argparse.ArgumentParser("ci/mutants", description=__doc__)
-    parser.add_argument("--program", default="build/release/respawnlab")
+    parser.add_argument("--program", type=os.path.abspath, default="build/release/respawnlab")
     parser.add_argument("--only", metavar="REGEX", default="", help="of FILE: NAME")
     parser.add_argument("--jobs", type=int, default=2)
     options = parser.parse_args()

@@ -106,6 +106,7 @@ struct Fuzz {
     if (found.broken().any() && !found.complete)
       added.summary += "\nIt stopped early at a finding, so the other invariants are undecided.";
     subject.add_plain_drive(report, {&system, 1});
+    report.write_long_proofs(".scenario");
     const Json document{{"subject", system.name},
                         {"jobs", plan.jobs},
                         {"executions", found.cases},

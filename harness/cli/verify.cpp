@@ -124,6 +124,7 @@ struct Verify {
       subject.add_repeat_commands(added, system);
     }
     subject.add_plain_drive(report, systems);
+    report.write_long_proofs(".scenario");
     return report;
   }
 

@@ -56,6 +56,7 @@ struct Finding {
   std::optional<double> time;      ///< In seconds, if the system has a clock.
   std::size_t line = 0;            ///< Of the case's text, from 1; 0 for none.
   std::string counterexample;      ///< That text.
+  std::string file;                ///< That holds it, if it is too long to be shown.
   Variant variant;
   bool replays = true;  ///< False if it shows only after other cases.
 

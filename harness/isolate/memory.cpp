@@ -3,6 +3,7 @@
 #include <link.h>
 
 #include <numeric>
+#include <set>
 #include <utility>
 
 #include "harness/isolate/sandbox.h"
@@ -114,16 +115,26 @@ std::string MemorySnapshot::origin_of(const void* block) const {
   return "a library";
 }
 
-std::string MemorySnapshot::name_of(const Word& word) const {
-  if (word.block != nullptr)
-    return fmt::format("byte {} of the block from {}", word.offset, origin_of(word.block));
-  // A word may hold several narrow variables.
-  const std::size_t byte =
-      word.offset + static_cast<std::size_t>(__builtin_ffs(word.step) - 1) / 8;
-  for (const auto& [name, offset, size] : symbols_) {
-    if (byte >= offset && byte < offset + size) return printable(name);
+std::vector<std::string> MemorySnapshot::names_of(std::span<const Word> words) const {
+  constexpr std::size_t kMaxOffsets = 4;
+  std::map<std::string, std::set<std::size_t>> offsets;
+  for (const Word& word : words) {
+    if (word.block != nullptr) offsets["the block from " + origin_of(word.block)].insert(word.offset);
+    for (const auto& [name, offset, size] : word.block == nullptr ? symbols_ : symbols_.first(0)) {
+      // A word may hold several narrow variables, of which only some have changed.
+      const std::uint32_t bits = word.value ^ (word.value - static_cast<std::uint32_t>(word.step));
+      for (std::size_t byte = 0; byte < 4; ++byte) {
+        if ((bits >> 8 * byte & 0xFFU) != 0 && word.offset + byte - offset < size)
+          offsets[printable(name)];
+      }
+    }
   }
-  return "a static variable";
+  std::vector<std::string> names;
+  for (auto& [name, at] : offsets) {
+    while (at.size() > kMaxOffsets) at.erase(at.begin());
+    names.push_back(at.empty() ? name : fmt::format("{}, at byte {}", name, fmt::join(at, " and ")));
+  }
+  return names;
 }
 
 std::string MemorySnapshot::origin_of_newest_block() const {

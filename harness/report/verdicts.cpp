@@ -10,7 +10,10 @@
 namespace respawn {
 namespace {
 
-std::vector<std::string_view> lines_of(const Finding& finding) {
+constexpr std::ptrdiff_t kMaxShownLines = 30;
+
+std::vector<std::string_view> shown_lines(const Finding& finding) {
+  if (!finding.file.empty()) return {};
   std::vector<std::string_view> lines = split(finding.counterexample, '\n');
   if (lines.back().empty()) lines.pop_back();
   return lines;
@@ -24,8 +27,8 @@ std::string what_happened(const Finding& finding) {
 std::string replay_line(const Report& report, const SubjectReport& subject, std::size_t row) {
   const Finding& finding = subject.verdicts.finding(row);
   if (!finding.replays) return subject.rerun;
-  std::string line = "printf '%s\\n'";
-  for (const std::string_view step : lines_of(finding)) line += " " + shell_word(trim(step));
+  std::string line = finding.file.empty() ? "printf '%s\\n'" : "cat " + shell_word(finding.file);
+  for (const std::string_view step : shown_lines(finding)) line += " " + shell_word(trim(step));
   line += " | " + subject.replay;
   if (subject.optional_rows[row]) line += fmt::format(" --require {}", report.invariants[row].name);
   const auto& [option, value] = finding.variant;
@@ -67,7 +70,8 @@ std::string in_brief(const Report& report, std::size_t row) {
       const std::optional<Finding>& next = subject[1].verdicts.rows[row].finding;
       if (next && next->counterexample == finding->counterexample) continue;
     }
-    const std::vector<std::string_view> lines = lines_of(*finding);
+    std::vector<std::string_view> lines = shown_lines(*finding);
+    if (lines.empty()) lines.assign(report.version_lines + 1, finding->file);
     text += fmt::format("\n{}, {}: {}\n    {}\n", report.invariants[row].name,
                         joined(std::exchange(names, {}), " and "), what_happened(*finding),
                         joined(std::span(lines).subspan(report.version_lines), "\n    "));
@@ -136,10 +140,11 @@ std::string conclusion(const Report& report) {
 std::string describe(const Invariant& invariant, const Finding& finding, bool required) {
   std::string text =
       fmt::format("{} is broken{}", invariant.name, required ? "" : " (not required)");
-  const std::vector<std::string_view> lines = lines_of(finding);
+  const std::vector<std::string_view> lines = shown_lines(finding);
   if (lines.empty() && finding.time) {
     text += fmt::format(" at t = {}, line {}", describe_time(*finding.time), finding.line);
   }
+  if (!finding.file.empty()) text += "; its proof is in " + printable(finding.file);
   text += lines.empty() ? "\n" : ":\n";
   for (std::size_t i = 0; i < lines.size(); ++i) {
     text += fmt::format("  {} {}\n", i + 1 == finding.line ? '>' : ' ', lines[i]);
@@ -151,9 +156,15 @@ std::string describe(const Invariant& invariant, const Finding& finding, bool re
   return text;
 }
 
+std::string file_name_of(const Invariant& invariant, const Finding& finding, std::string_view extension) {
+  const std::size_t hash = std::hash<std::string>()(finding.counterexample) % UINT32_MAX;
+  return fmt::format("{}-{:08x}{}", invariant.name, hash, extension);
+}
+
 Json to_json(const Finding& finding) {
   Json keys = Json::object();
   if (!finding.counterexample.empty()) keys["counterexample"] = finding.counterexample;
+  if (!finding.file.empty()) keys["counterexample_file"] = finding.file;
   if (finding.time) keys["t"] = *finding.time;
   if (finding.line > 0) keys["line"] = finding.line;
   if (!finding.variant.value.empty()) keys[finding.variant.option] = finding.variant.value;
@@ -179,6 +190,23 @@ SubjectReport& Report::add(std::string name, const Verdicts& verdicts, Invariant
   added.rerun = added.replay;
   for (char** word = argv + 1; *word != nullptr; ++word) added.rerun += " " + shell_word(*word);
   return subjects.emplace_back(std::move(added));
+}
+
+void Report::write_long_proofs(std::string_view extension) {
+  for (SubjectReport& subject : subjects) {
+    for (const std::size_t row : rows_in(subject.verdicts.broken())) {
+      Finding& finding = subject.verdicts.rows[row].finding.value();
+      const std::string& text = finding.counterexample;
+      if (std::ranges::count(text, '\n') <= kMaxShownLines) continue;
+      const std::string file = file_name_of(invariants[row], finding, extension);
+      try {
+        if (!would_replace_content(file)) write_whole(file, text);
+        if (contents_of(file) == text) finding.file = file;
+      } catch (const InputError& error) {
+        warn(fmt::format("a long proof is shown whole: {}", error.what()));
+      }
+    }
+  }
 }
 
 bool Report::passed() const {

@@ -42,6 +42,9 @@ struct Report {
   SubjectReport& add(std::string name, const Verdicts& verdicts, InvariantSet expected,
                      char** argv);
 
+  /// Each counterexample of over 30 lines goes to a file in the current folder.
+  void write_long_proofs(std::string_view extension);
+
   bool passed() const;
   Table table() const;
   std::string text() const;
@@ -59,7 +62,10 @@ struct Report {
 /// "NAME is broken", where, and what was expected and happened; with its counterexample, if any.
 std::string describe(const Invariant& invariant, const Finding& finding, bool required);
 
-/// The same as keys, without those that it has no value for.
+/// "NAME-HASH.extension", for its counterexample.
+std::string file_name_of(const Invariant& invariant, const Finding& finding, std::string_view extension);
+
+/// A finding as keys, without those that it has no value for.
 Json to_json(const Finding& finding);
 
 }  // namespace respawn

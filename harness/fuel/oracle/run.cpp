@@ -20,17 +20,6 @@ constexpr std::uint64_t kLongRun = 1U << 17U;
 
 constexpr std::uint64_t kFramesAnAttempt = 60'000;
 
-/// Non-finite, or so large that a fix may well take it for that.
-bool has_extreme_value(const VehicleState& vehicle, const Tuning& tuning) {
-  const float most = std::max(1e6f, 2 * tuning.area_extent);
-  const auto within = [](vec3 v, float limit) {
-    return std::abs(v.x) <= limit && std::abs(v.y) <= limit && std::abs(v.z) <= limit;
-  };
-  return !(within(vehicle.position, most) && within(vehicle.velocity, most) &&
-           within({vehicle.steepness, vehicle.underwater, 0}, most) &&
-           within(vehicle.forward, FLT_MAX) && within(vehicle.up, FLT_MAX));
-}
-
 /// At a recording's respawn. It may need the world to see that it has drowned.
 RecordedWorld known_to_a_candidate(const FrameResult& frame) {
   RecordedWorld world;
@@ -49,6 +38,16 @@ vec3 route_of(const Call& call) {
 
 }  // namespace
 
+bool has_extreme_value(const VehicleState& vehicle, const Tuning& tuning) {
+  const float most = std::max(1e6f, 2 * tuning.area_extent);
+  const auto within = [](vec3 v, float limit) {
+    return std::abs(v.x) <= limit && std::abs(v.y) <= limit && std::abs(v.z) <= limit;
+  };
+  return !(within(vehicle.position, most) && within(vehicle.velocity, most) &&
+           within({vehicle.steepness, vehicle.underwater, 0}, most) &&
+           within(vehicle.forward, FLT_MAX) && within(vehicle.up, FLT_MAX));
+}
+
 Finding finding_of(const SubjectFault& fault) {
   return {"no crash, hang, leak or read out of bounds", fault.what, fault.stack};
 }
@@ -64,15 +63,6 @@ void Outcome::add_counts(const Outcome& other) {
   dropped_entries = dropped_entries || other.dropped_entries;
 }
 
-void Run::guarded(const auto& calls) {
-  try {
-    const RoundingScope rounding(options_.rounding);
-    calls();
-  } catch (const SubjectFault& fault) {
-    record(kInBounds, finding_of(fault));
-  }
-}
-
 Run::Run(Subject& subject, RunOptions options) : subject_(subject), options_(std::move(options)) {
   if (subject_.monitor() != nullptr) CallMonitor::game_seconds = 0;
   guarded([&] {
@@ -82,60 +72,25 @@ Run::Run(Subject& subject, RunOptions options) : subject_(subject), options_(std
 }
 
 void Run::restart() {
-  ++outcome_.calls;
+  if (recorded_) recorded_->push_back({.restarts = true});
   guarded([&] {
-    if (watched_) audit(kWholeList);
-    subject_.open();
-    list_ = new_list();
-    outcome_.list_size = 0;
-    if (watched_) audit(kWholeList);
-    judge_heap(heap_at_restarts_.check(++restarts_, "restarts", heap_bytes(), outcome_.peak_size));
+    if (unwatched_depth_ == 0) audit(kWholeList);
+    open_list();
+    if (unwatched_depth_ == 0) audit(kWholeList);
   });
   restarted_ = true;
 }
 
-void Run::set_watched(bool watched) {
-  watched_ = watched;
-  open_ &= required_invariants();  // the others need to have seen every call
-  if (!watched || faulted()) return;
-  guarded([&] {
-    outcome_.list_size = subject_.size();
-    outcome_.peak_size = std::max(outcome_.peak_size, outcome_.list_size);
-    if (outcome_.list_size <= list_.past.ticks * SavePoints().size())
-      return list_.past.list.copy(subject_, outcome_.list_size);
-    record(kInBounds, Finding{"a tick adds at most 3 entries",
-                              "the size has become " + with_commas(outcome_.list_size)});
-  });
-  for (InvariantState& state : std::span(list_.invariant_states).subspan(kInBounds + 1))
-    state.forget();
-  list_.standstill.ticks = 0;
-  list_.saved_from.clear();
-  list_.saved_from_is_unknown = true;
-}
-
-std::optional<vec3> Run::take_steps_unwatched(const FrameInput& input, const World& world) {
-  const VehicleState& vehicle = input.vehicle;
-  ListHistory& past = list_.past;
-  const bool ticks = clock_.due(input.time);
-  std::optional<vec3> respawn;
-  if (input.clears) subject_.clear();
-  if (ticks) subject_.save(vehicle, world);
-  if (subject_.check_death(vehicle, input.dt).causes != 0)
-    respawn = subject_.respawn(vehicle, world).position;
-  ++unwatched_frames_;
-  if (!input.clears && !ticks && !respawn) return respawn;
-  outcome_.calls += 0U + input.clears + ticks + respawn.has_value();
-  past.ticks += ticks;
-  past.lowest = std::min(past.lowest, vehicle.position.y - farthest_ahead(tuning_));
-  past.highest = std::max(past.highest, vehicle.position.y + farthest_ahead(tuning_));
-  list_.saw_extreme = list_.saw_extreme || has_extreme_value(vehicle, tuning_);
-  // The size may excuse the heap. It is read only then, and after the heap, which it might change.
-  auto& watch = list_.invariant_states[kInBounds].as<HeapWatch>();
-  if (const std::int64_t heap = heap_bytes(); watch.is_over(past.ticks, heap)) {
-    outcome_.peak_size = std::max(outcome_.peak_size, subject_.size());
-    judge_heap(watch.check(past.ticks, "ticks", heap, outcome_.peak_size));
-  }
-  return respawn;
+void Run::open_list() {
+  ++outcome_.calls;
+  subject_.open();
+  if (unwatched_depth_ == 0) list_ = new_list();
+  // Of an unwatched list only these are followed.
+  list_.past.ticks = 0;
+  list_.saw_extreme = false;
+  list_.invariant_states[kInBounds].as<HeapWatch>() = {};
+  outcome_.list_size = 0;
+  judge_heap(heap_at_restarts_.check(++restarts_, "restarts", heap_bytes(), outcome_.peak_size));
 }
 
 void Run::judge_heap(CheckResult&& result) {
@@ -148,11 +103,7 @@ std::optional<vec3> Run::play(const FrameInput& input, const World& world) {
   time_ = input.time;
   line_ = input.line;
   if (subject_.monitor() != nullptr) CallMonitor::game_seconds = time_;
-  if (!watched_) {
-    std::optional<vec3> respawn;
-    guarded([&] { respawn = take_steps_unwatched(input, world); });
-    return respawn;
-  }
+  if (unwatched_depth_ > 0) return play_unwatched(input, static_cast<const ScenarioWorld&>(world));
   FrameResult frame{input, world, list_.past, std::exchange(restarted_, false),
                     clock_.due(input.time)};
   guarded([&] { take_steps(frame); });
@@ -412,9 +363,9 @@ Outcome Run::finish() {
     if (!must_stop()) audit(kWholeList);
     if (!faulted()) subject_.close();
   });
-  // An unwatched frame costs about a quarter of another, and a restart a hundred.
+  // An unwatched frame costs about an eighth of another, and a restart up to a hundred.
   outcome_.work =
-      (outcome_.frames - unwatched_frames_ / 4 * 3 + 100 * restarts_) / kFramesAnAttempt;
+      (outcome_.frames - unwatched_frames_ / 8 * 7 + 100 * restarts_) / kFramesAnAttempt;
   return outcome_;
 }
 

@@ -51,6 +51,12 @@ struct RunOptions {
   std::function<void(const Call&)> on_call;  ///< Before the frame that it is part of.
 };
 
+/// How it breaks in-bounds.
+Finding finding_of(const SubjectFault& fault);
+
+/// Non-finite, or so large that a fix may well take it for that.
+bool has_extreme_value(const VehicleState& vehicle, const Tuning& tuning);
+
 /// Plays frames to a subject in the game's order, and shows each call to the invariants.
 class Run final : public FrameSink {
  public:
@@ -58,8 +64,11 @@ class Run final : public FrameSink {
 
   std::optional<vec3> play(const FrameInput& input, const World& world) override;
   void restart() override;
-  /// While it is not, only a crash and the heap are judged, and no frame is reported.
-  void set_watched(bool watched) override;
+  /// Until then only a crash and the heap are judged, and no frame is reported.
+  void stop_watching() override { ++unwatched_depth_; }
+  void resume_watching() override;
+  std::uint32_t repeat_calls(std::uint32_t passes, double seconds_a_pass,
+                             const std::function<void()>& play_pass) override;
   bool ended() const override { return stopped_ || must_stop(); }
 
   const Outcome& so_far() const { return outcome_; }
@@ -76,6 +85,16 @@ class Run final : public FrameSink {
     std::uint64_t ticks = 0;
   };
 
+  /// What an unwatched frame, or a restart, asks of the subject.
+  struct FrameCalls {
+    FrameInput input;
+    ScenarioWorld world{{}, 0};
+    bool restarts = false;
+    bool ticks = false;
+    bool dies = false;
+    bool has_extreme = false;
+  };
+
   /// What is known of the subject's current list.
   struct List {
     ListHistory past;
@@ -89,9 +108,18 @@ class Run final : public FrameSink {
   };
 
   List new_list() const { return {{ListMirror(never_dropped(tuning_))}}; }
-  void guarded(const auto& calls);
+  void guarded(const auto& calls) {
+    try {
+      const RoundingScope rounding(options_.rounding);
+      calls();
+    } catch (const SubjectFault& fault) {
+      record(kInBounds, finding_of(fault));
+    }
+  }
   void take_steps(FrameResult& frame);
-  std::optional<vec3> take_steps_unwatched(const FrameInput& input, const World& world);
+  void open_list();
+  std::optional<vec3> play_unwatched(const FrameInput& input, const ScenarioWorld& world);
+  vec3 make_calls(const FrameCalls& calls);
   void judge_heap(CheckResult&& result);
   Call call_of(Call::Kind kind, const FrameResult& frame);
   const ListChange* follow_save(const FrameResult& frame);
@@ -124,14 +152,13 @@ class Run final : public FrameSink {
   HeapWatch heap_at_restarts_;
   std::uint64_t restarts_ = 0;
   std::uint64_t unwatched_frames_ = 0;
-  bool watched_ = true;
+  int unwatched_depth_ = 0;
+  std::optional<std::vector<FrameCalls>> recorded_;  // while a pass is being recorded
+  bool has_running_timer_ = false;
   FrameResult* death_frame_ = nullptr;
   bool restarted_ = false;
   bool stopped_ = false;
 };
-
-/// How it breaks in-bounds.
-Finding finding_of(const SubjectFault& fault);
 
 Outcome run(Subject& subject, const Scenario& scenario, const RunOptions& options = {});
 

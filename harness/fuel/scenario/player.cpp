@@ -5,6 +5,8 @@
 #include <tuple>
 #include <utility>
 
+#include "harness/fuel/scenario/reshape.h"
+
 namespace respawn::fuel {
 namespace {
 
@@ -111,10 +113,29 @@ class Player {
   }
 
   void play_repeat(const Step& step) {
-    const bool stops_watching = step.unwatched && std::exchange(watched_, false);
-    if (stops_watching) sink_.set_watched(false);
-    for (std::uint32_t pass = 0; pass < step.times && !sink_.ended(); ++pass) play(step.body);
-    if (stops_watching) sink_.set_watched(watched_ = true);
+    if (step.unwatched) sink_.stop_watching();
+    if (step.unwatched) follows_respawn_ = false;
+    for (std::uint32_t pass = 0; pass < step.times && !sink_.ended(); ++pass) {
+      play(step.body);
+      if (pass == 0 && step.unwatched && step.times > 2) pass += repeat_calls(step);
+    }
+    if (step.unwatched) sink_.resume_watching();
+  }
+
+  /// After the first pass. Returns how many more it has played.
+  std::uint32_t repeat_calls(const Step& step) {
+    bool is_alike = !follows_respawn_ && next_change_ == kInfinity;
+    for_each_step(step.body, [&](const Step& inner) {
+      is_alike = is_alike && (!has_frames(inner.action) || (inner.position && inner.facing));
+    });
+    if (!is_alike) return 0;
+    const double frames = frames_in(step.body, scenario_.rate);
+    const std::uint32_t played =
+        sink_.repeat_calls(step.times - 2, frames / scenario_.rate, [&] { play(step.body); });
+    const std::uint64_t skipped = static_cast<std::uint64_t>(frames) * (std::max(played, 1U) - 1);
+    frame_number_ += skipped;
+    if (last_played_) *last_played_ += skipped;
+    return played;
   }
 
   void play_frames(const Step& step) {
@@ -143,6 +164,7 @@ class Player {
       place(input, step, frame);
       if (const std::optional<vec3> respawn = play_frame(input)) {
         position_ = *respawn;
+        follows_respawn_ = follows_respawn_ || frame + 1 < frames;
         continue;
       }
       // Each guard keeps the bits of a pose that does not change.
@@ -212,11 +234,11 @@ class Player {
   const Scenario& scenario_;
   FrameSink& sink_;
   double dt_;
-  bool watched_ = true;
+  bool follows_respawn_ = false;  // some frame has started where the subject put the vehicle
   std::size_t region_count_ = 0;
   bool world_changes_ = false;
   std::span<const Region> regions_;
-  double next_change_ = 0;
+  double next_change_ = kInfinity;
   std::uint32_t world_version_ = 0;
   dvec3 position_{0, 0, 0};
   dvec3 heading_{1, 0, 0};

@@ -40,8 +40,15 @@ class FrameSink {
   /// Throw the list away and make a new one.
   virtual void restart() {}
 
-  /// Before and after the frames of an unwatched repeat.
-  virtual void set_watched(bool /*watched*/) {}
+  // Round the frames of an unwatched repeat. They nest.
+  virtual void stop_watching() {}
+  virtual void resume_watching() {}
+  /// A shortcut for such a repeat, whose passes all have the same frames: `play_pass` plays one,
+  /// and the sink makes its calls again for the others. Returns how many passes that came to.
+  virtual std::uint32_t repeat_calls(std::uint32_t /*passes*/, double /*seconds_a_pass*/,
+                                     const std::function<void()>& /*play_pass*/) {
+    return 0;
+  }
 
   virtual bool ended() const { return false; }
 };

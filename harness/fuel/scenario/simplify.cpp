@@ -1,3 +1,4 @@
+#include <bit>
 #include <utility>
 
 #include "harness/fuel/scenario/generator.h"
@@ -8,22 +9,54 @@ namespace {
 
 using Steps = std::vector<Step>;
 
-/// Regions keep their times relative to the steps that stay, and go if they are never there.
-void drop_steps(Scenario& scenario, std::size_t first, std::size_t count) {
-  const auto seconds = [&](std::size_t from, std::size_t steps) {
-    return frames_in(std::span(scenario.steps).subspan(from, steps), scenario.rate) / scenario.rate;
+/// Regions keep their times relative to the steps that stay, and go if they are never there. `edit`
+/// takes time out from step `first` on.
+void cut_time(Scenario& scenario, std::size_t first, const auto& edit) {
+  const auto seconds_of = [&](std::size_t steps) {
+    return frames_in(std::span(scenario.steps).first(steps), scenario.rate) / scenario.rate;
   };
-  const double start = seconds(0, first);
-  const double gap = seconds(first, count);
-  const double end = seconds(0, scenario.steps.size()) - gap;
+  const double start = seconds_of(first), before = seconds_of(scenario.steps.size());
+  edit();
+  const double end = seconds_of(scenario.steps.size());
   for (Region& region : scenario.regions) {
     for (double* time : {&region.from, &region.until})
-      *time = std::max(*time - gap, std::min(*time, start));
+      *time = std::max(*time - (before - end), std::min(*time, start));
   }
   std::erase_if(scenario.regions,
                 [&](const Region& region) { return region.from >= std::min(region.until, end); });
+}
+
+void drop_steps(Scenario& scenario, std::size_t first, std::size_t count) {
   const auto from = scenario.steps.begin() + static_cast<std::ptrdiff_t>(first);
-  scenario.steps.erase(from, from + static_cast<std::ptrdiff_t>(count));
+  cut_time(scenario, first, [&] { scenario.steps.erase(from, from + static_cast<std::ptrdiff_t>(count)); });
+}
+
+/// Before the edits of single steps, which thousands of steps would give no turn.
+void offer_large_drops(Scenario& scenario, Edits& edits) {
+  constexpr std::size_t kFewest = 8;
+  for (std::size_t count = scenario.steps.size() / 2; count >= kFewest; count /= 2) {
+    for (std::size_t first = 0; first + count < scenario.steps.size(); first += count) {
+      if (edits.offer()) return drop_steps(scenario, first, count);
+    }
+  }
+}
+
+/// Early, since every later attempt is then quicker. By halves first: a fault that needs so many
+/// frames may also need an even number of them.
+void offer_shorter(Scenario& scenario, Edits& edits) {
+  constexpr double kLong = 100;
+  for (std::size_t i = 0; i < scenario.steps.size(); ++i) {
+    Step& step = scenario.steps[i];
+    if (work_of({step}, scenario.rate) < kLong) continue;
+    const auto length = step.times + static_cast<std::uint64_t>(frames_of(step, scenario.rate));
+    std::uint64_t shorter = length >> edits.offer_steps(std::bit_width(length) - 1U);
+    shorter -= edits.offer_steps(length - 1);
+    if (shorter == length) continue;
+    return cut_time(scenario, i, [&] {
+      if (step.times > 0) step.times = static_cast<std::uint32_t>(shorter);
+      if (step.times == 0) step.seconds = static_cast<double>(shorter) / scenario.rate;
+    });
+  }
 }
 
 /// The steps since the last hub or restart are usually all that matter, or those and the long ones
@@ -77,7 +110,7 @@ void offer_restructuring(Steps& steps, Edits& edits) {
     Steps body = steps[i].body;
     if (body.empty()) continue;
     const bool once = edits.offer();
-    const bool as_one_hold = edits.offer(body.size() == 1 && is_hold(body[0].action));
+    const bool as_one_hold = edits.offer(body.size() == 1 && is_hold(body[0].action) && !steps[i].unwatched);
     if (as_one_hold) body[0].seconds *= steps[i].times;
     if (once || as_one_hold) {
       steps.insert(steps.erase(step), body.begin(), body.end());
@@ -117,6 +150,7 @@ void offer_plainer(Step& step, Rate rate, Edits& edits) {
   // Only whole frames add up when holds are merged.
   if (is_hold(step.action)) edits.offer_value(step.seconds, frames_of(step, rate) / rate);
   step.times -= static_cast<std::uint32_t>(edits.offer_steps(std::max(step.times, 1U) - 1));
+  if (step.times < 100'000) edits.offer_value(step.unwatched, false);  // a longer one is faster so
   edits.offer_value(step.facing, std::nullopt);
   for_each_override(step, [&](std::string_view, auto& part) { edits.offer_value(part, {}); });
   if (step.action != Action::kTeleport) edits.offer_value(step.position, std::nullopt);
@@ -147,6 +181,8 @@ void simplify(Scenario& scenario, std::optional<double> time, Edits& edits) {
   Steps& steps = scenario.steps;
   if (time) offer_episodes(scenario, *time, edits);
   steps.resize(steps.size() - edits.offer_steps(steps.size() - 1));
+  offer_large_drops(scenario, edits);
+  offer_shorter(scenario, edits);
   for (std::size_t first = 0; first < steps.size(); ++first) {
     const std::uint64_t count = edits.offer_steps(steps.size() - std::max<std::size_t>(first, 1));
     if (count > 0) drop_steps(scenario, first, count);

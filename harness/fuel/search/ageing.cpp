@@ -38,7 +38,7 @@ class Ageing {
       age();
       whole_ = loop_.played(unwatched_, aged_.passes - unwatched_);
       if (run_.ended()) return;
-      if (!is_watched_) watch(true);
+      watch(true);
       const std::size_t played = whole_.steps.size();
       whole_.steps.insert(whole_.steps.end(), loop_.ending.begin(), loop_.ending.end());
       if (is_new_state_) whole_ = followed_by(whole_, plan_.short_cases);
@@ -74,17 +74,28 @@ class Ageing {
   std::int64_t heap() const { return subject_.monitor()->heap_bytes; }
 
   void watch(bool watched) {
-    run_.set_watched(is_watched_ = watched);
+    if (std::exchange(is_watched_, watched) == watched) return;
+    watched ? run_.resume_watching() : run_.stop_watching();
+  }
+
+  void play_chunk(std::uint64_t passes) {
+    if (run_.ended()) return;
+    chunk_.times = static_cast<std::uint32_t>(passes);
+    chunk_.unwatched = !is_watched_;
+    play_more_({&chunk_, 1});
+    aged_.passes += passes;
+    if (!is_watched_) unwatched_ = aged_.passes;
   }
 
   /// False if it cannot go on.
   bool play_passes(std::uint64_t count) {
     constexpr std::uint64_t kPassesBetweenLooks = 256;
-    for (; count > 0 && !run_.ended() && !aged_.ended_early; --count) {
-      ++aged_.passes;
-      if (!is_watched_) unwatched_ = aged_.passes;
-      play_more_(loop_.body);
-      if (aged_.passes % kPassesBetweenLooks != 0) continue;
+    while (count > 0 && !run_.ended() && !aged_.ended_early) {
+      // An unwatched repeat is the faster the longer it is.
+      const std::uint64_t chunk = std::min(count, is_watched_ ? 1 : 16 * kPassesBetweenLooks);
+      play_chunk(chunk);
+      count -= chunk;
+      if (chunk == 1 && aged_.passes % kPassesBetweenLooks != 0) continue;
       const auto planned = static_cast<double>(std::max({calls_, calls(), plan_.watched_calls}));
       aged_.ended_early = static_cast<double>(work() - work_before_) > 4 * kUsualWorkACall * planned ||
                           run_.so_far().list_size > std::max(plan_.calls / 16, kMaxEntries);
@@ -108,27 +119,23 @@ class Ageing {
     return false;
   }
 
-  /// Those that change in two passes running, as a counter does and a ring's entries do not.
+  /// Those that move on steadily from pass to pass, as a counter does and an entry of a ring does
+  /// not. If there are none, any that the last pass changed.
   std::vector<Word> drifting_words() {
-    std::array<std::vector<Word>, 2> changed;
-    for (std::vector<Word>& words : changed) {
+    std::vector<Word> changed, steady;
+    for (int pass = 0; pass < 4; ++pass) {
       memory_->take();
-      ++aged_.passes;
-      if (!is_watched_) unwatched_ = aged_.passes;
-      play_more_(loop_.body);
-      words = memory_->changed_words();
+      play_chunk(1);
+      changed = memory_->changed_words();
+      std::map<std::pair<const void*, std::size_t>, double> steps;
+      for (const Word& word : steady) steps[{word.block, word.offset}] = word.step;
+      steady = changed;
+      std::erase_if(steady, [&](const Word& word) {
+        const double ratio = steps[{word.block, word.offset}] / word.step;
+        return pass > 0 && (ratio < 0.4 || ratio > 2.5 || word.step == INT32_MIN);
+      });
     }
-    std::map<std::pair<const void*, std::size_t>, std::int32_t> steps;
-    for (const Word& word : changed[0]) steps[{word.block, word.offset}] = word.step;
-    std::vector<Word> steady, others;
-    for (const Word& word : changed[1]) {
-      const auto before = steps.find({word.block, word.offset});
-      if (before != steps.end()) (before->second == word.step ? steady : others).push_back(word);
-    }
-    // Very many are an array that shifts.
-    if (steady.empty() || others.size() <= kMaxWords)
-      steady.insert(steady.end(), others.begin(), others.end());
-    if (steady.empty()) steady = changed[1];
+    if (steady.empty()) steady = changed;
     steady.resize(std::min(steady.size(), kMaxWords));
     return steady;
   }
@@ -138,10 +145,7 @@ class Ageing {
     std::vector<Word> words = drifting_words();
     for (const Word& word : words) aged_.drift.insert({word.block_size, word.offset});
     if (plan_.calls == 0) return;
-    std::vector<std::string> names;
-    for (const Word& word : std::span(words).first(std::min<std::size_t>(words.size(), 4)))
-      names.push_back(memory_->name_of(word));
-    if (words.size() > names.size()) names.emplace_back("more");
+    std::vector<std::string> names = memory_->names_of(words);
     // What is read from a clock differs from run to run.
     if (!code_.outside_state.empty()) words.clear();
     run_unwatched(words);
@@ -149,7 +153,7 @@ class Ageing {
       names.push_back("the heap, by blocks from " + memory_->origin_of_newest_block());
     if (!code_.outside_state.empty())
       names.push_back(fmt::format("perhaps the state of {}", code_.outside_state));
-    aged_.what = names.empty() ? "which blocks are free" : joined(names);
+    aged_.what = names.empty() ? "its memory, now and then" : joined(names, "; ");
   }
 
   /// At which pass the word, taken as a counter, reaches `target`.
@@ -183,7 +187,7 @@ class Ageing {
     const auto play_until = [&](double pass, bool watched) {
       const auto end = static_cast<std::uint64_t>(std::min({pass, last, most}));
       if (end <= aged_.passes || run_.ended()) return;
-      if (watched != is_watched_) watch(watched);
+      watch(watched);
       play_passes(end - aged_.passes);
     };
     const auto play_to_last = [&] {
@@ -212,6 +216,7 @@ class Ageing {
   Run run_;
   std::optional<MemorySnapshot> memory_;
   PlayMore play_more_;
+  Step chunk_{.action = Action::kRepeat, .body = loop_.body};
   AgedLoop aged_;
   Scenario whole_;
   std::uint64_t unwatched_ = 0;  // the passes before the latest watched stretch

@@ -140,9 +140,7 @@ Campaign fuzz(std::span<const FuelSystem> systems, InvariantSet judged, const Fu
       for (const std::size_t row : rows_in(outcome.broken() & judged)) {
         Finding& finding = *campaign.rows[row].add(shrink(at_fault, scenario, outcome, row));
         blame_plainest_build(systems, row, finding);
-        const std::string& text = finding.counterexample;
-        const std::size_t hash = std::hash<std::string>()(text) % UINT32_MAX;
-        corpus.add(fmt::format("{}-{:08x}.scenario", kInvariantTable[row].name, hash), text);
+        corpus.add(file_name_of(kInvariantTable[row], finding, ".scenario"), finding.counterexample);
         judged.reset(row);
       }
     }

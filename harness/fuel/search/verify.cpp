@@ -122,52 +122,55 @@ class Verification {
                                    : AgeingPlan{passes, past_two_to_the(20)});
     }
     run_jobs(0.5, true);
-    if (should_go_on() && first.is_candidate()) steer();
-    if (should_go_on()) age_what_drifts();
+    if (!should_go_on()) return;
+    if (first.is_candidate()) add_steering();
+    add_ageing();
+    run_jobs(0.95, true);
+    if (!should_go_on()) return;
+    // The other builds may go wrong where the steering went, and some count the branches.
+    for (const FuelSystem& system : builds_) add_as_they_are(system, [this] { return parsed(kept_); });
+    run_jobs(1, true);
+    total_.aged = should_go_on();
+    total_.loops = loops_.size();
+    for (std::size_t i = 0; i < loops_.size(); ++i) {
+      const AgedLoop& aged = aged_[i];
+      if (aged.proved) total_.proved.push_back(loops_[i].kind);
+      if (aged.what.empty()) continue;
+      total_.drifting.push_back({loops_[i].kind, to_text(loops_[i].played(0, 1)), aged.what, aged.calls});
+    }
   }
 
   /// From the lists that the plainest loops have filled or aged.
-  void steer() {
+  void add_steering() {
     const FuelSystem& first = builds_.front();
     const FuelSystem traced = first.built_as({Compilation::kTraced, first.build.rounding});
     std::array<Scenarios, kSteeringJobs> starts;
     for (std::size_t i = 0; loops_[i].kind != Loop::kOther; ++i)
       starts[i % kSteeringJobs].push_back(loops_[i].played(0, aged_[i].passes));
-    std::vector<std::string> kept;
     for (const Scenarios& share : starts) {
-      const GuidedPlan plan{share, constants_, effort_, seeds_.below(UINT32_MAX)};
-      add_job([&, plan](const JudgeOptions& judging) { return search_guided(traced, plan, judging); },
-              [&](const GuidedResult& found) {
-                total_.steered += found.executions;
-                kept.insert(kept.end(), found.kept.begin(), found.kept.end());
-                record(first, found.outcome, found.scenario);
-              });
+      add_job(
+          [=, this, seed = seeds_.below(UINT32_MAX)](const JudgeOptions& judging) {
+            return search_guided(traced, {share, constants_, effort_, seed}, judging);
+          },
+          [&](const GuidedResult& found) {
+            total_.steered += found.executions;
+            kept_.insert(kept_.end(), found.kept.begin(), found.kept.end());
+            record(first, found.outcome, found.scenario);
+          });
     }
-    run_jobs(0.7, true);
-    // The other builds may go wrong there, and some count the branches.
-    for (const FuelSystem& system : builds_) add_as_they_are(system, [kept] { return parsed(kept); });
   }
 
   /// Once for each set of words that keep changing, by the simplest loop that changes them.
-  void age_what_drifts() {
+  void add_ageing() {
     const AgeingPlan plan{UINT64_MAX, past_two_to_the(22), effort_ * past_two_to_the(26), constants_, short_cases_};
     std::set<std::array<std::size_t, 2>> covered;
-    std::vector<std::size_t> chosen;
-    for (std::size_t i = 0; i < loops_.size() && chosen.size() < kMaxAgedLoops * effort_; ++i) {
+    for (std::size_t i = 0, chosen = 0; i < loops_.size() && chosen < kMaxAgedLoops * effort_; ++i) {
       const bool is_new = !std::ranges::includes(covered, aged_[i].drift);
       if (aged_[i].proved || (!is_new && loops_[i].kind > Loop::kEveryMove)) continue;
       // In the loop of every move, one move's counter goes too slowly.
       if (loops_[i].kind != Loop::kEveryMove) covered.merge(aged_[i].drift);
-      chosen.push_back(i);
+      ++chosen;
       add_loops(i, 1, plan);
-    }
-    run_jobs(1, true);
-    total_.aged = should_go_on();
-    total_.loops = loops_.size();
-    for (std::size_t i = 0; i < loops_.size(); ++i) {
-      if (aged_[i].proved) total_.proved.push_back(loops_[i].kind);
-      if (aged_[i].proved || std::ranges::count(chosen, i) == 0) continue;
-      total_.drifting.push_back({loops_[i].kind, to_text(loops_[i].played(0, 1)), aged_[i].what, aged_[i].calls});
     }
   }
 
@@ -304,6 +307,7 @@ class Verification {
   std::vector<InspectedBuild> inspected_;
   std::vector<double> constants_;
   Scenarios short_cases_;
+  Scripts kept_;  // by the steering
   std::vector<Loop> loops_;
   std::vector<AgedLoop> aged_;  // of each loop
   double share_done_ = 0;
