@@ -16,7 +16,7 @@ std::size_t traced_count = 0;
 std::array<std::uint16_t, 1U << 16U> place_of_site;
 std::array<std::uint8_t, 1U << 14U> blocks_run;
 
-void trace(std::uintptr_t caller, double left, double right) {
+void trace(std::uintptr_t caller, double left, double right, bool of_floats = false) {
   const double apart = left - right;
   if (!std::isfinite(apart)) return;
   // The low bits of its address name a comparison well enough.
@@ -25,7 +25,7 @@ void trace(std::uintptr_t caller, double left, double right) {
   if (place >= traced_count || traced[place].site != site) {
     if (traced_count == traced.size()) return;
     place = static_cast<std::uint16_t>(traced_count++);
-    traced[place] = {site, 0, INFINITY, 0, {}};
+    traced[place] = {site, of_floats, 0, INFINITY, 0, {}};
   }
   Comparison& seen = traced[place];
   const Order order = apart < 0 ? kLess : apart > 0 ? kGreater : kEqual;
@@ -91,7 +91,7 @@ extern "C" {
 #define CALLER reinterpret_cast<std::uintptr_t>(__builtin_return_address(0))
 #define TRACER(name, Number)                                                                   \
   void __wrap___sanitizer_cov_trace_##name(Number left, Number right) {                        \
-    trace(CALLER, static_cast<double>(left), static_cast<double>(right)); \
+    trace(CALLER, static_cast<double>(left), static_cast<double>(right), std::is_floating_point_v<Number>); \
   }
 TRACER(cmp1, std::uint8_t)
 TRACER(cmp2, std::uint16_t)

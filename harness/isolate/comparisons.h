@@ -19,6 +19,7 @@ constexpr std::size_t index_of(Order order) { return order / 2U; }
 /// One comparison in the code, however often it ran.
 struct Comparison {
   std::uint16_t site;
+  bool of_floats;
   std::uint8_t orders;               ///< Each that its operands came in.
   double nearest;                    ///< Their smallest difference, with its sign.
   double when;                       ///< CallMonitor::game_seconds at that one.

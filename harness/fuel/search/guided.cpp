@@ -1,6 +1,7 @@
 #include "harness/fuel/search/guided.h"
 
-#include <deque>
+#include <map>
+#include <set>
 
 #include "harness/fuel/scenario/reshape.h"
 
@@ -10,94 +11,114 @@ namespace {
 constexpr InputBudget kInputBudget{.frames = 110, .long_frames = 30, .extreme_odds = 16};
 
 // In executions, of which a long one counts as several.
-const double kPatience = atof(environment("PAT", "6000").c_str());
-const double kMaxEffort = atof(environment("MAXE", "150000").c_str());
+const double kPatience = atof(environment("PAT", "1200").c_str());
+const double kLeastEffort = atof(environment("MINE", "12000").c_str());
+const double kMaxEffort = atof(environment("MAXE", "100000").c_str());
 constexpr double kFramesAnExecution = 250;
 constexpr double kMaxExtensions = 16;
+constexpr double kFramesToExtend = 1e6;
+constexpr int kRoundsToBeCommon = 3;
 
+/// A comparison and one way in which it comes out.
+using Goal = std::pair<std::uint16_t, Order>;
+
+/// In rounds that each start afresh, since a goal may first be met where no fault can show.
 class GuidedSearch {
  public:
   GuidedSearch(Subject& subject, const GuidedPlan& plan, RunOptions options)
-      : subject_(subject),
-        options_(std::move(options)),
-        patience_(kPatience * static_cast<double>(plan.effort)),
-        most_(kMaxEffort * static_cast<double>(plan.effort)),
-        guide_(subject.rules(), plan.constants, plan.seed),
-        random_(plan.seed + 3),
-        starts_(plan.starts) {}
+      : subject_(subject), plan_(plan), options_(std::move(options)), random_(plan.seed) {}
 
   GuidedResult run() {
-    for (const Scenario& start : starts_) execute(start);
-    spent_ = last_progress_ = 0;
-    while (is_open() && spent_ < std::min(most_, patience_ + 4 * last_progress_)) execute(next());
-    if (getenv("DBG")) { FILE* f = fopen("/tmp/dbg.log", "a"); fprintf(f, "execs %lu spent %.0f last %.0f goals %zu broken %d\n", result_.executions, spent_, last_progress_, met_.size(), !is_open()); fclose(f); }
+    play_round(plan_.starts);
+    std::vector<Scenario> starts(plan_.starts.begin(), plan_.starts.end());
+    for (Scenario& start : starts) shorten(start, kFramesAnExecution);
+    // A goal that few rounds have met shows that there may be more like it.
+    const auto is_rare = [](const auto& goal) { return goal.second < kRoundsToBeCommon; };
+    const auto effort = static_cast<double>(plan_.effort);
+    while (is_open() && spent_ < effort * (std::ranges::any_of(rounds_that_met_, is_rare) ? kMaxEffort : kLeastEffort))
+      play_round(starts);
+    if (getenv("DBG")) { FILE* f = fopen("/tmp/dbg.log", "a"); fprintf(f, "execs %lu spent %.0f frames %lu goals %zu broken %d gap 0\n", result_.executions, spent_, result_.outcome.frames, rounds_that_met_.size(), !is_open()); fclose(f); }
     return result_;
   }
 
  private:
   bool is_open() const { return result_.scenario.empty() && !must_stop(); }
 
+  void play_round(std::span<const Scenario> starts) {
+    guide_.emplace(subject_.rules(), plan_.constants, random_.below(UINT32_MAX));
+    met_.clear();
+    kept_.clear();
+    const double spent_before = spent_;
+    for (const Scenario& start : starts) execute(start);
+    for (const Goal& goal : met_) rounds_that_met_[goal] = kRoundsToBeCommon;
+    last_progress_ = spent_ = spent_before;
+    while (is_open() && (spent_ < last_progress_ + kPatience || !to_extend_.empty())) execute(next());
+  }
+
   Scenario next() {
+    Mutator& mutator = guide_->mutator;
     if (!to_extend_.empty()) {
-      Scenario extended = guide_.mutator.extend(to_extend_.back().first);
+      Scenario extended = mutator.extend(to_extend_.back().first);
       if (--to_extend_.back().second <= 0) to_extend_.pop_back();
       return extended;
     }
-    if (std::optional<Scenario> steered = guide_.next()) return std::move(*steered);
-    if (!random_.one_in(8)) return guide_.mutator.mutate(random_.one_in(4) ? any_kept() : latest_);
-    return guide_.mutator.mutate(any_kept(), &any_kept());
+    if (std::optional<Scenario> steered = guide_->next()) return std::move(*steered);
+    const auto any_kept = [&] { return kept_.empty() ? &latest_ : &kept_[random_.below(kept_.size())]; };
+    const Scenario* other = random_.one_in(8) ? any_kept() : nullptr;
+    return mutator.mutate(random_.one_in(4) ? *any_kept() : latest_, other);
   }
 
-  const Scenario& any_kept() { return kept_.empty() ? latest_ : kept_[random_.below(kept_.size())]; }
-
-  void execute(const Scenario& scenario) {
+  void execute(Scenario scenario) {
     if (!is_open()) return;
     forget_comparisons();
     Outcome outcome = fuel::run(subject_, scenario, options_);
     ++result_.executions;
     spent_ += 1 + static_cast<double>(outcome.frames) / kFramesAnExecution;
-    guide_.observe(scenario, outcome);
+    guide_->observe(scenario, outcome);
     outcome.add_counts(result_.outcome);
     result_.outcome = std::move(outcome);
     if (result_.outcome.broken().any()) result_.scenario = to_text(scenario);
-    latest_ = scenario;
-    keep_if_new(scenario);
+    latest_ = std::move(scenario);
+    keep_if_new(latest_);
   }
 
   /// A fault behind a comparison shows only in what the vehicle does next.
   void keep_if_new(const Scenario& scenario) {
     std::set<double> times;
+    bool is_first = false;
     for (const Comparison& seen : comparisons()) {
       for (const Order order : kOrders) {
-        if ((seen.orders & order) != 0 && met_.insert(seen.site * 8U + order).second)
-          times.insert(seen.first_when[index_of(order)]);
+        if ((seen.orders & order) == 0 || !met_.insert({seen.site, order}).second) continue;
+        times.insert(seen.first_when[index_of(order)]);
+        int& rounds = rounds_that_met_[{seen.site, order}];
+        is_first = is_first || rounds == 0;
+        // That two floats are equal is seldom a branch of its own.
+        const bool is_branch = order != kEqual || !seen.of_floats;
+        rounds += is_branch ? 1 : kRoundsToBeCommon;
+        if (is_branch) last_progress_ = spent_;
       }
     }
-    if (times.empty()) return;
-    last_progress_ = spent_;
-    if (getenv("DBG2")) { FILE* f = fopen("/tmp/dbg.log", "a"); fprintf(f, "  new at %.0f\n", spent_); fclose(f); }
-    result_.kept.push_back(to_text(scenario));
+    if (is_first) result_.kept.push_back(to_text(scenario));
     for (const double time : times) {
       Scenario& cut = kept_.emplace_back(scenario);
       cut_unrolled(cut, time);
-      const double frames = work_of(cut.steps, cut.rate);
-      to_extend_.emplace_back(cut, std::min(kMaxExtensions, 1e6 / frames));
+      to_extend_.emplace_back(cut, std::min(kMaxExtensions, kFramesToExtend / work_of(cut.steps, cut.rate)));
     }
   }
 
   Subject& subject_;
+  const GuidedPlan& plan_;
   RunOptions options_;
-  double patience_;
-  double most_;
-  Guide guide_;
   Random random_;
-  std::span<const Scenario> starts_;
   GuidedResult result_;
-  std::set<std::uint32_t> met_;
-  std::deque<Scenario> kept_;
+  std::map<Goal, int> rounds_that_met_;
+  double spent_ = 0;
+  // Of the current round.
+  std::optional<Guide> guide_;
+  std::set<Goal> met_;
+  std::vector<Scenario> kept_;
   std::vector<std::pair<Scenario, double>> to_extend_;  // with how many times more
   Scenario latest_;
-  double spent_ = 0;
   double last_progress_ = 0;
 };
 

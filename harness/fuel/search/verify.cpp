@@ -113,6 +113,7 @@ class Verification {
     aged_.resize(loops_.size());
 
     add(inspected_.back().system, [this] { return parsed({tour_of_the_map(tuning_)}); });
+    if (first.is_candidate()) add_as_they_are(first, [this] { return at_the_constants(); });
     // A ring comes round within four times its size.
     const std::uint64_t passes = first.capacity <= 2048 ? 4 * first.capacity + 64 : 512;
     for (std::size_t i = 0, count = 1; i < loops_.size(); i += count) {
@@ -125,7 +126,7 @@ class Verification {
     if (!should_go_on()) return;
     if (first.is_candidate()) add_steering();
     add_ageing();
-    run_jobs(0.95, true);
+    run_jobs(0.95, !getenv("REP"));
     if (!should_go_on()) return;
     // The other builds may go wrong where the steering went, and some count the branches.
     for (const FuelSystem& system : builds_) add_as_they_are(system, [this] { return parsed(kept_); });
@@ -140,6 +141,22 @@ class Verification {
     }
   }
 
+  /// Parked and driving, and then the other moves, where a coordinate is one of the candidate's own
+  /// numbers. It may use one to mean "no place".
+  Scenarios at_the_constants() const {
+    Scenarios cases;
+    for (const double constant : constants_) {
+      for (const vec3 axes : {kEast, kUp, kSouth, kEast + kSouth, vec3(1), vec3(-1)}) {
+        for (const Loop& loop : std::span(loops_).first(Loop::kEveryMove)) {
+          Scenario& scenario = cases.emplace_back(loop.played(0, 5));
+          scenario.steps.insert(scenario.steps.end(), loop.ending.begin(), loop.ending.end());
+          translate(scenario, axes * static_cast<float>(constant));
+        }
+      }
+    }
+    return cases;
+  }
+
   /// From the lists that the plainest loops have filled or aged.
   void add_steering() {
     const FuelSystem& first = builds_.front();
@@ -147,7 +164,7 @@ class Verification {
     std::array<Scenarios, kSteeringJobs> starts;
     for (std::size_t i = 0; loops_[i].kind != Loop::kOther; ++i)
       starts[i % kSteeringJobs].push_back(loops_[i].played(0, aged_[i].passes));
-    for (const Scenarios& share : starts) {
+    for (int dbg = 0; dbg < atoi(environment("REP", "1").c_str()); ++dbg) for (const Scenarios& share : starts) {
       add_job(
           [=, this, seed = seeds_.below(UINT32_MAX)](const JudgeOptions& judging) {
             return search_guided(traced, {share, constants_, effort_, seed}, judging);
