@@ -24,7 +24,8 @@ class Shrinker {
     bool breaks_alone = keep_if_broken(one);
     if constexpr (requires { system_.with_a_past(one); }) {
       if (!breaks_alone)
-        breaks_alone = std::ranges::any_of(system_.with_a_past(one), [&](const Case& longer) { return keep_if_broken(longer); });
+        breaks_alone = std::ranges::any_of(
+            system_.with_a_past(one), [&](const Case& longer) { return keep_if_broken(longer); });
     }
     bool helped = breaks_alone;
     while (helped) helped = make_a_pass();

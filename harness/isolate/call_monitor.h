@@ -90,7 +90,7 @@ class CallMonitor {
     if (check != nullptr && check() != 0) _exit(1);
   }
 
-  static inline double game_seconds = 0;        ///< What the code's clocks go by.
+  static inline double game_seconds = 0;          ///< What the code's clocks go by.
   static inline std::uint64_t bytes_written = 0;  ///< For the code, by memmove and its like.
 
   std::int64_t heap_bytes = 0;  ///< That the code has allocated and not freed.

@@ -89,9 +89,10 @@ std::string with_traced_comparisons(std::string_view assembly) {
 extern "C" {
 
 #define CALLER reinterpret_cast<std::uintptr_t>(__builtin_return_address(0))
-#define TRACER(name, Number)                                                                   \
-  void __wrap___sanitizer_cov_trace_##name(Number left, Number right) {                        \
-    trace(CALLER, static_cast<double>(left), static_cast<double>(right), std::is_floating_point_v<Number>); \
+#define TRACER(name, Number)                                             \
+  void __wrap___sanitizer_cov_trace_##name(Number left, Number right) {  \
+    trace(CALLER, static_cast<double>(left), static_cast<double>(right), \
+          std::is_floating_point_v<Number>);                             \
   }
 TRACER(cmp1, std::uint8_t)
 TRACER(cmp2, std::uint16_t)

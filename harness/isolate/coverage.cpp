@@ -15,15 +15,16 @@ struct Branches {
 
 struct Line {
   bool ran = false;
-  /// In each library that has it, and in each instance of a template. The debug library's are first.
+  /// In each library that has it, and in each instance of a template. The debug library's are
+  /// first.
   std::vector<Branches> branches;
   bool is_in_debug = false;
 
   /// Another library may have been run for longer. An optimiser may have merged its branches.
   bool has_untaken_branch() const {
     return is_in_debug && std::ranges::none_of(branches, [&](const Branches& each) {
-      return each.all_taken && each.ways >= branches.front().ways;
-    });
+             return each.all_taken && each.ways >= branches.front().ways;
+           });
   }
 };
 

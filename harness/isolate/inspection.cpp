@@ -18,7 +18,8 @@ constexpr std::string_view kImportsWithNoState =
     "_GLOBAL_OFFSET_TABLE_|_Unwind_Resume|__gxx_personality_v0|__cxa_*|__dynamic_cast|typeinfo *|"
     "vtable for __cxx*|__assert_fail|abort|exit|std::terminate()|std::__throw_*|std::*assert_fail*|"
     "std::*_error::*|std::exception::*|malloc|calloc|realloc|free|aligned_alloc|*memalign|"
-    "operator new*|operator delete*|std::nothrow|memcpy|memmove|memset|memcmp|memchr|bcmp|__mem*_chk|"
+    "operator new*|operator "
+    "delete*|std::nothrow|memcpy|memmove|memset|memcmp|memchr|bcmp|__mem*_chk|"
     "strlen|str*cmp|str*cpy|str*cat|str*chr|qsort|bsearch|abs|labs|llabs|__popcount*|__*ti3|"
     "*printf|*printf_chk|puts|putchar|fputs|fputc|fwrite|fflush|stdout|stderr|"
     "std::ios_base::Init::*|std::ios_base_library_init*|std::_Rb_tree_*|std::_Hash_bytes*|"
@@ -84,7 +85,8 @@ Inspection Compiler::inspect(Compilation compilation) const {
       found.outside_state = printable(import.name.substr(0, import.name.find('(')));
   }
   const ToolResult code = run_tool("objdump -dr --no-show-raw-insn", files);
-  if (!code.succeeded) throw InputError("objdump, of GNU binutils, fails", first_lines(code.output));
+  if (!code.succeeded)
+    throw InputError("objdump, of GNU binutils, fails", first_lines(code.output));
   for (const std::string& mark : words_in(kCodeWithState)) {
     if (code.output.find(mark) != std::string::npos)
       found.outside_state = mark[0] == '\t' ? mark.substr(1) : "a thread-local variable";

@@ -119,7 +119,8 @@ std::vector<std::string> MemorySnapshot::names_of(std::span<const Word> words) c
   constexpr std::size_t kMaxOffsets = 4;
   std::map<std::string, std::set<std::size_t>> offsets;
   for (const Word& word : words) {
-    if (word.block != nullptr) offsets["the block from " + origin_of(word.block)].insert(word.offset);
+    if (word.block != nullptr)
+      offsets["the block from " + origin_of(word.block)].insert(word.offset);
     for (const auto& [name, offset, size] : word.block == nullptr ? symbols_ : symbols_.first(0)) {
       // A word may hold several narrow variables, of which only some have changed.
       const std::uint32_t bits = word.value ^ (word.value - static_cast<std::uint32_t>(word.step));
@@ -132,7 +133,8 @@ std::vector<std::string> MemorySnapshot::names_of(std::span<const Word> words) c
   std::vector<std::string> names;
   for (auto& [name, at] : offsets) {
     while (at.size() > kMaxOffsets) at.erase(at.begin());
-    names.push_back(at.empty() ? name : fmt::format("{}, at byte {}", name, fmt::join(at, " and ")));
+    names.push_back(at.empty() ? name
+                               : fmt::format("{}, at byte {}", name, fmt::join(at, " and ")));
   }
   return names;
 }

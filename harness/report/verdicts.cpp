@@ -156,7 +156,8 @@ std::string describe(const Invariant& invariant, const Finding& finding, bool re
   return text;
 }
 
-std::string file_name_of(const Invariant& invariant, const Finding& finding, std::string_view extension) {
+std::string file_name_of(const Invariant& invariant, const Finding& finding,
+                         std::string_view extension) {
   const std::size_t hash = std::hash<std::string>()(finding.counterexample) % UINT32_MAX;
   return fmt::format("{}-{:08x}{}", invariant.name, hash, extension);
 }

@@ -63,7 +63,8 @@ struct Report {
 std::string describe(const Invariant& invariant, const Finding& finding, bool required);
 
 /// "NAME-HASH.extension", for its counterexample.
-std::string file_name_of(const Invariant& invariant, const Finding& finding, std::string_view extension);
+std::string file_name_of(const Invariant& invariant, const Finding& finding,
+                         std::string_view extension);
 
 /// A finding as keys, without those that it has no value for.
 Json to_json(const Finding& finding);

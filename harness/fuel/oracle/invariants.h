@@ -82,7 +82,8 @@ class HeapWatch {
  public:
   /// By the sizes of the list that check() has been told of.
   bool is_over(std::uint64_t calls, std::int64_t heap);
-  CheckResult check(std::uint64_t calls, std::string_view kind, std::int64_t heap, std::size_t size);
+  CheckResult check(std::uint64_t calls, std::string_view kind, std::int64_t heap,
+                    std::size_t size);
 
  private:
   std::int64_t when_warm_ = 0;

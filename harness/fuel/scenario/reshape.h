@@ -38,7 +38,9 @@ void repeat(std::vector<Step>& steps, std::uint32_t times);
 /// A lap that saves once a tick, and stays on the map.
 inline Step filling_lap(vec3 start, double saves, const Tuning& tuning) {
   const float stride = stride_of(tuning);
-  return {Action::kLap, start, {}, 1.1f * stride / tuning.save_interval, 3 * stride, saves * tuning.save_interval};
+  return {Action::kLap, start,
+          {},           1.1f * stride / tuning.save_interval,
+          3 * stride,   saves * tuning.save_interval};
 }
 
 /// Shortens its longest holds and repeats, and then drops its last steps, until it is no more work.

@@ -28,7 +28,8 @@ void cut_time(Scenario& scenario, std::size_t first, const auto& edit) {
 
 void drop_steps(Scenario& scenario, std::size_t first, std::size_t count) {
   const auto from = scenario.steps.begin() + static_cast<std::ptrdiff_t>(first);
-  cut_time(scenario, first, [&] { scenario.steps.erase(from, from + static_cast<std::ptrdiff_t>(count)); });
+  cut_time(scenario, first,
+           [&] { scenario.steps.erase(from, from + static_cast<std::ptrdiff_t>(count)); });
 }
 
 /// Before the edits of single steps, which thousands of steps would give no turn.
@@ -110,7 +111,8 @@ void offer_restructuring(Steps& steps, Edits& edits) {
     Steps body = steps[i].body;
     if (body.empty()) continue;
     const bool once = edits.offer();
-    const bool as_one_hold = edits.offer(body.size() == 1 && is_hold(body[0].action) && !steps[i].unwatched);
+    const bool as_one_hold =
+        edits.offer(body.size() == 1 && is_hold(body[0].action) && !steps[i].unwatched);
     if (as_one_hold) body[0].seconds *= steps[i].times;
     if (once || as_one_hold) {
       steps.insert(steps.erase(step), body.begin(), body.end());

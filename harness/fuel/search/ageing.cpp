@@ -97,8 +97,9 @@ class Ageing {
       count -= chunk;
       if (chunk == 1 && aged_.passes % kPassesBetweenLooks != 0) continue;
       const auto planned = static_cast<double>(std::max({calls_, calls(), plan_.watched_calls}));
-      aged_.ended_early = static_cast<double>(work() - work_before_) > 4 * kUsualWorkACall * planned ||
-                          run_.so_far().list_size > std::max(plan_.calls / 16, kMaxEntries);
+      aged_.ended_early =
+          static_cast<double>(work() - work_before_) > 4 * kUsualWorkACall * planned ||
+          run_.so_far().list_size > std::max(plan_.calls / 16, kMaxEntries);
     }
     return !run_.ended() && !aged_.ended_early;
   }
@@ -159,8 +160,9 @@ class Ageing {
   /// At which pass the word, taken as a counter, reaches `target`.
   double pass_of_reaching(const Word& word, double target) const {
     const auto passes = static_cast<double>(aged_.passes);
-    const auto start = static_cast<std::int32_t>(
-        word.value - static_cast<std::uint32_t>(aged_.passes) * static_cast<std::uint32_t>(word.step));
+    const auto start =
+        static_cast<std::int32_t>(word.value - static_cast<std::uint32_t>(aged_.passes) *
+                                                   static_cast<std::uint32_t>(word.step));
     // One that seems to have started far from 0 may be an address, which differs from run to run.
     const double head_start = std::abs(double(start)) < 0x1p18 ? start / double(word.step) : 0;
     return std::max(passes, target / std::abs(double(word.step)) - head_start);
@@ -171,7 +173,8 @@ class Ageing {
     const double calls_a_pass = static_cast<double>(calls()) / static_cast<double>(aged_.passes);
     const double window = std::ceil(kCallsInAWindow / calls_a_pass);
     const double horizon = static_cast<double>(plan_.calls) / calls_a_pass;
-    const double most = std::min(0.9 * kMaxRepeats, 0.9 * kMaxScenarioFrames / work_of(loop_.body, loop_.start.rate));
+    const double most = std::min(0.9 * kMaxRepeats,
+                                 0.9 * kMaxScenarioFrames / work_of(loop_.body, loop_.start.rate));
     double last = static_cast<double>(calls_) / calls_a_pass;
     std::vector<double> targets(plan_.constants.begin(), plan_.constants.end());
     for (int power = 8; power <= 32; ++power) targets.push_back(std::exp2(power));
@@ -246,6 +249,7 @@ std::vector<AgedLoop> age(std::span<const InspectedBuild> builds, std::span<cons
         const double share = std::min(1.0, kUsualWorkACall / all[i].work_a_call);
         calls = all[i].ended_early ? all[i].calls
                                    : static_cast<std::uint64_t>(static_cast<double>(calls) * share);
+        if (plan.calls == 0) own.short_cases = {};
         if (!all[i].proved) own.watched_calls = std::min(own.watched_calls, all[i].calls) / 16;
       }
       return Ageing(build, subject, loops[i], own, calls, judging).run();

@@ -34,7 +34,8 @@ struct AgedLoop {
   }
 };
 
-/// A build, and what the compiler tells of it. Of a rule set it tells nothing, so nothing is proved.
+/// A build, and what the compiler tells of it. Of a rule set it tells nothing, so nothing is
+/// proved.
 struct InspectedBuild {
   explicit InspectedBuild(const FuelSystem& built);
 

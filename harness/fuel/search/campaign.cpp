@@ -24,7 +24,8 @@ std::unique_ptr<Subject> load_rule_set(const FuelSystem& system, const std::stri
 class ScenarioTarget final : public FuzzTarget {
  public:
   ScenarioTarget(std::unique_ptr<Subject> subject, InvariantSet judged,
-                 std::span<const FuelSystem> systems, std::span<const double> constants, std::uint64_t seed)
+                 std::span<const FuelSystem> systems, std::span<const double> constants,
+                 std::uint64_t seed)
       : subject_(std::move(subject)),
         options_{{judged, true}},
         systems_(systems),
@@ -67,7 +68,8 @@ class ScenarioTarget final : public FuzzTarget {
 
   Scenario next_scenario(std::string_view input, std::string_view other) {
     if (std::optional<Scenario> steered = guide_.next()) return std::move(*steered);
-    if (other.empty() || random_.below(kCrossoverOdds) != 0) return guide_.mutator.mutate(decoded(input));
+    if (other.empty() || random_.below(kCrossoverOdds) != 0)
+      return guide_.mutator.mutate(decoded(input));
     const Scenario donor = decode(other, kReleasedMix, subject_->rules());
     return guide_.mutator.mutate(decoded(input), &donor);
   }
@@ -114,7 +116,9 @@ Campaign fuzz(std::span<const FuelSystem> systems, InvariantSet judged, const Fu
           ? system.compiler->library(Compilation::kFuzzed)
           : std::make_shared<Executable>(part_of_the_command("librespawnlab-traced.so"));
   Sandbox sandbox(system.name, library, sizeof(respawnlab_vec3));
-  const std::vector<double> constants = system.is_candidate() ? system.compiler->constants(Compilation::kFuzzed) : std::vector<double>();
+  const std::vector<double> constants = system.is_candidate()
+                                            ? system.compiler->constants(Compilation::kFuzzed)
+                                            : std::vector<double>();
   const auto make = [&](CallMonitor& monitor, std::uint64_t seed) {
     return std::make_unique<ScenarioTarget>(
         system.is_candidate() ? make_candidate(system.rules, library->path(), system.name, &monitor)
@@ -140,7 +144,8 @@ Campaign fuzz(std::span<const FuelSystem> systems, InvariantSet judged, const Fu
       for (const std::size_t row : rows_in(outcome.broken() & judged)) {
         Finding& finding = *campaign.rows[row].add(shrink(at_fault, scenario, outcome, row));
         blame_plainest_build(systems, row, finding);
-        corpus.add(file_name_of(kInvariantTable[row], finding, ".scenario"), finding.counterexample);
+        corpus.add(file_name_of(kInvariantTable[row], finding, ".scenario"),
+                   finding.counterexample);
         judged.reset(row);
       }
     }

@@ -16,16 +16,21 @@ class Guide {
   void observe(const Scenario& scenario, const Outcome& outcome);
   /// Nothing if it is the turn of a mutant of some scenario that has been kept.
   std::optional<Scenario> next();
+  /// Whether the latest run was a step towards a goal.
+  bool has_steered() const { return has_steered_; }
 
   Mutator mutator;
 
  private:
   Steering steering_;
   Random random_;
+  bool is_steering_ = false;
+  bool has_steered_ = false;
 };
 
 struct GuidedPlan {
   std::span<const Scenario> starts;
+  std::span<const Scenario> ordinary;  ///< What these meet needs no steering.
   std::span<const double> constants;
   std::uint64_t effort;  ///< 1, or more for a longer search.
   std::uint64_t seed;

@@ -47,8 +47,8 @@ Moves alphabet(const Tuning& tuning) {
     moves.push_back(event("park", aside, fmt::format("for 1 s {}", refused)));
   // Each comes over the first entries once they are saved.
   const float edge = 4 * stride + farthest_ahead(tuning);
-  for (const std::string& terrain : words_in(
-           fmt::format("wall,void,water,pit depth {}", 2 * tuning.max_height + stride), ',')) {
+  for (const std::string& terrain :
+       words_in(fmt::format("wall,void,water,pit depth {}", 2 * tuning.max_height + stride), ',')) {
     const std::string hazard = fmt::format("{} x {} to {} z {} to {}\n", terrain, -edge, edge,
                                            filled.z - edge, filled.z + edge);
     moves.push_back(hazard + tick_facing(filled + kEast * (edge + 0.1f * stride), kWest));
@@ -79,8 +79,9 @@ class LoopMaker {
   void add(Loop::Kind kind, const Moves& moves, std::size_t saves, std::uint32_t rate = 1) {
     Scenario whole{{rate}};
     if (saves > 0) {
-      whole.steps = parse_scenario(closed_lap(filling_place(tuning_), 13, 1.1f * stride_of(tuning_),
-                                              saves)).steps;
+      whole.steps =
+          parse_scenario(closed_lap(filling_place(tuning_), 13, 1.1f * stride_of(tuning_), saves))
+              .steps;
     }
     whole.steps.push_back({.action = Action::kRepeat});
     for (Scenario move : moves) {

@@ -10,8 +10,8 @@ struct Loop {
   enum Kind : std::uint8_t { kParked, kDriving, kEveryMove, kOneMove, kOther };
 
   Kind kind;
-  Scenario start;          ///< The world, and the drive that fills the list first.
-  std::vector<Step> body;  ///< Each step states its pose, so every pass gives the same input.
+  Scenario start;            ///< The world, and the drive that fills the list first.
+  std::vector<Step> body;    ///< Each step states its pose, so every pass gives the same input.
   std::vector<Step> ending;  ///< Other moves, for the state that the loop ends in.
 
   /// The start, and then so many passes of each sort.

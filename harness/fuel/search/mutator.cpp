@@ -293,19 +293,22 @@ void Mutator::use_constant(Scenario& scenario) {
   state_first_pose(scenario);
   double value = constants_[random_.below(constants_.size())];
   if (one_in(4)) value = one_in(2) ? -value : std::sqrt(std::abs(value));
-  const double count = std::clamp(std::round(value) - 1 + static_cast<double>(random_.below(4)), 1.0, 1e6);
+  const double count =
+      std::clamp(std::round(value) - 1 + static_cast<double>(random_.below(4)), 1.0, 1e6);
   const auto axis = static_cast<int>(random_.below(3));
   Step& step = any_step(scenario);
   vec3 offset(0);
   switch (random_.below(6)) {
     case 0:
-      if (is_hold(step.action) && step.action != Action::kJump) step.seconds = count / scenario.rate;
+      if (is_hold(step.action) && step.action != Action::kJump)
+        step.seconds = count / scenario.rate;
       break;
     case 1:
       repeat(scenario.steps, static_cast<std::uint32_t>(count));
       break;
     case 2:
-      scenario.steps.insert(scenario.steps.begin(), filling_lap(start_of(scenario), count, rules_.tuning));
+      scenario.steps.insert(scenario.steps.begin(),
+                            filling_lap(start_of(scenario), count, rules_.tuning));
       break;
     case 3:
       if (has_speed(step.action)) step.speed = static_cast<float>(value);

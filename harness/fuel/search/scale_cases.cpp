@@ -132,9 +132,13 @@ std::string tour_of_the_map(const Tuning& tuning) {
       std::ceil(0.9f * extent / kRows * std::numbers::pi_v<float> / speed), 1.0f, 1000.0f);
   const float radius = turn_seconds * speed / std::numbers::pi_v<float>;
   const auto row = [&](float turn) {
-    return fmt::format("repeat {0}\ndrive at {1} for {2} s\nreset airborne\nend\nlap radius {3} at {1} for {4} s\n", legs, speed, kLeg, turn, turn_seconds);
+    return fmt::format(
+        "repeat {0}\ndrive at {1} for {2} s\nreset airborne\nend\nlap radius {3} at {1} for {4} "
+        "s\n",
+        legs, speed, kLeg, turn, turn_seconds);
   };
-  return fmt::format("teleport {} 0 {}\nrepeat {}\n{}{}end\n", -0.7f * extent, -0.95f * extent, kRows / 2, row(radius), row(-radius));
+  return fmt::format("teleport {} 0 {}\nrepeat {}\n{}{}end\n", -0.7f * extent, -0.95f * extent,
+                     kRows / 2, row(radius), row(-radius));
 }
 
 Scripts capacity_cases(const Tuning& tuning, std::size_t capacity) {

@@ -76,10 +76,12 @@ std::vector<Scenario> FuelSystem::with_a_past(const Scenario& scenario) {
   constexpr double kMaxFrames = 0x1p22;
   constexpr std::uint32_t kMaxLists = 70'000;
   Scenario again = scenario, later = scenario;
-  again.steps.insert(again.steps.begin(), {{Action::kRestart}, {Action::kTeleport, vec3(0), vec3(1, 0, 0)}});
+  again.steps.insert(again.steps.begin(),
+                     {{Action::kRestart}, {Action::kTeleport, vec3(0), vec3(1, 0, 0)}});
   const double times = kMaxFrames / work_of(again.steps, again.rate);
   repeat(again.steps, static_cast<std::uint32_t>(std::clamp<double>(times, 2, kMaxLists)));
-  later.steps.insert(later.steps.begin(), {.action = Action::kRepeat, .times = 1000, .body = {{Action::kRestart}}});
+  later.steps.insert(later.steps.begin(),
+                     {.action = Action::kRepeat, .times = 1000, .body = {{Action::kRestart}}});
   return {later, again};
 }
 

@@ -17,7 +17,9 @@ constexpr std::size_t kMaxAgedLoops = 8;
 constexpr std::size_t kSteeringJobs = 2;
 
 /// Past a power of two, by a margin in which a count that has wrapped can do its harm.
-constexpr std::uint64_t past_two_to_the(unsigned power) { return (std::uint64_t{33} << power) / 32; }
+constexpr std::uint64_t past_two_to_the(unsigned power) {
+  return (std::uint64_t{33} << power) / 32;
+}
 
 struct Judged {
   std::vector<Outcome> outcomes;  ///< Fewer than the cases, if one of them crashed.
@@ -103,13 +105,15 @@ class Verification {
       judged_ = options_.required;
       constants_ = first.compiler->constants(Compilation::kTraced);
     }
-    for (std::size_t i = 0; i < std::min<std::size_t>(first.is_candidate() ? 2 : 1, builds_.size()); ++i)
+    for (std::size_t i = 0; i < std::min<std::size_t>(first.is_candidate() ? 2 : 1, builds_.size());
+         ++i)
       inspected_.emplace_back(builds_[i]);
     for (const Scenarios* cases : {&rule_cases_, &world_cases_, &tremble_cases_, &extreme_cases_})
       std::ranges::transform(*cases, std::back_inserter(short_cases_), rescale_);
     loops_ = make_loops(first.rules, first.capacity, seeds_, kSampledLoops * effort_);
     // A rule set shows no memory, so nothing would tell which of the others are worth their time.
-    std::erase_if(loops_, [&](auto& loop) { return !first.is_candidate() && loop.kind == Loop::kOther; });
+    std::erase_if(loops_,
+                  [&](auto& loop) { return !first.is_candidate() && loop.kind == Loop::kOther; });
     aged_.resize(loops_.size());
 
     add(inspected_.back().system, [this] { return parsed({tour_of_the_map(tuning_)}); });
@@ -119,17 +123,19 @@ class Verification {
     for (std::size_t i = 0, count = 1; i < loops_.size(); i += count) {
       const bool is_plain = loops_[i].kind != Loop::kOther;
       count = is_plain ? 1 : std::min<std::size_t>(50, loops_.size() - i);
-      add_loops(i, count, is_plain ? AgeingPlan{past_two_to_the(17), past_two_to_the(17), 0, {}, short_cases_}
-                                   : AgeingPlan{passes, past_two_to_the(20)});
+      add_loops(i, count,
+                is_plain ? AgeingPlan{past_two_to_the(17), past_two_to_the(17), 0, {}, short_cases_}
+                         : AgeingPlan{passes, past_two_to_the(20)});
     }
     run_jobs(0.5, true);
     if (!should_go_on()) return;
     if (first.is_candidate()) add_steering();
     add_ageing();
-    run_jobs(0.95, !getenv("REP"));
+    run_jobs(0.95, true);
     if (!should_go_on()) return;
     // The other builds may go wrong where the steering went, and some count the branches.
-    for (const FuelSystem& system : builds_) add_as_they_are(system, [this] { return parsed(kept_); });
+    for (const FuelSystem& system : builds_)
+      add_as_they_are(system, [this] { return parsed(kept_); });
     run_jobs(1, true);
     total_.aged = should_go_on();
     total_.loops = loops_.size();
@@ -137,7 +143,8 @@ class Verification {
       const AgedLoop& aged = aged_[i];
       if (aged.proved) total_.proved.push_back(loops_[i].kind);
       if (aged.what.empty()) continue;
-      total_.drifting.push_back({loops_[i].kind, to_text(loops_[i].played(0, 1)), aged.what, aged.calls});
+      total_.drifting.push_back(
+          {loops_[i].kind, to_text(loops_[i].played(0, 1)), aged.what, aged.calls});
     }
   }
 
@@ -164,10 +171,10 @@ class Verification {
     std::array<Scenarios, kSteeringJobs> starts;
     for (std::size_t i = 0; loops_[i].kind != Loop::kOther; ++i)
       starts[i % kSteeringJobs].push_back(loops_[i].played(0, aged_[i].passes));
-    for (int dbg = 0; dbg < atoi(environment("REP", "1").c_str()); ++dbg) for (const Scenarios& share : starts) {
+    for (const Scenarios& share : starts) {
       add_job(
           [=, this, seed = seeds_.below(UINT32_MAX)](const JudgeOptions& judging) {
-            return search_guided(traced, {share, constants_, effort_, seed}, judging);
+            return search_guided(traced, {share, short_cases_, constants_, effort_, seed}, judging);
           },
           [&](const GuidedResult& found) {
             total_.steered += found.executions;
@@ -179,9 +186,11 @@ class Verification {
 
   /// Once for each set of words that keep changing, by the simplest loop that changes them.
   void add_ageing() {
-    const AgeingPlan plan{UINT64_MAX, past_two_to_the(22), effort_ * past_two_to_the(26), constants_, short_cases_};
+    const AgeingPlan plan{UINT64_MAX, past_two_to_the(22), effort_ * past_two_to_the(26),
+                          constants_, short_cases_};
     std::set<std::array<std::size_t, 2>> covered;
-    for (std::size_t i = 0, chosen = 0; i < loops_.size() && chosen < kMaxAgedLoops * effort_; ++i) {
+    for (std::size_t i = 0, chosen = 0; i < loops_.size() && chosen < kMaxAgedLoops * effort_;
+         ++i) {
       const bool is_new = !std::ranges::includes(covered, aged_[i].drift);
       if (aged_[i].proved || (!is_new && loops_[i].kind > Loop::kEveryMove)) continue;
       // In the loop of every move, one move's counter goes too slowly.
@@ -204,7 +213,8 @@ class Verification {
                 return row.finding && row.finding->variant == build.variant();
               });
             };
-            record(broke_it(builds_.front()) ? builds_.front() : builds_[inspected_.size() - 1], aged.outcome, aged.scenario);
+            record(broke_it(builds_.front()) ? builds_.front() : builds_[inspected_.size() - 1],
+                   aged.outcome, aged.scenario);
           }
         });
   }
@@ -224,8 +234,9 @@ class Verification {
   template <class Work, class Take>
   void add_job(const Work& work, const Take& take) {
     using Result = std::invoke_result_t<Work, JudgeOptions>;
-    jobs_.push_back({[work](const JudgeOptions& judging) { return packed([&] { return work(judging); }); },
-                     [take](const std::string& bytes) { take(unpacked<Result>(bytes)); }});
+    jobs_.push_back(
+        {[work](const JudgeOptions& judging) { return packed([&] { return work(judging); }); },
+         [take](const std::string& bytes) { take(unpacked<Result>(bytes)); }});
   }
 
   /// The job makes its cases too, so that all cores help.
@@ -299,7 +310,6 @@ class Verification {
     };
     if (search_.verdicts().complete)
       in_workers(jobs_.size(), work, take, [&] { on_progress_(share_done_); });
-    if (getenv("DBG")) { static auto t0 = std::chrono::steady_clock::now(); fmt::print(stderr, "stage {} jobs {} at {:.2f}\n", share, jobs_.size(), std::chrono::duration<double>(std::chrono::steady_clock::now() - t0).count()); }
     if (must_stop()) search_.cut_short();
     jobs_.clear();
   }

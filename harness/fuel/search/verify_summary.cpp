@@ -37,9 +37,9 @@ void add_coverage(SubjectReport& report, const FuelSystem& system) {
                 : "\nLine coverage is measured only in the sanitised and debug builds.";
     return;
   }
-  report.summary += found->unreached.empty()
-                        ? "\nEvery line of its code ran."
-                        : "\nNot tested, since no scenario ran them: " + as_ranges(found->unreached);
+  report.summary += found->unreached.empty() ? "\nEvery line of its code ran."
+                                             : "\nNot tested, since no scenario ran them: " +
+                                                   as_ranges(found->unreached);
   if (!found->untaken) return;
   report.summary += found->untaken->empty()
                         ? "\nEvery branch went both ways."
@@ -50,17 +50,20 @@ void add_age(SubjectReport& report, const VerifyResult& found) {
   Json& age = report.figures["age"];
   if (!found.aged) return;
   age = {{"loops", found.loops}, {"proved", found.proved.size()}, {"drifting", Json::array()}};
-  constexpr std::array kNames{"parked for ever", "driving for ever", "every move in turn", "another loop", "another loop"};
-  report.summary += fmt::format("\n{} of {} loops of calls bring its memory back to the same bytes, and so are proved.",
-                                found.proved.size(), found.loops);
+  constexpr std::array kNames{"parked for ever", "driving for ever", "every move in turn",
+                              "another loop", "another loop"};
+  report.summary += fmt::format(
+      "\n{} of {} loops of calls bring its memory back to the same bytes, and so are proved.",
+      found.proved.size(), found.loops);
   for (const Loop::Kind kind : {Loop::kParked, Loop::kDriving}) {
     if (std::ranges::count(found.proved, kind) > 0)
       report.summary += fmt::format("\n  {}: proved", kNames[kind]);
   }
   for (const auto& [kind, loop, what, calls] : found.drifting) {
     age["drifting"].push_back({{"loop", loop}, {"what", what}, {"calls", calls}});
-    report.summary += fmt::format("\n  {}: no proof, but no fault in {} calls; what keeps changing: {}",
-                                  kNames[kind], with_commas(calls), what);
+    report.summary +=
+        fmt::format("\n  {}: no proof, but no fault in {} calls; what keeps changing: {}",
+                    kNames[kind], with_commas(calls), what);
   }
 }
 
@@ -82,8 +85,7 @@ void add_summary(SubjectReport& report, const FuelSystem& system, const VerifyRe
   for (const std::string& build : found.not_offered)
     report.summary += fmt::format("\nNot tried: {}, which this compiler cannot make of it.", build);
   if (!found.aged && found.broken().any() && !must_stop())
-    report.summary +=
-        "\nThe search stopped at this failure, so its later stages may show more.";
+    report.summary += "\nThe search stopped at this failure, so its later stages may show more.";
   report.figures["steered"] = found.steered;
   add_age(report, found);
   add_coverage(report, system);
