@@ -25,6 +25,12 @@ test_program(examples/fuel harness_search harness_equivalence)
 test_program(examples/play harness_soak harness_epsilon)
 test_program(examples/warfare harness_warfare)
 test_program(properties/fuel harness_search harness_equivalence rapidcheck)
+test_program(properties/proofs harness_search rapidcheck)
+# It loads candidates, which need ASan's hooks and the harness's wrappers.
+target_link_options(proofs_properties PRIVATE -fsanitize=address -rdynamic)
+# Each case compiles a candidate and forks, which a large quarantine makes slow.
+set_property(TEST properties.proofs APPEND PROPERTY ENVIRONMENT_MODIFICATION
+             "RC_PARAMS=string_prepend:max_success=40 " ASAN_OPTIONS=set:quarantine_size_mb=1)
 test_program(properties/warfare harness_warfare rapidcheck)
 
 add_executable(released_game release/game.cpp)
@@ -43,4 +49,4 @@ add_test(NAME specimens COMMAND Python3::Interpreter -B ${PROJECT_SOURCE_DIR}/co
          --sample --program $<TARGET_FILE:respawnlab>)
 # These load a sanitizer of their own, limit the address space, or need the targets with no engine.
 set_tests_properties(specimens cli.test_candidate cli.test_fuzz cli.test_real_fixes cli.test_limits cli.test_release
-                     cli.test_signals PROPERTIES LABELS unsanitized)
+                     cli.test_signals cli.test_proofs properties.proofs PROPERTIES LABELS unsanitized)

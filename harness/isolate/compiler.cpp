@@ -157,9 +157,10 @@ ToolResult Compiler::compile_source(Compilation compilation, std::size_t source)
         flag.starts_with("-std=") && is_c == (flag.find("++") != std::string::npos);
     if (!for_other_language) arguments.push_back(flag);
   }
-  // After the user's flags, since the entry point must be found.
+  // After the user's flags, since the entry point must be found, and the code inspected.
   const std::string object = output(compilation, source);
-  add(arguments, {"-fvisibility=default", is_c ? "-xc" : "-xc++", sources_[source], "-o", object});
+  add(arguments,
+      {"-fvisibility=default", "-fno-lto", is_c ? "-xc" : "-xc++", sources_[source], "-o", object});
   if (compilation >= Compilation::kTraced && !is_clang_) {
     arguments.push_back("-fdump-tree-gimple=" + object + ".txt");  // for constants()
   } else if (compilation >= Compilation::kTraced) {

@@ -2,6 +2,7 @@
 
 #include <link.h>
 
+#include <fstream>
 #include <numeric>
 #include <set>
 #include <utility>
@@ -12,7 +13,8 @@ namespace respawn {
 namespace {
 
 constexpr std::size_t kChunk = 256;
-constexpr std::uint64_t kBytesABranch = 32;
+constexpr std::uint64_t kBytesPerBranch = 32;
+constexpr std::uint64_t kBranchesPerWrite = 10'000;  // as to a log
 
 // ASan's own would refuse the guards between statics, and freed blocks.
 auto* const plain_copy = from_libc<void*(void*, const void*, std::size_t)>("memmove");
@@ -47,6 +49,9 @@ void MemorySnapshot::take() {
   regions_ = statics_;
   for (const auto& [key, block] : users_heap().blocks)
     regions_.push_back({address_of_block(key), block.size, &block, block.is_free});
+  // Not by address, which may differ from run to run.
+  std::ranges::sort(std::span(regions_).subspan(statics_.size()), {},
+                    [](const Region& each) { return each.block->number; });
   std::size_t size = 0;
   for (Region& region : regions_) region.copy = std::exchange(size, size + region.size);
   copy_.resize(size);
@@ -141,12 +146,17 @@ std::vector<std::string> MemorySnapshot::names_of(std::span<const Word> words) c
 
 std::string MemorySnapshot::origin_of_newest_block() const {
   const auto& blocks = users_heap().blocks;
+  if (blocks.empty()) return "another thread";
   const auto number = [](const auto& each) { return each.second.is_free ? 0 : each.second.number; };
   return origin_of(address_of_block(std::ranges::max_element(blocks, {}, number)->first));
 }
 
 std::uint64_t MemorySnapshot::work() const {
-  std::uint64_t sum = CallMonitor::bytes_written / kBytesABranch;
+  std::uint64_t sum = CallMonitor::bytes_written / kBytesPerBranch;
+  std::ifstream io("/proc/self/io");
+  std::string name;
+  for (std::uint64_t count = 0; io >> name >> count;)
+    sum += name == "syscw:" ? count * kBranchesPerWrite : name == "wchar:" ? count * 4 : 0;
   for (const auto counts : line_counts_) sum = std::accumulate(counts.begin(), counts.end(), sum);
   return sum;
 }

@@ -38,7 +38,8 @@ constexpr const char* kUbsanOptions = "color=never:symbolize=0:print_stacktrace=
 constexpr const char* kAsanOptions =
     "color=never:symbolize=0:detect_leaks=1:leak_check_at_exit=0:handle_abort=1:handle_sigill=1:"
     "quarantine_size_mb=8:max_allocation_size_mb=2048:max_malloc_fill_size=16384:"
-    "malloc_context_size=10:print_legend=0:detect_stack_use_after_return=0";
+    "malloc_context_size=10:print_legend=0:detect_stack_use_after_return=0:"
+    "intercept_tls_get_addr=0";  // or a thread-local variable crashes LeakSanitizer
 
 /// The shared library that all of the command is in.
 std::filesystem::path own_library() {

@@ -55,17 +55,21 @@ class Candidate(CommandTest):
         self.command("new", "fix.c")
         subprocess.run(["patch", "-s", "fix.c", ROOT / "docs/fix.patch"], cwd=self.folder)
         name = "it's a <fix>.cpp"
-        untested = f"  int i;\n  if (vehicle->steepness == 77) {{\n{NEVER}\n  }}\n"
-        untested += "  if (vehicle->steepness == 78)\n    return;\n"
+        untested = f"  int i;\n  if (vehicle->underwater == -77 && vehicle->up.y > 2) {{\n{NEVER}\n  }}\n"
+        untested += "  if (vehicle->up.y > 3)\n    return;\n"
         self.write(name, self.read("fix.c").replace("  int i;\n", untested))
         (passed,) = self.json("verify", "--candidate", name)["subjects"]
         builds = ["sanitised", "optimised", "debug", "optimised-down"]
         self.assertEqual(passed["builds"][:4], builds)
-        self.assertGreater(passed["saves"], 2 << 22)
-        self.assertGreater(min(passed["clears"], passed["respawns"]), 2 << 17)
+        self.assertGreater(passed["age"]["loops"], 400)
+        self.assertEqual(passed["age"]["proved"], passed["age"]["loops"])
+        self.assertEqual(passed["age"]["drifting"], [])
         lines = self.read(name).splitlines()
         unreached = {(each["file"], lines[each["line"] - 1]) for each in passed["unreached"]}
         self.assertEqual(unreached, {(name, NEVER), (name, "    return;")})
+        untaken = [lines[each["line"] - 1] for each in passed["untaken"]]
+        one_way = [line for line in lines if "up.y > " in line or "== NULL" in line]
+        self.assertEqual(untaken, one_way)
         report = ("--require", "idle-flat", "--junit", "out.xml")
         verdicts = self.json("verify", "--candidate", name, *report, code=1)["subjects"][0]
         failed = ElementTree.parse(self.folder / "out.xml").findall(".//failure/..")

@@ -46,7 +46,7 @@ std::uint32_t Run::repeat_calls(std::uint32_t passes, double seconds_a_pass,
   // Otherwise the ticks or the deaths could fall on other frames from pass to pass.
   const double ticks = seconds_a_pass / tuning_.save_interval;
   if (recorded_ || has_running_timer_ || ticks > kMaxTicksRecorded ||
-      std::abs(ticks - std::round(ticks)) > 1e-7 * ticks || subject_.monitor() == nullptr)
+      std::abs(ticks - std::round(ticks)) > 1e-7 * ticks)
     return 0;
   const std::uint64_t frames_before = outcome_.frames;
   recorded_.emplace();

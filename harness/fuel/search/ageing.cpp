@@ -9,7 +9,7 @@ namespace {
 using Word = MemorySnapshot::Word;
 
 /// A fix that does more than this a call gets fewer calls. See MemorySnapshot::work().
-constexpr double kUsualWorkACall = 200;
+constexpr double kUsualWorkPerCall = 200;
 constexpr std::uint64_t kSanitisedShare = 8;  // of the calls
 constexpr std::uint64_t kHeapExtension = 8;
 constexpr double kCallsInAWindow = 2048;  // to either side
@@ -26,6 +26,7 @@ class Ageing {
         loop_(loop),
         plan_(plan),
         calls_(calls),
+        is_sanitised_(build.system.build.compilation == Compilation::kSanitised),
         run_(subject, {judging, build.system.build.rounding}) {
     if (subject.monitor() != nullptr && !run_.ended())
       memory_.emplace(build.system.sandbox->library(), code_.symbols);
@@ -41,7 +42,7 @@ class Ageing {
       watch(true);
       const std::size_t played = whole_.steps.size();
       whole_.steps.insert(whole_.steps.end(), loop_.ending.begin(), loop_.ending.end());
-      if (is_new_state_) whole_ = followed_by(whole_, plan_.short_cases);
+      if (outlasted_filling_) whole_ = followed_by(whole_, plan_.short_cases);
       scenario.regions = whole_.regions;
       play_more(std::span(whole_.steps).subspan(played));
     });
@@ -57,13 +58,13 @@ class Ageing {
     const std::uint64_t calls_before = calls();
     work_before_ = work();
     const bool came_back = comes_back(plan_.watched_passes, plan_.watched_calls);
-    is_new_state_ = aged_.passes > 4 * run_.so_far().peak_size + 64;
-    aged_.work_a_call = static_cast<double>(work() - work_before_) /
-                        static_cast<double>(calls() - calls_before + 1);
+    outlasted_filling_ = aged_.passes > 4 * run_.so_far().peak_size + 64;
+    aged_.work_per_call = static_cast<double>(work() - work_before_) /
+                          static_cast<double>(calls() - calls_before + 1);
     if (came_back) {
       // A game never reads the list, and a read may have tidied it.
       watch(false);
-      aged_.proved = comes_back(3 * aged_.passes + 8, UINT64_MAX) && code_.outside_state.empty();
+      aged_.proved = comes_back(3 * aged_.passes + 8, UINT64_MAX);
     }
     if (!aged_.proved && memory_ && !run_.ended()) follow_drift();
     aged_.calls = calls();
@@ -98,21 +99,23 @@ class Ageing {
       if (chunk == 1 && aged_.passes % kPassesBetweenLooks != 0) continue;
       const auto planned = static_cast<double>(std::max({calls_, calls(), plan_.watched_calls}));
       aged_.ended_early =
-          static_cast<double>(work() - work_before_) > 4 * kUsualWorkACall * planned ||
+          static_cast<double>(work() - work_before_) > 4 * kUsualWorkPerCall * planned ||
           run_.so_far().list_size > std::max(plan_.calls / 16, kMaxEntries);
     }
     return !run_.ended() && !aged_.ended_early;
   }
 
   /// Brent's search for a cycle: one snapshot, taken anew after twice as many passes each time.
-  bool comes_back(std::uint64_t most_passes, std::uint64_t most_calls) {
-    constexpr std::uint64_t kCountedSaves = 5;  // by parked-flat, so they may take several cycles
+  bool comes_back(std::uint64_t max_passes, std::uint64_t max_calls) {
+    // parked-flat needs five saves to fail, which may take as many cycles.
+    constexpr std::uint64_t kCountedSaves = 5;
+    const bool may_prove = memory_ && code_.outside_state.empty();
     for (std::uint64_t span = 2; play_passes(1); span *= 2) {
-      if (memory_) memory_->take();
+      if (may_prove) memory_->take();
       const std::uint64_t saves = run_.so_far().saves;
       for (std::uint64_t length = 1; length <= span; ++length) {
-        if (aged_.passes >= most_passes || calls() >= most_calls || !play_passes(1)) return false;
-        if (!memory_ || !memory_->matches()) continue;
+        if (aged_.passes >= max_passes || calls() >= max_calls || !play_passes(1)) return false;
+        if (!may_prove || !memory_->matches()) continue;
         const bool saves_little = is_watched_ && run_.so_far().saves - saves < kCountedSaves;
         return play_passes(saves_little ? kCountedSaves * length : 0);
       }
@@ -136,6 +139,8 @@ class Ageing {
         return pass > 0 && (ratio < 0.4 || ratio > 2.5 || word.step == INT32_MIN);
       });
     }
+    for (const Word& word : std::span(changed).first(std::min(changed.size(), 8 * kMaxWords)))
+      aged_.changed.insert({word.block_size, word.offset});
     if (steady.empty()) steady = changed;
     steady.resize(std::min(steady.size(), kMaxWords));
     return steady;
@@ -154,7 +159,7 @@ class Ageing {
       names.push_back("the heap, by blocks from " + memory_->origin_of_newest_block());
     if (!code_.outside_state.empty())
       names.push_back(fmt::format("perhaps the state of {}", code_.outside_state));
-    aged_.what = names.empty() ? "its memory, now and then" : joined(names, "; ");
+    aged_.drift_names = names.empty() ? "its memory, now and then" : joined(names, "; ");
   }
 
   /// At which pass the word, taken as a counter, reaches `target`.
@@ -170,12 +175,12 @@ class Ageing {
 
   /// It is watched only round the passes where a counter meets a power of two or a constant.
   void run_unwatched(std::vector<Word> words) {
-    const double calls_a_pass = static_cast<double>(calls()) / static_cast<double>(aged_.passes);
-    const double window = std::ceil(kCallsInAWindow / calls_a_pass);
-    const double horizon = static_cast<double>(plan_.calls) / calls_a_pass;
+    const double calls_per_pass = static_cast<double>(calls()) / static_cast<double>(aged_.passes);
+    const double window = std::ceil(kCallsInAWindow / calls_per_pass);
+    const double horizon = static_cast<double>(plan_.calls) / calls_per_pass;
     const double most = std::min(0.9 * kMaxRepeats,
                                  0.9 * kMaxScenarioFrames / work_of(loop_.body, loop_.start.rate));
-    double last = static_cast<double>(calls_) / calls_a_pass;
+    double last = static_cast<double>(calls_) / calls_per_pass;
     std::vector<double> targets(plan_.constants.begin(), plan_.constants.end());
     for (int power = 8; power <= 32; ++power) targets.push_back(std::exp2(power));
     words.push_back({.value = static_cast<std::uint32_t>(aged_.passes), .step = 1});
@@ -184,8 +189,7 @@ class Ageing {
       for (const double target : targets) marks.insert(pass_of_reaching(word, target));
       // Only UBSan is sure to see an int overflow, so its build goes that far too.
       const double overflow = pass_of_reaching(word, 0x1p31) + window;
-      if (calls_ == plan_.calls / kSanitisedShare && overflow < horizon)
-        last = std::max(last, overflow);
+      if (is_sanitised_ && overflow < horizon) last = std::max(last, overflow);
     }
     const auto play_until = [&](double pass, bool watched) {
       const auto end = static_cast<std::uint64_t>(std::min({pass, last, most}));
@@ -203,8 +207,7 @@ class Ageing {
     play_to_last();
     // A heap that keeps rising will pass any bound. It is run on if that looks near enough.
     constexpr std::int64_t kBound = 1 << 20;
-    if (calls_ != plan_.calls || (heap() - heap_before) * std::int64_t{2 * kHeapExtension} < kBound)
-      return;
+    if (is_sanitised_ || (heap() - heap_before) * std::int64_t{2 * kHeapExtension} < kBound) return;
     last *= kHeapExtension;
     play_to_last();
   }
@@ -216,6 +219,7 @@ class Ageing {
   const Loop& loop_;
   const AgeingPlan& plan_;
   std::uint64_t calls_;
+  bool is_sanitised_;
   Run run_;
   std::optional<MemorySnapshot> memory_;
   PlayMore play_more_;
@@ -225,7 +229,7 @@ class Ageing {
   std::uint64_t unwatched_ = 0;  // the passes before the latest watched stretch
   std::uint64_t work_before_ = 0;
   bool is_watched_ = true;
-  bool is_new_state_ = false;
+  bool outlasted_filling_ = false;
 };
 
 }  // namespace
@@ -246,7 +250,7 @@ std::vector<AgedLoop> age(std::span<const InspectedBuild> builds, std::span<cons
       std::uint64_t calls = plan.calls / (&build == &builds.back() ? 1 : kSanitisedShare);
       if (!all.empty()) {
         // The first build has counted what a call costs, and may have ruled out a proof.
-        const double share = std::min(1.0, kUsualWorkACall / all[i].work_a_call);
+        const double share = std::min(1.0, kUsualWorkPerCall / all[i].work_per_call);
         calls = all[i].ended_early ? all[i].calls
                                    : static_cast<std::uint64_t>(static_cast<double>(calls) * share);
         if (plan.calls == 0) own.short_cases = {};
@@ -268,8 +272,9 @@ std::vector<AgedLoop> age(std::span<const InspectedBuild> builds, std::span<cons
       both.passes = std::max(both.passes, all[i].passes);
       both.calls = std::max(both.calls, all[i].calls);
       both.drift.merge(all[i].drift);
-      if (!all[i].what.empty() && both.what.find("the heap") == std::string::npos)
-        both.what = all[i].what;  // its frame pointers give better names
+      both.changed.merge(all[i].changed);
+      if (!all[i].drift_names.empty() && both.drift_names.find("the heap") == std::string::npos)
+        both.drift_names = all[i].drift_names;  // its frame pointers give better names
     }
     all = std::move(results);
     if (all.back().outcome.broken().any()) break;

@@ -18,19 +18,23 @@ struct AgeingPlan {
 };
 
 struct AgedLoop {
+  /// Each as the size of its block, and its offset.
+  using Words = std::set<std::array<std::size_t, 2>>;
+
   Outcome outcome;
   std::string scenario;  ///< If it broke an invariant.
   bool proved = false;
   std::uint64_t passes = 0;
   std::uint64_t calls = 0;
-  /// The words that keep changing, each as the size of its block and its offset.
-  std::set<std::array<std::size_t, 2>> drift;
-  std::string what;  ///< Their names, if the plan has unwatched calls.
-  double work_a_call = 0;
+  Words changed;            ///< In one pass.
+  Words drift;              ///< Those that keep moving on.
+  std::string drift_names;  ///< If the plan has unwatched calls.
+  double work_per_call = 0;
   bool ended_early = false;  ///< Its calls are too slow, or its list is too long, to go on.
 
   void serialize(auto& archive) {
-    archive(outcome, scenario, proved, passes, calls, drift, what, work_a_call, ended_early);
+    archive(outcome, scenario, proved, passes, calls, changed, drift, drift_names, work_per_call,
+            ended_early);
   }
 };
 

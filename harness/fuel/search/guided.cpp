@@ -21,7 +21,7 @@ constexpr double kFramesAnExecution = 250;
 constexpr double kMaxExtensions = 16;
 constexpr double kFramesToExtend = 1e6;
 constexpr int kRoundsToBeCommon = 9;
-constexpr int kRoundsForLuck = 3;  // a goal that is met with no steering is not narrow
+constexpr int kWeightIfUnsteered = 3;  // a goal that is met with no steering is not narrow
 
 /// A comparison and one way in which it comes out.
 using Goal = std::pair<std::uint16_t, Order>;
@@ -116,7 +116,7 @@ class GuidedSearch {
         is_first = is_first || rounds == 0;
         // That two floats are equal is seldom a branch of its own.
         const bool is_branch = order != kEqual || !seen.of_floats;
-        rounds += !is_branch ? kRoundsToBeCommon : guide_->has_steered() ? 1 : kRoundsForLuck;
+        rounds += !is_branch ? kRoundsToBeCommon : guide_->has_steered() ? 1 : kWeightIfUnsteered;
         if (is_branch) last_progress_ = spent_;
       }
     }

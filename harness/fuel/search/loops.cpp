@@ -14,7 +14,7 @@ using Moves = std::vector<Scenario>;
 
 constexpr std::size_t kFewSaves = 8;
 // Places in the alphabet. Its last moves empty the list, or leave little claimed of it.
-constexpr std::size_t kPark = 0, kDrive = 1, kClearingMoves = 5, kMovesThatEndClaims = 3;
+constexpr std::size_t kPark = 0, kDrive = 1, kClearingMoves = 5, kRestartAndNonFiniteMoves = 3;
 
 /// A lap in that many ticks, each a `chord` from the one before. A prime number of them shows an
 /// index that is off.
@@ -137,7 +137,7 @@ std::vector<Loop> make_loops(const Rules& rules, std::size_t capacity, Random& r
   const Moves& moves = maker.moves();
   maker.add(Loop::kParked, {moves[kPark]}, 0);
   maker.add(Loop::kDriving, {moves[kDrive]}, 0);
-  maker.add(Loop::kEveryMove, {moves.begin(), moves.end() - kMovesThatEndClaims}, kFewSaves);
+  maker.add(Loop::kEveryMove, {moves.begin(), moves.end() - kRestartAndNonFiniteMoves}, kFewSaves);
   for (const Scenario& move : moves) maker.add(Loop::kOneMove, {move}, kFewSaves);
   for (auto first = moves.begin(); first != moves.end(); ++first) {
     maker.add(Loop::kOther, {*first}, capacity + 1);

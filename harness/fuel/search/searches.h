@@ -32,6 +32,8 @@ struct VerifyResult : Outcome {
   std::size_t loops = 0;
   std::vector<Loop::Kind> proved;
   std::vector<Drift> drifting;  ///< One loop for each thing that keeps changing.
+  std::size_t not_aged = 0;     ///< More of those, for which there was no room.
+  bool gave_up_jobs = false;    ///< So which lines ran depends on how far they had got.
   std::uint64_t steered = 0;    ///< Executions.
 };
 

@@ -142,9 +142,9 @@ class Verification {
     for (std::size_t i = 0; i < loops_.size(); ++i) {
       const AgedLoop& aged = aged_[i];
       if (aged.proved) total_.proved.push_back(loops_[i].kind);
-      if (aged.what.empty()) continue;
+      if (aged.drift_names.empty()) continue;
       total_.drifting.push_back(
-          {loops_[i].kind, to_text(loops_[i].played(0, 1)), aged.what, aged.calls});
+          {loops_[i].kind, to_text(loops_[i].played(0, 1)), aged.drift_names, aged.calls});
     }
   }
 
@@ -154,7 +154,7 @@ class Verification {
     Scenarios cases;
     for (const double constant : constants_) {
       for (const vec3 axes : {kEast, kUp, kSouth, kEast + kSouth, vec3(1), vec3(-1)}) {
-        for (const Loop& loop : std::span(loops_).first(Loop::kEveryMove)) {
+        for (const Loop& loop : {loops_[0], loops_[1]}) {
           Scenario& scenario = cases.emplace_back(loop.played(0, 5));
           scenario.steps.insert(scenario.steps.end(), loop.ending.begin(), loop.ending.end());
           translate(scenario, axes * static_cast<float>(constant));
@@ -188,15 +188,20 @@ class Verification {
   void add_ageing() {
     const AgeingPlan plan{UINT64_MAX, past_two_to_the(22), effort_ * past_two_to_the(26),
                           constants_, short_cases_};
-    std::set<std::array<std::size_t, 2>> covered;
-    for (std::size_t i = 0, chosen = 0; i < loops_.size() && chosen < kMaxAgedLoops * effort_;
-         ++i) {
+    AgedLoop::Words covered;
+    for (std::size_t i = 0, chosen = 0; i < loops_.size(); ++i) {
       const bool is_new = !std::ranges::includes(covered, aged_[i].drift);
       if (aged_[i].proved || (!is_new && loops_[i].kind > Loop::kEveryMove)) continue;
       // In the loop of every move, one move's counter goes too slowly.
-      if (loops_[i].kind != Loop::kEveryMove) covered.merge(aged_[i].drift);
-      ++chosen;
-      add_loops(i, 1, plan);
+      if (loops_[i].kind != Loop::kEveryMove) {
+        covered.merge(aged_[i].drift);
+        covered.merge(aged_[i].changed);
+      }
+      if (++chosen <= kMaxAgedLoops * effort_) {
+        add_loops(i, 1, plan);
+      } else {
+        ++total_.not_aged;
+      }
     }
   }
 
@@ -311,6 +316,7 @@ class Verification {
     if (search_.verdicts().complete)
       in_workers(jobs_.size(), work, take, [&] { on_progress_(share_done_); });
     if (must_stop()) search_.cut_short();
+    total_.gave_up_jobs = stop_at_failure && !should_go_on();
     jobs_.clear();
   }
 

@@ -29,18 +29,18 @@ Json as_json(const std::vector<SourceLine>& lines) {
 void add_coverage(SubjectReport& report, const FuelSystem& system) {
   const bool counted = counts_lines(system.build.compilation);
   const std::optional<Coverage> found = counted ? system.compiler->coverage() : std::nullopt;
-  report.figures["unreached"] = found ? as_json(found->unreached) : Json();
-  report.figures["untaken"] = found && found->untaken ? as_json(*found->untaken) : Json();
   if (!found) {
     report.summary +=
         counted ? "\nLine coverage was not measured: it needs the compiler's gcov or llvm-cov."
                 : "\nLine coverage is measured only in the sanitised and debug builds.";
     return;
   }
+  report.figures["unreached"] = as_json(found->unreached);
   report.summary += found->unreached.empty() ? "\nEvery line of its code ran."
                                              : "\nNot tested, since no scenario ran them: " +
                                                    as_ranges(found->unreached);
   if (!found->untaken) return;
+  report.figures["untaken"] = as_json(*found->untaken);
   report.summary += found->untaken->empty()
                         ? "\nEvery branch went both ways."
                         : "\nA branch only ever went one way at: " + as_ranges(*found->untaken);
@@ -65,6 +65,11 @@ void add_age(SubjectReport& report, const VerifyResult& found) {
         fmt::format("\n  {}: no proof, but no fault in {} calls; what keeps changing: {}",
                     kNames[kind], with_commas(calls), what);
   }
+  if (found.not_aged > 0) {
+    report.summary +=
+        fmt::format("\n  Not run for long: {} with other counters; --thorough takes more.",
+                    count_of(found.not_aged, "loop", "loops"));
+  }
 }
 
 }  // namespace
@@ -88,7 +93,8 @@ void add_summary(SubjectReport& report, const FuelSystem& system, const VerifyRe
     report.summary += "\nThe search stopped at this failure, so its later stages may show more.";
   report.figures["steered"] = found.steered;
   add_age(report, found);
-  add_coverage(report, system);
+  report.figures["unreached"] = report.figures["untaken"] = Json();
+  if (!found.gave_up_jobs) add_coverage(report, system);
 }
 
 }  // namespace respawn::fuel

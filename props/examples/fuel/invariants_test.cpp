@@ -6,6 +6,7 @@
 #include "harness/fuel/scenario/player.h"
 #include "harness/fuel/scenario/reshape.h"
 #include "harness/fuel/search/directed.h"
+#include "harness/fuel/search/loops.h"
 #include "harness/fuel/search/system.h"
 #include "props/replayed.h"
 
@@ -118,8 +119,9 @@ TEST(DirectedCases, OnAnOldListStillFitAScenarioFile) {
   for (const Scripts& scripts :
        {rule_cases({}), world_cases({}), tremble_cases({}), extreme_cases({})})
     std::ranges::transform(scripts, std::back_inserter(cases), parse_scenario);
-  const Scenario whole =
-      followed_by(parse_scenario(age_cases({}, AgeingLimits(8), 256, false).front()), cases);
+  Random random(1);
+  const Loop every_move = make_loops({}, 256, random, 0).at(Loop::kEveryMove);
+  const Scenario whole = followed_by(every_move.played(1U << 24U, 1), cases);
   EXPECT_EQ(parse_scenario(to_text(whole)).regions.size(), whole.regions.size());
 }
 
@@ -135,10 +137,12 @@ TEST(DirectedCases, CanBePlayedWithAnyNumbersThatCoreAccepts) {
       setting.set(rules, value);
       const Tuning& tuning = rules.tuning;
       for (const Scripts& scripts : {Scripts{rule_cases(rules).back()}, speed_cases(tuning),
-                                     age_cases(tuning, AgeingLimits(1), 256, false)}) {
+                                     Scripts{tour_of_the_map(tuning)}}) {
         for (const std::string& script : scripts)
           EXPECT_NO_THROW(parse_scenario(script)) << changed_settings(rules);
       }
+      Random random(1);
+      EXPECT_NO_THROW(make_loops(rules, 256, random, 0)) << changed_settings(rules);
     }
   }
 }

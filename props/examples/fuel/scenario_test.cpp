@@ -49,7 +49,7 @@ TEST(ScenarioText, RefusesWithTheLineAndTheCause) {
            {"park for 1 s slope 90", "'slope' needs degrees above -90 and below 90"},
            {"rate 1 per 0.5 s\nhub", "'per' needs a whole number"},
            {"tremble for 9 s", "as in 'by 1 mm'"},
-           {"hub\nrepeat 99999\nrepeat 99999\nend\nend",
+           {"hub\nrepeat 999999\nrepeat 99999\nend\nend",
             "line 2: here the scenario passes the limit"},
            {"# nothing", "no steps"}}) {
     EXPECT_TRUE(refuses([text] { parse_scenario(text); }, words));
