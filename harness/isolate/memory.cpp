@@ -14,6 +14,8 @@ namespace {
 
 constexpr std::size_t kChunk = 256;
 constexpr std::uint64_t kBytesPerBranch = 32;
+constexpr std::uint64_t kBranchesPerAllocation =
+    200;  // that is no reuse; so also a stream or a throw
 constexpr std::uint64_t kBranchesPerWrite = 10'000;  // as to a log
 
 // ASan's own would refuse the guards between statics, and freed blocks.
@@ -152,7 +154,8 @@ std::string MemorySnapshot::origin_of_newest_block() const {
 }
 
 std::uint64_t MemorySnapshot::work() const {
-  std::uint64_t sum = CallMonitor::bytes_written / kBytesPerBranch;
+  std::uint64_t sum =
+      CallMonitor::bytes_written / kBytesPerBranch + users_heap().changes * kBranchesPerAllocation;
   std::ifstream io("/proc/self/io");
   std::string name;
   for (std::uint64_t count = 0; io >> name >> count;)

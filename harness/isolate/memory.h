@@ -21,6 +21,7 @@ class MemorySnapshot {
   MemorySnapshot(std::string library, std::span<const Symbol> statics);
 
   void take();
+  std::size_t size() const { return copy_.size(); }
   /// Whether the memory is now as it was then, freed blocks included.
   bool matches();
   /// In the blocks that are still there.

@@ -7,6 +7,7 @@
 #include <cstring>
 #include <ctime>
 #include <string_view>
+#include <utility>
 
 #include "harness/isolate/call_monitor.h"
 
@@ -58,16 +59,20 @@ using std::chrono::nanoseconds;
 constexpr std::chrono::seconds kSinceBoot{1000};
 constexpr std::chrono::seconds kSinceEpoch{1'700'000'000};
 
-/// The game's time and not the machine's, since hours pass here in a moment. Within a frame it runs
-/// on as the machine's does, so that a wait for it ends.
+/// The game's time and not the machine's, since hours pass here in a moment. After a few readings
+/// in one frame it runs on as the machine's does, so that a wait for it ends.
 nanoseconds game_clock(std::chrono::seconds start) {
+  constexpr std::int64_t kFewReadings = 8;
   static double frame = -1;
-  static std::chrono::steady_clock::time_point first_reading;
-  const auto now = std::chrono::steady_clock::now();
-  if (frame != CallMonitor::game_seconds) first_reading = now;
-  frame = CallMonitor::game_seconds;
-  return start + std::chrono::round<nanoseconds>(std::chrono::duration<double>(frame)) +
-         (now - first_reading);
+  static std::int64_t readings = 0;
+  static std::chrono::steady_clock::time_point waiting_since;
+  readings = std::exchange(frame, CallMonitor::game_seconds) == CallMonitor::game_seconds
+                 ? readings + 1
+                 : 0;
+  if (readings == kFewReadings) waiting_since = std::chrono::steady_clock::now();
+  nanoseconds in_frame = std::chrono::microseconds(std::min(readings, kFewReadings));
+  if (readings > kFewReadings) in_frame += std::chrono::steady_clock::now() - waiting_since;
+  return start + std::chrono::round<nanoseconds>(std::chrono::duration<double>(frame)) + in_frame;
 }
 
 }  // namespace

@@ -35,7 +35,7 @@ class Proofs(CommandTest):
         self.write("fix.c", RIGHT)
         command = ("verify", "--candidate=fix.c", "--rounding=down")
         text = self.command(*command, env=env).stdout
-        self.assertIn("\n  parked for ever: proved\n  driving for ever: proved\n", text)
+        self.assertRegex(text, "\n  parked for ever: proved.*\n  driving for ever: proved")
         self.assertEqual(self.command(*command, env=env).stdout, text)
         found = self.verify(specimen("old-spacing-in-one-cell"), env=env, code=1)
         self.assertIs(found["invariants"]["parked-flat"]["holds"], False)

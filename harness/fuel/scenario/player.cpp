@@ -5,8 +5,6 @@
 #include <tuple>
 #include <utility>
 
-#include "harness/fuel/scenario/reshape.h"
-
 namespace respawn::fuel {
 namespace {
 
@@ -105,6 +103,7 @@ class Player {
     for (const Step& step : steps) {
       if (sink_.ended()) return;
       if (step.position) position_ = *step.position;
+      has_respawned_ = has_respawned_ && !step.position;
       if (step.facing) heading_ = as_direction(*step.facing);
       if (step.action == Action::kRestart) sink_.restart();
       if (step.times > 0) play_repeat(step);
@@ -117,18 +116,18 @@ class Player {
     if (step.unwatched) follows_respawn_ = false;
     for (std::uint32_t pass = 0; pass < step.times && !sink_.ended(); ++pass) {
       play(step.body);
-      if (pass == 0 && step.unwatched && step.times > 2) pass += repeat_calls(step);
+      if (pass == 0 && step.unwatched && step.times > 2 && !step.body.empty())
+        pass += repeat_calls(step);
     }
     if (step.unwatched) sink_.resume_watching();
   }
 
   /// After the first pass. Returns how many more it has played.
   std::uint32_t repeat_calls(const Step& step) {
-    bool is_alike = !follows_respawn_ && next_change_ == kInfinity;
-    for_each_step(step.body, [&](const Step& inner) {
-      is_alike = is_alike && (!has_frames(inner.action) || (inner.position && inner.facing));
-    });
-    if (!is_alike) return 0;
+    const Step& first = step.body.front();
+    const bool is_alike =
+        (first.position && first.facing) || frames_in(step.body, scenario_.rate) == 0;
+    if (!is_alike || follows_respawn_ || next_change_ != kInfinity) return 0;
     const double frames = frames_in(step.body, scenario_.rate);
     const std::uint32_t played =
         sink_.repeat_calls(step.times - 2, frames / scenario_.rate, [&] { play(step.body); });
@@ -161,10 +160,11 @@ class Player {
     hill_.reset();
     for (std::uint64_t frame = 0; frame < frames && !sink_.ended(); ++frame) {
       if (on_a_hill) hill_.emplace(step, heading_);
+      follows_respawn_ = follows_respawn_ || has_respawned_;
       place(input, step, frame);
       if (const std::optional<vec3> respawn = play_frame(input)) {
         position_ = *respawn;
-        follows_respawn_ = follows_respawn_ || frame + 1 < frames;
+        has_respawned_ = true;
         continue;
       }
       // Each guard keeps the bits of a pose that does not change.
@@ -234,6 +234,7 @@ class Player {
   const Scenario& scenario_;
   FrameSink& sink_;
   double dt_;
+  bool has_respawned_ = false;    // since a step gave the position
   bool follows_respawn_ = false;  // some frame has started where the subject put the vehicle
   std::size_t region_count_ = 0;
   bool world_changes_ = false;

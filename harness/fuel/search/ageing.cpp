@@ -9,11 +9,13 @@ namespace {
 using Word = MemorySnapshot::Word;
 
 /// A fix that does more than this a call gets fewer calls. See MemorySnapshot::work().
-constexpr double kUsualWorkPerCall = 200;
+constexpr double kUsualWorkPerCall = 250;
+constexpr std::uint64_t kWorkPerFrame = 20;   // the harness's own
 constexpr std::uint64_t kSanitisedShare = 8;  // of the calls
 constexpr std::uint64_t kHeapExtension = 8;
 constexpr double kCallsInAWindow = 2048;  // to either side
 constexpr std::size_t kMaxWords = 32;
+constexpr std::size_t kSomeWord = SIZE_MAX;  // as an offset
 
 /// One loop in one build.
 class Ageing {
@@ -59,15 +61,17 @@ class Ageing {
     work_before_ = work();
     const bool came_back = comes_back(plan_.watched_passes, plan_.watched_calls);
     outlasted_filling_ = aged_.passes > 4 * run_.so_far().peak_size + 64;
-    aged_.work_per_call = static_cast<double>(work() - work_before_) /
-                          static_cast<double>(calls() - calls_before + 1);
+    aged_.work_per_call =
+        static_cast<double>(work() - work_before_ + kWorkPerFrame * run_.so_far().frames) /
+        static_cast<double>(calls() - calls_before + 1);
     if (came_back) {
       // A game never reads the list, and a read may have tidied it.
       watch(false);
       aged_.proved = comes_back(3 * aged_.passes + 8, UINT64_MAX);
     }
-    if (!aged_.proved && memory_ && !run_.ended()) follow_drift();
-    aged_.calls = calls();
+    if (memory_ && !run_.ended() && (!aged_.proved || loop_.kind == Loop::kDriving)) follow_drift();
+    aged_.memory_bytes = memory_ ? memory_->size() : 0;
+    aged_.calls = aged_.first_calls = calls();
   }
 
   std::uint64_t calls() const { return run_.so_far().calls; }
@@ -90,13 +94,15 @@ class Ageing {
 
   /// False if it cannot go on.
   bool play_passes(std::uint64_t count) {
-    constexpr std::uint64_t kPassesBetweenLooks = 256;
+    constexpr std::uint64_t kCallsBetweenLooks = 2048;
     while (count > 0 && !run_.ended() && !aged_.ended_early) {
       // An unwatched repeat is the faster the longer it is.
-      const std::uint64_t chunk = std::min(count, is_watched_ ? 1 : 16 * kPassesBetweenLooks);
+      const std::uint64_t chunk = std::min(
+          count, is_watched_ ? 1 : 1 + 32 * kCallsBetweenLooks * aged_.passes / (calls() + 1));
       play_chunk(chunk);
       count -= chunk;
-      if (chunk == 1 && aged_.passes % kPassesBetweenLooks != 0) continue;
+      if (calls() < next_look_) continue;
+      next_look_ = calls() + kCallsBetweenLooks;
       const auto planned = static_cast<double>(std::max({calls_, calls(), plan_.watched_calls}));
       aged_.ended_early =
           static_cast<double>(work() - work_before_) > 4 * kUsualWorkPerCall * planned ||
@@ -110,12 +116,18 @@ class Ageing {
     // parked-flat needs five saves to fail, which may take as many cycles.
     constexpr std::uint64_t kCountedSaves = 5;
     const bool may_prove = memory_ && code_.outside_state.empty();
+    std::int64_t next_heap = 0;
+    std::size_t next_size = 0;
     for (std::uint64_t span = 2; play_passes(1); span *= 2) {
       if (may_prove) memory_->take();
+      // The last span may be cut short, so the heap is compared with the start of the one before.
+      heap_at_snapshot_ = std::exchange(next_heap, memory_ ? heap() : 0);
+      size_at_snapshot_ = std::exchange(next_size, run_.so_far().peak_size);
       const std::uint64_t saves = run_.so_far().saves;
       for (std::uint64_t length = 1; length <= span; ++length) {
         if (aged_.passes >= max_passes || calls() >= max_calls || !play_passes(1)) return false;
         if (!may_prove || !memory_->matches()) continue;
+        aged_.cycle = length;
         const bool saves_little = is_watched_ && run_.so_far().saves - saves < kCountedSaves;
         return play_passes(saves_little ? kCountedSaves * length : 0);
       }
@@ -124,7 +136,7 @@ class Ageing {
   }
 
   /// Those that move on steadily from pass to pass, as a counter does and an entry of a ring does
-  /// not. If there are none, any that the last pass changed.
+  /// not. If there are none, those that the last pass changed.
   std::vector<Word> drifting_words() {
     std::vector<Word> changed, steady;
     for (int pass = 0; pass < 4; ++pass) {
@@ -141,16 +153,21 @@ class Ageing {
     }
     for (const Word& word : std::span(changed).first(std::min(changed.size(), 8 * kMaxWords)))
       aged_.changed.insert({word.block_size, word.offset});
-    if (steady.empty()) steady = changed;
     steady.resize(std::min(steady.size(), kMaxWords));
-    return steady;
+    for (const Word& word : steady) aged_.drift.insert({word.block_size, word.offset});
+    if (!steady.empty()) return steady;
+    changed.resize(std::min(changed.size(), kMaxWords));
+    if (loop_.kind < Loop::kOther && !changed.empty())
+      aged_.drift.insert({changed[0].block_size, kSomeWord});
+    return changed;
   }
 
   void follow_drift() {
     const std::int64_t heap_before = heap();
     std::vector<Word> words = drifting_words();
-    for (const Word& word : words) aged_.drift.insert({word.block_size, word.offset});
-    if (plan_.calls == 0) return;
+    if (heap() > heap_at_snapshot_ && run_.so_far().peak_size == size_at_snapshot_)
+      aged_.drift.insert({SIZE_MAX, kSomeWord});
+    if (plan_.calls == 0 || aged_.proved) return;
     std::vector<std::string> names = memory_->names_of(words);
     // What is read from a clock differs from run to run.
     if (!code_.outside_state.empty()) words.clear();
@@ -228,6 +245,9 @@ class Ageing {
   Scenario whole_;
   std::uint64_t unwatched_ = 0;  // the passes before the latest watched stretch
   std::uint64_t work_before_ = 0;
+  std::uint64_t next_look_ = 2048;
+  std::int64_t heap_at_snapshot_ = 0;
+  std::size_t size_at_snapshot_ = 0;
   bool is_watched_ = true;
   bool outlasted_filling_ = false;
 };
@@ -265,10 +285,13 @@ std::vector<AgedLoop> age(std::span<const InspectedBuild> builds, std::span<cons
       return each;
     });
     build.system.label(results.back().outcome);
+    results.back().build = static_cast<std::size_t>(&build - builds.data());
     for (std::size_t i = 0; i < std::min(all.size(), results.size()); ++i) {
       AgedLoop& both = results[i];
       both.outcome.add_counts(all[i].outcome);
       both.proved = both.proved && all[i].proved;
+      both.cycle = std::max(both.cycle, all[i].cycle);
+      both.first_calls = all[i].calls;
       both.passes = std::max(both.passes, all[i].passes);
       both.calls = std::max(both.calls, all[i].calls);
       both.drift.merge(all[i].drift);

@@ -46,6 +46,9 @@ Scripts speed_cases(const Tuning& tuning);
 /// To and fro over the whole map, dying all the way, for whatever a subject keeps by place.
 std::string tour_of_the_map(const Tuning& tuning);
 
+/// A drive on which no number ever comes again, for whatever it keeps by speed, heading or height.
+Scenario wandering(const Tuning& tuning, Random& random);
+
 /// One scenario on one list. The regions of each of the `others` are there while it plays.
 Scenario followed_by(Scenario first, std::span<const Scenario> others);
 

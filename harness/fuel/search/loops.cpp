@@ -34,7 +34,7 @@ Moves alphabet(const Tuning& tuning) {
   const auto event = [](std::string_view name, vec3 at, std::string_view more = "") {
     return fmt::format("{} {} facing 1 0 0 {}\n", name, to_text(at), more);
   };
-  Scripts moves{tick_facing(kOrigin, kEast),
+  Scripts moves{event("park", kOrigin, "for 5 s"),
                 closed_lap(kOrigin, 7, 1.1f * stride, 7),
                 closed_lap(kOrigin, 11, 3 * stride, 11),
                 event("tremble", kOrigin, fmt::format("by {} for 5 s", kTremble)),
@@ -71,9 +71,21 @@ bool has_event(const Scenario& move) {
 
 class LoopMaker {
  public:
-  LoopMaker(const Rules& rules, Random& random) : rescale_(rules), random_(random) {}
+  LoopMaker(const Rules& rules, Random& random)
+      : rescale_(rules),
+        random_(random),
+        site_(0.5f * tuning_.area_extent, 0.9f * (kHighest - std::max(0.0f, rules.tuning.min_y)),
+              -0.4f * tuning_.area_extent) {}
 
   const Moves& moves() const { return moves_; }
+
+  /// Most of a full list, all in reach of the origin, and its oldest entry the farthest.
+  Scenario many_saves(std::size_t capacity) const {
+    constexpr std::size_t kMaxSaves = 1100;
+    return parse_scenario(
+        tick_facing(kEast * (0.8f * tuning_.search_radius), kEast) +
+        closed_lap(kOrigin, 7, 1.1f * stride_of(tuning_), std::min(capacity * 3 / 4, kMaxSaves)));
+  }
 
   /// At a higher `rate` each event fills a second, so that it comes in a burst between two ticks.
   void add(Loop::Kind kind, const Moves& moves, std::size_t saves, std::uint32_t rate = 1) {
@@ -91,6 +103,7 @@ class LoopMaker {
       std::ranges::move(move.regions, std::back_inserter(whole.regions));
     }
     whole.steps.push_back({.action = Action::kRepeat, .body = ending(rate > 1 ? 3 : SIZE_MAX)});
+    if (kind > Loop::kDriving) translate(whole, site_);
     whole = rescale_(std::move(whole));
     Loop loop{kind, whole, whole.steps.end()[-2].body, whole.steps.back().body};
     loop.start.steps.resize(whole.steps.size() - 2);
@@ -115,6 +128,7 @@ class LoopMaker {
   Random& random_;
   const Tuning& tuning_ = rescale_.plain().tuning;
   Moves moves_ = alphabet(tuning_);
+  vec3 site_;  // far and high, so that a sum of coordinates drifts
 };
 
 }  // namespace
@@ -131,6 +145,23 @@ Scenario Loop::played(std::uint64_t unwatched, std::uint64_t watched) const {
   return scenario;
 }
 
+Scenario Loop::with_ending(std::uint64_t passes) const {
+  Scenario scenario = played(0, passes);
+  scenario.steps.insert(scenario.steps.end(), ending.begin(), ending.end());
+  return scenario;
+}
+
+std::optional<Loop> loop_of(Scenario scenario) {
+  constexpr double kMaxFrames = 1500;
+  if (work_of(scenario.steps, scenario.rate) > kMaxFrames) return std::nullopt;
+  const double last_frame = (frames_in(scenario.steps, scenario.rate) - 1) / scenario.rate;
+  std::erase_if(scenario.regions,
+                [&](const Region& each) { return !each.is_there_at(last_frame); });
+  for (Region& region : scenario.regions) region.until = kInfinity;
+  state_first_pose(scenario);
+  return Loop{Loop::kFound, {scenario.rate, scenario.regions}, scenario.steps};
+}
+
 std::vector<Loop> make_loops(const Rules& rules, std::size_t capacity, Random& random,
                              std::size_t samples) {
   LoopMaker maker(rules, random);
@@ -143,6 +174,8 @@ std::vector<Loop> make_loops(const Rules& rules, std::size_t capacity, Random& r
     maker.add(Loop::kOther, {*first}, capacity + 1);
     for (auto second = first + 1; second != moves.end(); ++second)
       maker.add(Loop::kOther, {*first, *second}, kFewSaves);
+    if (has_event(*first) || first >= moves.end() - kClearingMoves)
+      maker.add(Loop::kOther, {maker.many_saves(capacity), *first}, 0);
     if (!has_event(*first)) continue;
     maker.add(Loop::kOther, {*first, moves[kDrive]}, kFewSaves, 60);
     maker.add(Loop::kOther, {*first}, kFewSaves, 1000);

@@ -7,7 +7,7 @@
 namespace respawn::fuel {
 
 struct Loop {
-  enum Kind : std::uint8_t { kParked, kDriving, kEveryMove, kOneMove, kOther };
+  enum Kind : std::uint8_t { kParked, kDriving, kEveryMove, kOneMove, kOther, kFound };
 
   Kind kind;
   Scenario start;            ///< The world, and the drive that fills the list first.
@@ -16,11 +16,15 @@ struct Loop {
 
   /// The start, and then so many passes of each sort.
   Scenario played(std::uint64_t unwatched, std::uint64_t watched) const;
+  Scenario with_ending(std::uint64_t passes) const;
 };
 
-/// In the order of their kinds: each move alone, in pairs, in bursts between two ticks, and in a
-/// sample of longer loops.
+/// In the order of their kinds: each move alone, in pairs, in bursts between two ticks, after
+/// many saves, and in a sample of longer loops.
 std::vector<Loop> make_loops(const Rules& rules, std::size_t capacity, Random& random,
                              std::size_t samples);
+
+/// Of a scenario that a search has found, in the world that it ends in. Nothing if it is long.
+std::optional<Loop> loop_of(Scenario scenario);
 
 }  // namespace respawn::fuel

@@ -111,13 +111,15 @@ Scripts speed_cases(const Tuning& tuning) {
       }
     }
   }
-  // A late tick leaves the next one early, and a pause may last for hours.
-  for (const double seconds : {0.35, 0.6, 0.95, 1.95, 70.0, 40'000.0}) {
+  // A late tick leaves the next one early, and a pause may last for weeks.
+  for (const double seconds : {0.35, 0.6, 0.95, 1.95, 70.0, 4e3, 4e4, 2e5, 1e6, 5e6}) {
     scripts.push_back(
         fmt::format("rate 20\nrepeat 3\ndrive at {0} for 3 s\nhitch for {1} s\ndrive at {0} for 2 "
                     "s\npark for 4 s\nhitch for {1} s\npark for 3 s\nreset\nend",
                     30 * drives.stride, seconds));
   }
+  // Every hour of the day and every day of four years.
+  scripts.push_back("repeat 1600\n" + drives.fill(3) + "reset\nhitch for 23 h\nend");
   return scripts;
 }
 

@@ -141,6 +141,25 @@ std::string tour_of_the_map(const Tuning& tuning) {
                      kRows / 2, row(radius), row(-radius));
 }
 
+Scenario wandering(const Tuning& tuning, Random& random) {
+  constexpr std::size_t kSteps = 50'000;
+  const auto between = [&](double low, double high) {
+    return static_cast<float>(random.between(low, high));
+  };
+  Scenario scenario;
+  for (const auto& [position, forward] :
+       random_poses(random, kSteps, 0, tuning.clear_distance / 4, tuning)) {
+    scenario.steps.push_back({.action = random.one_in(8) ? Action::kReset : Action::kDrive,
+                              .position = position,
+                              .facing = forward,
+                              .speed = between(0, 70),
+                              .seconds = 1,
+                              .steepness = between(0.7, 1),
+                              .damage = between(0, 1)});
+  }
+  return scenario;
+}
+
 Scripts capacity_cases(const Tuning& tuning, std::size_t capacity) {
   constexpr std::size_t kEveryLevelUpTo = 300;
   const Drives drives{tuning};

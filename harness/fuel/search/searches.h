@@ -18,10 +18,10 @@ struct VerifyOptions {
 };
 
 struct Drift {
-  Loop::Kind kind;
-  std::string loop;  ///< One pass of it, as a scenario.
+  Loop loop;
   std::string what;
   std::uint64_t calls;
+  std::uint64_t first_calls;  ///< In the first build.
 };
 
 /// The counts are summed over every scenario and build.

@@ -52,10 +52,12 @@ Scenario FuelSystem::draw(Dice& dice, std::size_t drawn_so_far) const {
 
 std::vector<Outcome> FuelSystem::judge(std::span<const Scenario> scenarios,
                                        const JudgeOptions& judging) const {
+  constexpr std::size_t kStepsAnAttempt = 500;  // each copies them, and writes them out
   std::vector<Outcome> outcomes = with_subject([&](Subject& subject) {
     std::vector<Outcome> each;
     for (const Scenario& scenario : scenarios) {
       each.push_back(run(subject, scenario, {judging, build.rounding}));
+      each.back().work += scenario.steps.size() / kStepsAnAttempt;
       if (build.also_runs_unobserved()) judge_unobserved(subject, scenario, each.back());
       if (sandbox && each.back().broken().test(kInBounds)) break;  // the rest would only echo it
     }

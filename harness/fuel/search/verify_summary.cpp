@@ -1,5 +1,7 @@
 #include "harness/fuel/search/searches.h"
 
+#include "harness/fuel/scenario/reshape.h"
+
 namespace respawn::fuel {
 namespace {
 
@@ -46,24 +48,35 @@ void add_coverage(SubjectReport& report, const FuelSystem& system) {
                         : "\nA branch only ever went one way at: " + as_ranges(*found->untaken);
 }
 
+std::string name_of(const Loop& loop) {
+  constexpr std::array kNames{"parked for ever", "driving for ever", "every move in turn"};
+  if (loop.kind < kNames.size()) return kNames.at(loop.kind);
+  std::vector<std::string_view> words;
+  const auto add = [&](std::string_view word) {
+    if (std::ranges::count(words, word) == 0) words.push_back(word);
+  };
+  for_each_step(loop.body, [&](const Step& step) { add(kActions[step.action]); });
+  for (const Region& region : loop.start.regions) add(kTerrains[region.terrain]);
+  return "a loop with " + joined(words);
+}
+
 void add_age(SubjectReport& report, const VerifyResult& found) {
   Json& age = report.figures["age"];
   if (!found.aged) return;
   age = {{"loops", found.loops}, {"proved", found.proved.size()}, {"drifting", Json::array()}};
-  constexpr std::array kNames{"parked for ever", "driving for ever", "every move in turn",
-                              "another loop", "another loop"};
   report.summary += fmt::format(
-      "\n{} of {} loops of calls bring its memory back to the same bytes, and so are proved.",
+      "\nLoops of calls that bring its memory back to the same bytes, which proves them: {} of {}",
       found.proved.size(), found.loops);
-  for (const Loop::Kind kind : {Loop::kParked, Loop::kDriving}) {
-    if (std::ranges::count(found.proved, kind) > 0)
-      report.summary += fmt::format("\n  {}: proved", kNames[kind]);
-  }
-  for (const auto& [kind, loop, what, calls] : found.drifting) {
-    age["drifting"].push_back({{"loop", loop}, {"what", what}, {"calls", calls}});
-    report.summary +=
-        fmt::format("\n  {}: no proof, but no fault in {} calls; what keeps changing: {}",
-                    kNames[kind], with_commas(calls), what);
+  if (std::ranges::count(found.proved, Loop::kParked) > 0)
+    report.summary += "\n  parked for ever: proved, at the origin";
+  if (std::ranges::count(found.proved, Loop::kDriving) > 0)
+    report.summary += "\n  driving for ever: proved, on a lap of seven ticks";
+  for (const auto& [loop, what, calls, first_calls] : found.drifting) {
+    age["drifting"].push_back(
+        {{"loop", to_text(loop.played(0, 1))}, {"what", what}, {"calls", calls}});
+    report.summary += fmt::format(
+        "\n  {}: no proof, but no fault in {} calls ({} in {})\n    it keeps changing {}",
+        name_of(loop), with_commas(calls), with_commas(first_calls), found.builds[0], what);
   }
   if (found.not_aged > 0) {
     report.summary +=
