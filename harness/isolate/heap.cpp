@@ -48,6 +48,7 @@ void on_allocation(const void* allocated, std::size_t /*size*/) {
   const std::size_t size = size_of(block);
   watching->heap_bytes += static_cast<std::int64_t>(size);
   watching->overruns.allocated(block, size);
+  CallMonitor::bytes_written += size;
   if (size > 0 && *block == CallMonitor::kAsanFill) fill(block, size);  // calloc's is not filled
   if (reuses_blocks) do_bookkeeping([&] { heap.blocks[key_of(block)] = {size, ++heap.changes}; });
 }
@@ -150,8 +151,8 @@ void* __wrap_malloc(std::size_t size) {
 void* __wrap_calloc(std::size_t count, std::size_t item) {
   std::size_t size = 0;
   const bool overflows = __builtin_mul_overflow(count, item, &size);
-  CallMonitor::bytes_written += size;
   void* block = overflows ? nullptr : reuse(size, Allocator::kMalloc);
+  if (block != nullptr) CallMonitor::bytes_written += size;
   return block != nullptr ? std::memset(block, 0, size)
                           : made_by(Allocator::kMalloc, std::calloc(count, item));
 }

@@ -14,8 +14,9 @@ namespace {
 
 constexpr std::size_t kChunk = 256;
 constexpr std::uint64_t kBytesPerBranch = 32;
-constexpr std::uint64_t kBranchesPerAllocation =
-    200;  // that is no reuse; so also a stream or a throw
+/// One that is no reuse comes mostly from a library that is slow besides, as for a stream or a
+/// throw.
+constexpr std::uint64_t kBranchesPerAllocation = 2000;
 constexpr std::uint64_t kBranchesPerWrite = 10'000;  // as to a log
 
 // ASan's own would refuse the guards between statics, and freed blocks.

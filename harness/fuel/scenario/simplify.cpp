@@ -87,9 +87,13 @@ void offer_origin(Scenario& scenario, Edits& edits) {
   }
 }
 
+/// As any other step it would take far longer to play.
+bool is_long_pause(const Step& step) { return step.action == Action::kHitch && step.seconds > 100; }
+
 /// Folds `second` into `first`: as more of the same, or in its place with its pose and its time.
 bool offer_merge(Step& first, Step second, Edits& edits) {
   if (!has_pose(first.action) || !has_pose(second.action)) return false;
+  if (is_long_pause(first) || is_long_pause(second)) return false;
   if (is_hold(first.action) && is_hold(second.action)) {
     second.seconds += first.seconds;
     if (edits.offer()) {
@@ -139,7 +143,8 @@ void offer_rounding(vec3& point, Edits& edits) {
 
 void offer_plainer(Step& step, Rate rate, Edits& edits) {
   for (const Action plain : {Action::kPark, Action::kDrive}) {
-    if (!edits.offer(step.action > plain && has_frames(step.action))) continue;
+    if (!edits.offer(step.action > plain && has_frames(step.action) && !is_long_pause(step)))
+      continue;
     if (!is_hold(step.action)) step.seconds = 1.0 / rate;
     if (plain == Action::kPark) step.speed = 0;
     step.action = plain;

@@ -57,13 +57,10 @@ class Ageing {
 
  private:
   void age() {
-    const std::uint64_t calls_before = calls();
     work_before_ = work();
-    const bool came_back = comes_back(plan_.watched_passes, plan_.watched_calls);
+    bool came_back = false;
+    measure([&] { came_back = comes_back(plan_.watched_passes, plan_.watched_calls); });
     outlasted_filling_ = aged_.passes > 4 * run_.so_far().peak_size + 64;
-    aged_.work_per_call =
-        static_cast<double>(work() - work_before_ + kWorkPerFrame * run_.so_far().frames) /
-        static_cast<double>(calls() - calls_before + 1);
     if (came_back) {
       // A game never reads the list, and a read may have tidied it.
       watch(false);
@@ -72,6 +69,15 @@ class Ageing {
     if (memory_ && !run_.ended() && (!aged_.proved || loop_.kind == Loop::kDriving)) follow_drift();
     aged_.memory_bytes = memory_ ? memory_->size() : 0;
     aged_.calls = aged_.first_calls = calls();
+  }
+
+  void measure(const auto& play) {
+    const auto all_work = [&] { return work() + kWorkPerFrame * run_.so_far().frames; };
+    const std::uint64_t work_before = all_work(), calls_before = calls();
+    play();
+    if (calls() == calls_before) return;
+    aged_.work_per_call =
+        static_cast<double>(all_work() - work_before) / static_cast<double>(calls() - calls_before);
   }
 
   std::uint64_t calls() const { return run_.so_far().calls; }
@@ -105,7 +111,7 @@ class Ageing {
       next_look_ = calls() + kCallsBetweenLooks;
       const auto planned = static_cast<double>(std::max({calls_, calls(), plan_.watched_calls}));
       aged_.ended_early =
-          static_cast<double>(work() - work_before_) > 4 * kUsualWorkPerCall * planned ||
+          static_cast<double>(work() - work_before_) > 3 * kUsualWorkPerCall * planned ||
           run_.so_far().list_size > std::max(plan_.calls / 16, kMaxEntries);
     }
     return !run_.ended() && !aged_.ended_early;
@@ -145,10 +151,12 @@ class Ageing {
       changed = memory_->changed_words();
       std::map<std::pair<const void*, std::size_t>, double> steps;
       for (const Word& word : steady) steps[{word.block, word.offset}] = word.step;
+      // Many are the entries of a smooth path, unless their steps are just the same.
+      const double slack = steady.size() > 8 && pass > 1 ? 1 : 2.5;
       steady = changed;
       std::erase_if(steady, [&](const Word& word) {
         const double ratio = steps[{word.block, word.offset}] / word.step;
-        return pass > 0 && (ratio < 0.4 || ratio > 2.5 || word.step == INT32_MIN);
+        return pass > 0 && (ratio < 1 / slack || ratio > slack || word.step == INT32_MIN);
       });
     }
     for (const Word& word : std::span(changed).first(std::min(changed.size(), 8 * kMaxWords)))
@@ -171,7 +179,7 @@ class Ageing {
     std::vector<std::string> names = memory_->names_of(words);
     // What is read from a clock differs from run to run.
     if (!code_.outside_state.empty()) words.clear();
-    run_unwatched(words);
+    measure([&] { run_unwatched(words); });  // now without the cost of the harness's reads
     if (heap() > heap_before && !run_.ended())
       names.push_back("the heap, by blocks from " + memory_->origin_of_newest_block());
     if (!code_.outside_state.empty())
@@ -294,8 +302,8 @@ std::vector<AgedLoop> age(std::span<const InspectedBuild> builds, std::span<cons
       both.first_calls = all[i].calls;
       both.passes = std::max(both.passes, all[i].passes);
       both.calls = std::max(both.calls, all[i].calls);
-      both.drift.merge(all[i].drift);
-      both.changed.merge(all[i].changed);
+      if (!all[i].proved)
+        std::tie(both.drift, both.changed) = std::tie(all[i].drift, all[i].changed);
       if (!all[i].drift_names.empty() && both.drift_names.find("the heap") == std::string::npos)
         both.drift_names = all[i].drift_names;  // its frame pointers give better names
     }

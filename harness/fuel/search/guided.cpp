@@ -17,6 +17,7 @@ constexpr double kPatience = 3000;  // of a round that gets no further
 constexpr double kLeastEffort = 10'000;
 constexpr double kMaxEffort = 120'000;
 constexpr double kFramesAnExecution = 250;
+constexpr double kBytesAnExecution = 1e6;  // that are cleared or copied
 
 constexpr double kMaxExtensions = 16;
 constexpr double kFramesToExtend = 1e6;
@@ -82,9 +83,11 @@ class GuidedSearch {
   void execute(Scenario scenario) {
     if (!is_open()) return;
     forget_comparisons();
+    const std::uint64_t written_before = CallMonitor::bytes_written;
     Outcome outcome = fuel::run(subject_, scenario, options_);
     ++result_.executions;
-    spent_ += 1 + static_cast<double>(outcome.frames) / kFramesAnExecution;
+    spent_ += 1 + static_cast<double>(outcome.frames) / kFramesAnExecution +
+              static_cast<double>(CallMonitor::bytes_written - written_before) / kBytesAnExecution;
     guide_->observe(scenario, outcome);
     outcome.add_counts(result_.outcome);
     result_.outcome = std::move(outcome);

@@ -149,7 +149,8 @@ Scenario wandering(const Tuning& tuning, Random& random) {
   Scenario scenario;
   for (const auto& [position, forward] :
        random_poses(random, kSteps, 0, tuning.clear_distance / 4, tuning)) {
-    scenario.steps.push_back({.action = random.one_in(8) ? Action::kReset : Action::kDrive,
+    if (random.one_in(8)) scenario.steps.push_back({Action::kReset});
+    scenario.steps.push_back({.action = Action::kDrive,
                               .position = position,
                               .facing = forward,
                               .speed = between(0, 70),
