@@ -85,7 +85,7 @@ def fault_in_proof(invariant: str, command: str, folder: Path) -> str | None:
     replay = subprocess.run(
         command + " --json", shell=True, capture_output=True, text=True, cwd=folder
     )
-    violations = json.loads(replay.stdout)["violations"] if replay.stdout else []
+    violations = json.loads(replay.stdout).get("violations", []) if replay.stdout else []
     if invariant in [violation["invariant"] for violation in violations]:
         return None
     return f"the counterexample does not replay: {command}\n{replay.stderr}"

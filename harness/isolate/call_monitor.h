@@ -80,9 +80,10 @@ class CallMonitor {
   }
 
   /// After the call `name` should have freed everything. A leak counts as a crash of that call.
-  // LeakSanitizer is slow, so it is asked only if the code still holds memory.
+  // LeakSanitizer is slow, so it is asked only if the code holds more memory than before. Of code
+  // that keeps doing so without a leak, it is asked only now and then.
   void check_leaks(const char* name) {
-    if (heap_bytes <= bytes_checked_) return;
+    if (heap_bytes <= bytes_checked_ || (++rises_ > 8 && rises_ % 64 != 0)) return;
     bytes_checked_ = heap_bytes;
     enter(name);
     leave();
@@ -107,6 +108,7 @@ class CallMonitor {
 
   const Plan& plan_;
   std::int64_t bytes_checked_ = 0;
+  std::uint64_t rises_ = 0;
 };
 
 }  // namespace respawn

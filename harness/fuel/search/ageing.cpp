@@ -29,7 +29,7 @@ class Ageing {
         plan_(plan),
         calls_(calls),
         is_sanitised_(build.system.build.compilation == Compilation::kSanitised),
-        run_(subject, {judging, build.system.build.rounding}) {
+        run_(subject, {{judging.invariants, true}, build.system.build.rounding}) {
     if (subject.monitor() != nullptr && !run_.ended())
       memory_.emplace(build.system.sandbox->library(), code_.symbols);
   }

@@ -37,8 +37,8 @@ struct AgedLoop {
   bool ended_early = false;  ///< Its calls are too slow, or its list is too long, to go on.
 
   void serialize(auto& archive) {
-    archive(outcome, scenario, proved, cycle, memory_bytes, first_calls, passes, calls, changed,
-            drift, drift_names, work_per_call, ended_early);
+    archive(outcome, scenario, build, proved, cycle, memory_bytes, first_calls, passes, calls,
+            changed, drift, drift_names, work_per_call, ended_early);
   }
 };
 

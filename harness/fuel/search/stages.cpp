@@ -52,13 +52,9 @@ void Stages::run_jobs(double share, bool stop_at_failure) {
   };
   if (search_.verdicts().complete)
     in_workers(jobs_.size(), work, take, [&] { on_progress_(share_done_); });
-  static auto t0 = std::chrono::steady_clock::now();
-  fmt::print(stderr, "stage {} jobs {} at {:.2f}\n", share, jobs_.size(),
-             std::chrono::duration<double>(std::chrono::steady_clock::now() - t0).count());
-}
-if (must_stop()) cut_short();
-total.gave_up_jobs = stop_at_failure && !should_go_on();
-jobs_.clear();
+  if (must_stop()) cut_short();
+  total.gave_up_jobs = stop_at_failure && !should_go_on();
+  jobs_.clear();
 }
 
 void Stages::record(const FuelSystem& system, const std::vector<Outcome>& outcomes,
