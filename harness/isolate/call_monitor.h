@@ -79,16 +79,12 @@ class CallMonitor {
     if (dump_line_counts_ != nullptr) dump_line_counts_();
   }
 
-  /// After the call `name` should have freed everything. A leak counts as a crash of that call.
-  // LeakSanitizer is slow, so it is asked only if the code holds more memory than before. Of code
-  // that keeps doing so without a leak, it is asked only now and then.
-  void check_leaks(const char* name) {
-    if (heap_bytes <= bytes_checked_ || (++rises_ > 8 && rises_ % 64 != 0)) return;
+  /// After a call that should have freed everything. LeakSanitizer is slow, so it is asked only if
+  /// the code holds more memory than before, and only now and then if that keeps being no leak.
+  bool is_leak_check_due() {
+    if (heap_bytes <= bytes_checked_ || (++rises_ > 8 && rises_ % 64 != 0)) return false;
     bytes_checked_ = heap_bytes;
-    enter(name);
-    leave();
-    auto* check = from_runtime<int()>("__lsan_do_recoverable_leak_check");
-    if (check != nullptr && check() != 0) _exit(1);
+    return true;
   }
 
   static inline double game_seconds = 0;          ///< What the code's clocks go by.

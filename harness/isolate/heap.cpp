@@ -58,8 +58,7 @@ void on_free(const void* block) {
   watching->overruns.freed(block);
   if (in_bookkeeping) return;
   // A bad free is the sanitizer's to report.
-  if (watching->inside && is_block(block) != 0)
-    watching->heap_bytes -= static_cast<std::int64_t>(size_of(block));
+  if (watching->inside) watching->heap_bytes -= static_cast<std::int64_t>(size_of_block(block));
   if (reuses_blocks) do_bookkeeping([&] { heap.changes += heap.blocks.erase(key_of(block)); });
 }
 
@@ -115,6 +114,10 @@ bool keep_for_reuse(void* block, Allocator allocator) {
 }  // namespace
 
 const Heap& users_heap() { return heap; }
+
+std::size_t size_of_block(const void* address) {
+  return is_block(address) != 0 ? size_of(address) : 0;
+}
 
 void watch_heap(CallMonitor& monitor) {
   using Install = int(void (*)(const void*, std::size_t), void (*)(const void*));

@@ -29,6 +29,9 @@ inline std::uint8_t* address_of_block(std::uintptr_t key) {
   return std::bit_cast<std::uint8_t*>(~key);
 }
 
+/// 0 if no live block starts there.
+std::size_t size_of_block(const void* address);
+
 /// Once a process, before the code is loaded. From then on `monitor` counts its heap.
 void watch_heap(CallMonitor& monitor);
 

@@ -165,4 +165,24 @@ std::uint64_t MemorySnapshot::work() const {
   return sum;
 }
 
+void MemorySnapshot::check_leaks() const {
+  auto* check = from_runtime<int()>("__lsan_do_recoverable_leak_check");
+  if (check == nullptr) return;
+  // It does not know a pointer with tag bits, so this holds a plain copy of each while it looks.
+  constexpr std::uintptr_t kAddressBits = 0xFFFF'FFFF'FFF8;
+  std::set<std::uintptr_t> pointers;
+  for (std::vector<Region> to_scan = statics_; !to_scan.empty();) {
+    const Region region = to_scan.back();
+    to_scan.pop_back();
+    for (std::size_t offset = 0; offset + 8 <= region.size; offset += 8) {
+      std::uintptr_t word = 0;
+      plain_copy(&word, region.start + offset, sizeof word);
+      if (!pointers.insert(word & kAddressBits).second) continue;
+      const auto* block = std::bit_cast<const std::uint8_t*>(word & kAddressBits);
+      to_scan.push_back({block, size_of_block(block)});
+    }
+  }
+  if (check() != 0) _exit(1);
+}
+
 }  // namespace respawn

@@ -36,6 +36,9 @@ class MemorySnapshot {
   /// branches count only in a build that counts lines.
   std::uint64_t work() const;
 
+  /// Ends the process if LeakSanitizer finds a leak. This needs no reuse of blocks.
+  void check_leaks() const;
+
  private:
   struct Region {
     const std::uint8_t* start;

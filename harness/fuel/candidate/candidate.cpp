@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "harness/io/text.h"
-#include "harness/isolate/heap.h"
+#include "harness/isolate/memory.h"
 
 namespace respawn::fuel {
 namespace {
@@ -109,7 +109,9 @@ class CandidateSubject final : public Subject {
   void close() override {
     destroy();
     forget_freed_blocks();
-    if (monitor_ != nullptr) monitor_->check_leaks("destroy");
+    if (monitor_ == nullptr || !monitor_->is_leak_check_due()) return;
+    call(monitor_, "destroy", [] {});  // a leak counts as a crash of this call
+    MemorySnapshot(library_, {}).check_leaks();
   }
 
   void save(const VehicleState& vehicle, const World& world) override {
