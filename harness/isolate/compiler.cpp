@@ -41,7 +41,7 @@ constexpr std::string_view kWrappedAllocator =
 constexpr std::string_view kTracers =
     "cmp1 cmp2 cmp4 cmp8 const_cmp1 const_cmp2 const_cmp4 const_cmp8 cmpf cmpd switch";
 constexpr std::string_view kWrappedClocks =
-    "time clock clock_gettime gettimeofday _ZNSt6chrono3_V212steady_clock3nowEv "
+    "time clock clock_gettime timespec_get gettimeofday _ZNSt6chrono3_V212steady_clock3nowEv "
     "_ZNSt6chrono3_V212system_clock3nowEv";
 
 constexpr std::string_view kGccChecks = "-fsanitize=bounds-strict -fsanitize-recover=bounds-strict";

@@ -1,12 +1,11 @@
 #include "harness/isolate/memory.h"
 
-#include <link.h>
-
 #include <fstream>
 #include <numeric>
 #include <set>
 #include <utility>
 
+#include "harness/isolate/loaded.h"
 #include "harness/isolate/sandbox.h"
 
 namespace respawn {
@@ -26,17 +25,11 @@ auto* const plain_compare = from_libc<int(const void*, const void*, std::size_t)
 }  // namespace
 
 MemorySnapshot::MemorySnapshot(std::string library, std::span<const Symbol> statics)
-    : library_(std::move(library)), symbols_(statics) {
-  link_map* loaded = nullptr;
-  dlinfo(dlopen(library_.c_str(), RTLD_LAZY), RTLD_DI_LINKMAP, static_cast<void*>(&loaded));
-  base_ = std::bit_cast<const std::uint8_t*>(loaded->l_addr);
-  const auto* header = reinterpret_cast<const ElfW(Ehdr)*>(base_);
-  for (const ElfW(Phdr) & segment :
-       std::span(reinterpret_cast<const ElfW(Phdr)*>(base_ + header->e_phoff), header->e_phnum)) {
-    if (segment.p_type != PT_LOAD || (segment.p_flags & PF_W) == 0) continue;
+    : library_(std::move(library)), symbols_(statics), base_(base_of(library_)) {
+  for (const std::span<const std::uint8_t> segment : writable_segments(library_)) {
     // All of it, with or without a name, but for the compiler's counts of lines.
-    std::size_t from = segment.p_vaddr;
-    const std::size_t end = from + segment.p_memsz;
+    auto from = static_cast<std::size_t>(segment.data() - base_);
+    const std::size_t end = from + segment.size();
     for (const auto& [name, offset, size] : symbols_) {
       const bool is_count = name.starts_with("__gcov0.") || name.starts_with("__llvm_gcov_ctr");
       if (!is_count || offset < from || offset >= end) continue;
@@ -163,26 +156,6 @@ std::uint64_t MemorySnapshot::work() const {
     sum += name == "syscw:" ? count * kBranchesPerWrite : name == "wchar:" ? count * 4 : 0;
   for (const auto counts : line_counts_) sum = std::accumulate(counts.begin(), counts.end(), sum);
   return sum;
-}
-
-void MemorySnapshot::check_leaks() const {
-  auto* check = from_runtime<int()>("__lsan_do_recoverable_leak_check");
-  if (check == nullptr) return;
-  // It does not know a pointer with tag bits, so this holds a plain copy of each while it looks.
-  constexpr std::uintptr_t kAddressBits = 0xFFFF'FFFF'FFF8;
-  std::set<std::uintptr_t> pointers;
-  for (std::vector<Region> to_scan = statics_; !to_scan.empty();) {
-    const Region region = to_scan.back();
-    to_scan.pop_back();
-    for (std::size_t offset = 0; offset + 8 <= region.size; offset += 8) {
-      std::uintptr_t word = 0;
-      plain_copy(&word, region.start + offset, sizeof word);
-      if (!pointers.insert(word & kAddressBits).second) continue;
-      const auto* block = std::bit_cast<const std::uint8_t*>(word & kAddressBits);
-      to_scan.push_back({block, size_of_block(block)});
-    }
-  }
-  if (check() != 0) _exit(1);
 }
 
 }  // namespace respawn

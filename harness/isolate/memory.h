@@ -36,9 +36,6 @@ class MemorySnapshot {
   /// branches count only in a build that counts lines.
   std::uint64_t work() const;
 
-  /// Ends the process if LeakSanitizer finds a leak. This needs no reuse of blocks.
-  void check_leaks() const;
-
  private:
   struct Region {
     const std::uint8_t* start;
@@ -53,7 +50,7 @@ class MemorySnapshot {
 
   std::string library_;
   std::span<const Symbol> symbols_;
-  const std::uint8_t* base_ = nullptr;
+  const std::uint8_t* base_;
   std::vector<Region> statics_;
   std::vector<std::span<const std::uint64_t>> line_counts_;
   std::vector<Region> regions_;

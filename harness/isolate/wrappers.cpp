@@ -123,6 +123,11 @@ int __wrap_clock_gettime(clockid_t clock, timespec* time) {
   return 0;
 }
 
+int __wrap_timespec_get(timespec* time, int base) {
+  __wrap_clock_gettime(CLOCK_REALTIME, time);
+  return base;
+}
+
 int __wrap_gettimeofday(timeval* time, void* /*zone*/) {
   const std::int64_t now = game_clock(kSinceEpoch).count() / 1000;
   *time = {now / std::micro::den, now % std::micro::den};

@@ -5,15 +5,16 @@ from xml.etree import ElementTree
 
 from support import CORPUS, PROGRAM, ROOT, CommandTest, specimen
 
-# Counts the lists of one process that start at a new height, and goes wrong at a heading that only
-# random scenarios have.
+# Counts the different places at which the lists of one process start, which no repeat of one
+# scenario adds to, and goes wrong at a heading that only random scenarios have.
 WORN_OUT = """  int i;
   static void* last;
-  static int lists;
-  static float height;
-  if (last != self && vehicle->position.y != height) ++lists, height = vehicle->position.y;
+  static int places;
+  static char seen[256];
+  char* place = &seen[((const unsigned char*)&vehicle->position.x)[1]];
+  if (last != self && !*place) ++places, *place = 1;
   last = self;
-  if (lists > 25 && vehicle->forward.z == 0.96f) return;
+  if (places > 25 && vehicle->forward.z == 0.96f) return;
 """
 NEVER = "    list->count = 0;"
 
@@ -55,8 +56,8 @@ class Candidate(CommandTest):
         self.command("new", "fix.c")
         subprocess.run(["patch", "-s", "fix.c", ROOT / "docs/fix.patch"], cwd=self.folder)
         name = "it's a <fix>.cpp"
-        untested = f"  int i;\n  if (vehicle->underwater == -77 && vehicle->up.y > 2) {{\n{NEVER}\n  }}\n"
-        untested += "  if (vehicle->up.y > 3)\n    return;\n"
+        untested = f"  int i;\n  if (vehicle->all_wheels_down == 77) {{\n{NEVER}\n  }}\n"
+        untested += "  if (vehicle->all_wheels_down == 78)\n    return;\n"
         self.write(name, self.read("fix.c").replace("  int i;\n", untested))
         (passed,) = self.json("verify", "--candidate", name)["subjects"]
         builds = ["sanitised", "optimised", "debug", "optimised-down"]
@@ -68,7 +69,7 @@ class Candidate(CommandTest):
         unreached = {(each["file"], lines[each["line"] - 1]) for each in passed["unreached"]}
         self.assertEqual(unreached, {(name, NEVER), (name, "    return;")})
         untaken = [lines[each["line"] - 1] for each in passed["untaken"]]
-        one_way = [line for line in lines if "up.y > " in line or "== NULL" in line]
+        one_way = [line for line in lines if "down == 7" in line or "== NULL" in line]
         self.assertEqual(untaken, one_way)
         report = ("--require", "idle-flat", "--junit", "out.xml")
         verdicts = self.json("verify", "--candidate", name, *report, code=1)["subjects"][0]

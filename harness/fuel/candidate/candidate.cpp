@@ -6,7 +6,8 @@
 #include <utility>
 
 #include "harness/io/text.h"
-#include "harness/isolate/memory.h"
+#include "harness/isolate/heap.h"
+#include "harness/isolate/loaded.h"
 
 namespace respawn::fuel {
 namespace {
@@ -111,7 +112,7 @@ class CandidateSubject final : public Subject {
     forget_freed_blocks();
     if (monitor_ == nullptr || !monitor_->is_leak_check_due()) return;
     call(monitor_, "destroy", [] {});  // a leak counts as a crash of this call
-    MemorySnapshot(library_, {}).check_leaks();
+    check_leaks(library_);
   }
 
   void save(const VehicleState& vehicle, const World& world) override {

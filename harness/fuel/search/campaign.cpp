@@ -127,6 +127,15 @@ Campaign fuzz(std::span<const FuelSystem> systems, InvariantSet judged, const Fu
   };
 
   Campaign campaign{{std::vector<Verdict>(kInvariantTable.size())}};
+  const auto record = [&](const FuelSystem& at_fault, const Scenario& scenario,
+                          const Outcome& outcome) {
+    for (const std::size_t row : rows_in(outcome.broken() & judged)) {
+      Finding& finding = *campaign.rows[row].add(shrink(at_fault, scenario, outcome, row));
+      blame_plainest_build(systems, row, finding);
+      corpus.add(file_name_of(kInvariantTable[row], finding, ".scenario"), finding.counterexample);
+      judged.reset(row);
+    }
+  };
   for (FuzzPlan round = plan; round.seconds > 0; ++round.seed) {
     const auto seconds = [before = campaign.seconds, start = Clock::now()] {
       return before + std::chrono::duration<double>(Clock::now() - start).count();
@@ -141,13 +150,7 @@ Campaign fuzz(std::span<const FuelSystem> systems, InvariantSet judged, const Fu
       if (interrupted() || !judged[kInBounds]) break;
       const Scenario scenario = decode(last.input, kReleasedMix, system.rules);
       const auto [at_fault, outcome] = outcome_of(last, scenario, systems, judged);
-      for (const std::size_t row : rows_in(outcome.broken() & judged)) {
-        Finding& finding = *campaign.rows[row].add(shrink(at_fault, scenario, outcome, row));
-        blame_plainest_build(systems, row, finding);
-        corpus.add(file_name_of(kInvariantTable[row], finding, ".scenario"),
-                   finding.counterexample);
-        judged.reset(row);
-      }
+      record(at_fault, scenario, outcome);
     }
     // Once a subject crashes, it would do so again and again.
     if (interrupted() || !judged[kInBounds] || campaign.broken().none()) break;
@@ -155,6 +158,11 @@ Campaign fuzz(std::span<const FuelSystem> systems, InvariantSet judged, const Fu
     const bool found_more =
         std::ranges::any_of(result.last_inputs, [](auto& s) { return !s.report.empty(); });
     round.seconds = found_more ? std::min(kSecondsAfterAFinding, static_cast<unsigned>(left)) : 0;
+  }
+  // A crash may have come before its cause was found, which its proof then shows.
+  if (const auto& crash = campaign.rows[kInBounds].finding; crash && !interrupted()) {
+    const Scenario proof = parse_scenario(crash->counterexample);
+    record(system, proof, system.judge({&proof, 1}, {judged}).front());
   }
   const bool ended_early = campaign.broken().any() && campaign.seconds < plan.seconds;
   campaign.complete = !interrupted() && !ended_early;

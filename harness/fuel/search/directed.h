@@ -47,10 +47,14 @@ Scripts speed_cases(const Tuning& tuning);
 std::string tour_of_the_map(const Tuning& tuning);
 
 /// A drive on which no number ever comes again, for whatever it keeps by speed, heading or height.
+/// First they jump from tick to tick, and then they rise and fall in long runs.
 Scenario wandering(const Tuning& tuning, Random& random);
 
 /// One scenario on one list. The regions of each of the `others` are there while it plays.
 Scenario followed_by(Scenario first, std::span<const Scenario> others);
+
+/// At each of over a thousand places in turn, for whatever a subject keeps by place.
+Scenario at_many_places(const Scenario& scenario, const Tuning& tuning);
 
 /// Each case, or a sample of them, after a drive that overfills a list of that capacity.
 std::vector<Scenario> on_a_wrapped_list(std::span<const Scenario> cases, const Tuning& tuning,

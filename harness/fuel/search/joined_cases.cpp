@@ -34,6 +34,22 @@ Scenario followed_by(Scenario first, std::span<const Scenario> others) {
   return first;
 }
 
+Scenario at_many_places(const Scenario& scenario, const Tuning& tuning) {
+  constexpr int kSide = 33;
+  const float apart = std::min(0.3f * tuning.clear_distance, tuning.area_extent / 100);
+  Scenario whole{scenario.rate};
+  double start = 0;
+  for (int row = 0; row < kSide; ++row) {
+    for (int column = 0; column < kSide; ++column) {
+      Scenario moved = scenario;
+      // To and fro, so that no step is long enough for a clear.
+      translate(moved, vec3(row % 2 == 0 ? column : kSide - 1 - column, 0, row) * apart);
+      start = append(whole, start, std::move(moved));
+    }
+  }
+  return whole;
+}
+
 std::vector<Scenario> on_a_wrapped_list(std::span<const Scenario> cases, const Tuning& tuning,
                                         std::size_t capacity) {
   constexpr std::size_t kMaxFrames = 400'000;

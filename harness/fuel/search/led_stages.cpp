@@ -63,8 +63,13 @@ class LedStages {
       return Scenarios{parse_scenario(tour_of_the_map(tuning)), wandering(tuning, random)};
     });
     stages_.add_cases(first_, [this] { return at_the_constants(); });
-    for (std::size_t i = 0; i < plain_loops_; ++i)
+    for (std::size_t i = 0; i < plain_loops_; ++i) {
       add_loops(builds_, i, 1, {past_two_to_the(17), past_two_to_the(17), 0, {}, short_cases_});
+      if (loops_[i].kind != Loop::kOneMove) continue;
+      stages_.add_cases(first_, [this, i] {
+        return Scenarios{at_many_places(loops_[i].played(0, 1), stages_.tuning)};
+      });
+    }
   }
 
   /// Parked and driving, and then the other moves, where a coordinate is one of the candidate's own
@@ -84,6 +89,12 @@ class LedStages {
     // A rule set shows no memory, so nothing would tell which of the others are worth their time.
     if (!first_.is_candidate()) return loops_.resize(plain_loops_);
     add_steering();
+    for (std::size_t i = 0; i < plain_loops_; ++i) {
+      if (loops_[i].start.regions.empty()) continue;
+      stages_.add_cases(builds_.back().system, [this, i] {
+        return Scenarios{loops_[i].with_hazards_ending(aged_[i].passes)};
+      });
+    }
     // Of a fix with a large memory or slow calls, only a sample.
     const AgedLoop& driving = aged_[1];
     const std::size_t one_in =

@@ -79,12 +79,10 @@ class LoopMaker {
 
   const Moves& moves() const { return moves_; }
 
-  /// Most of a full list, all in reach of the origin, and its oldest entry the farthest.
-  Scenario many_saves(std::size_t capacity) const {
-    constexpr std::size_t kMaxSaves = 1100;
-    return parse_scenario(
-        tick_facing(kEast * (0.8f * tuning_.search_radius), kEast) +
-        closed_lap(kOrigin, 7, 1.1f * stride_of(tuning_), std::min(capacity * 3 / 4, kMaxSaves)));
+  /// All in reach of the origin, and the oldest entry the farthest.
+  Scenario many_saves(std::size_t saves) const {
+    return parse_scenario(tick_facing(kEast * (0.8f * tuning_.search_radius), kEast) +
+                          closed_lap(kOrigin, 7, 1.1f * stride_of(tuning_), saves));
   }
 
   /// At a higher `rate` each event fills a second, so that it comes in a burst between two ticks.
@@ -145,6 +143,14 @@ Scenario Loop::played(std::uint64_t unwatched, std::uint64_t watched) const {
   return scenario;
 }
 
+Scenario Loop::with_hazards_ending(std::uint64_t passes) const {
+  Scenario scenario = played(0, passes);
+  for (Region& region : scenario.regions)
+    region.until = frames_in(scenario.steps, start.rate) / start.rate;
+  scenario.steps.insert(scenario.steps.end(), body.begin(), body.end());
+  return scenario;
+}
+
 Scenario Loop::with_ending(std::uint64_t passes) const {
   Scenario scenario = played(0, passes);
   scenario.steps.insert(scenario.steps.end(), ending.begin(), ending.end());
@@ -174,8 +180,11 @@ std::vector<Loop> make_loops(const Rules& rules, std::size_t capacity, Random& r
     maker.add(Loop::kOther, {*first}, capacity + 1);
     for (auto second = first + 1; second != moves.end(); ++second)
       maker.add(Loop::kOther, {*first, *second}, kFewSaves);
-    if (has_event(*first) || first >= moves.end() - kClearingMoves)
-      maker.add(Loop::kOther, {maker.many_saves(capacity), *first}, 0);
+    if (has_event(*first) || first >= moves.end() - kClearingMoves) {
+      // The shorter gets more passes.
+      for (const std::size_t saves : {std::min<std::size_t>(capacity * 3 / 4, 1100), capacity + 1})
+        maker.add(Loop::kOther, {maker.many_saves(saves), *first}, 0);
+    }
     if (!has_event(*first)) continue;
     maker.add(Loop::kOther, {*first, moves[kDrive]}, kFewSaves, 60);
     maker.add(Loop::kOther, {*first}, kFewSaves, 1000);

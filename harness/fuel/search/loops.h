@@ -17,6 +17,8 @@ struct Loop {
   /// The start, and then so many passes of each sort.
   Scenario played(std::uint64_t unwatched, std::uint64_t watched) const;
   Scenario with_ending(std::uint64_t passes) const;
+  /// And then one more pass, in which only the world is different.
+  Scenario with_hazards_ending(std::uint64_t passes) const;
 };
 
 /// In the order of their kinds: each move alone, in pairs, in bursts between two ticks, after

@@ -71,8 +71,11 @@ Scripts tremble_cases(const Tuning& tuning) {
     for (const vec3 forward : {kEast, vec3(0.6f, 0, -0.8f), pitched(0.6f * tuning.max_forward_y)}) {
       for (const float by : {kTremble, kTremble / 10, kTremble / 1000}) {
         for (const char* motion : {"tremble", "rock"}) {
+          const std::string hold = fmt::format("{} {} by {} for ", motion, to_text(place), by);
+          // A physics engine's velocity trembles too.
           const std::string rest =
-              fmt::format("{} {} by {} for 12 s\n", motion, to_text(place), by);
+              fmt::format("{0}12 s\nrepeat 3\n{0}2 s velocity {1}\n{0}2 s velocity {2}\nend\n",
+                          hold, to_text(vec3(by)), to_text(vec3(-by)));
           text += clear_at(place, forward) + rest + "reset\n" + rest;
           text += clear_at(place - forward * (3 * drives.stride), forward) + rest;
         }

@@ -6,6 +6,7 @@
 namespace respawn::fuel {
 namespace {
 
+/// An estimate of a distance errs most along an axis or a diagonal.
 constexpr std::array kDirections{kEast,
                                  kWest,
                                  kSouth,
@@ -15,7 +16,9 @@ constexpr std::array kDirections{kEast,
                                  vec3(0.6f, 0, 0.8f),
                                  vec3(-0.8f, 0, -0.6f),
                                  vec3(0.6f, 0.8f, 0),
-                                 vec3(0.48f, -0.6f, 0.64f)};
+                                 vec3(0.48f, -0.6f, 0.64f),
+                                 vec3(0.70710678f, 0, -0.70710678f),
+                                 vec3(-0.57735027f, 0.57735027f, -0.57735027f)};
 
 /// Just past what the invariants tolerate beside a distance.
 constexpr auto kJustPastTolerance = static_cast<float>(3 * kTolerance);

@@ -1,5 +1,6 @@
 // Directed cases whose point is their number: many poses, many saves, every fill level.
 #include <algorithm>
+#include <glm/common.hpp>
 #include <numbers>
 #include <numeric>
 
@@ -142,21 +143,32 @@ std::string tour_of_the_map(const Tuning& tuning) {
 }
 
 Scenario wandering(const Tuning& tuning, Random& random) {
-  constexpr std::size_t kSteps = 50'000;
+  constexpr std::size_t kJumps = 50'000, kSteps = 75'000;
   const auto between = [&](double low, double high) {
     return static_cast<float>(random.between(low, high));
   };
   Scenario scenario;
-  for (const auto& [position, forward] :
-       random_poses(random, kSteps, 0, tuning.clear_distance / 4, tuning)) {
-    if (random.one_in(8)) scenario.steps.push_back({Action::kReset});
-    scenario.steps.push_back({.action = Action::kDrive,
-                              .position = position,
-                              .facing = forward,
-                              .speed = between(0, 70),
-                              .seconds = 1,
-                              .steepness = between(0.7, 1),
-                              .damage = between(0, 1)});
+  std::vector<Step>& steps = scenario.steps;
+  Pose from{kOrigin, kEast};
+  vec3 numbers_from(0);
+  while (steps.size() < kSteps) {
+    const Pose to = random_poses(random, 1, 0, tuning.clear_distance / 4, tuning)[0];
+    const vec3 numbers_to{between(0, 70), between(0.7, 1), between(0, 1)};
+    const auto ticks = steps.size() < kJumps ? 1 : static_cast<int>(random.log_uniform(2, 600));
+    if (random.one_in(8)) steps.push_back({Action::kReset});
+    for (int tick = 1; tick <= ticks; ++tick) {
+      const float share = static_cast<float>(tick) / static_cast<float>(ticks);
+      const vec3 numbers = glm::mix(numbers_from, numbers_to, share);
+      steps.push_back({.action = Action::kDrive,
+                       .position = glm::mix(from.position, to.position, share),
+                       .facing = glm::mix(from.forward, to.forward, share),
+                       .speed = numbers[0],
+                       .seconds = 1,
+                       .steepness = numbers[1],
+                       .damage = numbers[2]});
+    }
+    from = to;
+    numbers_from = numbers_to;
   }
   return scenario;
 }
