@@ -20,10 +20,10 @@ class Shrinker {
       : system_(system), row_(row), attempts_(attempts) {}
 
   /// `seen` is what `one` showed, perhaps among other cases. Returns it with its counterexample.
-  Finding shrink(const Case& one, Finding seen) {
+  Finding shrink(const Case& one, Finding seen, bool may_add_a_past) {
     bool breaks_alone = keep_if_broken(one);
     if constexpr (requires { system_.with_a_past(one); }) {
-      if (!breaks_alone)
+      if (!breaks_alone && may_add_a_past)
         breaks_alone = std::ranges::any_of(
             system_.with_a_past(one), [&](const Case& longer) { return keep_if_broken(longer); });
     }
@@ -105,11 +105,11 @@ class Shrinker {
 /// The finding of one row that `outcome` shows broken, with a counterexample shrunk from `one`.
 template <System S>
 Finding shrink(const S& system, const typename S::Case& one, const Verdicts& outcome,
-               std::size_t row) {
+               std::size_t row, bool may_add_a_past = true) {
   constexpr std::size_t kAttempts = 400;
   constexpr std::size_t kAttemptsAtAHang = 40;  // each costs a whole time limit
   return Shrinker(system, row, outcome.hung ? kAttemptsAtAHang : kAttempts)
-      .shrink(one, outcome.finding(row));
+      .shrink(one, outcome.finding(row), may_add_a_past);
 }
 
 /// The cases from number `first` on. They grow with their number.
@@ -162,7 +162,8 @@ class Search {
       const Outcome& outcome = outcomes[i];
       for (const std::size_t row : rows_in(outcome.broken() & open_)) {
         if (cases.empty()) cases = make_cases();
-        keep(row, shrink(system, cases[i], outcome, row));
+        // A past takes seconds to play, and hundreds of cases may need one in vain.
+        keep(row, shrink(system, cases[i], outcome, row, !verdicts_.rows[row].finding));
         if (outcome.work > kMaxWorkToShrinkAgain) open_.reset(row);
       }
       for (std::size_t row = 0; row < outcome.rows.size(); ++row)

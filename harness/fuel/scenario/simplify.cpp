@@ -187,8 +187,8 @@ void offer_plainer(Region& region, Edits& edits) {
 void simplify(Scenario& scenario, std::optional<double> time, Edits& edits) {
   Steps& steps = scenario.steps;
   if (time) offer_episodes(scenario, *time, edits);
-  steps.resize(steps.size() - edits.offer_steps(steps.size() - 1));
   offer_large_drops(scenario, edits);
+  steps.resize(steps.size() - edits.offer_steps(steps.size() - 1));
   offer_shorter(scenario, edits);
   for (std::size_t first = 0; first < steps.size(); ++first) {
     const std::uint64_t count = edits.offer_steps(steps.size() - std::max<std::size_t>(first, 1));

@@ -58,9 +58,10 @@ class LedStages {
     plain_loops_ = static_cast<std::size_t>(
         std::ranges::count_if(loops_, [](const Loop& loop) { return loop.kind < Loop::kOther; }));
     const Tuning& tuning = stages_.tuning;
-    stages_.add_rescaled(builds_.back().system, [&tuning, seed = stages_.seeds.below(SIZE_MAX)] {
+    stages_.add_rescaled(first_, [&tuning] { return parsed({tour_of_the_map(tuning)}); });
+    stages_.add_rescaled(first_, [&tuning, seed = stages_.seeds.below(SIZE_MAX)] {
       Random random(seed);
-      return Scenarios{parse_scenario(tour_of_the_map(tuning)), wandering(tuning, random)};
+      return Scenarios{wandering(tuning, random)};
     });
     stages_.add_cases(first_, [this] { return at_the_constants(); });
     for (std::size_t i = 0; i < plain_loops_; ++i) {
@@ -91,9 +92,8 @@ class LedStages {
     add_steering();
     for (std::size_t i = 0; i < plain_loops_; ++i) {
       if (loops_[i].start.regions.empty()) continue;
-      stages_.add_cases(builds_.back().system, [this, i] {
-        return Scenarios{loops_[i].with_hazards_ending(aged_[i].passes)};
-      });
+      stages_.add_cases(
+          first_, [this, i] { return Scenarios{loops_[i].with_hazards_ending(aged_[i].passes)}; });
     }
     // Of a fix with a large memory or slow calls, only a sample.
     const AgedLoop& driving = aged_[1];

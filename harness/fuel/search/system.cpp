@@ -52,7 +52,7 @@ Scenario FuelSystem::draw(Dice& dice, std::size_t drawn_so_far) const {
 
 std::vector<Outcome> FuelSystem::judge(std::span<const Scenario> scenarios,
                                        const JudgeOptions& judging) const {
-  constexpr std::size_t kStepsAnAttempt = 500;  // each copies them, and writes them out
+  constexpr std::size_t kStepsAnAttempt = 2500;  // each copies them, and writes them out
   std::vector<Outcome> outcomes = with_subject([&](Subject& subject) {
     std::vector<Outcome> each;
     for (const Scenario& scenario : scenarios) {
