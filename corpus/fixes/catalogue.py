@@ -122,7 +122,7 @@ def judge_in(folder: Path, options: argparse.Namespace, name: str, seed: int) ->
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", help="by default, every specimen")
-    parser.add_argument("--program", type=os.path.abspath, default="build/release/respawnlab")
+    parser.add_argument("--program", default="build/release/respawnlab")
     parser.add_argument("--seeds", type=int, nargs="+", default=[1])
     parser.add_argument("--print", action="store_true", help="print the sources instead")
     parser.add_argument("--sample", action="store_true", help="only those marked as a sample")
@@ -130,6 +130,7 @@ def main() -> int:
     parser.add_argument("--fuzz", type=int, metavar="SECONDS", help="have fuzz judge every one")
     parser.add_argument("--jobs", type=int, default=1, help="each already uses every core")
     options = parser.parse_args()
+    options.program = os.path.abspath(options.program)
     marks = {mark for mark in ("sample", "guided") if getattr(options, mark)}
     names = options.names or [name for name, its in SPECIMENS.items() if marks <= its.keys()]
     if unknown := set(names) - set(SPECIMENS):

@@ -98,10 +98,11 @@ def judge(program: str, mutant: Mutant) -> str:
 
 def main() -> int:
     parser = argparse.ArgumentParser("ci/mutants", description=__doc__)
-    parser.add_argument("--program", type=os.path.abspath, default="build/release/respawnlab")
+    parser.add_argument("--program", default="build/release/respawnlab")
     parser.add_argument("--only", metavar="REGEX", default="", help="of FILE: NAME")
     parser.add_argument("--jobs", type=int, default=2)
     options = parser.parse_args()
+    options.program = os.path.abspath(options.program)
     mutants = [each for specimen in REASONS for each in mutants_of(options.program, specimen)]
     for specimen, reasons in REASONS.items():
         if stale := set(reasons) - {each.name for each in mutants if each.specimen == specimen}:

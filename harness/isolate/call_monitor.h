@@ -82,13 +82,15 @@ class CallMonitor {
   /// After a call that should have freed everything. LeakSanitizer is slow, so it is asked only if
   /// the code holds more memory than before, and only now and then if that keeps being no leak.
   bool is_leak_check_due() {
-    if (heap_bytes <= bytes_checked_ || (++rises_ > 8 && rises_ % 64 != 0)) return false;
+    if (heap_bytes <= bytes_checked_) return false;
+    ++rises_;
+    if (rises_ > 8 && rises_ % 64 != 0) return false;
     bytes_checked_ = heap_bytes;
     return true;
   }
 
   static inline double game_seconds = 0;          ///< What the code's clocks go by.
-  static inline std::uint64_t bytes_written = 0;  ///< For the code, by memmove and its like.
+  static inline std::uint64_t bytes_written = 0;  ///< For the code: allocated, copied or cleared.
 
   std::int64_t heap_bytes = 0;  ///< That the code has allocated and not freed.
   OverrunCheck overruns;

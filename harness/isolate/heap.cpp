@@ -8,7 +8,7 @@ namespace respawn {
 namespace {
 
 constexpr std::size_t kMaxFreedBytes = std::size_t{1} << 26U;
-constexpr std::size_t kFilledBytes = 4096;
+constexpr std::size_t kFilledBytes = 16384;  // as ASan fills a new block
 
 // Looked up at the start: in a call of the user's code, dlsym's memory would count as its own.
 auto* const size_of = from_runtime<std::size_t(const void*)>("__sanitizer_get_allocated_size");
@@ -19,8 +19,9 @@ auto* const unpoison = from_runtime<void(void*, std::size_t)>("__asan_unpoison_m
 // The allocator's hooks take no context.
 CallMonitor* watching = nullptr;
 Heap heap;
-/// Lowest address first, so that their order is no hidden state.
-std::map<std::pair<std::size_t, Allocator>, std::vector<void*>> freed_blocks;
+/// With their numbers. The oldest is reused first, so that their order is no hidden state.
+using FreedBlocks = std::vector<std::pair<std::uint64_t, void*>>;
+std::map<std::pair<std::size_t, Allocator>, FreedBlocks> freed_blocks;
 std::size_t freed_bytes = 0;
 thread_local bool reuses_blocks = false;  // not in threads that the code starts
 thread_local bool in_bookkeeping = false;
@@ -73,7 +74,7 @@ void* reuse(std::size_t size, Allocator allocator) {
   const auto alike = reuses_blocks ? freed_blocks.find({size, allocator}) : freed_blocks.end();
   if (alike == freed_blocks.end() || alike->second.empty()) return nullptr;
   std::ranges::pop_heap(alike->second, std::greater());
-  void* block = alike->second.back();
+  void* block = alike->second.back().second;
   alike->second.pop_back();
   find_block(block, allocator)->is_free = false;
   freed_bytes -= size;
@@ -104,8 +105,8 @@ bool keep_for_reuse(void* block, Allocator allocator) {
   watching->heap_bytes -= static_cast<std::int64_t>(known->size);
   if (watching->plan().fill == CallMonitor::kAsanFill) poison(block, known->size);
   do_bookkeeping([&] {
-    std::vector<void*>& alike = freed_blocks[{known->size, allocator}];
-    alike.push_back(block);
+    FreedBlocks& alike = freed_blocks[{known->size, allocator}];
+    alike.emplace_back(known->number, block);
     std::ranges::push_heap(alike, std::greater());
   });
   return true;
@@ -131,7 +132,7 @@ void watch_heap(CallMonitor& monitor) {
 void forget_freed_blocks() {
   do_bookkeeping([] {
     for (const auto& [kind, blocks] : std::exchange(freed_blocks, {})) {
-      for (void* block : blocks) {
+      for (const auto& [number, block] : blocks) {
         heap.changes += heap.blocks.erase(key_of(block));
         if (kind.second == Allocator::kMalloc) std::free(block);
         if (kind.second == Allocator::kNew) operator delete(block);

@@ -13,8 +13,7 @@ namespace {
 
 constexpr std::size_t kChunk = 256;
 constexpr std::uint64_t kBytesPerBranch = 32;
-/// One that is no reuse comes mostly from a library that is slow besides, as for a stream or a
-/// throw.
+/// A fresh allocation comes mostly from a library that is slow besides, as for a stream or a throw.
 constexpr std::uint64_t kBranchesPerAllocation = 2000;
 constexpr std::uint64_t kBranchesPerWrite = 10'000;  // as to a log
 

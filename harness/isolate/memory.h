@@ -27,7 +27,7 @@ class MemorySnapshot {
   /// In the blocks that are still there.
   std::vector<Word> changed_words() const;
 
-  /// Such as "ticks" and "the block from fix.c:31, at byte 8 and 24".
+  /// Such as "counter" and "the block from fix.c:31, at byte 8 and 24".
   std::vector<std::string> names_of(std::span<const Word> words) const;
   /// "fix.c:31", of the block that was made last.
   std::string origin_of_newest_block() const;

@@ -108,7 +108,7 @@ class RealFixes(CommandTest):
             run.kill()
         wait_until(lambda: not list(scratch.glob("respawnlab-*")))
 
-    def test_only_work_that_a_game_would_miss_fails_unobserved(self):
+    def test_only_work_that_a_game_would_miss_fails_unwatched(self):
         options = ("replay", "-", "--candidate=fix.c", "--build=optimised")
         right = specimen("notes-epsilon")
         in_turn = "(distance > greatest || (distance == greatest && ++turn % 2))"

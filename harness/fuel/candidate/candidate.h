@@ -27,7 +27,7 @@ struct Build {
     return rounding == Rounding::kNearest ? 0x7F : 0xFF;
   }
 
-  bool also_runs_unobserved() const {
+  bool also_runs_unwatched() const {
     return compilation == Compilation::kOptimised && rounding == Rounding::kNearest;
   }
 

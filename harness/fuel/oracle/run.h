@@ -64,12 +64,16 @@ class Run final : public FrameSink {
 
   std::optional<vec3> play(const FrameInput& input, const World& world) override;
   void restart() override;
-  /// Until then only a crash and the heap are judged, and no frame is reported.
+  /// Only a crash and the heap are judged, and no frame is reported, until resume_watching().
   void stop_watching() override { ++unwatched_depth_; }
   void resume_watching() override;
   std::uint32_t repeat_calls(std::uint32_t passes, double seconds_a_pass,
                              const std::function<void()>& play_pass) override;
   bool ended() const override { return stopped_ || must_stop(); }
+
+  /// After an unwatched pass of a loop: whether its ticks and deaths will fall on the same frames
+  /// in every pass.
+  bool passes_are_alike(double seconds_a_pass) const;
 
   const Outcome& so_far() const { return outcome_; }
 
@@ -165,6 +169,6 @@ Outcome run(Subject& subject, const Scenario& scenario, const RunOptions& option
 /// The invariants read a list after every call, and a game never does. This plays a short scenario
 /// that `outcome` passed with no such look, and adds a finding if it then crashes or its respawns
 /// differ.
-void judge_unobserved(Subject& subject, const Scenario& scenario, Outcome& outcome);
+void judge_unwatched(Subject& subject, const Scenario& scenario, Outcome& outcome);
 
 }  // namespace respawn::fuel

@@ -40,13 +40,16 @@ vec3 Run::make_calls(const FrameCalls& calls) {
   return place;
 }
 
+bool Run::passes_are_alike(double seconds_a_pass) const {
+  const double ticks = seconds_a_pass / tuning_.save_interval;
+  return !has_running_timer_ && std::abs(ticks - std::round(ticks)) <= 1e-7 * ticks;
+}
+
 std::uint32_t Run::repeat_calls(std::uint32_t passes, double seconds_a_pass,
                                 const std::function<void()>& play_pass) {
   constexpr double kMaxTicksRecorded = 10'000;
-  // Otherwise the ticks or the deaths could fall on other frames from pass to pass.
-  const double ticks = seconds_a_pass / tuning_.save_interval;
-  if (recorded_ || has_running_timer_ || ticks > kMaxTicksRecorded ||
-      std::abs(ticks - std::round(ticks)) > 1e-7 * ticks)
+  if (recorded_ || !passes_are_alike(seconds_a_pass) ||
+      seconds_a_pass / tuning_.save_interval > kMaxTicksRecorded)
     return 0;
   const std::uint64_t frames_before = outcome_.frames;
   recorded_.emplace();

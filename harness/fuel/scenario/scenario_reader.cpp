@@ -9,7 +9,7 @@ namespace respawn::fuel {
 namespace {
 
 constexpr std::size_t kMaxNesting = 16;
-constexpr std::size_t kMaxRegions = 1000;
+constexpr std::size_t kMaxRegions = 5000;
 constexpr std::size_t kMaxSteps = 1'000'000;
 
 std::vector<std::string_view> first_words() {

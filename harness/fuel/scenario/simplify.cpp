@@ -157,7 +157,7 @@ void offer_plainer(Step& step, Rate rate, Edits& edits) {
   // Only whole frames add up when holds are merged.
   if (is_hold(step.action)) edits.offer_value(step.seconds, frames_of(step, rate) / rate);
   step.times -= static_cast<std::uint32_t>(edits.offer_steps(std::max(step.times, 1U) - 1));
-  if (step.times < 100'000) edits.offer_value(step.unwatched, false);  // a longer one is faster so
+  if (step.times < 100'000) edits.offer_value(step.unwatched, false);  // else too slow to replay
   edits.offer_value(step.facing, std::nullopt);
   for_each_override(step, [&](std::string_view, auto& part) { edits.offer_value(part, {}); });
   if (step.action != Action::kTeleport) edits.offer_value(step.position, std::nullopt);

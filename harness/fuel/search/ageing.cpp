@@ -15,7 +15,8 @@ constexpr std::uint64_t kSanitisedShare = 8;  // of the calls
 constexpr std::uint64_t kHeapExtension = 8;
 constexpr double kCallsInAWindow = 2048;  // to either side
 constexpr std::size_t kMaxWords = 32;
-constexpr std::size_t kSomeWord = SIZE_MAX;  // as an offset
+constexpr std::size_t kSomeWord = SIZE_MAX;     // as an offset
+constexpr std::size_t kGrowingHeap = SIZE_MAX;  // as the size of a block
 
 /// One loop in one build.
 class Ageing {
@@ -64,11 +65,13 @@ class Ageing {
     if (came_back) {
       // A game never reads the list, and a read may have tidied it.
       watch(false);
-      aged_.proved = comes_back(3 * aged_.passes + 8, UINT64_MAX);
+      aged_.proved =
+          comes_back(3 * aged_.passes + 8, UINT64_MAX) &&
+          run_.passes_are_alike(frames_in(loop_.body, loop_.start.rate) / loop_.start.rate);
     }
     if (memory_ && !run_.ended() && (!aged_.proved || loop_.kind == Loop::kDriving)) follow_drift();
     aged_.memory_bytes = memory_ ? memory_->size() : 0;
-    aged_.calls = aged_.first_calls = calls();
+    aged_.calls = aged_.calls_in_first_build = run_.so_far().calls;
   }
 
   void measure(const auto& play) {
@@ -80,7 +83,10 @@ class Ageing {
         static_cast<double>(all_work() - work_before) / static_cast<double>(calls() - calls_before);
   }
 
-  std::uint64_t calls() const { return run_.so_far().calls; }
+  /// Against the plan. A found loop may have hundreds of frames to a call, so those count.
+  std::uint64_t calls() const {
+    return std::max(run_.so_far().calls, loop_.kind == Loop::kFound ? run_.so_far().frames : 0);
+  }
   std::uint64_t work() const { return memory_ ? memory_->work() : 0; }
   std::int64_t heap() const { return subject_.monitor()->heap_bytes; }
 
@@ -174,7 +180,7 @@ class Ageing {
     const std::int64_t heap_before = heap();
     std::vector<Word> words = drifting_words();
     if (heap() > heap_at_snapshot_ && run_.so_far().peak_size == size_at_snapshot_)
-      aged_.drift.insert({SIZE_MAX, kSomeWord});
+      aged_.drift.insert({kGrowingHeap, kSomeWord});
     if (plan_.calls == 0 || aged_.proved) return;
     std::vector<std::string> names = memory_->names_of(words);
     // What is read from a clock differs from run to run.
@@ -299,7 +305,7 @@ std::vector<AgedLoop> age(std::span<const InspectedBuild> builds, std::span<cons
       both.outcome.add_counts(all[i].outcome);
       both.proved = both.proved && all[i].proved;
       both.cycle = std::max(both.cycle, all[i].cycle);
-      both.first_calls = all[i].calls;
+      both.calls_in_first_build = all[i].calls;
       both.passes = std::max(both.passes, all[i].passes);
       both.calls = std::max(both.calls, all[i].calls);
       if (!all[i].proved)

@@ -28,17 +28,17 @@ struct AgedLoop {
   std::uint64_t cycle = 0;  ///< The passes after which it came back, if it did.
   std::uint64_t passes = 0;
   std::uint64_t calls = 0;
-  std::uint64_t first_calls = 0;  ///< In the first build.
-  Words changed;                  ///< In one pass.
-  Words drift;                    ///< Those that keep moving on.
-  std::string drift_names;        ///< If the plan has unwatched calls.
+  std::uint64_t calls_in_first_build = 0;
+  Words changed;            ///< In one pass.
+  Words drift;              ///< Those that keep moving on.
+  std::string drift_names;  ///< If the plan has unwatched calls.
   double work_per_call = 0;
   std::size_t memory_bytes = 0;
   bool ended_early = false;  ///< Its calls are too slow, or its list is too long, to go on.
 
   void serialize(auto& archive) {
-    archive(outcome, scenario, build, proved, cycle, memory_bytes, first_calls, passes, calls,
-            changed, drift, drift_names, work_per_call, ended_early);
+    archive(outcome, scenario, build, proved, cycle, memory_bytes, calls_in_first_build, passes,
+            calls, changed, drift, drift_names, work_per_call, ended_early);
   }
 };
 

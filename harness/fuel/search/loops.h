@@ -11,7 +11,7 @@ struct Loop {
 
   Kind kind;
   Scenario start;            ///< The world, and the drive that fills the list first.
-  std::vector<Step> body;    ///< Each step states its pose, so every pass gives the same input.
+  std::vector<Step> body;    ///< Each move states its pose, so no pass depends on the last.
   std::vector<Step> ending;  ///< Other moves, for the state that the loop ends in.
 
   /// The start, and then so many passes of each sort.

@@ -293,8 +293,8 @@ void Mutator::use_constant(Scenario& scenario) {
   state_first_pose(scenario);
   double value = constants_[random_.below(constants_.size())];
   if (one_in(4)) value = one_in(2) ? -value : std::sqrt(std::abs(value));
-  const double count =
-      std::clamp(std::round(value) - 1 + static_cast<double>(random_.below(4)), 1.0, 1e6);
+  const double count = std::clamp(std::round(value) - 1 + static_cast<double>(random_.below(4)),
+                                  1.0, kLongestOrdinary * budget_.frames);
   const auto axis = static_cast<int>(random_.below(3));
   Step& step = any_step(scenario);
   vec3 offset(0);

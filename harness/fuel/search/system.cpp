@@ -58,7 +58,7 @@ std::vector<Outcome> FuelSystem::judge(std::span<const Scenario> scenarios,
     for (const Scenario& scenario : scenarios) {
       each.push_back(run(subject, scenario, {judging, build.rounding}));
       each.back().work += scenario.steps.size() / kStepsAnAttempt;
-      if (build.also_runs_unobserved()) judge_unobserved(subject, scenario, each.back());
+      if (build.also_runs_unwatched()) judge_unwatched(subject, scenario, each.back());
       if (sandbox && each.back().broken().test(kInBounds)) break;  // the rest would only echo it
     }
     return each;

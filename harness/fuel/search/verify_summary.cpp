@@ -71,12 +71,13 @@ void add_age(SubjectReport& report, const VerifyResult& found) {
     report.summary += "\n  parked for ever: proved, at the origin";
   if (std::ranges::count(found.proved, Loop::kDriving) > 0)
     report.summary += "\n  driving for ever: proved, on a lap of seven ticks";
-  for (const auto& [loop, what, calls, first_calls] : found.drifting) {
+  for (const auto& [loop, what, calls, calls_in_first_build] : found.drifting) {
     age["drifting"].push_back(
         {{"loop", to_text(loop.played(0, 1))}, {"what", what}, {"calls", calls}});
     report.summary += fmt::format(
         "\n  {}: no proof, but no fault in {} calls ({} in {})\n    it keeps changing {}",
-        name_of(loop), with_commas(calls), with_commas(first_calls), found.builds[0], what);
+        name_of(loop), with_commas(calls), with_commas(calls_in_first_build), found.builds[0],
+        what);
   }
   if (found.not_aged > 0) {
     report.summary +=

@@ -191,8 +191,8 @@ class Replay {
       report.warnings.push_back(fmt::format("left out: {} with no position, or at 0, 0 degrees",
                                             count_of(left_out, "row", "rows")));
     }
-    if (system_.build.also_runs_unobserved())
-      judge_unobserved(subject, source_.scenario, report.outcome);
+    if (system_.build.also_runs_unwatched())
+      judge_unwatched(subject, source_.scenario, report.outcome);
     std::ranges::for_each(spools_.all(), &Spool::flush);
     return report;
   }

@@ -61,6 +61,14 @@ constexpr auto kPlaces = std::to_array<Place>({{"&global"},
                                                {"mapped", false, false}});
 constexpr std::size_t kCreate = 3;
 
+InspectedBuild compiled(const std::string& flags) {
+  static const ScratchFolder scratch;
+  write_whole(scratch / "fix.c", kSource);
+  const FuelSystem system{
+      .compiler = std::make_shared<Compiler>(candidate_code({scratch / "fix.c"}, flags))};
+  return InspectedBuild(system.built_as({Compilation::kOptimised}));
+}
+
 /// In one pass, by the order of the source's enum.
 std::array<std::uint64_t, 4> calls_in(const Loop& loop) {
   const auto calls_of = [&](std::uint64_t passes) {
@@ -83,11 +91,7 @@ RC_GTEST_PROP(Proofs, AreClaimedOfNoLoopThatMovesACounterUntilItHasComeRound, ()
   const std::string flags =
       fmt::format("-DPLACE={} -DWIDTH={} -DMOVER={} -DPADDING={} -DMAPS={:d}", place.code, width,
                   mover, 1 + *below(5000), place.code == "mapped");
-  const ScratchFolder scratch;
-  write_whole(scratch / "fix.c", kSource);
-  const FuelSystem system{
-      .compiler = std::make_shared<Compiler>(candidate_code({scratch / "fix.c"}, flags))};
-  const InspectedBuild build(system.built_as({Compilation::kOptimised}));
+  const InspectedBuild build = compiled(flags);
 
   Random random(static_cast<std::uint64_t>(*below(1000)));
   static const std::vector<Loop> all = make_loops({}, 64, random, 64);
@@ -109,6 +113,31 @@ RC_GTEST_PROP(Proofs, AreClaimedOfNoLoopThatMovesACounterUntilItHasComeRound, ()
     // Or a search that never proves anything would pass.
     if (place.is_compared && (!drifts || width <= 8)) RC_ASSERT(aged[i].proved);
   }
+}
+
+AgedLoop aged_with_a_counter(std::string_view mover, Loop::Kind kind, std::string_view script,
+                             const AgeingPlan& plan) {
+  const InspectedBuild build =
+      compiled(fmt::format("-DPLACE=&global -DWIDTH=64 -DMOVER={} -DPADDING=1 -DMAPS=0", mover));
+  const Scenario pass = parse_scenario(script);
+  const Loop loop{kind, {pass.rate}, pass.steps};
+  return age({&build, 1}, {&loop, 1}, plan, {InvariantSet()}).at(0);
+}
+
+TEST(Proofs, AreNotClaimedOfALoopWhosePassesGetDifferentCalls) {
+  const auto is_proved = [](std::string_view mover, std::string_view script) {
+    return aged_with_a_counter(mover, Loop::kOther, script, {1000, 1000}).proved;
+  };
+  EXPECT_FALSE(is_proved("kSave", "rate 100\npark 0 0 0 facing 1 0 0 for 0.01 s"));
+  EXPECT_FALSE(is_proved("kRespawn", "park 0 0 0 facing 1 0 0 for 1 s up 0 0 1"));
+  EXPECT_TRUE(is_proved("kRespawn", "park 0 0 0 facing 1 0 0 for 1 s"));
+}
+
+TEST(Ageing, CountsTheFramesOfAFoundLoop) {
+  const AgedLoop aged = aged_with_a_counter(
+      "kSave", Loop::kFound, "rate 144\npark 0 0 0 facing 1 0 0 for 1.5 s", {1000, 1000, 100'000});
+  EXPECT_GE(aged.outcome.frames, 99'000U);
+  EXPECT_LE(aged.outcome.frames, 101'000U);
 }
 
 }  // namespace

@@ -16,9 +16,9 @@ constexpr std::uint64_t past_two_to_the(unsigned power) {
   return (std::uint64_t{33} << power) / 32;
 }
 
-class LedStages {
+class LateStages {
  public:
-  LedStages(Stages& stages, const Scenarios& short_cases)
+  LateStages(Stages& stages, const Scenarios& short_cases)
       : stages_(stages), short_cases_(short_cases) {
     // With the sanitizers and without. Rounding does not affect a loop.
     builds_.emplace_back(first_);
@@ -31,9 +31,9 @@ class LedStages {
   void run() {
     double share = 0.4;
     for (const auto add_jobs :
-         {&LedStages::add_plain_loops, &LedStages::add_steering_and_other_loops,
-          &LedStages::add_what_the_steering_found, &LedStages::add_old_age,
-          &LedStages::add_cycles}) {
+         {&LateStages::add_plain_loops, &LateStages::add_steering_and_other_loops,
+          &LateStages::add_what_the_steering_found, &LateStages::add_old_age,
+          &LateStages::add_cycles}) {
       (this->*add_jobs)();
       stages_.run_jobs(share += 0.12, true);
       if (!stages_.should_go_on()) return;
@@ -47,7 +47,7 @@ class LedStages {
       if (loop.kind != Loop::kFound) ++total.loops;
       if (loop.kind != Loop::kFound && aged.proved) total.proved.push_back(loop.kind);
       if (aged.drift_names.empty()) continue;
-      total.drifting.push_back({loop, aged.drift_names, aged.calls, aged.first_calls});
+      total.drifting.push_back({loop, aged.drift_names, aged.calls, aged.calls_in_first_build});
     }
   }
 
@@ -122,9 +122,14 @@ class LedStages {
             return search_guided(traced, {own, short_cases_, constants_, stages_.effort, seed},
                                  judging);
           },
-          [this](const GuidedResult& found) {
+          [this](GuidedResult found) {
             stages_.total.steered += found.executions;
             kept_.insert(kept_.end(), found.kept.begin(), found.kept.end());
+            if (first_.build.compilation != Compilation::kSanitised && !found.scenario.empty()) {
+              // The steering has sanitizers. The build that was asked for must show it too.
+              kept_.push_back(found.scenario);
+              for (Verdict& row : found.outcome.rows) row.finding.reset();
+            }
             stages_.record(first_, {found.outcome}, [&] { return parsed({found.scenario}); });
           });
     }
@@ -215,7 +220,7 @@ class LedStages {
 }  // namespace
 
 void follow_the_subject(Stages& stages, const Scenarios& short_cases) {
-  LedStages(stages, short_cases).run();
+  LateStages(stages, short_cases).run();
 }
 
 }  // namespace respawn::fuel

@@ -72,18 +72,17 @@ std::vector<RespawnRecord> respawns_of(Subject& subject, const Scenario& scenari
 
 std::optional<Finding> respawn_that_differs(Subject& subject, const Scenario& scenario) {
   constexpr unsigned kRepeats = 24;
-  const std::vector<RespawnRecord> unobserved = respawns_of(subject, scenario, false);
-  if (unobserved.empty()) return std::nullopt;
-  const std::vector<RespawnRecord> observed = respawns_of(subject, scenario, true);
-  const auto [seen, unseen] = std::ranges::mismatch(observed, unobserved);
-  if (seen == observed.end() || unseen == unobserved.end()) return std::nullopt;
+  const std::vector<RespawnRecord> unwatched = respawns_of(subject, scenario, false);
+  if (unwatched.empty()) return std::nullopt;
+  const std::vector<RespawnRecord> watched = respawns_of(subject, scenario, true);
+  const auto [seen, unseen] = std::ranges::mismatch(watched, unwatched);
+  if (seen == watched.end() || unseen == unwatched.end()) return std::nullopt;
   if (seen->may_be_rescue && unseen->may_be_rescue) return std::nullopt;
   // A right fix may choose at random or in turn. So the two ways are repeated in the order of
   // the Thue-Morse sequence, which has no period that such a choice could fall in with.
   for (unsigned repeat = 0; repeat < kRepeats; ++repeat) {
     const bool looks = std::popcount(repeat) % 2 == 0;
-    if (respawns_of(subject, scenario, looks) != (looks ? observed : unobserved))
-      return std::nullopt;
+    if (respawns_of(subject, scenario, looks) != (looks ? watched : unwatched)) return std::nullopt;
   }
   return Finding{fmt::format("a respawn at {}, as when size() and at() are called after every call",
                              describe(seen->at)),
@@ -95,7 +94,7 @@ std::optional<Finding> respawn_that_differs(Subject& subject, const Scenario& sc
 
 }  // namespace
 
-void judge_unobserved(Subject& subject, const Scenario& scenario, Outcome& outcome) {
+void judge_unwatched(Subject& subject, const Scenario& scenario, Outcome& outcome) {
   if (outcome.frames > kMaxFrames || (outcome.broken() & required_invariants()).any() ||
       must_stop())
     return;
