@@ -162,8 +162,7 @@ class Search {
       const Outcome& outcome = outcomes[i];
       for (const std::size_t row : rows_in(outcome.broken() & open_)) {
         if (cases.empty()) cases = make_cases();
-        // A past takes seconds to play, and hundreds of cases may need one in vain.
-        keep(row, shrink(system, cases[i], outcome, row, !verdicts_.rows[row].finding));
+        keep(row, shrink(system, cases[i], outcome, row, !got_a_past_in_vain_[row]));
         if (outcome.work > kMaxWorkToShrinkAgain) open_.reset(row);
       }
       for (std::size_t row = 0; row < outcome.rows.size(); ++row)
@@ -191,7 +190,10 @@ class Search {
     if (interrupted()) return;  // it was cut short while it shrank
     std::optional<Finding>& best = verdicts_.rows[row].finding;
     if (!best) best = found;
-    if (!found.replays) return;
+    if (!found.replays) {
+      got_a_past_in_vain_.set(row);
+      return;
+    }
     if (!best->replays || found.counterexample.size() < best->counterexample.size()) best = found;
     const auto lines = std::max(std::ranges::count(best->counterexample, '\n'), std::ptrdiff_t{1});
     const bool is_short =
@@ -201,6 +203,7 @@ class Search {
 
   const S& system_;
   InvariantSet open_;
+  InvariantSet got_a_past_in_vain_;  // one takes seconds, and hundreds of cases may follow
   OnCase on_case_;
   Verdicts verdicts_;
   std::map<std::size_t, int> shrunk_;
