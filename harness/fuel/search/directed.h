@@ -50,7 +50,7 @@ std::string tour_of_the_map(const Tuning& tuning);
 /// First they jump from tick to tick, and then they rise and fall in long runs.
 Scenario wandering(const Tuning& tuning, Random& random);
 
-/// One scenario on one list. The regions of each of the `others` are there while it plays.
+/// One scenario on one list. The regions of each are there while it plays.
 Scenario followed_by(Scenario first, std::span<const Scenario> others);
 
 /// At each of over a thousand places in turn, for whatever a subject keeps by place.

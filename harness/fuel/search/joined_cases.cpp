@@ -25,6 +25,7 @@ double append(Scenario& whole, double start, Scenario next) {
 
 Scenario followed_by(Scenario first, std::span<const Scenario> others) {
   double start = frames_in(first.steps, first.rate) / first.rate;
+  for (Region& region : first.regions) region.until = std::min(region.until, start);
   for (const Scenario& next : others) {
     if (next.rate != first.rate) continue;
     first.steps.push_back(
