@@ -29,12 +29,13 @@ class Signals(CommandTest):
         self.environment = os.environ | {"TMPDIR": str(self.temporary)}
         self.command("new", "fix.c")
 
-    def commands(self):
-        """Of every process that this test has set off."""
+    def commands(self, variable="TMPDIR"):
+        """Of every process that this test has set off, and that started with that variable."""
         found = []
         for process in Path("/proc").glob("[0-9]*"):
             with contextlib.suppress(OSError):
-                if f"TMPDIR={self.temporary}".encode() in (process / "environ").read_bytes():
+                environment = os.fsdecode((process / "environ").read_bytes())
+                if f"TMPDIR={self.temporary}" in environment and f"{variable}=" in environment:
                     found.append((process / "cmdline").read_bytes())
         return found
 
@@ -62,12 +63,13 @@ class Signals(CommandTest):
             self.assertEqual(code, -how)
 
     def test_the_json_says_that_it_is_partial(self):
-        def has_workers(commands):
-            return sum(each.startswith(PROGRAM.encode()) for each in commands) > 1
+        def has_workers(_):
+            return sum(each.startswith(PROGRAM.encode()) for each in self.commands(variable)) > 1
 
-        for how, *words in [
-            (signal.SIGTERM, "verify"),
-            (signal.SIGHUP, "fuzz", "--seconds=600"),
+        # Until fuzz has restarted under ASan, the fork for its compiler looks like a worker.
+        for how, variable, *words in [
+            (signal.SIGTERM, "TMPDIR", "verify"),
+            (signal.SIGHUP, "ASAN_OPTIONS", "fuzz", "--seconds=600"),
         ]:
             code, printed = self.stopped(how, has_workers, *words, "--json")
             self.assertEqual((code, json.loads(printed)["interrupted"]), (128 + how, True))
