@@ -1,5 +1,7 @@
 #include "bench/baseline.h"
 
+#include <algorithm>
+#include <bit>
 #include <cmath>
 #include <glm/geometric.hpp>
 
@@ -19,11 +21,27 @@ bool in_bad_state(const VehicleState& state) {
          state.forward.y < -0.70700002f || out_of_area(state.position);
 }
 
+std::uint32_t packed(vec3 forward) {
+  // The low ten bits of the sum are the coordinate in 256ths, plus 512.
+  const auto bits = [](float part) {
+    return std::bit_cast<std::uint32_t>(part + 49154.0f) & 1023U;
+  };
+  return bits(forward.x) | bits(forward.y) << 10U | bits(forward.z) << 20U;
+}
+
+vec3 unpacked(std::uint32_t heading) {
+  return glm::normalize(vec3(heading & 1023U, heading >> 10U & 1023U, heading >> 20U) - 512.0f);
+}
+
+const Entry& entry_at(const RespawnList& list, std::ptrdiff_t index) {
+  return list.entries[(list.end - list.count + static_cast<unsigned>(index)) & list.mask];
+}
+
 std::ptrdiff_t search_among(const RespawnList& list, const vec3& death, auto usable) {
   std::ptrdiff_t farthest = -1;
   float greatest = -1;
   for (unsigned age = 1; age <= list.count; ++age) {
-    const vec3& entry = list.entries[(list.end - age) & list.mask];
+    const vec3& entry = list.entries[(list.end - age) & list.mask].position;
     const float distance = squared_distance(entry, death);
     if (!(distance < 100 * 100)) break;
     if (distance > greatest && usable(entry)) {
@@ -101,8 +119,9 @@ bool far_enough(const RespawnList& list, vec3 point) {
   return list.count == 0 || squared_distance(point, list.newest) >= 10 * 10;
 }
 
-void append(RespawnList& list, vec3 point) {
-  list.entries[list.end++ & list.mask] = list.newest = point;
+void append(RespawnList& list, vec3 point, std::uint32_t heading) {
+  list.entries[list.end++ & list.mask] = {point, heading};
+  list.newest = point;
   if (list.count <= list.mask) ++list.count;
 }
 
@@ -113,8 +132,10 @@ unsigned tick(const VehicleState& state, RespawnList& list, auto free_here, auto
   if (list.count > 0 && squared_distance(here, list.newest) > 1000 * 1000) list.count = 0;
   if (in_bad_state(state)) return 0;
   const bool free = free_here();
+  const std::uint32_t heading = packed(state.forward);
   if (free) {
-    list.last_good = here;
+    list.last_good = {here, heading};
+    list.has_last_respawn = false;
     list.has_last_good = true;
   }
   if (list.count > 0 && list.has_last_saved && squared_distance(here, list.last_saved_from) < 5 * 5)
@@ -123,9 +144,9 @@ unsigned tick(const VehicleState& state, RespawnList& list, auto free_here, auto
   const unsigned before = list.end;
   const auto try_ahead = [&](vec3 point, bool far) {
     if (far_enough(list, point) && !out_of_area(point) && free_ahead(point, far))
-      append(list, point);
+      append(list, point, heading);
   };
-  if (free && far_enough(list, here)) append(list, here);
+  if (free && far_enough(list, here)) append(list, here, heading);
   try_ahead(here + state.forward * 5.0f, false);
   try_ahead(here + state.forward * 10.0f, true);
   if (list.end != before) {
@@ -168,28 +189,79 @@ std::size_t save(std::span<const TickInput> inputs, std::span<RespawnList> lists
   }
 }
 
-[[gnu::noinline]] fuel::Respawn respawn(const VehicleState& state, DeathState& death_state,
-                                        RespawnList& list, const fuel::World& world) {
-  using Source = fuel::Respawn::Source;
+using Source = fuel::Respawn::Source;
+using Deaths = std::span<const fuel::Fleet::Death>;
+
+struct Place {
+  Entry entry;
+  Source source;
+};
+
+Place take(RespawnList& list, std::ptrdiff_t index) {
+  const Entry entry = entry_at(list, index);
+  list.end -= list.count - static_cast<unsigned>(index);
+  list.count = static_cast<unsigned>(index);
+  list.newest = list.entries[(list.end - 1) & list.mask].position;
+  return {entry, Source::kList};
+}
+
+/// `earlier` are this frame's. They are few, so it looks at each.
+Place choose(const VehicleState& state, bool swims, RespawnList& list, const fuel::World& world,
+             Deaths earlier) {
+  const vec3 death = state.position;
   const auto is_safe = [&](const vec3& at) {
-    return world.exists(at) && !world.is_water(at) && !world.is_colliding(at, at);
+    return world.exists(at) && (swims || !world.is_water(at)) && !world.is_colliding(at, at);
   };
+  const auto is_free = [&](const vec3& at) {
+    const auto is_near = [&](const fuel::Fleet::Death& other) {
+      return other.respawn.source != Source::kDeathPosition &&
+             squared_distance(other.respawn.position, at) < 4 * 4;
+    };
+    return std::ranges::none_of(earlier, is_near) && is_safe(at);
+  };
+  std::ptrdiff_t index = search(list, death);
+  if (index >= 0 && !is_free(entry_at(list, index).position))
+    index = search_among(list, death, is_free);
+  if (index >= 0) return take(list, index);
+
+  const bool in_water = state.underwater > 0;
+  const bool deadly = (in_water && !swims) || out_of_area(death);
+  const bool unsafe = deadly || !is_safe(death);
+  const bool repeats = list.has_last_respawn && in_bad_state(state) && !(in_water && swims) &&
+                       squared_distance(list.last_respawn, death) < 10 * 10;
+  if (!unsafe && !repeats) return {{death}, Source::kDeathPosition};
+  const auto leads_out = [&](const Entry& entry) {
+    return !(repeats && squared_distance(entry.position, death) < 10 * 10) &&
+           is_free(entry.position);
+  };
+  if (list.has_last_good && leads_out(list.last_good)) return {list.last_good, Source::kLastGood};
+  for (index = list.count; index-- > 0;) {
+    if (leads_out(entry_at(list, index))) return take(list, index);
+  }
+  index = search_among(list, death, is_safe);
+  if (index >= 0) return take(list, index);
+  if (list.has_last_good && (deadly || (unsafe && is_safe(list.last_good.position))))
+    return {list.last_good, Source::kLastGood};
+  return {{death}, Source::kDeathPosition};
+}
+
+[[gnu::noinline]] fuel::Respawn respawn(Game& game, std::size_t vehicle, const VehicleState& state,
+                                        const fuel::World& world, Deaths earlier) {
+  DeathState& death_state = game.death_states[vehicle];
+  RespawnList& list = game.lists[vehicle];
+  const auto [entry, source] =
+      choose(state, death_state.params.drives_on_water, list, world, earlier);
+  const vec3 level{state.forward.x, 0, state.forward.z};
+  if (source != Source::kDeathPosition) {
+    game.headings[vehicle] = unpacked(entry.heading);
+  } else {
+    game.headings[vehicle] = glm::dot(level, level) > 0 ? glm::normalize(level) : vec3(1, 0, 0);
+  }
   death_state.side_time = death_state.close_time = death_state.air_time = 0;
   list.has_last_saved = false;
-  std::ptrdiff_t index = search(list, state.position);
-  if (index >= 0 &&
-      !is_safe(list.entries[(list.end - list.count + static_cast<unsigned>(index)) & list.mask]))
-    index = search_among(list, state.position, is_safe);
-  if (index >= 0) {
-    list.end -= list.count - static_cast<unsigned>(index);
-    list.count = static_cast<unsigned>(index);
-    list.newest = list.entries[(list.end - 1) & list.mask];
-    return {list.entries[list.end & list.mask], Source::kList};
-  }
-  if (list.has_last_good && (state.underwater > 0 || out_of_area(state.position) ||
-                             (!is_safe(state.position) && is_safe(list.last_good))))
-    return {list.last_good, Source::kLastGood};
-  return {state.position, Source::kDeathPosition};
+  list.last_respawn = entry.position;
+  list.has_last_respawn = true;
+  return {entry.position, source};
 }
 
 /// A game with one vehicle knows so when it is compiled, and has no loop.
@@ -198,7 +270,9 @@ std::span<const fuel::Fleet::Death> update(Game& game, double time,
                                            std::span<const VehicleState> given,
                                            const fuel::World& world) {
   const std::span<const VehicleState, kVehicles> states(given);
-  const auto dt = static_cast<float>(time - game.previous_time);
+  auto dt = static_cast<float>(time - game.previous_time);
+  if (dt > 0.25f) dt = std::min(dt, std::max(0.25f, 4 * game.last_step));
+  if (dt > 0) game.last_step = dt;
   game.previous_time = time;
   if (time >= game.next_tick) {
     game.next_tick = std::floor(time) + 1;
@@ -208,8 +282,10 @@ std::span<const fuel::Fleet::Death> update(Game& game, double time,
   fuel::Fleet::Death* deaths = game.deaths;
   for (std::size_t i = 0; i < states.size(); ++i) {
     if (const auto causes =
-            static_cast<fuel::Causes>(causes_of_death(states[i], death_states[i], dt)))
-      *deaths++ = {i, causes, respawn(states[i], death_states[i], game.lists[i], world)};
+            static_cast<fuel::Causes>(causes_of_death(states[i], death_states[i], dt))) {
+      *deaths = {i, causes, respawn(game, i, states[i], world, {game.deaths, deaths})};
+      ++deaths;
+    }
   }
   return {game.deaths, deaths};
 }

@@ -28,17 +28,24 @@ struct DeathState {
   float air_time = 0;
 };
 
+struct Entry {
+  glm::vec3 position{0};
+  std::uint32_t heading = 0;  ///< Ten bits a coordinate, as in core.
+};
+
 /// A ring whose capacity is a power of two.
 struct RespawnList {
-  glm::vec3* entries = nullptr;
+  Entry* entries = nullptr;
   unsigned mask = 0;  ///< The capacity less one, so that `& mask` wraps an index.
   unsigned end = 0;   ///< One past the newest entry, before it is wrapped.
   unsigned count = 0;
   glm::vec3 newest{0};
   glm::vec3 last_saved_from{0};
-  glm::vec3 last_good{0};
+  Entry last_good;
+  glm::vec3 last_respawn{0};
   bool has_last_saved = false;
   bool has_last_good = false;
+  bool has_last_respawn = false;
 };
 
 /// What a game keeps for its whole frame.
@@ -46,6 +53,8 @@ struct Game {
   DeathState* death_states = nullptr;
   RespawnList* lists = nullptr;
   fuel::Fleet::Death* deaths = nullptr;
+  glm::vec3* headings = nullptr;
+  float last_step = 0.25f;
   double previous_time = 0;
   double next_tick = 0;
 };
@@ -73,7 +82,7 @@ struct RespawnLists {
       lists.push_back({&storage[i * (capacity + kGap)], capacity - 1});
   }
 
-  std::vector<glm::vec3> storage;
+  std::vector<Entry> storage;
   std::vector<RespawnList> lists;
 };
 

@@ -122,6 +122,7 @@ Body on_baseline(const Workload& work, const Baseline& baseline, bool exact) {
   struct Storage {
     RespawnLists lists;
     std::vector<Fleet::Death> deaths{lists.lists.size()};
+    std::vector<vec3> headings{lists.lists.size()};
     std::vector<DeathState> death_states;
     Game game;
   };
@@ -129,7 +130,7 @@ Body on_baseline(const Workload& work, const Baseline& baseline, bool exact) {
       std::make_shared<Storage>(Storage{{work.race.vehicles(), Tuning{}.capacity}});
   for (const VehicleParams& params : work.race.params) storage->death_states.push_back({params});
   storage->game = {storage->death_states.data(), storage->lists.lists.data(),
-                   storage->deaths.data()};
+                   storage->deaths.data(), storage->headings.data()};
   const auto update = work.race.vehicles() == 1 ? baseline.update_one : baseline.update;
   return check_then_time(work, exact,
                          [storage, update, &world = race_world()](double time, auto states) {

@@ -47,7 +47,8 @@ int main(int argc, char** argv) try {
   benchmark::AddCustomContext("compiler", __VERSION__);
   // With a candidate, a filter chooses among its cases alone.
   if (!add_candidate()) {
-    for (const auto add_some : {add_frame, add_search, add_death, add_save, add_parked, add_tools})
+    for (const auto add_some :
+         {add_frame, add_search, add_death, add_save, add_parked, add_pileup, add_tools})
       add_some();
   }
   return benchmark::RunSpecifiedBenchmarks() > 0 ? 0 : 2;

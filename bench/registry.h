@@ -59,6 +59,7 @@ void add_search();
 void add_death();
 void add_save();
 void add_parked();
+void add_pileup();
 /// False if the environment names none.
 bool add_candidate();
 void add_tools();

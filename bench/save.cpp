@@ -110,7 +110,7 @@ Body on_baseline(const Workload& work, const Baseline& baseline, bool exact) {
         const RespawnList& list = storage->lists[v];
         std::vector<vec3> entries;
         for (unsigned i = list.end - list.count; i != list.end; ++i)
-          entries.push_back(list.entries[i & list.mask]);
+          entries.push_back(list.entries[i & list.mask].position);
         return entries;
       });
 }
@@ -118,8 +118,9 @@ Body on_baseline(const Workload& work, const Baseline& baseline, bool exact) {
 }  // namespace
 
 void add_save() {
-  // 16 floats and the flags; three places, two cursors, and the 1.2 entries that a tick adds.
-  constexpr BytesPerVehicle kBytes{.input = 66, .read = 0, .updated = 58};
+  // 16 floats and the flags; three places, a heading, a NaN, two cursors, and the 1.2 entries that
+  // a tick adds.
+  constexpr BytesPerVehicle kBytes{.input = 66, .read = 0, .updated = 71};
   for (const std::size_t vehicles : kFleetSizes) {
     const auto work = lazily([=] { return make_workload(vehicles); });
     add_ways(

@@ -137,7 +137,7 @@ Body on_baseline(const Workload& work, const Baseline& baseline, bool exact) {
   const auto storage = std::make_shared<RespawnLists>(work.saves.size(), work.capacity);
   for (std::size_t i = 0; i < work.saves.size(); ++i) {
     RespawnList& list = storage->lists[i];
-    for (const vec3 save : work.saves[i]) list.entries[list.end++ & list.mask] = save;
+    for (const vec3 save : work.saves[i]) list.entries[list.end++ & list.mask] = {save};
     list.count = std::min(list.end, work.capacity);
   }
   return check_then_time(work, exact, [storage, search = baseline.search](const Query& query) {
@@ -167,7 +167,8 @@ ListModel parked_for(int seconds, const Rules& rules) {
 /// The same scalar search on the list that parking leaves, with the bug and without.
 Body search_after_parking(int hours, const Rules& rules) {
   const ListModel model = parked_for(3600 * hours + 1, rules);
-  std::vector<vec3> entries(model.entries().begin(), model.entries().end());
+  std::vector<Entry> entries;
+  for (const vec3 position : model.entries()) entries.push_back({position});
   const auto count = static_cast<unsigned>(entries.size());
   // With a mask of all ones, the baseline's ring is a plain array.
   Answers answers;
@@ -176,7 +177,7 @@ Body search_after_parking(int hours, const Rules& rules) {
                     find_respawn(model.entries(), {}, rules.tuning).value_or(SIZE_MAX)));
   answers.require();
   return [entries, count](benchmark::State& state) {
-    std::vector<vec3> copy = entries;
+    std::vector<Entry> copy = entries;
     const RespawnList list{copy.data(), UINT32_MAX, count, count};
     for (auto _ : state) {
       std::ptrdiff_t found = scalar::kBaseline.search(list, {});

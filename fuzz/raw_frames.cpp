@@ -40,8 +40,10 @@ fuel::VehicleState state_of(const fuel::Frame& frame, std::size_t vehicle) {
 
 /// The first `used` slots through `update`. It draws nothing, so stored inputs keep their meaning.
 void update_some(fuel::Fleet& fleet, const fuel::Frame& frame, std::size_t used, double time) {
-  constexpr unsigned kNewVehicle = 1U << 15U;  // no Frame::Flag
+  constexpr unsigned kNewVehicle = 1U << 15U, kNewOrigin = 1U << 14U;  // no Frame::Flags
   if ((frame.flags()[used - 1] & kNewVehicle) != 0) fleet.reset(used - 1);
+  if ((frame.flags()[used - 1] & kNewOrigin) != 0)
+    fleet.shift_origin(-state_of(frame, used - 1).position);
   std::vector<fuel::VehicleState> states(used);
   for (std::size_t vehicle = 0; vehicle < used; ++vehicle)
     states[vehicle] = state_of(frame, vehicle);

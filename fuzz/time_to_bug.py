@@ -1,4 +1,4 @@
-"""Prints libFuzzer's time to each list defect, from an empty corpus, over ten seeds."""
+"""Prints libFuzzer's time to each defect, from an empty corpus, over ten seeds."""
 
 import os
 import statistics
@@ -18,7 +18,10 @@ HUNTS = [
     ("unchecked-projection", "safe-saves", "fuzz_invariants"),
     ("respawn-loop", "safe-respawn", "fuzz_invariants"),
     ("stale-entry", "safe-on-use", "fuzz_invariants"),
+    ("no-way-out", "no-loop", "fuzz_invariants"),
+    ("long-frame", "fair-timers", "fuzz_invariants"),
     ("nan-poison", "finite", "fuzz_invariants"),
+    ("double-death", "one-death", "fuzz_invariants"),
 ]
 
 

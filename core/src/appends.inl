@@ -1,10 +1,12 @@
 // Writes a tick's entries to the rings. `point` is 0 for the vehicle's own position, 1 for the near
 // point ahead and 2 for the far one.
 
-HWY_INLINE void write_entry(float* slot, std::size_t capacity, float x, float y, float z) {
+HWY_INLINE void write_entry(float* slot, std::size_t capacity, float x, float y, float z,
+                            PackedHeading heading) {
   slot[0] = x;
   slot[axis_stride(capacity)] = y;
   slot[2 * axis_stride(capacity)] = z;
+  slot[3 * axis_stride(capacity)] = std::bit_cast<float>(heading);
 }
 
 /// The vehicles that one EntryWriter serves: as many as a std::uint64_t has bits.
@@ -17,15 +19,17 @@ class EntryWriter {
  public:
   explicit EntryWriter(FleetState& fleet) : fleet_(fleet) {}
 
+  void set_heading(std::size_t /*row*/, Ints heading) { heading_ = heading; }
   HWY_INLINE void add(std::size_t /*point*/, std::size_t row, Mask /*saving*/, Ints slot,
                       const Vec3s& at) {
-    write_entry(fleet_.ring(row) + slot, fleet_.tuning.capacity, at.x, at.y, at.z);
+    write_entry(fleet_.ring(row) + slot, fleet_.tuning.capacity, at.x, at.y, at.z, heading_);
     ++saves_;
   }
   std::size_t finish(std::size_t /*row*/) { return saves_; }
 
  private:
   FleetState& fleet_;
+  PackedHeading heading_ = 0;
   std::size_t saves_ = 0;
 };
 
@@ -36,6 +40,9 @@ class EntryWriter {
  public:
   explicit EntryWriter(FleetState& fleet) : fleet_(fleet) {}
 
+  HWY_INLINE void set_heading(std::size_t row, Ints heading) {
+    store(headings_[row % kBatch], heading);
+  }
   HWY_INLINE void add(std::size_t point, std::size_t row, Mask saving, Ints slot, const Vec3s& at) {
     Pending& pending = pending_[point];
     const std::size_t i = row % kBatch;
@@ -56,7 +63,7 @@ class EntryWriter {
            remaining &= remaining - 1, ++saves) {
         const auto i = static_cast<std::size_t>(std::countr_zero(remaining));
         write_entry(rings + i * stride + pending.slot[i], capacity, pending.x[i], pending.y[i],
-                    pending.z[i]);
+                    pending.z[i], headings_[i]);
       }
     }
     return saves;
@@ -70,19 +77,8 @@ class EntryWriter {
   };
 
   std::array<Pending, 3> pending_;
+  alignas(sizeof(Floats)) std::array<PackedHeading, kBatch> headings_;
   FleetState& fleet_;
 };
 
 #endif
-
-/// Fetches the slots that the next entries will take. Stores that miss the cache complete one after
-/// another, while prefetches overlap.
-HWY_INLINE void prefetch_next_slots(const FleetState& fleet, std::size_t row) {
-  const std::size_t axis = axis_stride(fleet.tuning.capacity);
-  for (std::size_t vehicle = row; vehicle < row + kLanes; ++vehicle) {
-    const float* x = fleet.ring(vehicle) + fleet.head(vehicle) - 1;
-    prefetch(x);
-    prefetch(x + axis);
-    prefetch(x + 2 * axis);
-  }
-}

@@ -1,13 +1,28 @@
 #include "respawn/fuel/fleet.h"
 
 #include <algorithm>
-#include <cassert>
+#include <cmath>
 
+#include "checks.h"
 #include "state.h"
 
 namespace respawn::fuel {
 
 using namespace detail;
+
+namespace {
+
+// Unlike Fleet::size(), this is inlined in position-independent code too.
+std::size_t size_of(const std::unique_ptr<FleetState>& state) {
+  return state ? state->vehicles : 0;
+}
+
+void check_frame(const char* call, const Frame& frame, std::size_t size) {
+  if (frame.size() != size)
+    abort_with(call, "the frame's size is", frame.size(), "the fleet's is", size);
+}
+
+}  // namespace
 
 Fleet::Fleet(std::size_t vehicles, const Tuning& tuning, std::string_view simd)
     : state_(std::make_unique<FleetState>(vehicles, tuning, simd)) {
@@ -18,19 +33,20 @@ Fleet::Fleet(Fleet&&) noexcept = default;
 Fleet& Fleet::operator=(Fleet&&) noexcept = default;
 Fleet::~Fleet() = default;
 
-std::size_t Fleet::size() const { return state_ ? state_->vehicles : 0; }
+std::size_t Fleet::size() const { return size_of(state_); }
 
 std::string_view Fleet::instruction_set() const { return state_ ? state_->simd.name : ""; }
 
 Deaths Fleet::update(double time, std::span<const VehicleState> states, const World& world) {
-  assert(states.size() <= size());
-  if (!state_) return {};
-  return state_->simd.kernels.update(
-      *state_, time, states.first(std::min(states.size(), state_->vehicles)), world);
+  if (states.size() > size_of(state_)) [[unlikely]] {
+    abort_with("Fleet::update", "the span's size is", states.size(), "the fleet's is",
+               size_of(state_));
+  }
+  return state_ ? state_->simd.kernels.update(*state_, time, states, world) : Deaths{};
 }
 
 void Fleet::set_params(std::size_t vehicle, const VehicleParams& params) {
-  assert(vehicle < size());
+  check_vehicle("Fleet::set_params", vehicle, size_of(state_));
   HotDeathState& hot = state_->death_states[group_of(vehicle)];
   ColdDeathLimits& limits = state_->death_limits[group_of(vehicle)];
   const std::size_t lane = lane_of(vehicle);
@@ -48,62 +64,81 @@ void Fleet::set_params(std::size_t vehicle, const VehicleParams& params) {
 }
 
 void Fleet::clear(std::size_t vehicle) {
-  assert(vehicle < size());
+  check_vehicle("Fleet::clear", vehicle, size_of(state_));
   TickState& tick = state_->tick_states[group_of(vehicle)];
   state_->cursors[kCount][vehicle] = 0;
-  for (Positions* positions : {&tick.newest, &tick.last_saved, &tick.last_good}) {
+  for (Positions* positions : tick.all_positions()) {
     positions->set(lane_of(vehicle), glm::vec3{kNoPosition});
   }
 }
 
 void Fleet::reset(std::size_t vehicle) {
+  check_vehicle("Fleet::reset", vehicle, size_of(state_));
   clear(vehicle);
   set_params(vehicle, {});
   state_->zero_timers(vehicle);
   state_->headings[vehicle] = VehicleState{}.forward;
 }
 
+void Fleet::shift_origin(glm::vec3 by) {
+  if (!std::isfinite(by.x) || !std::isfinite(by.y) || !std::isfinite(by.z)) return;
+  for (std::size_t vehicle = 0; vehicle < size(); ++vehicle) {
+    TickState& tick = state_->tick_states[group_of(vehicle)];
+    for (Positions* positions : tick.all_positions())
+      positions->set(lane_of(vehicle), positions->get(lane_of(vehicle)) + by);
+    const std::size_t axis = axis_stride(state_->tuning.capacity);
+    for (std::size_t index = 0; index < state_->count(vehicle); ++index) {
+      float* x = state_->ring(vehicle) + state_->slot_of(vehicle, index);
+      x[0] += by.x;
+      x[axis] += by.y;
+      x[2 * axis] += by.z;
+    }
+  }
+}
+
 std::size_t Fleet::save(const Frame& frame) {
-  assert(frame.size() == size());
+  check_frame("Fleet::save", frame, size_of(state_));
   return state_ ? state_->simd.kernels.save(*state_, frame) : 0;
 }
 
 std::span<const Causes> Fleet::check_deaths(const Frame& frame, float dt) {
-  assert(frame.size() == size());
+  check_frame("Fleet::check_deaths", frame, size_of(state_));
   if (!state_) return {};
   // A NaN or an infinity would stay in a timer for as long as that runs.
   const bool is_valid = dt >= 0 && dt < kInfinity;
-  state_->simd.kernels.check_deaths(*state_, frame, is_valid ? dt : 0);
+  state_->simd.kernels.check_deaths(*state_, frame, state_->timer_step(is_valid ? dt : 0));
   return {state_->causes[0], state_->vehicles};
 }
 
 std::ptrdiff_t Fleet::search(std::size_t vehicle, const glm::vec3& death) const {
-  assert(vehicle < size());
+  check_vehicle("Fleet::find_respawn", vehicle, size_of(state_));
   return state_->simd.kernels.search(*state_, vehicle, death);
 }
 
 Respawn Fleet::respawn(std::size_t vehicle, const VehicleState& state) {
-  assert(vehicle < size());
+  check_vehicle("Fleet::respawn", vehicle, size_of(state_));
   return state_->respawn(vehicle, state, nullptr);
 }
 
 Respawn Fleet::respawn(std::size_t vehicle, const VehicleState& state, const World& world) {
-  assert(vehicle < size());
+  check_vehicle("Fleet::respawn", vehicle, size_of(state_));
   return state_->respawn(vehicle, state, &world);
 }
 
 glm::vec3 Fleet::heading(std::size_t vehicle) const {
-  assert(vehicle < size());
+  check_vehicle("Fleet::heading", vehicle, size_of(state_));
   return state_->headings[vehicle];
 }
 
 std::size_t Fleet::entry_count(std::size_t vehicle) const {
-  assert(vehicle < size());
+  check_vehicle("Fleet::entry_count", vehicle, size_of(state_));
   return state_->count(vehicle);
 }
 
 glm::vec3 Fleet::entry(std::size_t vehicle, std::size_t index) const {
-  assert(index < entry_count(vehicle));
+  check_vehicle("Fleet::entry", vehicle, size_of(state_));
+  if (const std::size_t count = state_->count(vehicle); index >= count)
+    abort_with("Fleet::entry", "the index is", index, "it must be below", count);
   return state_->entry(vehicle, index);
 }
 

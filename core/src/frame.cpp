@@ -1,7 +1,6 @@
 #include "respawn/fuel/frame.h"
 
-#include <cassert>
-
+#include "checks.h"
 #include "state.h"
 
 namespace respawn::fuel {
@@ -32,7 +31,7 @@ Frame::Frame(std::size_t vehicles)
 }
 
 void Frame::set(std::size_t vehicle, const VehicleState& state) {
-  assert(vehicle < size_);
+  detail::check_vehicle("Frame::set", vehicle, size_);
   set_vec3(numbers_, kPositionX, vehicle, state.position);
   set_vec3(numbers_, kForwardX, vehicle, state.forward);
   set_vec3(numbers_, kUpX, vehicle, state.up);
@@ -51,7 +50,7 @@ void Frame::set(std::size_t vehicle, const VehicleState& state) {
 }
 
 void Frame::survey(std::size_t vehicle, const World& world, const Tuning& tuning) {
-  assert(vehicle < size_);
+  detail::check_vehicle("Frame::survey", vehicle, size_);
   const glm::vec3 here = get_vec3(numbers_, kPositionX, vehicle);
   const glm::vec3 forward = get_vec3(numbers_, kForwardX, vehicle);
   const bool missing = !world.exists(here);

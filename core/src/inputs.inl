@@ -21,6 +21,9 @@ HWY_INLINE void store_where(Mask mask, Positions& positions, std::size_t lane,
                             const Vec3s& values) {
   if (kLanes > 1 || any(mask)) store(positions, lane, select(mask, values, load(positions, lane)));
 }
+HWY_INLINE void store_where(Mask mask, auto& first, auto values) {
+  if (kLanes > 1 || any(mask)) store(first, select(mask, values, load(first)));
+}
 
 HWY_INLINE Floats squared(float distance) { return splat(distance * distance); }
 

@@ -43,9 +43,14 @@ namespace respawn::fuel::detail::HWY_NAMESPACE {
 #include "update.inl"
 // clang-format on
 
+bool is_in_bad_state(const VehicleState& state, const Tuning& tuning) {
+  return any(in_bad_state(FromStructs(&state, 0), tuning));
+}
+
 void get_kernels(Kernels& kernels, std::size_t vehicles) {
   const bool one_vehicle_one_lane = kLanes == 1 && vehicles == 1;
-  kernels = {kLanes, one_vehicle_one_lane ? update_one : update, search, save, check_deaths};
+  kernels = {kLanes,         one_vehicle_one_lane ? update_one : update, search, save, check_deaths,
+             is_in_bad_state};
 }
 
 }  // namespace respawn::fuel::detail::HWY_NAMESPACE

@@ -63,6 +63,10 @@ HWY_INLINE Floats abs(Floats values) { return hn::Abs(values); }
 HWY_INLINE Ints min(Ints a, Ints b) { return hn::Min(a, b); }
 HWY_INLINE Mask is_zero(Ints values) { return hn::RebindMask(kFloat, values == hn::Zero(kInt)); }
 HWY_INLINE Mask is_positive(Ints values) { return hn::RebindMask(kFloat, values > hn::Zero(kInt)); }
+template <int kBits>
+HWY_INLINE Ints shift_left(Ints values) {
+  return hn::ShiftLeft<kBits>(values);
+}
 HWY_INLINE Ints as_ints(Floats bits) { return hn::BitCast(kInt, bits); }
 
 /// A word is 32 bits of a VehicleState. This loads four words, from `word` on, of the structs `at`,

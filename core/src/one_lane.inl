@@ -37,6 +37,10 @@ T zero_unless(Mask mask, T value) {
 
 inline Mask is_zero(Ints value) { return value == 0; }
 inline Mask is_positive(Ints value) { return value > 0; }
+template <int kBits>
+Ints shift_left(Ints value) {
+  return value << kBits;
+}
 inline Ints as_ints(Floats bits) { return std::bit_cast<Ints>(bits); }
 
 class StateWords {

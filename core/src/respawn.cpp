@@ -1,4 +1,5 @@
-// Where a vehicle reappears, and which way it faces there.
+// Where a vehicle reappears. Choosing the place asks the world and changes nothing. Taking it
+// changes the list and cannot throw.
 #include <cmath>
 
 #include "state.h"
@@ -6,92 +7,173 @@
 namespace respawn::fuel::detail {
 namespace {
 
-float squared_length(glm::vec3 v) { return v.x * v.x + v.y * v.y + v.z * v.z; }
+using Source = Respawn::Source;
 
-bool is_safe(glm::vec3 at, const World& world) {
-  return world.exists(at) && !world.is_water(at) && !world.is_colliding(at, at);
-}
+struct Choice {
+  Respawn respawn;
+  /// The entries that stay. A chosen entry and all newer ones go, so this is also its index.
+  std::size_t kept;
+};
 
-bool is_in_water_or_out_of_area(const VehicleState& state, const Tuning& tuning) {
-  const glm::vec3 at = state.position;
-  const bool in_area = std::abs(at.x) <= tuning.area_extent &&
-                       std::abs(at.z) <= tuning.area_extent && at.y >= tuning.min_y;
-  return !in_area || state.underwater > 0;
-}
+/// The rules for one death. Without a world, every stored place in the area counts as safe.
+class Chooser {
+ public:
+  Chooser(const FleetState& fleet, std::size_t vehicle, const VehicleState& state,
+          const World* world)
+      : fleet_(fleet), vehicle_(vehicle), state_(state), world_(world) {}
 
-/// The search again, for when its first choice is not safe. On a road the oldest entries in reach
-/// are the farthest, so starting from those leaves few to ask the world about.
-[[gnu::noinline]] std::ptrdiff_t farthest_safe(const FleetState& fleet, std::size_t vehicle,
-                                               glm::vec3 death, std::size_t unsafe,
-                                               const World& world) {
-  const auto distance = [&](std::size_t i) {
-    return squared_length(fleet.entry(vehicle, i) - death);
-  };
-  // Go back to the oldest entry that the search passes.
-  std::size_t index = unsafe;
-  while (index > 0 && distance(index - 1) < fleet.search_radius_squared) --index;
-  std::ptrdiff_t farthest = -1;
-  float greatest = 0;
-  for (; index < fleet.count(vehicle); ++index) {
-    if (index == unsafe || distance(index) < greatest) continue;
-    if (!is_safe(fleet.entry(vehicle, index), world)) continue;
-    greatest = distance(index);
-    farthest = static_cast<std::ptrdiff_t>(index);
+  [[nodiscard]] Choice choose() const {
+    const auto free = [&](glm::vec3 at) { return is_free(at); };
+    if (const std::optional<Choice> entry = farthest_in_reach(free)) return *entry;
+    const bool repeats = is_repeat();
+    const bool deadly = !is_in_area(state_.position) || (is_in_water() && !drives_on_water());
+    const bool unsafe = deadly || !is_safe(state_.position);
+    if (!unsafe && !repeats) return stay();
+    if (const std::optional<Choice> out = way_out(repeats)) return *out;
+
+    // No place is free, so the vehicle may have to share one.
+    if (!fleet_.taken.empty()) {
+      const auto safe = [&](glm::vec3 at) { return is_safe(at); };
+      if (const std::optional<Choice> entry = farthest_in_reach(safe)) return *entry;
+    }
+    const bool goes_back = has_last_good() && (deadly || (unsafe && is_safe(last_good())));
+    return goes_back ? to_last_good() : stay();
   }
-  return farthest;
-}
 
-Respawn respawn_without_entry(const VehicleState& state, glm::vec3 last_good, const Tuning& tuning,
-                              const World* world) {
-  const bool has_last_good = !std::isnan(last_good.x);
-  const bool uses_last_good =
-      has_last_good &&
-      (is_in_water_or_out_of_area(state, tuning) ||
-       (world != nullptr && !is_safe(state.position, *world) && is_safe(last_good, *world)));
-  if (uses_last_good) return {last_good, Respawn::Source::kLastGood};
-  return {state.position, Respawn::Source::kDeathPosition};
-}
+ private:
+  [[nodiscard]] std::optional<Choice> farthest_in_reach(const auto& is_usable) const {
+    const std::ptrdiff_t found = fleet_.simd.kernels.search(fleet_, vehicle_, state_.position);
+    if (found < 0) return std::nullopt;
+    const auto first_choice = static_cast<std::size_t>(found);
+    if (is_usable(entry(first_choice))) return to_entry(first_choice);
 
-/// The direction of `route`, or else `own`, or else +x. std::isnormal() refuses a length that is
-/// zero, tiny, infinite or NaN.
-glm::vec3 heading_along(glm::vec3 route, glm::vec3 own) {
-  if (const float squared = squared_length(route); std::isnormal(squared))
-    return route / std::sqrt(squared);
-  return std::isnormal(squared_length(own)) ? own : VehicleState{}.forward;
+    // The search again, from the oldest entry that it passes. On a road those are the farthest,
+    // which leaves few to ask the world about.
+    std::size_t index = first_choice;
+    while (index > 0 && from_death(entry(index - 1)) < fleet_.search_radius_squared) --index;
+    std::optional<Choice> farthest;
+    float greatest = 0;
+    for (; index < count(); ++index) {
+      const float distance = from_death(entry(index));
+      if (index == first_choice || distance < greatest || !is_usable(entry(index))) continue;
+      greatest = distance;
+      farthest = to_entry(index);
+    }
+    return farthest;
+  }
+
+  /// The last good position, or else the newest entry that will do, at any distance.
+  [[nodiscard]] std::optional<Choice> way_out(bool repeats) const {
+    const auto will_do = [&](glm::vec3 at) { return !(repeats && is_by_death(at)) && is_free(at); };
+    if (has_last_good() && will_do(last_good())) return to_last_good();
+    for (std::size_t index = count(); index-- > 0;) {
+      if (will_do(entry(index))) return to_entry(index);
+    }
+    return std::nullopt;
+  }
+
+  /// Whether the vehicle has not got away from its last respawn.
+  [[nodiscard]] bool is_repeat() const {
+    return is_by_death(tick().last_respawn.get(lane_of(vehicle_))) &&
+           !(is_in_water() && drives_on_water()) &&
+           fleet_.simd.kernels.is_in_bad_state(state_, fleet_.tuning);
+  }
+
+  [[nodiscard]] bool is_free(glm::vec3 at) const {
+    return !fleet_.taken.has_near(at, TakenPlaces::kSpaced) && is_safe(at) &&
+           !fleet_.taken.has_near(at, TakenPlaces::kCrowded);
+  }
+
+  // A shift of the origin can move a stored place out of the area.
+  [[nodiscard]] bool is_safe(glm::vec3 at) const {
+    if (!is_in_area(at)) return false;
+    return world_ == nullptr ||
+           (world_->exists(at) && (drives_on_water() || !world_->is_water(at)) &&
+            !world_->is_colliding(at, at));
+  }
+
+  /// False for a NaN.
+  [[nodiscard]] bool is_in_area(glm::vec3 at) const {
+    const Tuning& tuning = fleet_.tuning;
+    return std::abs(at.x) <= tuning.area_extent && std::abs(at.z) <= tuning.area_extent &&
+           at.y >= tuning.min_y;
+  }
+
+  /// Squared.
+  [[nodiscard]] float from_death(glm::vec3 at) const {
+    return squared_length(at - state_.position);
+  }
+  [[nodiscard]] bool is_by_death(glm::vec3 at) const {
+    return from_death(at) < fleet_.tuning.spacing * fleet_.tuning.spacing;
+  }
+  [[nodiscard]] bool is_in_water() const { return state_.underwater > 0; }
+  [[nodiscard]] bool drives_on_water() const {
+    return fleet_.death_limits[group_of(vehicle_)].max_underwater[lane_of(vehicle_)] > 0;
+  }
+
+  [[nodiscard]] const TickState& tick() const { return fleet_.tick_states[group_of(vehicle_)]; }
+  [[nodiscard]] glm::vec3 last_good() const { return tick().last_good.get(lane_of(vehicle_)); }
+  [[nodiscard]] bool has_last_good() const { return !std::isnan(last_good().x); }
+  [[nodiscard]] std::size_t count() const { return fleet_.count(vehicle_); }
+  [[nodiscard]] glm::vec3 entry(std::size_t index) const { return fleet_.entry(vehicle_, index); }
+
+  [[nodiscard]] Choice to_entry(std::size_t index) const {
+    return {{entry(index), Source::kList}, index};
+  }
+  [[nodiscard]] Choice to_last_good() const { return {{last_good(), Source::kLastGood}, count()}; }
+  [[nodiscard]] Choice stay() const { return {{state_.position, Source::kDeathPosition}, count()}; }
+
+  const FleetState& fleet_;
+  std::size_t vehicle_;
+  const VehicleState& state_;
+  const World* world_;
+};
+
+void take(FleetState& fleet, std::size_t vehicle, const VehicleState& state, const Choice& choice) {
+  TickState& tick = fleet.tick_states[group_of(vehicle)];
+  const std::size_t lane = lane_of(vehicle);
+  const auto [respawn, kept] = choice;
+  if (respawn.source == Source::kList) {
+    fleet.headings[vehicle] = unpacked(fleet.entry_heading(vehicle, kept));
+    tick.newest.set(lane, kept > 0 ? fleet.entry(vehicle, kept - 1) : glm::vec3{kNoPosition});
+    const std::size_t head = fleet.slot_of(vehicle, kept) + 1;
+    fleet.cursors[kHead][vehicle] =
+        static_cast<std::int32_t>(head < fleet.tuning.capacity ? head : 0);
+    fleet.cursors[kCount][vehicle] = static_cast<std::int32_t>(kept);
+  } else if (respawn.source == Source::kLastGood) {
+    fleet.headings[vehicle] = unpacked(tick.last_good_heading[lane]);
+  } else {
+    fleet.headings[vehicle] = levelled(state.forward);
+  }
+  fleet.zero_timers(vehicle);
+  tick.last_saved.set(lane, glm::vec3{kNoPosition});
+  tick.last_respawn.set(lane, respawn.position);
 }
 
 }  // namespace
 
-// The world is asked before anything changes, in case it throws.
 Respawn FleetState::respawn(std::size_t vehicle, const VehicleState& state, const World* world) {
-  TickState& tick = tick_states[group_of(vehicle)];
-  const std::size_t lane = lane_of(vehicle);
-  std::ptrdiff_t found = simd.kernels.search(*this, vehicle, state.position);
-  if (found >= 0 && world != nullptr) {
-    const auto first_choice = static_cast<std::size_t>(found);
-    if (!is_safe(entry(vehicle, first_choice), *world))
-      found = farthest_safe(*this, vehicle, state.position, first_choice, *world);
-  }
+  taken.clear(0);
+  const Choice choice = Chooser(*this, vehicle, state, world).choose();
+  take(*this, vehicle, state, choice);
+  return choice.respawn;
+}
 
-  Respawn respawn;
-  glm::vec3 route{0};
-  if (found >= 0) {
-    // The chosen entry and all newer ones are discarded, so its index is also the number kept.
-    const auto kept = static_cast<std::size_t>(found);
-    respawn = {entry(vehicle, kept), Respawn::Source::kList};
-    if (kept + 1 < count(vehicle)) route = entry(vehicle, kept + 1) - respawn.position;
-    tick.newest.set(lane, kept > 0 ? entry(vehicle, kept - 1) : glm::vec3{kNoPosition});
-    const std::size_t slot = head(vehicle) + count(vehicle) - kept;
-    cursors[kHead][vehicle] =
-        static_cast<std::int32_t>(slot < tuning.capacity ? slot : slot - tuning.capacity);
-    cursors[kCount][vehicle] = static_cast<std::int32_t>(kept);
-  } else {
-    respawn = respawn_without_entry(state, tick.last_good.get(lane), tuning, world);
+// Every place is chosen before any is taken, so a World that throws costs no vehicle an entry.
+Deaths FleetState::respawn_dead(const VehicleState* states, const World& world) {
+  const std::span<Fleet::Death> dead(deaths.data(), death_count);
+  taken.clear(dead.size());
+  for (Fleet::Death& death : dead) {
+    const Choice choice = Chooser(*this, death.vehicle, states[death.vehicle], &world).choose();
+    death.respawn = choice.respawn;
+    entries_kept[death.vehicle] = static_cast<std::uint32_t>(choice.kept);
+    // The game has a vehicle at its death position already, so the World can tell of that one.
+    if (choice.respawn.source != Source::kDeathPosition && &death != &dead.back())
+      taken.add(choice.respawn.position);
   }
-  headings[vehicle] = heading_along(route, state.forward);
-  zero_timers(vehicle);
-  tick.last_saved.set(lane, glm::vec3{kNoPosition});
-  return respawn;
+  for (const Fleet::Death& death : dead)
+    take(*this, death.vehicle, states[death.vehicle], {death.respawn, entries_kept[death.vehicle]});
+  return dead;
 }
 
 }  // namespace respawn::fuel::detail

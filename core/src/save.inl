@@ -16,6 +16,15 @@ HWY_INLINE Vec3s along(const Vec3s& from, const Vec3s& direction, float distance
           from.z + direction.z * splat(distance)};
 }
 
+/// A PackedHeading in each lane.
+HWY_INLINE Ints packed(const Vec3s& direction) {
+  const auto bits = [](Floats coordinate) HWY_ATTR {
+    return as_ints(coordinate + splat(kHeadingBias)) & splat_int(kHeadingMask);
+  };
+  return bits(direction.x) | shift_left<kHeadingBits>(bits(direction.y)) |
+         shift_left<2 * kHeadingBits>(bits(direction.z));
+}
+
 class SaveTick {
  public:
   explicit SaveTick(FleetState& fleet)
@@ -47,7 +56,11 @@ class SaveTick {
     const Mask good = and_not(finite, in_bad_state(input, tuning_));
     if (!any(good)) return;
     const Mask free_here = world.free_here(good, here);
+    const Vec3s forward = vec3(input, Frame::kForwardX);
+    const Ints heading = packed(forward);
     store_where(free_here, state.last_good, lane, here);
+    store_where(free_here, state.last_good_heading[lane], heading);
+    store_where(free_here, state.last_respawn.x[lane], splat(kNoPosition));  // one NaN will do
     // The travel gate.
     const Mask trying = and_not(
         good, squared_distance(here, load(state.last_saved, lane)) < squared(tuning_.travel_gate));
@@ -55,7 +68,7 @@ class SaveTick {
 
     // A point must be far enough from the newest entry, which may be an earlier point of this tick.
     // All the distances are computed first and one is selected, so none waits for a decision.
-    const Vec3s newest = load(state.newest, lane), forward = vec3(input, Frame::kForwardX);
+    const Vec3s newest = load(state.newest, lane);
     const Vec3s nearer = along(here, forward, tuning_.near_ahead);
     const Vec3s farther = along(here, forward, tuning_.far_ahead);
     const Mask saves_here = far_enough(here_to_newest, trying && free_here);
@@ -68,6 +81,7 @@ class SaveTick {
     const Mask saves_far = safe_ahead(world, 1, farther, here, far_enough(far_to_newest, trying));
 
     List list{newest, load(heads_[row]), load(counts_[row])};
+    writer.set_heading(row, heading);
     append(list, saves_here, here, writer, 0, row);
     append(list, saves_near, nearer, writer, 1, row);
     append(list, saves_far, farther, writer, 2, row);
@@ -126,7 +140,6 @@ inline std::size_t save(FleetState& fleet, const Frame& frame) {
     EntryWriter writer(fleet);
     const std::size_t end = std::min(first + kBatch, fleet.vehicles);
     for (std::size_t row = first; row < end; row += kLanes) {
-      if (kLanes > 1 && row + kLanes <= end) prefetch_next_slots(fleet, row);
       tick.decide(columns.at(row), SampledWorld{columns.at(row)}, row, first_lanes(kLanes), writer);
     }
     saves += writer.finish(first);

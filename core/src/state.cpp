@@ -12,9 +12,10 @@ namespace {
 
 constexpr std::uint32_t kMaxCapacity = 1U << 20U;
 
-// Rings lie half a cache line apart. With no gap, the heads of all lists would compete for a few of
-// the cache's sets.
-constexpr std::size_t kRingGap = kMaxLanes / 2;
+// Each ring starts this many slots on from the last one's. Otherwise the heads of all lists would
+// compete for a few of the cache's sets. A gap between the rings would do too, but at the default
+// capacity a ring is one page of memory, and a save would then touch two.
+constexpr std::size_t kHeadStagger = kMaxLanes;
 
 const Tuning& checked(const Tuning& t) {
   if (t.capacity < 1 || t.capacity > kMaxCapacity) {
@@ -26,7 +27,7 @@ const Tuning& checked(const Tuning& t) {
            Field{"travel_gate", t.travel_gate}, {"epsilon", t.epsilon}, {"spacing", t.spacing},
            {"near_ahead", t.near_ahead}, {"far_ahead", t.far_ahead}, {"own_spot", t.own_spot},
            {"clear_distance", t.clear_distance}, {"search_radius", t.search_radius},
-           {"area_extent", t.area_extent}}) {
+           {"area_extent", t.area_extent}, {"clearance", t.clearance}}) {
     if (std::isfinite(distance) && distance >= 0) continue;
     throw std::invalid_argument("Tuning::" + name + " must be finite and not negative");
   }
@@ -85,7 +86,7 @@ FleetState::FleetState(std::size_t size, const Tuning& thresholds, std::string_v
       clock(thresholds.save_interval),
       tuning(checked(thresholds)),
       vehicles(checked_fleet_size(size)),
-      ring_stride(3 * axis_stride(tuning.capacity) + kRingGap),
+      ring_stride(kRingArrays * axis_stride(tuning.capacity)),
       search_radius_squared(tuning.search_radius * tuning.search_radius),
       min_spacing_squared(squared_spacing(tuning)),
       min_side_time(std::min(tuning.side_time_slow, tuning.side_time_fast)),
@@ -97,11 +98,14 @@ FleetState::FleetState(std::size_t size, const Tuning& thresholds, std::string_v
       tick_states(death_states.size()),
       causes(1, vehicles),
       headings(vehicles),
-      deaths(vehicles) {
+      deaths(vehicles),
+      entries_kept(vehicles),
+      taken(vehicles, tuning.clearance) {
   // Everything but the slots themselves stays poisoned.
   poison(rings[0], rings.stride() * sizeof(float));
   for (std::size_t vehicle = 0; vehicle < vehicles; ++vehicle) {
-    for (std::size_t axis = 0; axis < 3; ++axis)
+    cursors[kHead][vehicle] = static_cast<std::int32_t>(vehicle * kHeadStagger % tuning.capacity);
+    for (std::size_t axis = 0; axis < kRingArrays; ++axis)
       unpoison(ring(vehicle) + axis * axis_stride(tuning.capacity),
                tuning.capacity * sizeof(float));
   }

@@ -1,12 +1,16 @@
 // What a Fleet stores, and the kernels that work on it.
 #pragma once
+#include <algorithm>
 #include <array>
+#include <bit>
 #include <limits>
 #include <stdexcept>
 
+#include "heading.h"
 #include "poison.h"
 #include "respawn/fuel/fleet.h"
 #include "respawn/fuel/save_clock.h"
+#include "taken_places.h"
 
 namespace respawn::fuel::detail {
 
@@ -18,6 +22,7 @@ struct Kernels {
   std::ptrdiff_t (*search)(const FleetState&, std::size_t vehicle, const glm::vec3& death);
   std::size_t (*save)(FleetState&, const Frame&);
   void (*check_deaths)(FleetState&, const Frame&, float dt);
+  bool (*is_in_bad_state)(const VehicleState&, const Tuning&);
 };
 
 struct InstructionSet {
@@ -33,6 +38,10 @@ inline constexpr float kInfinity = std::numeric_limits<float>::infinity();
 /// Each coordinate of a position that a vehicle does not have, such as the newest entry of an empty
 /// list. Any distance to it is NaN, and so neither too short nor too long: no rule needs a flag.
 inline constexpr float kNoPosition = std::numeric_limits<float>::quiet_NaN();
+
+/// A frame adds to a timer at most this, or this many times what the last one did if that is more.
+inline constexpr float kMaxTimerStep = 0.25f;
+inline constexpr float kMaxTimerStepGrowth = 4;
 
 /// Vehicles are stored in groups of kMaxLanes, so that one value of a group is one cache line.
 template <class T>
@@ -65,24 +74,33 @@ struct ColdDeathLimits {
       max_underwater;
 };
 
-/// The positions that a save tick reads.
+/// The positions that a save tick reads or writes.
 struct TickState {
   Positions newest;  // a copy of that entry, so that a tick reads no ring
   Positions last_saved, last_good;
+  Lanes<PackedHeading> last_good_heading;
+  Positions last_respawn;  // until a tick sets last_good
+
+  std::array<Positions*, 4> all_positions() {
+    return {&newest, &last_saved, &last_good, &last_respawn};
+  }
 };
 
 /// The columns of FleetState::cursors.
 enum Cursor : std::uint8_t { kHead, kCount, kCursorCount };
 
-/// The floats from a slot's x to its y, and from there to its z. Under AddressSanitizer there is a
-/// gap, and the number is even, since a poisoned range can end only at a multiple of 8 bytes.
+/// The arrays of a ring: x, y, z, and the bits of a PackedHeading.
+inline constexpr std::size_t kRingArrays = 4;
+
+/// The floats from one array of a ring to the next. Under AddressSanitizer there is a gap, and the
+/// number is even, since a poisoned range can end only at a multiple of 8 bytes.
 constexpr std::size_t axis_stride(std::size_t capacity) {
   return kPoisons ? capacity + capacity % 2 + kMaxLanes : capacity;
 }
 
-/// Each list is a ring of `capacity` x, then as many y and z. It grows downwards: the newest entry
-/// is at kHead, so the backward search reads upwards and the first lane is the newest. Padding at
-/// both ends lets the kernels reach kMaxLanes from any slot.
+/// Each list is a ring of `capacity` slots. It grows downwards: the newest entry is at kHead, so
+/// the backward search reads upwards and the first lane is the newest. Padding at both ends lets
+/// the kernels reach kMaxLanes from any slot.
 struct FleetState {
   FleetState(std::size_t size, const Tuning& thresholds, std::string_view simd_name);
 
@@ -98,13 +116,29 @@ struct FleetState {
   [[nodiscard]] std::size_t count(std::size_t vehicle) const {
     return static_cast<std::size_t>(cursors[kCount][vehicle]);
   }
-  [[nodiscard]] glm::vec3 entry(std::size_t vehicle, std::size_t index) const {
+  [[nodiscard]] std::size_t slot_of(std::size_t vehicle, std::size_t index) const {
     const std::size_t capacity = tuning.capacity;
     const std::size_t slot = head(vehicle) + count(vehicle) - 1 - index;
-    const float* x = ring(vehicle) + (slot < capacity ? slot : slot - capacity);
-    return {x[0], x[axis_stride(capacity)], x[2 * axis_stride(capacity)]};
+    return slot < capacity ? slot : slot - capacity;
+  }
+  [[nodiscard]] glm::vec3 entry(std::size_t vehicle, std::size_t index) const {
+    const float* x = ring(vehicle) + slot_of(vehicle, index);
+    return {x[0], x[axis_stride(tuning.capacity)], x[2 * axis_stride(tuning.capacity)]};
+  }
+  [[nodiscard]] PackedHeading entry_heading(std::size_t vehicle, std::size_t index) const {
+    const float* x = ring(vehicle) + slot_of(vehicle, index);
+    return std::bit_cast<PackedHeading>(x[3 * axis_stride(tuning.capacity)]);
   }
 
+  /// What a frame of `dt` adds to the timers. A pause or a stall must not kill, but a game whose
+  /// frames are all long must still count them whole.
+  float timer_step(float dt) {
+    if (dt > kMaxTimerStep) [[unlikely]] {
+      dt = std::min(dt, std::max(kMaxTimerStep, kMaxTimerStepGrowth * last_timer_step));
+    }
+    if (dt > 0) last_timer_step = dt;
+    return dt;
+  }
   void zero_timers(std::size_t vehicle) {
     HotDeathState& hot = death_states[group_of(vehicle)];
     const std::size_t lane = lane_of(vehicle);
@@ -112,9 +146,12 @@ struct FleetState {
   }
   /// Without a world, every entry counts as safe.
   Respawn respawn(std::size_t vehicle, const VehicleState& state, const World* world);
+  /// Gives the frame's deaths their places, a clearance apart.
+  Deaths respawn_dead(const VehicleState* states, const World& world);
 
   InstructionSet simd;
   FrameClock clock;
+  float last_timer_step = kMaxTimerStep;
   Tuning tuning;
   std::size_t vehicles;
   std::size_t ring_stride;
@@ -138,6 +175,8 @@ struct FleetState {
   std::vector<glm::vec3> headings;
   std::vector<Fleet::Death> deaths;  // room for every vehicle; the first death_count are in use
   std::size_t death_count = 0;
+  std::vector<std::uint32_t> entries_kept;  // by each of those vehicles, until its place is taken
+  TakenPlaces taken;
 };
 
 inline std::size_t checked_fleet_size(std::size_t vehicles) {

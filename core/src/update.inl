@@ -14,42 +14,52 @@ HWY_NOINLINE inline void save_with_live_world(FleetState& fleet,
   }
 }
 
-/// Respawns the vehicles from `row` on that have a cause, and adds them to the frame's deaths.
-HWY_NOINLINE inline Deaths respawn_dead(FleetState& fleet, const VehicleState* states,
-                                        std::size_t row, Ints causes, const World& world) {
+/// Adds the vehicles from `row` on that have a cause to the frame's deaths.
+HWY_NOINLINE inline void add_deaths(FleetState& fleet, std::size_t row, Ints causes) {
   Lanes<std::int32_t> lane_causes;
   store(lane_causes[0], causes);
   for (std::uint64_t remaining = bits_of(is_positive(causes)); remaining != 0;
        remaining &= remaining - 1) {
     const auto lane = static_cast<std::size_t>(std::countr_zero(remaining));
-    fleet.deaths[fleet.death_count++] = {row + lane, static_cast<Causes>(lane_causes[lane]),
-                                         fleet.respawn(row + lane, states[lane], &world)};
+    const std::size_t vehicle = row + lane;
+    fleet.deaths[fleet.death_count++] = {vehicle, static_cast<Causes>(lane_causes[lane])};
+    // The landing has zeroed the air time. If the World throws, the next frame must find it again.
+    if ((lane_causes[lane] & (kLandingPitch | kLandingRoll)) != 0)
+      fleet.death_states[group_of(vehicle)].air_time[lane_of(vehicle)] = kInfinity;
   }
-  return {fleet.deaths.data(), fleet.death_count};
 }
 
 HWY_INLINE void update_vector(FleetState& fleet, const VehicleState* states, std::size_t row,
-                              std::size_t count, float dt, const World& world) {
+                              std::size_t count, float dt) {
   const Ints causes =
       apply_death_rules(fleet, FromStructs(states, count - 1), row, count, splat(dt));
-  if (HWY_UNLIKELY(any(is_positive(causes)))) respawn_dead(fleet, states, row, causes, world);
+  if (HWY_UNLIKELY(any(is_positive(causes)))) add_deaths(fleet, row, causes);
 }
 
 HWY_NOINLINE inline Deaths update(FleetState& fleet, double time,
                                   std::span<const VehicleState> states, const World& world) {
-  const auto [dt, tick] = fleet.clock.advance(time);
+  const auto [elapsed, tick] = fleet.clock.advance(time);
   if (HWY_UNLIKELY(tick)) save_with_live_world(fleet, states, world);
 
+  const float dt = fleet.timer_step(elapsed);
   fleet.death_count = 0;
   std::size_t row = 0;
   for (; row + kLanes <= states.size(); row += kLanes) {
     if (kLanes > 1 && row + kPrefetchDistance + kLanes <= states.size())
       prefetch(&states[row + kPrefetchDistance], kLanes * sizeof(VehicleState));
-    update_vector(fleet, &states[row], row, kLanes, dt, world);
+    update_vector(fleet, &states[row], row, kLanes, dt);
   }
   if (kLanes > 1 && row < states.size())
-    update_vector(fleet, &states[row], row, states.size() - row, dt, world);
-  return {fleet.deaths.data(), fleet.death_count};
+    update_vector(fleet, &states[row], row, states.size() - row, dt);
+  return HWY_LIKELY(fleet.death_count == 0) ? Deaths{} : fleet.respawn_dead(states.data(), world);
+}
+
+/// The rare end of update_one(), apart so that the usual one keeps nothing across a call.
+HWY_NOINLINE inline Deaths respawn_one(FleetState& fleet, Ints causes, const VehicleState* state,
+                                       const World& world) {
+  fleet.death_count = 0;
+  add_deaths(fleet, 0, causes);
+  return fleet.respawn_dead(state, world);
 }
 
 /// update() for a fleet of one. Between two ticks its frame needs no loop, no call and no stack.
@@ -57,9 +67,8 @@ inline Deaths update_one(FleetState& fleet, double time, std::span<const Vehicle
                          const World& world) {
   if (HWY_UNLIKELY(!fleet.clock.is_between_ticks(time) || states.empty()))
     return update(fleet, time, states, world);
-  const Ints causes = apply_death_rules(fleet, FromStructs(states.data(), 0), 0, 1,
-                                        splat(fleet.clock.advance(time).dt));
+  const float dt = fleet.timer_step(fleet.clock.advance(time).dt);
+  const Ints causes = apply_death_rules(fleet, FromStructs(states.data(), 0), 0, 1, splat(dt));
   if (HWY_LIKELY(!any(is_positive(causes)))) return {};
-  fleet.death_count = 0;
-  return respawn_dead(fleet, states.data(), 0, causes, world);
+  return respawn_one(fleet, causes, states.data(), world);
 }

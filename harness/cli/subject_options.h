@@ -69,6 +69,8 @@ struct SubjectOptions {
   void warn_of_ignored(const fuel::FuelSystem& system) const {
     for (const std::string_view name : overrides().ignored_by(system.rules))
       warn(fmt::format("--set {} does nothing under the rules '{}'", name, system.name));
+    if (overrides().has("clearance"))
+      warn("--set clearance does nothing here, since each vehicle is played alone");
   }
 
   InvariantSet required() const { return fuel::required_invariants() | also_required(); }

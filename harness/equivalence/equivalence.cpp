@@ -35,6 +35,12 @@ bool same(const Fleet::Death& a, const Fleet::Death& b) {
          same_bits(a.respawn.position, b.respawn.position);
 }
 
+/// The model has one vehicle, so it keeps none.
+Tuning with_no_clearance(Tuning tuning) {
+  tuning.clearance = 0;
+  return tuning;
+}
+
 /// One model a vehicle, in lockstep with two fleets an instruction set: one that takes a frame's
 /// steps from columns, and one that takes it whole from structs.
 class Lockstep {
@@ -42,7 +48,7 @@ class Lockstep {
   Lockstep(const FleetTrial& trial, std::span<const PlayedFrame> frames,
            const std::function<void(Rules&)>& alter_model)
       : frames_(frames),
-        tuning_(trial.tuning),
+        tuning_(with_no_clearance(trial.tuning)),
         guarded_(trial.vehicles),
         frame_(trial.vehicles),
         single_(trial.params.front(), tuning_) {
@@ -152,7 +158,8 @@ class Lockstep {
     for (const std::vector<Fleet>* fleets : {&stepped_, &whole_}) {
       for (const Fleet& fleet : *fleets) {
         expect(fleet.entry_count(v) == count, &fleet, v, "the list's size");
-        expect(same_bits(fleet.heading(v), models_[v].heading()), &fleet, v, "the heading");
+        expect(same_bits(fleet.heading(v), models_[v].heading().value_or(vec3(0))), &fleet, v,
+               "the heading");
         for (std::size_t i = count - std::min(count, newest); i < count; ++i)
           expect(same_bits(fleet.entry(v, i), models_[v].at(i)), &fleet, v, "an entry");
       }

@@ -104,7 +104,7 @@ class CandidateSubject final : public Subject {
     destroy();  // only one list is alive at a time
     list_ = call(monitor_, "create", api_->create);
     open_ = true;
-    zero_timers();
+    restart_death_rules();
   }
 
   void close() override {

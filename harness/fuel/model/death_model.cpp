@@ -28,6 +28,8 @@ std::vector<std::string_view> cause_names(Causes causes) {
 
 Death DeathModel::check(const VehicleState& vehicle, float dt) {
   if (dt < 0 || !std::isfinite(dt)) dt = 0;
+  if (!rules_.has(Defect::kLongFrame)) dt = std::min(dt, std::max(kMaxTimerStep, 4 * last_step_));
+  if (dt > 0) last_step_ = dt;
   side_time_ = sed(vehicle.up, vehicle.normal) >= rules_.tuning.side_sed ? side_time_ + dt : 0;
   close_time_ = vehicle.too_close ? close_time_ + dt : 0;
   landed_after_ = vehicle.on_ground ? air_time_ : 0;

@@ -62,6 +62,9 @@ inline std::string_view name_of(Cause cause) {
 std::vector<Cause> each_of(Causes causes);
 std::vector<std::string_view> cause_names(Causes causes);
 
+/// A frame adds to a timer at most this, or four times what the last one did if that is more.
+inline constexpr float kMaxTimerStep = 0.25f;
+
 struct Death {
   Causes causes = 0;
   int cutscenes = 0;
@@ -74,6 +77,7 @@ class DeathModel {
 
   Death check(const VehicleState& vehicle, float dt);
   void zero_timers() { side_time_ = close_time_ = air_time_ = 0; }
+  void restart() { *this = DeathModel(rules_); }
 
   /// What the latest check() measured of `vehicle`.
   Readings readings(const VehicleState& vehicle) const;
@@ -86,6 +90,7 @@ class DeathModel {
   float angle(vec3 direction, vec3 normal) const;
 
   Rules rules_;
+  float last_step_ = kMaxTimerStep;
   float side_time_ = 0;
   float close_time_ = 0;
   float air_time_ = 0;

@@ -14,6 +14,10 @@ const char* refusal(vec3 point, const VehicleState& vehicle, const World& world,
   return nullptr;
 }
 
+vec3 direction_or_x(vec3 v) {
+  return std::isnormal(dot(v, v)) ? v / std::sqrt(dot(v, v)) : vec3(1, 0, 0);
+}
+
 }  // namespace
 
 std::string with_numbers(const char* reason, const Tuning& tuning) {
@@ -27,11 +31,15 @@ bool is_finite(const VehicleState& vehicle) {
          std::isfinite(vehicle.underwater);
 }
 
-const char* hazard_at(vec3 place, const World& world, const Tuning& tuning) {
+const char* hazard_at(vec3 place, const World& world, const Tuning& tuning, bool drives_on_water) {
   if (out_of_area(place, tuning)) return "out of area";
   if (!world.exists(place)) return "in the void";
-  if (world.is_water(place)) return kInWater.data();
+  if (!drives_on_water && world.is_water(place)) return kInWater.data();
   return world.is_colliding(place, place) ? "in a wall" : nullptr;
+}
+
+bool is_in_good_place(const VehicleState& vehicle, const World& world, const Tuning& tuning) {
+  return refusal(vehicle.position, vehicle, world, tuning) == nullptr;
 }
 
 bool passes_spacing(float squared_distance, const Tuning& tuning) {
@@ -56,10 +64,15 @@ TickReport ListModel::tick(const VehicleState& vehicle, const World& world) {
   }
   if (!entries_.empty() && sed(vehicle.position, entries_.back()) > square(tuning.clear_distance)) {
     entries_.clear();
+    forwards_.clear();
     last_saved_from_.reset();
     report.cleared = true;
   }
-  if (refusal(vehicle.position, vehicle, world, tuning) == nullptr) last_good_ = vehicle.position;
+  if (is_in_good_place(vehicle, world, tuning)) {
+    last_good_ = vehicle.position;
+    last_good_forward_ = vehicle.forward;
+    last_respawn_.reset();
+  }
   if (last_saved_from_ && sed(vehicle.position, *last_saved_from_) < square(tuning.travel_gate)) {
     report.skipped = "the vehicle is under {gate:g} m from where it last saved";
     return report;
@@ -68,7 +81,7 @@ TickReport ListModel::tick(const VehicleState& vehicle, const World& world) {
   for (std::size_t i = 0; i < points.size(); ++i) {
     report.attempts[i] = attempt(points[i], vehicle, world);
     if (!report.attempts[i].saved) continue;
-    append(points[i]);
+    append(points[i], vehicle.forward);
     last_saved_from_ = vehicle.position;
   }
   return report;
@@ -94,11 +107,13 @@ Attempt ListModel::attempt(vec3 point, const VehicleState& vehicle, const World&
   return {true, "it passed every check"};
 }
 
-void ListModel::append(vec3 point) {
+void ListModel::append(vec3 point, vec3 forward) {
   if (!rules_.has(Defect::kSizeOverflow) && entries_.size() == rules_.tuning.capacity) {
     entries_.pop_front();
+    forwards_.pop_front();
   }
   entries_.push_back(point);
+  forwards_.push_back(forward);
   ++saves_;
 }
 
@@ -109,19 +124,19 @@ bool ListModel::wrapped() const {
 
 void ListModel::clear() {
   entries_.clear();
-  last_saved_from_.reset();
-  last_good_.reset();
+  forwards_.clear();
+  last_saved_from_ = last_good_ = last_respawn_ = std::nullopt;
 }
 
 std::optional<std::size_t> find_respawn(const std::deque<vec3>& entries, vec3 death,
-                                        const Tuning& tuning, const World* world) {
+                                        const Tuning& tuning,
+                                        const std::function<bool(vec3)>& is_usable) {
   std::optional<std::size_t> farthest;
   float greatest = -1;
   for (std::size_t i = entries.size(); i-- > 0;) {
     const float distance = sed(entries[i], death);
     if (!(distance < square(tuning.search_radius))) break;
-    if (distance > greatest &&
-        (world == nullptr || hazard_at(entries[i], *world, tuning) == nullptr)) {
+    if (distance > greatest && (!is_usable || is_usable(entries[i]))) {
       greatest = distance;
       farthest = i;
     }
@@ -129,31 +144,68 @@ std::optional<std::size_t> find_respawn(const std::deque<vec3>& entries, vec3 de
   return farthest;
 }
 
-vec3 heading_along(vec3 route, const VehicleState& vehicle) {
-  if (std::isnormal(dot(route, route))) return route / std::sqrt(dot(route, route));
-  return std::isnormal(dot(vehicle.forward, vehicle.forward)) ? vehicle.forward : vec3(1, 0, 0);
+// It is stored in steps of 1/256.
+vec3 saved_heading(vec3 forward) {
+  const vec3 steps = forward * 256.0f;
+  if (!is_finite(steps)) return {1, 0, 0};
+  return direction_or_x({std::lrint(steps.x), std::lrint(steps.y), std::lrint(steps.z)});
+}
+
+vec3 level_heading(vec3 forward) { return direction_or_x({forward.x, 0, forward.z}); }
+
+bool ListModel::is_safe(vec3 place, const World& world) const {
+  return rules_.has(Defect::kStaleEntry) ||
+         hazard_at(place, world, rules_.tuning, rules_.params.drives_on_water) == nullptr;
+}
+
+std::optional<std::size_t> ListModel::search(vec3 death, const World& world) const {
+  return find_respawn(entries_, death, rules_.tuning, [&](vec3 at) { return is_safe(at, world); });
+}
+
+bool ListModel::is_repeat(const VehicleState& vehicle) const {
+  return last_respawn_ && sed(vehicle.position, *last_respawn_) < square(rules_.tuning.spacing) &&
+         is_stuck(vehicle, rules_);
+}
+
+Respawn ListModel::take(std::size_t entry) {
+  const vec3 position = entries_[entry];
+  heading_ = saved_heading(forwards_[entry]);
+  entries_.resize(entry);
+  forwards_.resize(entry);
+  return {position, Respawn::Source::kList};
+}
+
+Respawn ListModel::choose(const VehicleState& vehicle, const World& world) {
+  const vec3 death = vehicle.position;
+  if (const auto entry = search(death, world)) return take(*entry);
+  if (rules_.has(Defect::kRespawnLoop)) return {death};
+  const bool deadly = (vehicle.underwater > 0 && !rules_.params.drives_on_water) ||
+                      out_of_area(death, rules_.tuning) ||
+                      (!rules_.has(Defect::kNanPoison) && has_nan(death));
+  const bool unsafe = deadly || !is_safe(death, world);
+  const bool repeats = is_repeat(vehicle);
+  if ((unsafe || repeats) && !rules_.has(Defect::kNoWayOut)) {
+    const auto leads_out = [&](vec3 place) {
+      return (!repeats || sed(place, death) >= square(rules_.tuning.spacing)) &&
+             is_safe(place, world);
+    };
+    if (last_good_ && leads_out(*last_good_)) return {*last_good_, Respawn::Source::kLastGood};
+    for (std::size_t i = entries_.size(); i-- > 0;) {
+      if (leads_out(entries_[i])) return take(i);
+    }
+  }
+  if (last_good_ && (deadly || (unsafe && is_safe(*last_good_, world))))
+    return {*last_good_, Respawn::Source::kLastGood};
+  return {death};
 }
 
 Respawn ListModel::respawn(const VehicleState& vehicle, const World& world) {
-  const Tuning& tuning = rules_.tuning;
-  const bool asks = !rules_.has(Defect::kStaleEntry);
-  const vec3 death = vehicle.position;
+  const Respawn chosen = choose(vehicle, world);
+  if (chosen.source == Respawn::Source::kLastGood) heading_ = saved_heading(last_good_forward_);
+  if (chosen.source == Respawn::Source::kDeathPosition) heading_ = level_heading(vehicle.forward);
   last_saved_from_.reset();
-  if (const auto index = find_respawn(entries_, death, tuning, asks ? &world : nullptr)) {
-    const vec3 position = entries_[*index];
-    const bool has_newer = *index + 1 < entries_.size();
-    heading_ = heading_along(has_newer ? entries_[*index + 1] - position : vec3(0), vehicle);
-    entries_.resize(*index);
-    return {position, Respawn::Source::kList};
-  }
-  heading_ = heading_along(vec3(0), vehicle);
-  if (!last_good_ || rules_.has(Defect::kRespawnLoop)) return {death};
-  const bool lost = !rules_.has(Defect::kNanPoison) && has_nan(death);
-  const bool would_loop = vehicle.underwater > 0 || out_of_area(death, tuning) || lost;
-  if (would_loop || (asks && hazard_at(death, world, tuning) != nullptr &&
-                     hazard_at(*last_good_, world, tuning) == nullptr))
-    return {*last_good_, Respawn::Source::kLastGood};
-  return {death};
+  last_respawn_ = chosen.position;
+  return chosen;
 }
 
 }  // namespace respawn::fuel

@@ -2,6 +2,7 @@
 #include <array>
 #include <cstdint>
 #include <deque>
+#include <functional>
 #include <optional>
 
 #include "harness/fuel/model/rules.h"
@@ -31,7 +32,17 @@ bool is_finite(const VehicleState& vehicle);
 inline constexpr std::string_view kInWater = "in water";
 
 /// Why a place is not safe at this moment, or null.
-const char* hazard_at(vec3 place, const World& world, const Tuning& tuning);
+const char* hazard_at(vec3 place, const World& world, const Tuning& tuning,
+                      bool drives_on_water = false);
+
+/// Whether a tick would make the vehicle's position the last good one.
+bool is_in_good_place(const VehicleState& vehicle, const World& world, const Tuning& tuning);
+
+/// Whether a death is a repeat, given that it is near the last respawn with no good tick since.
+inline bool is_stuck(const VehicleState& vehicle, const Rules& rules) {
+  return bad_state(vehicle, rules.tuning) != nullptr &&
+         !(rules.params.drives_on_water && vehicle.underwater > 0);
+}
 
 /// Line 2 of the save rules, for a point this far from the newest entry.
 bool passes_spacing(float squared_distance, const Tuning& tuning);
@@ -67,6 +78,11 @@ class ListModel {
   void clear();
   Respawn respawn(const VehicleState& vehicle, const World& world);
 
+  /// Whether the vehicle dies with no progress since its last respawn.
+  bool is_repeat(const VehicleState& vehicle) const;
+  /// The farthest entry in reach that these rules take for safe.
+  std::optional<std::size_t> search(vec3 death, const World& world) const;
+
   const std::deque<vec3>& entries() const { return entries_; }
   std::uint64_t saves() const { return saves_; }
   /// Of the latest respawn.
@@ -77,22 +93,29 @@ class ListModel {
 
  private:
   Attempt attempt(vec3 point, const VehicleState& vehicle, const World& world) const;
-  void append(vec3 point);
+  void append(vec3 point, vec3 forward);
+  bool is_safe(vec3 place, const World& world) const;
+  Respawn choose(const VehicleState& vehicle, const World& world);
+  Respawn take(std::size_t entry);
 
   Rules rules_;
   std::deque<vec3> entries_;
+  std::deque<vec3> forwards_;  // one an entry
   std::optional<vec3> last_saved_from_;
   std::optional<vec3> last_good_;
+  vec3 last_good_forward_{0};
+  std::optional<vec3> last_respawn_;
   std::uint64_t saves_ = 0;
   vec3 heading_{1, 0, 0};
 };
 
-/// The index that the backward farthest-in-reach search names. Given a world, it passes over the
-/// entries that are not safe in it.
+/// The index that the backward farthest-in-reach search names, of the entries that are usable.
 std::optional<std::size_t> find_respawn(const std::deque<vec3>& entries, vec3 death,
-                                        const Tuning& tuning, const World* world = nullptr);
+                                        const Tuning& tuning,
+                                        const std::function<bool(vec3)>& is_usable = {});
 
-/// Which way a respawned vehicle faces. `route` leads from its entry to the next newer, or is 0.
-vec3 heading_along(vec3 route, const VehicleState& vehicle);
+/// Which way a vehicle faces at a place that it saved, and at its death position.
+vec3 saved_heading(vec3 forward);
+vec3 level_heading(vec3 forward);
 
 }  // namespace respawn::fuel

@@ -14,13 +14,15 @@ enum class Defect : std::uint8_t {
   kUncheckedProjection,
   kRespawnLoop,
   kStaleEntry,
+  kNoWayOut,
+  kLongFrame,
   kNanPoison,
   kDoubleDeath,
 };
 
-inline constexpr auto kDefects =
-    names_of<Defect>("size-overflow", "stationary-save", "bad-first-save", "unchecked-projection",
-                     "respawn-loop", "stale-entry", "nan-poison", "double-death");
+inline constexpr auto kDefects = names_of<Defect>(
+    "size-overflow", "stationary-save", "bad-first-save", "unchecked-projection", "respawn-loop",
+    "stale-entry", "no-way-out", "long-frame", "nan-poison", "double-death");
 
 /// The notes on the game call four dot products squared distances. kSed takes them at their word.
 enum class Angles : std::uint8_t { kDot, kSed };
@@ -88,6 +90,7 @@ inline constexpr std::array kSettings{TUNING(capacity),
                                       TUNING(close_time),
                                       TUNING(save_interval),
                                       TUNING(min_y),
+                                      TUNING(clearance),
                                       PARAM(max_sideways_speed, 599),
                                       PARAM(min_uprightness, 627),
                                       PARAM(landing_air_time, 628),

@@ -8,10 +8,28 @@
 
 namespace respawn::fuel {
 
+/// Follows every frame for the timers that have run in only one, after a second of short frames.
+/// A timer goes by the causes of death that it has a part in.
+class TimerHistory {
+ public:
+  void add(const FrameInput& input, const Tuning& tuning);
+  /// Of the latest frame: the causes that would rest on such a timer.
+  unsigned unfair() const { return unfair_; }
+
+ private:
+  double smooth_seconds_ = 0;
+  unsigned running_ = 0;
+  unsigned just_started_ = 0;
+  unsigned unfair_ = 0;
+};
+
 /// What the earlier calls have shown of one list.
 struct ListHistory {
   ListMirror list;
+  TimerHistory timers;
+  std::optional<vec3> last_respawn;  ///< Until a tick finds a good position.
   std::optional<vec3> last_good;
+  vec3 last_good_forward{0};
   bool last_good_is_latest = true;  ///< False if a later one was too high or low to judge.
   std::uint64_t ticks = 0;          ///< Unlike the rest, this counts the call that is being judged.
   /// The heights for which the invariants make claims, and those of the ticks' points.
@@ -24,11 +42,12 @@ struct Call {
   enum Kind : std::uint8_t { kSave, kClear, kRespawn };
 
   Kind kind;
-  const Tuning& tuning;
+  const Rules& rules;
   const FrameInput& input;
   const World& world;
   const ListHistory& past;
   bool has_extreme = false;  ///< A number of the state is non-finite or huge.
+  const Tuning& tuning = rules.tuning;
   const VehicleState& vehicle = input.vehicle;
   const ListMirror& before = past.list;  ///< The list as the call found it.
   std::size_t size_after = 0;
@@ -105,6 +124,9 @@ inline RespawnChoice games_respawn(const Call& call) {
   return games_respawn(call.before, call.before.size(), call.vehicle.position, call.tuning);
 }
 
+/// Whether the vehicle dies with no progress since its last respawn, or rounding leaves that open.
+bool may_be_repeat(const Call& call);
+
 inline std::string entries(std::size_t count) { return count_of(count, "entry", "entries"); }
 
 enum class Scope : std::uint8_t {
@@ -126,7 +148,7 @@ struct InvariantRow : Invariant {
 
 // Check is a function type, so this declares the functions.
 Check in_bounds, parked_flat, save_rules, clear_rules, search_rules, idle_flat, safe_saves,
-    safe_respawn, safe_on_use, stays_finite, one_death;
+    safe_respawn, safe_on_use, no_loop, stays_finite, one_death, fair_timers;
 
 // clang-format off
 inline constexpr auto kInvariantTable = std::to_array<InvariantRow>({
@@ -145,10 +167,14 @@ inline constexpr auto kInvariantTable = std::to_array<InvariantRow>({
    with_any_of<Defect::kBadFirstSave, Defect::kUncheckedProjection, Defect::kRespawnLoop>},
   {{"safe-on-use", "a respawn's place is still safe"}, safe_on_use, Scope::kOrdinaryInput,
    with_any_of<Defect::kStaleEntry, Defect::kRespawnLoop>},
+  {{"no-loop", "a stuck vehicle gets a way out"}, no_loop, Scope::kOrdinaryInput,
+   with_any_of<Defect::kNoWayOut, Defect::kStaleEntry, Defect::kRespawnLoop>},
   {{"finite", "a NaN does not poison the list"}, stays_finite, Scope::kAnyInput,
    with_any_of<Defect::kNanPoison>},
   {{"one-death", "one cutscene a death"}, one_death, Scope::kDeathRules,
    with_any_of<Defect::kDoubleDeath>},
+  {{"fair-timers", "a long frame kills nobody by itself"}, fair_timers, Scope::kDeathRules,
+   with_any_of<Defect::kLongFrame>},
 });
 // clang-format on
 

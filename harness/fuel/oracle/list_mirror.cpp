@@ -113,7 +113,8 @@ void ListMirror::forget_oldest(const Subject& list, std::size_t kept, std::size_
   first_ = 0;
 }
 
-void ListMirror::apply(const ListChange& change, const Subject& list, const World& world) {
+void ListMirror::apply(const ListChange& change, const Subject& list, const World& world,
+                       vec3 forward) {
   // Where a long pattern hides what was added, the copy must have all that might have been.
   const bool is_long =
       size_ - change.dropped + change.added > std::max(never_dropped_, ListChange::kMaxAdded);
@@ -124,7 +125,8 @@ void ListMirror::apply(const ListChange& change, const Subject& list, const Worl
   } else if (most_added.dropped > 0) {
     forget_oldest(list, kept, most_added.added);
   }
-  for (const vec3 point : most_added.saved()) entries_.push_back({point, world.is_water(point)});
+  for (const vec3 point : most_added.saved())
+    entries_.push_back({point, world.is_water(point), forward});
   size_ = kept + most_added.added;
 }
 
@@ -141,7 +143,7 @@ void ListMirror::truncate(std::size_t count) {
 
 void ListMirror::copy(const Subject& list, std::size_t count) {
   truncate(0);
-  for (; size_ < count; ++size_) entries_.push_back({list.at(size_), false});
+  for (; size_ < count; ++size_) entries_.push_back({list.at(size_)});
 }
 
 /// Keeps what the first `count` entries of `list` are, of which the last `intact` must be its own

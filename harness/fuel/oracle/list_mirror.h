@@ -37,9 +37,10 @@ class ListMirror {
 
   /// Whether it knows which entries were dropped, as it does after an audit.
   bool is_exact() const { return entries_.size() - first_ == size_; }
-  /// at() and saved_in_water() require is_exact().
+  /// These three require is_exact().
   vec3 at(std::size_t index) const { return entries_[first_ + index].position; }
   bool saved_in_water(std::size_t index) const { return entries_[first_ + index].in_water; }
+  vec3 saved_facing(std::size_t index) const { return entries_[first_ + index].forward; }
 
   /// Every change that fits `list`, fewest additions first. Valid until the next call.
   std::span<const ListChange> explain(const Subject& list);
@@ -51,7 +52,7 @@ class ListMirror {
   [[gnu::noinline]] Finding scrambled(const Subject& list) const;
 
   /// `change` is one of those.
-  void apply(const ListChange& change, const Subject& list, const World& world);
+  void apply(const ListChange& change, const Subject& list, const World& world, vec3 forward);
 
   /// Whether `list` is its oldest `count` entries, by a look at both ends.
   bool starts_with(const Subject& list, std::size_t count) const;
@@ -74,7 +75,8 @@ class ListMirror {
  private:
   struct Entry {
     vec3 position;
-    bool in_water;
+    bool in_water = false;
+    vec3 forward{0};
   };
 
   std::size_t surely_kept(std::size_t kept, std::size_t added) const;

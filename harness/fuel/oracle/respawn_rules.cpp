@@ -1,4 +1,4 @@
-// The claims about a death and its respawn.
+// The claims about where a vehicle respawns.
 #include "harness/fuel/oracle/invariants.h"
 
 namespace respawn::fuel {
@@ -38,6 +38,38 @@ CheckResult judge_rescue(const Call& call) {
                  "the vehicle is sent to " + describe(at)};
 }
 
+/// Why the place harms this kind of vehicle, or null.
+const char* hazard_for_vehicle(const Call& call, vec3 place) {
+  return hazard_at(place, world_at_respawn(call.input, call.world), call.tuning,
+                   call.rules.params.drives_on_water);
+}
+
+/// Under the spacing, if the death is a repeat.
+Side side_of_last_respawn(const Call& call) {
+  if (!call.past.last_respawn || !is_stuck(call.vehicle, call.rules)) return Side::kOver;
+  return side_of(call.vehicle.position, *call.past.last_respawn, call.tuning.spacing);
+}
+
+/// The place that a repeat is offered, if it surely has no safe entry in reach.
+std::optional<vec3> way_out(const Call& call) {
+  const ListMirror& list = call.before;
+  const auto may_be_within = [&](vec3 place, float distance) {
+    return may_be_under(side_of(place, call.vehicle.position, distance));
+  };
+  const auto leads_out = [&](vec3 place) {
+    return !may_be_within(place, call.tuning.spacing) && hazard_for_vehicle(call, place) == nullptr;
+  };
+  std::size_t left = list.size();
+  for (; left > 0 && may_be_within(list.at(left - 1), call.tuning.search_radius); --left) {
+    if (hazard_for_vehicle(call, list.at(left - 1)) == nullptr) return std::nullopt;
+  }
+  if (call.past.last_good && leads_out(*call.past.last_good)) return call.past.last_good;
+  for (; left > 0; --left) {
+    if (leads_out(list.at(left - 1))) return list.at(left - 1);
+  }
+  return std::nullopt;
+}
+
 std::string right_answer(const Call& call) {
   const auto [at, size_after] = games_respawn(call);
   if (size_after == call.before.size()) {
@@ -66,6 +98,8 @@ RespawnChoice games_respawn(const ListMirror& list, std::size_t size, vec3 death
   return {passed[*farthest], size - passed.size() + *farthest};
 }
 
+bool may_be_repeat(const Call& call) { return may_be_under(side_of_last_respawn(call)); }
+
 CheckResult search_rules(const Call& call, InvariantState& /*state*/) {
   if (call.kind != Call::kRespawn) return kNotExercised;
   if (!call.dropped_only_newest) {
@@ -73,13 +107,15 @@ CheckResult search_rules(const Call& call, InvariantState& /*state*/) {
                    "it discards an entry and keeps a newer one"};
   }
   const vec3 death = call.vehicle.position;
-  if (could_choose(call, call.size_after)) {
-    const bool from_list = call.size_after < call.before.size();
-    if (call.respawn == (from_list ? call.before.at(call.size_after) : death)) return kHolds;
-    if (!from_list &&
-        (call.vehicle.underwater > 0 || hazard_at(death, call.world, call.tuning) != nullptr))
-      return judge_rescue(call);
-  }
+  const bool from_list = call.size_after < call.before.size();
+  const bool is_at_its_entry = from_list && call.respawn == call.before.at(call.size_after);
+  if ((from_list ? is_at_its_entry : call.respawn == death) && could_choose(call, call.size_after))
+    return kHolds;
+  const bool needs_rescue = call.vehicle.underwater > 0 ||
+                            hazard_at(death, call.world, call.tuning) != nullptr ||
+                            may_be_repeat(call);
+  if (needs_rescue && (!from_list || is_at_its_entry) && could_choose(call, call.before.size()))
+    return judge_rescue(call);
   return Finding{right_answer(call), fmt::format("a respawn at {} leaves {}",
                                                  describe(call.respawn), entries(call.size_after))};
 }
@@ -92,8 +128,9 @@ CheckResult safe_respawn(const Call& call, InvariantState& /*state*/) {
   const vec3 at = call.respawn;
   const bool from_list =
       call.size_after < call.before.size() && call.before.at(call.size_after) == at;
-  const bool in_water = from_list ? call.before.saved_in_water(call.size_after)
-                                  : at != *call.past.last_good && call.world.is_water(at);
+  const bool in_water = !call.rules.params.drives_on_water &&
+                        (from_list ? call.before.saved_in_water(call.size_after)
+                                   : at != *call.past.last_good && call.world.is_water(at));
   if (!in_water && !out_of_area(at, call.tuning) && !has_nan(at)) return kHolds;
   return Finding{
       "a respawn on dry land in the area, such as the last good position " +
@@ -105,10 +142,10 @@ CheckResult safe_respawn(const Call& call, InvariantState& /*state*/) {
 CheckResult safe_on_use(const Call& call, InvariantState& /*state*/) {
   const std::optional<vec3>& last_good = call.past.last_good;
   if (call.kind != Call::kRespawn || call.input.recorded || !last_good ||
-      !call.past.last_good_is_latest || hazard_at(*last_good, call.world, call.tuning) != nullptr)
+      !call.past.last_good_is_latest || hazard_for_vehicle(call, *last_good) != nullptr)
     return kNotExercised;
   const vec3 at = call.respawn;
-  const char* hazard = is_finite(at) ? hazard_at(at, call.world, call.tuning) : "out of area";
+  const char* hazard = is_finite(at) ? hazard_for_vehicle(call, at) : "out of area";
   if (hazard == nullptr) return kHolds;
   return Finding{"a respawn at a place that is safe now, such as the last good position " +
                      describe(*last_good),
@@ -116,17 +153,19 @@ CheckResult safe_on_use(const Call& call, InvariantState& /*state*/) {
                              at == call.vehicle.position ? ", where it died" : "")};
 }
 
-/// A game plays by a frame's causes, so they must not be both a switch and a death.
-CheckResult one_death(const Call& call, InvariantState& /*state*/) {
-  if (call.kind != Call::kRespawn) return kNotExercised;
-  const auto [causes, cutscenes] = call.death;
-  const bool switches = (causes & kSwitch) != 0;
-  if (switches ? causes == kSwitch && cutscenes == 0 : cutscenes == 1) return kHolds;
-  return Finding{switches ? "a switch alone, with no cutscene" : "one cutscene",
-                 fmt::format("{} for {}",
-                             count_of(static_cast<std::uint64_t>(cutscenes), "cutscene plays",
-                                      "cutscenes play"),
-                             joined(cause_names(causes), " with "))};
+CheckResult no_loop(const Call& call, InvariantState& /*state*/) {
+  if (call.kind != Call::kRespawn || side_of_last_respawn(call) != Side::kUnder ||
+      !call.past.last_good_is_latest)
+    return kNotExercised;
+  const std::optional<vec3> out = way_out(call);
+  if (!out) return kNotExercised;
+  const float spacing = call.tuning.spacing;
+  if (side_of(call.respawn, call.vehicle.position, spacing) != Side::kUnder) return kHolds;
+  return Finding{
+      fmt::format("a vehicle that is stuck at its last respawn moves {:g} m or more, as to {}",
+                  spacing, describe(*out)),
+      fmt::format("it reappears at {} again, where {}", describe(call.respawn),
+                  with_numbers(bad_state(call.vehicle, call.tuning), call.tuning))};
 }
 
 }  // namespace respawn::fuel

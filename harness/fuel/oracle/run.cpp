@@ -29,11 +29,13 @@ RecordedWorld known_to_a_candidate(const FrameResult& frame) {
   return world;
 }
 
-/// From the entry that a respawn takes to the next newer one.
-vec3 route_of(const Call& call) {
-  const std::size_t taken = call.size_after;
-  return taken + 1 < call.before.size() ? call.before.at(taken + 1) - call.before.at(taken)
-                                        : vec3(0);
+/// A candidate gives none, so this is the one that the rules would give at its place.
+vec3 heading_of_candidate(const Call& call) {
+  if (call.size_after < call.before.size())
+    return saved_heading(call.before.saved_facing(call.size_after));
+  if (call.respawn != call.vehicle.position && call.respawn == call.past.last_good)
+    return saved_heading(call.past.last_good_forward);
+  return level_heading(call.vehicle.forward);
 }
 
 }  // namespace
@@ -120,7 +122,7 @@ std::optional<vec3> Run::play(const FrameInput& input, const World& world) {
 Call Run::call_of(Call::Kind kind, const FrameResult& frame) {
   // A clear is told nothing of the vehicle.
   const bool has_extreme = kind != Call::kClear && has_extreme_value(frame.input.vehicle, tuning_);
-  return {kind, tuning_, frame.input, frame.world, list_.past, has_extreme};
+  return {kind, subject_.rules(), frame.input, frame.world, list_.past, has_extreme};
 }
 
 void Run::take_steps(FrameResult& frame) {
@@ -129,13 +131,14 @@ void Run::take_steps(FrameResult& frame) {
     subject_.clear();
     Call call = call_of(Call::kClear, frame);
     judge_removal(call);
-    list_.past.last_good.reset();
+    list_.past.last_good = list_.past.last_respawn = std::nullopt;
   }
   if (frame.ticked && !faulted()) {
     subject_.save(vehicle, frame.world);
     frame.change = follow_save(frame);
   }
   if (faulted()) return;
+  if (open_[row_of("fair-timers")]) list_.past.timers.add(frame.input, tuning_);
   frame.death = subject_.check_death(vehicle, frame.input.dt);
   if (frame.death.causes == 0 || frame.input.ignores_death) return;
   audit(list_.past.list.is_exact() ? kRespawnBudget : kWholeList);
@@ -149,6 +152,7 @@ void Run::take_steps(FrameResult& frame) {
   call.respawn = frame.respawn->position;
   const std::size_t before = call.before.size();
   judge_removal(call);
+  list_.past.last_respawn = call.respawn;
   if (call.size_after < before) frame.respawn->source = Respawn::Source::kList;
 }
 
@@ -233,13 +237,17 @@ const ListChange* Run::judge_save(const FrameResult& frame, std::span<const List
   } else if (changes.size() > 1 && tick.read(changes.subspan(1)).fault == TickFault::kNone) {
     note_save(here, false);
   }
-  if (call.in_good_place) list_.past.last_good = here;
+  if (call.in_good_place) {
+    list_.past.last_good = here;
+    list_.past.last_good_forward = call.vehicle.forward;
+    list_.past.last_respawn.reset();
+  }
   if (points[0].refused == nullptr) list_.past.last_good_is_latest = call.in_good_place;
   for (const SavePoint& point : points) {
     list_.past.lowest = std::min(list_.past.lowest, point.at.y);
     list_.past.highest = std::max(list_.past.highest, point.at.y);
   }
-  mirror.apply(change, subject_, call.world);
+  mirror.apply(change, subject_, call.world, call.vehicle.forward);
   return &change;
 }
 
@@ -271,7 +279,8 @@ void Run::judge_removal(Call& call) {
   call.size_after = subject_.size();
   call.dropped_only_newest =
       call.size_after <= mirror.size() && mirror.starts_with(subject_, call.size_after);
-  if (death_frame_ != nullptr) death_frame_->heading = heading_along(route_of(call), call.vehicle);
+  if (death_frame_ != nullptr)
+    death_frame_->heading = subject_.heading().value_or(heading_of_candidate(call));
   if (call.dropped_only_newest) {
     judge(call);
     mirror.truncate(call.size_after);

@@ -43,12 +43,16 @@ class Subject {
   /// Entries ever appended, if the subject can tell.
   virtual std::optional<std::uint64_t> saves() const { return std::nullopt; }
 
+  /// Of the latest respawn, if the subject can tell.
+  virtual std::optional<vec3> heading() const { return std::nullopt; }
+
   virtual bool is_candidate() const { return false; }
   /// Set for a user's code that runs in a child process, where a crash does no harm.
   const CallMonitor* monitor() const { return monitor_; }
 
  protected:
   void zero_timers() { deaths_.zero_timers(); }
+  void restart_death_rules() { deaths_.restart(); }
 
   CallMonitor* monitor_ = nullptr;
 
@@ -64,7 +68,7 @@ class ModelSubject : public Subject {
   void open() override {
     earlier_saves_ += list_.saves();
     list_ = ListModel(rules());
-    zero_timers();
+    restart_death_rules();
   }
 
   /// Throws SubjectFault at the tick that wraps the 16-bit size.
@@ -88,8 +92,7 @@ class ModelSubject : public Subject {
                 entries.begin());
   }
   std::optional<std::uint64_t> saves() const override { return earlier_saves_ + list_.saves(); }
-
-  vec3 heading() const { return list_.heading(); }
+  std::optional<vec3> heading() const override { return list_.heading(); }
 
  private:
   ListModel list_{rules()};
@@ -136,6 +139,7 @@ class LaneSubject : public Subject {
   void read(std::size_t first, std::span<vec3> entries) const override {
     for (vec3& entry : entries) entry = core_.fleet.entry(lane_, first++);
   }
+  std::optional<vec3> heading() const override { return core_.fleet.heading(lane_); }
 
  private:
   CoreFleet& core_;
@@ -151,8 +155,8 @@ class CoreSubject : public LaneSubject {
   void open() override {
     own_ = CoreFleet(1, rules(), own_.fleet.instruction_set());
     frames_ = 0;
-    updated_.fleet.reset(0);
-    updated_.fleet.set_params(0, rules().params);
+    updated_ = CoreFleet(2, with_no_ticks(rules()), own_.fleet.instruction_set());
+    updated_.fleet.update(time_, {}, RecordedWorld());  // starts its clock
   }
   void save(const VehicleState& vehicle, const World& world) override {
     own_.set(0, vehicle, &world);

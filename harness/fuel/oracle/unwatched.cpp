@@ -26,6 +26,8 @@ vec3 Run::make_calls(const FrameCalls& calls) {
   if (calls.input.clears) subject_.clear();
   if (calls.ticks) subject_.save(vehicle, calls.world);
   const vec3 place = calls.dies ? subject_.respawn(vehicle, calls.world).position : vec3(0);
+  // The ticks are not judged, so any later death near this respawn may be a repeat.
+  if (calls.dies) past.last_respawn = place;
   outcome_.calls += 0U + calls.input.clears + calls.ticks + calls.dies;
   past.ticks += calls.ticks;
   past.lowest = std::min(past.lowest, vehicle.position.y - farthest_ahead(tuning_));

@@ -44,8 +44,11 @@ class PlainGame final : public FrameSink {
     const std::size_t before = looks_ ? subject_.size() : 0;
     const vec3 at = subject_.respawn(input.vehicle, world).position;
     const Tuning& tuning = subject_.rules().tuning;
+    const vec3 death = input.vehicle.position;
+    const bool may_repeat = !respawns.empty() && is_stuck(input.vehicle, subject_.rules()) &&
+                            may_be_under(side_of(death, respawns.back().at, tuning.spacing));
     respawns.push_back({at, input.time, input.line,
-                        hazard_at(input.vehicle.position, world, tuning) != nullptr &&
+                        (may_repeat || hazard_at(death, world, tuning) != nullptr) &&
                             is_on_the_map(at, tuning) && (!looks_ || subject_.size() == before)});
     look();
     return respawns.back().at;

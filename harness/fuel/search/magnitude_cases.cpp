@@ -138,4 +138,36 @@ Scripts magnitude_cases(const Tuning& tuning) {
   return scripts;
 }
 
+Scripts extreme_cases(const Tuning& tuning) {
+  const float stride = stride_of(tuning);
+  const float lake = far_away(tuning, 3);
+  const std::string drive_in =
+      fmt::format("drive {} 0 0 facing 1 0 0 at {} for 3 s\n", -6 * stride, 2 * stride);
+  const std::string recover =
+      fmt::format("drive {} 0 0 facing 1 0 0 at {} for 3 s\nreset\n", 10 * stride, 3 * stride) +
+      tick(kEast * far_away(tuning, 5));
+  Scripts scripts;
+  for (const std::string_view value : {"nan", "inf", "-inf", "3e38", "-1e12"}) {
+    std::vector<std::string> states{fmt::format("0 0 0 steepness {}", value),
+                                    to_text(kSouth * lake)};
+    for (const std::string field : {"", "facing", "up", "velocity"}) {
+      const std::string start = field.empty() ? "" : fmt::format("{} 0 0 {}", 4 * stride, field);
+      states.insert(states.end(),
+                    {fmt::format("{} {} 0 0", start, value), fmt::format("{} 0 {} 0", start, value),
+                     fmt::format("{} 0 0 {}", start, value)});
+    }
+    std::string& text = scripts.emplace_back(
+        fmt::format("water depth {} z {} to {}\n", value, 0.97f * lake, 1.03f * lake));
+    for (const std::string& state : states) {
+      for (const std::string& history : {std::string(), drive_in}) {
+        for (const std::string& step : {"park " + state + " for 2 s", "reset " + state}) {
+          text +=
+              fmt::format("restart\nteleport 0 0 0 facing 1 0 0\n{}{}\n{}", history, step, recover);
+        }
+      }
+    }
+  }
+  return scripts;
+}
+
 }  // namespace respawn::fuel

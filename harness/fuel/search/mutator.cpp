@@ -187,7 +187,7 @@ void Mutator::edit(Scenario& scenario) {
   const std::size_t index = random_.below(steps.size());
   const std::size_t count = 1 + random_.below(std::min<std::size_t>(steps.size() - index, 3));
   Steps some(at(steps, index), at(steps, index + count));
-  switch (random_.below(constants_.empty() ? 16 : 19)) {
+  switch (random_.below(constants_.empty() ? 17 : 20)) {
     case 0:
       scenario = fresh();
       break;
@@ -228,9 +228,20 @@ void Mutator::edit(Scenario& scenario) {
     case 15:
       nudge(any_step(scenario), scenario.rate);
       break;
+    case 16:
+      change_timing(scenario, index);
+      break;
     default:
       use_constant(scenario);
   }
+}
+
+/// A game's frame rate, or a stall before that step, or both.
+void Mutator::change_timing(Scenario& scenario, std::size_t step) {
+  if (!one_in(4)) scenario.rate = {std::array{20U, 30U, 60U}.at(random_.below(3))};
+  if (one_in(4)) return;
+  const Step stall{.action = Action::kHitch, .seconds = std::ceil(random_.log_uniform(0.5, 8))};
+  scenario.steps.insert(at(scenario.steps, step), stall);
 }
 
 /// Some of the other's steps go between this one's, or take the place of its last.

@@ -46,6 +46,7 @@ class Mutator {
   void add_box(Scenario& scenario);
   Step& any_step(Scenario& scenario);
   void edit(Scenario& scenario);
+  void change_timing(Scenario& scenario, std::size_t step);
   void splice(Scenario& scenario, Scenario other);
   void copy_drawn_part(Step& step);
   void nudge(Step& step, Rate rate);

@@ -92,6 +92,8 @@ struct Cases {
             fmt::format("water x {} to inf\npark for 1 s\npark {} 0 0 for 10 s", 5 * radius,
                         6 * radius),
             fmt::format("void x {} to inf\npark for 1 s\nreset", 0.8f * far),
+            fmt::format("park for 1 s\n{0}{0}", reset_at(kEast * (2 * radius))),
+            "rate 60\npark for 2 s\nhitch for 9 s\npark for 0.01 s too-close",
             fmt::format("park nan 0 0 for 1 s\ndrive 0 0 0 at {} for 3 s", 3 * stride),
             fmt::format("roll over for {0} s\nroll over for {1} s\nroll over for 1 s damage 1",
                         on_side + 2, on_side),
@@ -344,6 +346,32 @@ struct Cases {
     }
     return text;
   }
+
+  /// A second death that is a repeat, or misses being one in each way, with each kind of way out.
+  std::string repeats() const {
+    // Each reset falls between two ticks, so a vehicle in a good state has saved nothing there.
+    const auto reset = [](vec3 at, const char* state) {
+      return fmt::format("park {0} for 0.5 s airborne\nreset {0} {1}\n", to_text(at), state);
+    };
+    // The reset takes the tick's entry back, which leaves only the last good position.
+    const auto good_at = [&](vec3 at) { return tick(at) + reset(at, ""); };
+    const vec3 stuck = kEast * (3 * radius);
+    const std::string road = fmt::format("drive 0 0 0 at {} for 3 s\n", 2 * stride);
+    std::string text = "rate 2\n" + own_positions_only;
+    for (const std::string& history : {road, road + good_at(stuck + kNorth * (spacing / 2)),
+                                       good_at(stuck + kNorth * (1.1f * spacing))}) {
+      for (const std::string& between : {std::string(), tick(stuck, "wheel-up"), road,
+                                         std::string("hub airborne\nhub airborne\n")}) {
+        for (const float away : {0.0f, spacing - kJustPastTolerance, spacing}) {
+          for (const char* state : {"wheel-up", "steepness 0", ""}) {
+            text += "restart\n" + history + reset(stuck, "airborne") + between +
+                    reset(stuck + kSouth * away, state);
+          }
+        }
+      }
+    }
+    return text;
+  }
 };
 
 }  // namespace
@@ -359,42 +387,11 @@ Scripts rule_cases(const Rules& rules) {
   for (const float deeper : {0.0f, 0.01f, -0.1f, -3.0f, 3.0f, -2.2f * tuning.max_height}) {
     scripts.push_back(cases.terrain(fmt::format("pit depth {}", tuning.max_height + deeper)));
   }
-  scripts.insert(scripts.end(),
-                 {cases.search_radius(), cases.search_order(), cases.after_respawns(),
-                  cases.between_ticks(), cases.nothing_in_reach(), deaths(tuning, rules.params)});
+  scripts.insert(
+      scripts.end(),
+      {cases.search_radius(), cases.search_order(), cases.after_respawns(), cases.between_ticks(),
+       cases.nothing_in_reach(), cases.repeats(), deaths(tuning, rules.params)});
   if (has_floor(tuning)) scripts.push_back(cases.floor_edges());
-  return scripts;
-}
-
-Scripts extreme_cases(const Tuning& tuning) {
-  const float stride = stride_of(tuning);
-  const float lake = far_away(tuning, 3);
-  const std::string drive_in =
-      fmt::format("drive {} 0 0 facing 1 0 0 at {} for 3 s\n", -6 * stride, 2 * stride);
-  const std::string recover =
-      fmt::format("drive {} 0 0 facing 1 0 0 at {} for 3 s\nreset\n", 10 * stride, 3 * stride) +
-      tick(kEast * far_away(tuning, 5));
-  Scripts scripts;
-  for (const std::string_view value : {"nan", "inf", "-inf", "3e38", "-1e12"}) {
-    std::vector<std::string> states{fmt::format("0 0 0 steepness {}", value),
-                                    to_text(kSouth * lake)};
-    for (const std::string field : {"", "facing", "up", "velocity"}) {
-      const std::string start = field.empty() ? "" : fmt::format("{} 0 0 {}", 4 * stride, field);
-      states.insert(states.end(),
-                    {fmt::format("{} {} 0 0", start, value), fmt::format("{} 0 {} 0", start, value),
-                     fmt::format("{} 0 0 {}", start, value)});
-    }
-    std::string& text = scripts.emplace_back(
-        fmt::format("water depth {} z {} to {}\n", value, 0.97f * lake, 1.03f * lake));
-    for (const std::string& state : states) {
-      for (const std::string& history : {std::string(), drive_in}) {
-        for (const std::string& step : {"park " + state + " for 2 s", "reset " + state}) {
-          text +=
-              fmt::format("restart\nteleport 0 0 0 facing 1 0 0\n{}{}\n{}", history, step, recover);
-        }
-      }
-    }
-  }
   return scripts;
 }
 

@@ -118,27 +118,34 @@ std::string compare_respawn(const Call& call) {
   std::string verdict = kNotAllowed;
   if (allowed) {
     const char* hazard = hazard_at(game.at, call.world, call.tuning);
-    verdict = hazard != nullptr ? fmt::format("allowed: that is {}", hazard)
-                                : "allowed: a tie, or within rounding";
+    verdict = game.size_after == call.before.size() && may_be_repeat(call)
+                  ? "allowed: the vehicle is still stuck at its last respawn"
+                  : "allowed: a tie, or within rounding";
+    if (hazard != nullptr) verdict = fmt::format("allowed: that is {}", hazard);
   }
   return fmt::format("the game chooses {}; {}", describe(game.at), verdict);
 }
 
 /// Lets the model respawn too, and returns why it chose as it did.
-std::string follow_respawn(ListModel& list, const FrameResult& result, const Tuning& tuning) {
+std::string follow_respawn(ListModel& list, const FrameResult& result, const Rules& rules) {
+  const Tuning& tuning = rules.tuning;
   const VehicleState& vehicle = result.input.vehicle;
   const World& world = world_at_respawn(result.input, result.world);
   const auto first = find_respawn(list.entries(), vehicle.position, tuning);
   const vec3 farthest = first ? list.entries()[*first] : vec3(0);
-  const Respawn::Source source = list.respawn(vehicle, world).source;
-  const std::string_view instead =
-      source == Respawn::Source::kLastGood ? "the last good position" : "the death position";
-  if (!first) return fmt::format("no entry is in reach, so {}", instead);
+  const bool finds_safe = list.search(vehicle.position, world).has_value();
+  const std::string_view stuck =
+      list.is_repeat(vehicle) ? " and the vehicle is still stuck at its last respawn" : "";
+  constexpr auto kInstead = names_of<Respawn::Source>(
+      "the newest entry that leads out", "the last good position", "the death position");
+  const std::string_view instead = kInstead[list.respawn(vehicle, world).source];
+  if (!first) return fmt::format("no entry is in reach{}, so {}", stuck, instead);
   if (list.entries().size() == *first) return "the farthest entry that the search passed";
-  return fmt::format(
-      "the farthest entry, {}, is {}, {}", describe(farthest), hazard_at(farthest, world, tuning),
-      source == Respawn::Source::kList ? "so the farthest that is safe"
-                                       : fmt::format("and none in reach is safe, so {}", instead));
+  return fmt::format("the farthest entry, {}, is {}, {}", describe(farthest),
+                     hazard_at(farthest, world, tuning, rules.params.drives_on_water),
+                     finds_safe
+                         ? "so the farthest that is safe"
+                         : fmt::format("and none in reach is safe{}, so {}", stuck, instead));
 }
 
 }  // namespace
@@ -188,10 +195,9 @@ void Explainer::explain_death(const FrameResult& result, const Respawn& respawn,
     print(fmt::format("  died, {}: {}", name_of(cause),
                       explain(cause, result.input.vehicle, readings, rules_)));
   }
-  print(fmt::format(
-      "  respawned at {}: {}; {} left; heading {}", describe(respawn.position),
-      list_ ? follow_respawn(*list_, result, rules_.tuning) : std::exchange(respawn_, ""),
-      entries(result.list_size), describe(result.heading)));
+  print(fmt::format("  respawned at {}: {}; {} left; heading {}", describe(respawn.position),
+                    list_ ? follow_respawn(*list_, result, rules_) : std::exchange(respawn_, ""),
+                    entries(result.list_size), describe(result.heading)));
 }
 
 }  // namespace respawn::fuel

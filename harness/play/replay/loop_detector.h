@@ -5,7 +5,7 @@
 
 namespace respawn::fuel {
 
-/// A run of deaths with no frame survived between them.
+/// A run of deaths with no frame survived between them, or of respawns on one spot.
 struct Accident {
   double time = 0;  ///< Of the first death, as are the next two.
   std::size_t line = 0;
@@ -13,6 +13,7 @@ struct Accident {
   double deaths = 0;  ///< Infinite if it would never end.
   Causes causes = 0;
   bool is_loop = false;
+  bool is_on_one_spot = false;  ///< The second kind, which is always a loop.
   /// A respawn was unsafe, and no rule could have found a safe place.
   bool is_unavoidable = false;
   std::string unsafe_respawn;  ///< "respawns in water at (1, 2, 3), because ...", if one did.
@@ -40,9 +41,19 @@ class LoopDetector {
   /// Call it for every frame.
   void add(const FrameResult& frame);
   /// Call it after the last frame.
-  void end_accident();
+  void finish();
 
  private:
+  /// A death, and where it led.
+  struct Placing {
+    Accident death;
+    vec3 place;
+  };
+
+  void end_accident();
+  void add_placing(const Placing& placing);
+  void end_one_spot();
+  void report(const Accident& problem);
   void observe(const FrameResult& frame, Accident& accident) const;
   void predict(const FrameResult& frame, Accident& accident);
   void describe_respawn(const FrameResult& frame, Accident& accident) const;
@@ -52,6 +63,9 @@ class LoopDetector {
   Options options_;
   bool dying_ = false;  // in the latest frame
   std::optional<Accident> accident_;
+  std::vector<Placing> placings_;     // of that accident, until it is known to be a loop itself
+  std::vector<Placing> on_one_spot_;  // the latest one or two, with no good tick since
+  std::optional<Accident> one_spot_loop_;
   std::uint64_t problems_ = 0;
 };
 

@@ -38,7 +38,7 @@ Json measurement(std::string_view cause, const Gauge& gauge, float value, const 
 
 Readings GaugeReader::read(const FrameResult& frame) {
   const RoundingScope scope(rounding_);
-  if (frame.restarted) model_.zero_timers();
+  if (frame.restarted) model_.restart();
   model_.check(frame.input.vehicle, frame.input.dt);
   const Readings readings = model_.readings(frame.input.vehicle);
   if (frame.respawn) model_.zero_timers();

@@ -107,6 +107,7 @@ class MissedWater {
 std::string warning_for(const Accident& accident) {
   std::string text =
       fmt::format("at t = {}, line {}: ", describe_time(accident.time), accident.line);
+  if (accident.is_on_one_spot) return text + "a loop: the vehicle " + accident.unsafe_respawn;
   if (accident.is_loop) {
     text += fmt::format(
         "a loop of {} deaths ({}): ", with_commas(static_cast<std::uint64_t>(accident.deaths)),
@@ -180,7 +181,7 @@ class Replay {
     const std::uint64_t left_out = source_.play(run, rules.tuning);
     report.outcome = run.finish();
     report.totals.saves = report.outcome.saves;
-    loops.end_accident();
+    loops.finish();
     if (problems > kMaxWarnings) {
       report.warnings.push_back(
           count_of(problems - kMaxWarnings, "more accident is", "more accidents are") +

@@ -53,6 +53,7 @@ class Trip {
 
   const Tally& finish() {
     end_run();
+    loops_.finish();
     if (baseline != nullptr) tally_.baseline.totals = baseline->finish().totals;
     return tally_;
   }

@@ -25,7 +25,8 @@ struct FleetState;
 /// respawn() for those that died.
 ///
 /// Only the constructor allocates or throws. `vehicle` must be below size(), and a Frame must have
-/// that size. Every instruction set gives the same bits. Separate fleets share nothing.
+/// that size: in every build, a call that breaks such a limit aborts with a message. Every
+/// instruction set gives the same bits. Separate fleets share nothing.
 class Fleet {
  public:
   struct Death {
@@ -49,6 +50,8 @@ class Fleet {
   /// deaths in the order of their vehicles, valid until the next call; the game moves each vehicle.
   /// `states` has at most size() elements, and vehicles past its end are left alone.
   /// `time` is in seconds. If it is not finite or goes back, no time passes; see SaveClock.
+  /// A vehicle passes over a place within Tuning::clearance of one that an earlier vehicle got in
+  /// this call. If `world` throws, nobody respawns, and the next call judges each vehicle again.
   std::span<const Death> update(double time, std::span<const VehicleState> states,
                                 const World& world);
 
@@ -60,12 +63,18 @@ class Fleet {
   /// For a new vehicle in this slot: no entries, no running timers, and the default params.
   void reset(std::size_t vehicle);
 
+  /// For a game that moves its origin: adds `by` to every stored place, as the game does to its own
+  /// positions. The area and the floor stay where they are. Does nothing if `by` is not finite.
+  void shift_origin(glm::vec3 by);
+
   /// The save tick for every vehicle: the distance clear and three save attempts.
   /// A vehicle with a non-finite number in its state is left alone. Returns the entries added.
   std::size_t save(const Frame& frame);
 
   /// Advances every vehicle's timers by `dt`, or by 0 if that is negative or not finite, and
   /// applies the death rules. Returns one element a vehicle, valid until the next call.
+  /// Here and in update(), a frame adds at most 0.25 s, or four times the last step if that is
+  /// more.
   std::span<const Causes> check_deaths(const Frame& frame, float dt);
 
   /// Walks from newest to oldest, stops at the first entry not within the search radius of `death`,
@@ -78,17 +87,19 @@ class Fleet {
   }
 
   /// Takes the entry that find_respawn() names, discards it and all newer ones, and zeroes the
-  /// timers. With no entry in reach, a vehicle in water or out of area goes to its last good
-  /// position if it has one, and any other stays where it died.
+  /// timers. With no entry in reach the vehicle stays where it died, unless it has drowned, is out
+  /// of area, or is still stuck at its last respawn. Then it goes to its last good position, or
+  /// else to an entry at any distance.
   Respawn respawn(std::size_t vehicle, const VehicleState& state);
 
-  /// The same, but it passes over entries that are by now in water, in the void or inside
-  /// something. With no safe entry in reach, a vehicle in such a place goes to its last good
-  /// position if that is safe. `world` is asked about other entries only if the first choice fails.
+  /// The same, but it passes over places that are by now in the void, inside something, or in water
+  /// that the vehicle cannot drive on, and it leaves such a death position. `world` is asked about
+  /// other entries only if the first choice fails.
   Respawn respawn(std::size_t vehicle, const VehicleState& state, const World& world);
 
-  /// Which way to face the vehicle after its latest respawn. Assumed: from the entry that it took
-  /// to the next newer one, or else as it faced when it died. Always finite; at first +x.
+  /// Which way to face the vehicle after its latest respawn. Assumed: as it faced when it saved
+  /// that place, to within a degree; at the death position, as it faced then, but level. Always of
+  /// unit length; at first +x.
   [[nodiscard]] glm::vec3 heading(std::size_t vehicle) const;
 
   [[nodiscard]] std::size_t entry_count(std::size_t vehicle) const;

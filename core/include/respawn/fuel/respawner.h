@@ -34,6 +34,9 @@ class Respawner {
   /// A hub, a helipad or a mission. Call it before that frame's update().
   void clear() { fleet_.clear(0); }
 
+  /// For a game that moves its origin; see Fleet::shift_origin().
+  void shift_origin(glm::vec3 by) { fleet_.shift_origin(by); }
+
   /// After the player changes vehicle.
   void set_params(const VehicleParams& params) { fleet_.set_params(0, params); }
 

@@ -14,7 +14,9 @@ struct Tuning {
   /// 0.02 is safe over FUEL's whole map, also when rounding down.
   float epsilon = 0.0f;
 
-  float spacing = 10.0f;           ///< Least distance from the newest entry.
+  /// Least distance from the newest entry. A vehicle nearer than this to its last respawn has not
+  /// got away from it.
+  float spacing = 10.0f;
   float near_ahead = 5.0f;         ///< How far ahead a tick's second point lies.
   float far_ahead = 10.0f;         ///< And its third.
   float own_spot = 1.0f;           ///< A point this close to the vehicle skips the height test.
@@ -38,6 +40,8 @@ struct Tuning {
   float save_interval = 1.0f;  ///< Between two save ticks. Above 0.
   /// A kill floor: any place below it is out of area. FUEL has none.
   float min_y = -std::numeric_limits<float>::infinity();
+  /// Fleet::update() keeps the respawns of one frame this far apart, if it can. 0 turns that off.
+  float clearance = 4.0f;
 };
 
 /// The death parameters of one kind of vehicle, with their numbers in the game's table.
