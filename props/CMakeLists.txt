@@ -23,6 +23,9 @@ test_program(examples/core harness_model)
 test_program(examples/engine harness_report)
 test_program(examples/fuel harness_search harness_equivalence)
 test_program(examples/play harness_soak harness_epsilon)
+test_program(examples/race race_game harness_replay)
+target_compile_definitions(race_examples PRIVATE RESPAWNLAB="$<TARGET_FILE:respawnlab>")
+add_dependencies(race_examples respawnlab)
 test_program(examples/warfare harness_warfare)
 test_program(properties/fuel harness_search harness_equivalence rapidcheck)
 test_program(properties/proofs harness_search rapidcheck)
@@ -50,3 +53,5 @@ add_test(NAME specimens COMMAND Python3::Interpreter -B ${PROJECT_SOURCE_DIR}/co
 # These load a sanitizer of their own, limit the address space, or need the targets with no engine.
 set_tests_properties(specimens cli.test_candidate cli.test_fuzz cli.test_real_fixes cli.test_limits cli.test_release
                      cli.test_signals cli.test_proofs properties.proofs PROPERTIES LABELS unsanitized)
+# Its trace is 70 MB, read eight times. Under the sanitizers, cli.test_race runs the same race.
+set_tests_properties(examples.race PROPERTIES LABELS unsanitized)

@@ -1,5 +1,7 @@
 #include "respawn/fuel/frame.h"
 
+#include <utility>
+
 #include "checks.h"
 #include "state.h"
 
@@ -28,6 +30,18 @@ Frame::Frame(std::size_t vehicles)
       numbers_(kFarGroundY + 1, vehicles),
       flags_(1, vehicles) {
   for (std::size_t vehicle = 0; vehicle < size_; ++vehicle) set(vehicle, {});
+}
+
+Frame::Frame(Frame&& other) noexcept
+    : size_(std::exchange(other.size_, 0)),
+      numbers_(std::move(other.numbers_)),
+      flags_(std::move(other.flags_)) {}
+
+Frame& Frame::operator=(Frame&& other) noexcept {
+  size_ = std::exchange(other.size_, 0);
+  numbers_ = std::move(other.numbers_);
+  flags_ = std::move(other.flags_);
+  return *this;
 }
 
 void Frame::set(std::size_t vehicle, const VehicleState& state) {

@@ -153,7 +153,7 @@ void take(FleetState& fleet, std::size_t vehicle, const VehicleState& state, con
 }  // namespace
 
 Respawn FleetState::respawn(std::size_t vehicle, const VehicleState& state, const World* world) {
-  taken.clear(0);
+  taken.start({});
   const Choice choice = Chooser(*this, vehicle, state, world).choose();
   take(*this, vehicle, state, choice);
   return choice.respawn;
@@ -162,14 +162,14 @@ Respawn FleetState::respawn(std::size_t vehicle, const VehicleState& state, cons
 // Every place is chosen before any is taken, so a World that throws costs no vehicle an entry.
 Deaths FleetState::respawn_dead(const VehicleState* states, const World& world) {
   const std::span<Fleet::Death> dead(deaths.data(), death_count);
-  taken.clear(dead.size());
-  for (Fleet::Death& death : dead) {
+  taken.start(dead);
+  for (std::size_t i = 0; i < dead.size(); ++i) {
+    Fleet::Death& death = dead[i];
     const Choice choice = Chooser(*this, death.vehicle, states[death.vehicle], &world).choose();
     death.respawn = choice.respawn;
     entries_kept[death.vehicle] = static_cast<std::uint32_t>(choice.kept);
     // The game has a vehicle at its death position already, so the World can tell of that one.
-    if (choice.respawn.source != Source::kDeathPosition && &death != &dead.back())
-      taken.add(choice.respawn.position);
+    if (choice.respawn.source != Source::kDeathPosition && i + 1 < dead.size()) taken.add(i);
   }
   for (const Fleet::Death& death : dead)
     take(*this, death.vehicle, states[death.vehicle], {death.respawn, entries_kept[death.vehicle]});

@@ -8,7 +8,7 @@
 namespace respawn::fuel::detail {
 
 TakenPlaces::TakenPlaces(std::size_t vehicles, float clearance)
-    : clearance_(clearance), places_(vehicles), buckets_(vehicles) {}
+    : clearance_(clearance), first_in_bucket_(vehicles), next_in_bucket_(vehicles) {}
 
 // A cell is two clearances wide, so all that is near a place lies in two cells of each axis.
 TakenPlaces::Cell TakenPlaces::cell_of(glm::dvec3 at) const {
@@ -21,18 +21,20 @@ std::size_t TakenPlaces::bucket_of(Cell cell) const {
   for (const std::int64_t coordinate : {cell.x, cell.y, cell.z})
     hash = (hash ^ hash >> 32U ^ static_cast<std::uint64_t>(coordinate)) * 0x9E3779B97F4A7C15U;
   // Scales the upper half of the hash to the number of buckets, with no division.
-  return static_cast<std::size_t>((hash >> 32U) * buckets_used_ >> 32U);
+  return static_cast<std::size_t>((hash >> 32U) * deaths_.size() >> 32U);
 }
 
 bool TakenPlaces::has_near(glm::vec3 at, Kind kind) const {
-  if (empty() || (kind == kCrowded && !has_crowded_)) return false;
+  if (!has_[kind]) return false;
   const Cell low = cell_of(glm::dvec3(at) - double{clearance_});
   const Cell high = cell_of(glm::dvec3(at) + double{clearance_});
   for (Cell cell = low; cell.x <= high.x; ++cell.x) {
     for (cell.y = low.y; cell.y <= high.y; ++cell.y) {
       for (cell.z = low.z; cell.z <= high.z; ++cell.z) {
-        for (std::uint32_t i = buckets_[bucket_of(cell)][kind]; i != kNone; i = places_[i].next) {
-          if (squared_length(places_[i].at - at) < clearance_ * clearance_) return true;
+        for (std::uint32_t death = first_in_bucket_[bucket_of(cell)][kind]; death != kNone;
+             death = next_in_bucket_[death]) {
+          if (squared_length(deaths_[death].respawn.position - at) < clearance_ * clearance_)
+            return true;
         }
       }
     }
@@ -40,20 +42,20 @@ bool TakenPlaces::has_near(glm::vec3 at, Kind kind) const {
   return false;
 }
 
-void TakenPlaces::add(glm::vec3 at) {
-  if (clearance_ == 0) return;
-  const Kind kind = has_near(at, kSpaced) ? kCrowded : kSpaced;
-  has_crowded_ = has_crowded_ || kind == kCrowded;
-  std::uint32_t& first = buckets_[bucket_of(cell_of(at))][kind];
-  places_[count_] = {at, first};
-  first = count_++;
+void TakenPlaces::start(std::span<const Fleet::Death> deaths) {
+  deaths_ = deaths;
+  has_ = {};
+  std::fill_n(first_in_bucket_.begin(), deaths.size(), std::array{kNone, kNone});
 }
 
-void TakenPlaces::clear(std::size_t most) {
-  count_ = 0;
-  has_crowded_ = false;
-  buckets_used_ = most;
-  std::fill_n(buckets_.begin(), most, std::array{kNone, kNone});
+void TakenPlaces::add(std::size_t death) {
+  if (clearance_ == 0) return;
+  const glm::vec3 at = deaths_[death].respawn.position;
+  const Kind kind = has_near(at, kSpaced) ? kCrowded : kSpaced;
+  has_[kind] = true;
+  std::uint32_t& first = first_in_bucket_[bucket_of(cell_of(at))][kind];
+  next_in_bucket_[death] = first;
+  first = static_cast<std::uint32_t>(death);
 }
 
 }  // namespace respawn::fuel::detail

@@ -1,8 +1,10 @@
 #pragma once
 #include <array>
 #include <cstdint>
-#include <glm/vec3.hpp>
+#include <span>
 #include <vector>
+
+#include "respawn/fuel/fleet.h"
 
 namespace respawn::fuel::detail {
 
@@ -15,34 +17,29 @@ class TakenPlaces {
 
   TakenPlaces(std::size_t vehicles, float clearance);
 
-  [[nodiscard]] bool empty() const { return count_ == 0; }
+  [[nodiscard]] bool empty() const { return !has_[kSpaced]; }
   /// Whether a place of that kind is under the clearance from `at`.
   [[nodiscard]] bool has_near(glm::vec3 at, Kind kind) const;
 
-  /// Forgets them all, and makes room for `most` calls of add(): one a vehicle at most.
-  void clear(std::size_t most);
-  void add(glm::vec3 at);
+  /// Forgets them all. `deaths` are the new frame's, one a vehicle at most.
+  void start(std::span<const Fleet::Death> deaths);
+  /// The respawn of that one of them.
+  void add(std::size_t death);
 
  private:
   using Cell = glm::vec<3, std::int64_t>;
   static constexpr std::uint32_t kNone = UINT32_MAX;
 
-  struct Place {
-    glm::vec3 at;
-    std::uint32_t next;  // in its bucket
-  };
-
   [[nodiscard]] Cell cell_of(glm::dvec3 at) const;
   [[nodiscard]] std::size_t bucket_of(Cell cell) const;
 
   float clearance_;
-  std::vector<Place> places_;  // room for every vehicle; the first count_ are in use
-  std::uint32_t count_ = 0;
-  bool has_crowded_ = false;
-  // The first place of each bucket. A frame uses one bucket a death, so that few deaths touch
-  // little memory.
-  std::vector<std::array<std::uint32_t, 2>> buckets_;  // by Kind
-  std::size_t buckets_used_ = 0;
+  std::span<const Fleet::Death> deaths_;
+  std::array<bool, 2> has_{};  // any place of that Kind
+  // A bucket is a list of deaths for each Kind. A frame uses one bucket a death, so that few deaths
+  // touch little memory.
+  std::vector<std::array<std::uint32_t, 2>> first_in_bucket_;
+  std::vector<std::uint32_t> next_in_bucket_;
 };
 
 }  // namespace respawn::fuel::detail

@@ -35,12 +35,6 @@ bool same(const Fleet::Death& a, const Fleet::Death& b) {
          same_bits(a.respawn.position, b.respawn.position);
 }
 
-/// The model has one vehicle, so it keeps none.
-Tuning with_no_clearance(Tuning tuning) {
-  tuning.clearance = 0;
-  return tuning;
-}
-
 /// One model a vehicle, in lockstep with two fleets an instruction set: one that takes a frame's
 /// steps from columns, and one that takes it whole from structs.
 class Lockstep {
@@ -48,7 +42,7 @@ class Lockstep {
   Lockstep(const FleetTrial& trial, std::span<const PlayedFrame> frames,
            const std::function<void(Rules&)>& alter_model)
       : frames_(frames),
-        tuning_(with_no_clearance(trial.tuning)),
+        tuning_(trial.tuning),
         guarded_(trial.vehicles),
         frame_(trial.vehicles),
         single_(trial.params.front(), tuning_) {
@@ -198,8 +192,9 @@ FleetTrial draw_trial(Dice& dice) {
   return trial;
 }
 
-std::optional<std::string> first_difference(const FleetTrial& trial,
+std::optional<std::string> first_difference(FleetTrial trial,
                                             const std::function<void(Rules&)>& alter_model) {
+  trial.tuning.clearance = 0;  // the model has one vehicle, so it keeps none
   const std::vector<PlayedFrame> frames = all_frames(trial.scenario);
   try {
     const RoundingScope rounding(trial.rounding);

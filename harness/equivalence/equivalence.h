@@ -25,7 +25,7 @@ FleetTrial draw_trial(Dice& dice);
 
 /// The first difference, in words. To see that one would show, `alter_model` changes the model's
 /// rules.
-std::optional<std::string> first_difference(const FleetTrial& trial,
+std::optional<std::string> first_difference(FleetTrial trial,
                                             const std::function<void(Rules&)>& alter_model = {});
 
 /// A list of seeded entries that all lie close together, so that searches are long.

@@ -149,7 +149,7 @@ class Candidate(CommandTest):
         tests = ElementTree.parse(self.folder / "out.xml").findall(".//testcase")
         verdicts = {test.get("name"): [each.tag for each in test] for test in tests}
         self.assertEqual(verdicts.pop("in-bounds"), ["failure"])
-        self.assertEqual(list(verdicts.values()), [["skipped"]] * 9)
+        self.assertEqual(list(verdicts.values()), [["skipped"]] * 10)
 
     def test_a_leak_gets_no_pass_where_leaksanitizer_cannot_run(self):
         self.write("fix.c", specimen("notes-epsilon").replace("  free(self);", ""))

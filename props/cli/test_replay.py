@@ -15,7 +15,8 @@ class Replay(CommandTest):
         self.assertEqual((report["simd"], report["frames"]), ("scalar", 11))
         first = {"t": 3.5, "causes": ["reset"], "cutscenes": 1, "source": "list"}
         first |= {"position": [1000.5, 12.25, -40.0], "measured": []}
-        self.assertAlmostEqual(report["respawns"][0].pop("heading")[2], 0.18, places=3)
+        # The first two rows are 10.25 apart in x, and 1.5 in z.
+        self.assertAlmostEqual(report["respawns"][0].pop("heading")[2], 0.145, places=3)
         self.assertEqual(report["respawns"][0], first)
 
     def test_a_non_finite_position_is_null(self):

@@ -92,6 +92,53 @@ class Reports(CommandTest):
         self.assertEqual((len(report["respawns"]), report["accidents"]), (20, 1))
         self.assertEqual((report["loops"], report["warnings"]), ([], []))
 
+    def test_stuck_on_a_slope(self):
+        report = self.report("stuck-on-a-slope")
+        self.assertEqual((places(report)[:2], report["loops"]), ([[320, 0, 0], [180, 0, 0]], []))
+        report = self.report("stuck-on-a-slope", "--rules=no-way-out")
+        self.assertEqual(report["loops"], [{"t": 26, "deaths": 5, "position": [320, 0, 0]}])
+        self.assertEqual(broken(report), ["no-loop"])
+        self.assertRegex(report["warnings"][0], "a loop of 5 deaths .reset.: .* on one spot")
+        why = self.command("replay", CORPUS / "reports/stuck-on-a-slope.scenario", "--explain")
+        self.assertIn("still stuck at its last respawn, so the last good position", why.stdout)
+
+    def test_a_loop_on_one_spot_takes_three_respawns_with_no_good_tick_between(self):
+        def loops(xs, between="wheel-up"):
+            text = "".join(f"park {x} 0 0 for 2 s {between}\nreset wheel-up\n" for x in xs)
+            return [(loop["position"][0], loop["deaths"]) for loop in self.play(text)["loops"]]
+
+        self.assertEqual(loops([0, 0]), [])
+        self.assertEqual(loops([0, 9, -9]), [])
+        self.assertEqual(loops([0, 9, 12, 15, 50, 50, 50, 50]), [(9, 3), (50, 4)])
+        self.assertEqual(loops([0, 0, 0, 0], between=""), [])
+
+    def test_a_trace_shows_a_loop_on_one_spot(self):
+        rows = "".join(f"{t},0,0,0,0.5,{'reset' if t % 2 else ''}\n" for t in range(8))
+        report = self.play("t,x,y,z,steepness,event\n" + rows)
+        self.assertEqual(report["loops"], [{"t": 1, "deaths": 4, "position": [0, 0, 0]}])
+
+    def test_flood_over_all_in_reach(self):
+        report = self.report("flood-over-all-in-reach")
+        self.assertEqual((places(report), report["list_size"]), ([[40, 0, 0]], 5))
+
+    def test_hovercraft_on_a_lake(self):
+        kind = ("--vehicles", CORPUS / "files/vehicles.csv", "--vehicle", "hovercraft")
+        # The game saves on the lake once its list is empty, which is not the respawn's fault.
+        for rules, breaks in ("fixed", []), ("epsilon", ["safe-saves"]), ("original", ["safe-saves"]):
+            report = self.report("hovercraft-on-a-lake", *kind, "--rules", rules)
+            self.assertEqual((places(report), broken(report)), ([[3125, 0, 0]], breaks))
+            self.assertEqual(report["warnings"], [])
+
+    def test_long_frame(self):
+        self.assertEqual(self.report("long-frame")["respawns"], [])
+        self.assertEqual(broken(self.report("long-frame", "--rules=long-frame")), ["fair-timers"])
+
+    def test_faces_backwards(self):
+        self.command("new", "fix.c")
+        for subject in "--rules=fixed", "--rules=original", "--candidate=fix.c":
+            (respawn,) = self.report("faces-backwards", subject)["respawns"]
+            self.assertEqual(respawn["heading"], [1, 0, 0])
+
     def test_a_trace_says_nothing_of_the_entries(self):
         rows = "t,x,y,z,world_exists,event\n0,0,0,0,1,\n1,20,0,0,1,\n2,40,0,0,0,reset\n"
         report = self.play(rows)

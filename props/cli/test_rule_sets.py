@@ -26,7 +26,8 @@ class RuleSets(CommandTest):
                 self.assertIn(invariant, [v["invariant"] for v in replay["violations"]])
                 repeated = subprocess.run(verdict["replay"], shell=True, capture_output=True)
                 self.assertEqual(repeated.returncode, 1, verdict["replay"])
-        optional = set("idle-flat safe-saves safe-respawn safe-on-use finite one-death".split())
+        optional = set("idle-flat safe-saves safe-respawn safe-on-use no-loop finite".split())
+        optional |= {"one-death", "fair-timers"}
         original = optional | {"in-bounds", "parked-flat"}
         known = original | {"save-rules", "clear-rules", "search-rules"}
         self.assertEqual([each & known for each in broken.values()], [original, optional, set()])

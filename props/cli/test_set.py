@@ -48,7 +48,11 @@ class Set(CommandTest):
         listed = self.command("replay", "-", "--set", "spacng=4", code=2).stderr
         self.assertIn("did you mean 'spacing'", listed)
         self.assertRegex(listed, r"\nmax_landing_pitch +2 +vp629\n")
-        self.assertEqual([line.split()[0] for line in listed.splitlines()[2:]], list(CHANGES))
+        names = [line.split()[0] for line in listed.splitlines()[2:]]
+        names.remove("clearance")
+        self.assertEqual(names, list(CHANGES))
+        (warning,) = self.json("replay", "-", "--set", "clearance=9", input=DRIVE)["warnings"]
+        self.assertIn("clearance does nothing here", warning)
         for name, (value, text) in CHANGES.items():
             with self.subTest(name):
                 plain = self.json("replay", "-", *BIKE, input=text)

@@ -65,6 +65,15 @@ class Soak(CommandTest):
         self.assertRegex(run.stderr, "warning: original has .* loops.* respawns in water")
         self.assertEqual((fixed["loops"], fixed["accidents"]), ([], fixed["respawns"]))
 
+    def test_respawns_on_one_spot_are_a_loop(self):
+        # No tick is good, and every frame kills, so a vehicle that stops respawns where it stands.
+        numbers = ("--set=min_steepness=2", "--set=flipped_dot=2")
+        report = self.json("soak", "--fleet=1", "--hours=0.5", *numbers)
+        for subject in report["subjects"]:
+            self.assertGreater(subject["loop_count"], 0)
+            self.assertEqual(len(subject["loops"]), min(100, subject["loop_count"]))
+        self.assertIn("respawns on one spot", report["warnings"][-1])
+
     def test_a_terminal_shows_progress_and_ctrl_c_prints_the_results_so_far(self):
         screen, terminal = pty.openpty()
         words = [PROGRAM, "soak", "--hours", "100000", "--threads", "1", "--json"]

@@ -104,7 +104,7 @@ class CandidateSubject final : public Subject {
     destroy();  // only one list is alive at a time
     list_ = call(monitor_, "create", api_->create);
     open_ = true;
-    restart_death_rules();
+    deaths_.restart();
   }
 
   void close() override {
@@ -128,7 +128,7 @@ class CandidateSubject final : public Subject {
     Surroundings surroundings{world, rules().tuning};
     const respawnlab_vehicle c_vehicle = to_c(vehicle);
     const respawnlab_world c_world = to_c(surroundings);
-    zero_timers();
+    deaths_.zero_timers();
     const vec3 position =
         from_c(call(monitor_, "respawn", api_->respawn, list_, &c_vehicle, &c_world));
     // Whoever reads the list can tell whether it came from there.

@@ -5,15 +5,6 @@
 namespace respawn::fuel {
 namespace {
 
-/// Which of lines 3 to 5 refuses `point`, or null.
-const char* refusal(vec3 point, const VehicleState& vehicle, const World& world,
-                    const Tuning& tuning) {
-  if (const char* bad = bad_state(vehicle, tuning)) return bad;
-  if (world.is_colliding(vehicle.position, point)) return "something is in the way";
-  if (!world.exists(vehicle.position)) return "the world does not exist here";
-  return nullptr;
-}
-
 vec3 direction_or_x(vec3 v) {
   return std::isnormal(dot(v, v)) ? v / std::sqrt(dot(v, v)) : vec3(1, 0, 0);
 }
@@ -34,12 +25,16 @@ bool is_finite(const VehicleState& vehicle) {
 const char* hazard_at(vec3 place, const World& world, const Tuning& tuning, bool drives_on_water) {
   if (out_of_area(place, tuning)) return "out of area";
   if (!world.exists(place)) return "in the void";
-  if (!drives_on_water && world.is_water(place)) return kInWater.data();
+  if (!drives_on_water && world.is_water(place)) return "in water";
   return world.is_colliding(place, place) ? "in a wall" : nullptr;
 }
 
-bool is_in_good_place(const VehicleState& vehicle, const World& world, const Tuning& tuning) {
-  return refusal(vehicle.position, vehicle, world, tuning) == nullptr;
+const char* refusal(vec3 point, const VehicleState& vehicle, const World& world,
+                    const Tuning& tuning) {
+  if (const char* bad = bad_state(vehicle, tuning)) return bad;
+  if (world.is_colliding(vehicle.position, point)) return "something is in the way";
+  if (!world.exists(vehicle.position)) return "the world does not exist here";
+  return nullptr;
 }
 
 bool passes_spacing(float squared_distance, const Tuning& tuning) {
@@ -68,7 +63,7 @@ TickReport ListModel::tick(const VehicleState& vehicle, const World& world) {
     last_saved_from_.reset();
     report.cleared = true;
   }
-  if (is_in_good_place(vehicle, world, tuning)) {
+  if (refusal(vehicle.position, vehicle, world, tuning) == nullptr) {
     last_good_ = vehicle.position;
     last_good_forward_ = vehicle.forward;
     last_respawn_.reset();

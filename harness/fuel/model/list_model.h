@@ -29,14 +29,13 @@ std::string with_numbers(const char* reason, const Tuning& tuning);
 /// Of the numbers that a save tick reads.
 bool is_finite(const VehicleState& vehicle);
 
-inline constexpr std::string_view kInWater = "in water";
-
 /// Why a place is not safe at this moment, or null.
 const char* hazard_at(vec3 place, const World& world, const Tuning& tuning,
                       bool drives_on_water = false);
 
-/// Whether a tick would make the vehicle's position the last good one.
-bool is_in_good_place(const VehicleState& vehicle, const World& world, const Tuning& tuning);
+/// Which of lines 3 to 5 refuses `point`, or null.
+const char* refusal(vec3 point, const VehicleState& vehicle, const World& world,
+                    const Tuning& tuning);
 
 /// Whether a death is a repeat, given that it is near the last respawn with no good tick since.
 inline bool is_stuck(const VehicleState& vehicle, const Rules& rules) {

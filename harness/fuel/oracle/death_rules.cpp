@@ -7,15 +7,15 @@ constexpr unsigned kLandings = kLandingPitch | kLandingRoll;
 
 void TimerHistory::add(const FrameInput& input, const Tuning& tuning) {
   const VehicleState& vehicle = input.vehicle;
-  unsigned running = vehicle.on_ground ? 0 : kLandings;
-  if (vehicle.too_close) running |= kProximity;
-  if (sed(vehicle.up, vehicle.normal) >= tuning.side_sed) running |= kOnSide;
+  unsigned now = vehicle.on_ground ? 0 : kLandings;
+  if (vehicle.too_close) now |= kProximity;
+  if (sed(vehicle.up, vehicle.normal) >= tuning.side_sed) now |= kOnSide;
   // A landing reads the air time of the frame before.
-  const unsigned before_landing = just_started_ & kLandings;
-  just_started_ = smooth_seconds_ > 1 - 1e-6 ? running & ~running_ : 0;
-  unfair_ = (just_started_ & ~kLandings) | before_landing;
-  running_ = running;
-  smooth_seconds_ = input.dt <= kMaxTimerStep / 4 ? smooth_seconds_ + input.dt : 0;
+  const unsigned before_landing = just_started & kLandings;
+  just_started = smooth_seconds > 1 - 1e-6 ? now & ~running : 0;
+  unfair = (just_started & ~kLandings) | before_landing;
+  running = now;
+  smooth_seconds = input.dt <= kMaxTimerStep / 4 ? smooth_seconds + input.dt : 0;
 }
 
 CheckResult fair_timers(const Call& call, InvariantState& /*state*/) {
@@ -24,7 +24,7 @@ CheckResult fair_timers(const Call& call, InvariantState& /*state*/) {
   if (tuning.close_time >= kMaxTimerStep) judged |= kProximity;
   if (std::min(tuning.side_time_slow, tuning.side_time_fast) >= kMaxTimerStep) judged |= kOnSide;
   if ((call.death.causes & judged) == 0) return kNotExercised;
-  const auto unfair = static_cast<Causes>(call.death.causes & judged & call.past.timers.unfair());
+  const auto unfair = static_cast<Causes>(call.death.causes & judged & call.past.timers.unfair);
   if (unfair == 0) return kHolds;
   return Finding{"no death for what has lasted one frame, however long that frame is",
                  fmt::format("one long frame kills ({})", joined(cause_names(unfair)))};

@@ -10,18 +10,21 @@ namespace respawn::fuel {
 
 /// Follows every frame for the timers that have run in only one, after a second of short frames.
 /// A timer goes by the causes of death that it has a part in.
-class TimerHistory {
- public:
+struct TimerHistory {
   void add(const FrameInput& input, const Tuning& tuning);
-  /// Of the latest frame: the causes that would rest on such a timer.
-  unsigned unfair() const { return unfair_; }
 
- private:
-  double smooth_seconds_ = 0;
-  unsigned running_ = 0;
-  unsigned just_started_ = 0;
-  unsigned unfair_ = 0;
+  double smooth_seconds = 0;
+  unsigned running = 0;
+  unsigned just_started = 0;
+  unsigned unfair = 0;  ///< The causes that would rest on such a timer in the latest frame.
 };
+
+/// Why a respawn at that place would harm this kind of vehicle, or null.
+inline const char* hazard_at_respawn(vec3 place, const FrameInput& input, const World& world,
+                                     const Rules& rules) {
+  return hazard_at(place, world_at_respawn(input, world), rules.tuning,
+                   rules.params.drives_on_water);
+}
 
 /// What the earlier calls have shown of one list.
 struct ListHistory {
@@ -75,6 +78,7 @@ struct Call {
     return kind == kSave ? reading.change->saved() : std::span<const vec3>();
   }
   std::size_t added() const { return saved().size(); }
+  const char* hazard_at(vec3 place) const { return hazard_at_respawn(place, input, world, rules); }
 };
 
 /// A vehicle that has stood for this many ticks, and saved nothing, has shown an invariant all that
@@ -124,8 +128,8 @@ inline RespawnChoice games_respawn(const Call& call) {
   return games_respawn(call.before, call.before.size(), call.vehicle.position, call.tuning);
 }
 
-/// Whether the vehicle dies with no progress since its last respawn, or rounding leaves that open.
-bool may_be_repeat(const Call& call);
+/// Under the spacing if the death is a repeat.
+Side side_of_last_respawn(const Call& call);
 
 inline std::string entries(std::size_t count) { return count_of(count, "entry", "entries"); }
 

@@ -38,18 +38,6 @@ CheckResult judge_rescue(const Call& call) {
                  "the vehicle is sent to " + describe(at)};
 }
 
-/// Why the place harms this kind of vehicle, or null.
-const char* hazard_for_vehicle(const Call& call, vec3 place) {
-  return hazard_at(place, world_at_respawn(call.input, call.world), call.tuning,
-                   call.rules.params.drives_on_water);
-}
-
-/// Under the spacing, if the death is a repeat.
-Side side_of_last_respawn(const Call& call) {
-  if (!call.past.last_respawn || !is_stuck(call.vehicle, call.rules)) return Side::kOver;
-  return side_of(call.vehicle.position, *call.past.last_respawn, call.tuning.spacing);
-}
-
 /// The place that a repeat is offered, if it surely has no safe entry in reach.
 std::optional<vec3> way_out(const Call& call) {
   const ListMirror& list = call.before;
@@ -57,11 +45,11 @@ std::optional<vec3> way_out(const Call& call) {
     return may_be_under(side_of(place, call.vehicle.position, distance));
   };
   const auto leads_out = [&](vec3 place) {
-    return !may_be_within(place, call.tuning.spacing) && hazard_for_vehicle(call, place) == nullptr;
+    return !may_be_within(place, call.tuning.spacing) && call.hazard_at(place) == nullptr;
   };
   std::size_t left = list.size();
   for (; left > 0 && may_be_within(list.at(left - 1), call.tuning.search_radius); --left) {
-    if (hazard_for_vehicle(call, list.at(left - 1)) == nullptr) return std::nullopt;
+    if (call.hazard_at(list.at(left - 1)) == nullptr) return std::nullopt;
   }
   if (call.past.last_good && leads_out(*call.past.last_good)) return call.past.last_good;
   for (; left > 0; --left) {
@@ -98,7 +86,10 @@ RespawnChoice games_respawn(const ListMirror& list, std::size_t size, vec3 death
   return {passed[*farthest], size - passed.size() + *farthest};
 }
 
-bool may_be_repeat(const Call& call) { return may_be_under(side_of_last_respawn(call)); }
+Side side_of_last_respawn(const Call& call) {
+  if (!call.past.last_respawn || !is_stuck(call.vehicle, call.rules)) return Side::kOver;
+  return side_of(call.vehicle.position, *call.past.last_respawn, call.tuning.spacing);
+}
 
 CheckResult search_rules(const Call& call, InvariantState& /*state*/) {
   if (call.kind != Call::kRespawn) return kNotExercised;
@@ -113,7 +104,7 @@ CheckResult search_rules(const Call& call, InvariantState& /*state*/) {
     return kHolds;
   const bool needs_rescue = call.vehicle.underwater > 0 ||
                             hazard_at(death, call.world, call.tuning) != nullptr ||
-                            may_be_repeat(call);
+                            may_be_under(side_of_last_respawn(call));
   if (needs_rescue && (!from_list || is_at_its_entry) && could_choose(call, call.before.size()))
     return judge_rescue(call);
   return Finding{right_answer(call), fmt::format("a respawn at {} leaves {}",
@@ -142,10 +133,10 @@ CheckResult safe_respawn(const Call& call, InvariantState& /*state*/) {
 CheckResult safe_on_use(const Call& call, InvariantState& /*state*/) {
   const std::optional<vec3>& last_good = call.past.last_good;
   if (call.kind != Call::kRespawn || call.input.recorded || !last_good ||
-      !call.past.last_good_is_latest || hazard_for_vehicle(call, *last_good) != nullptr)
+      !call.past.last_good_is_latest || call.hazard_at(*last_good) != nullptr)
     return kNotExercised;
   const vec3 at = call.respawn;
-  const char* hazard = is_finite(at) ? hazard_for_vehicle(call, at) : "out of area";
+  const char* hazard = is_finite(at) ? call.hazard_at(at) : "out of area";
   if (hazard == nullptr) return kHolds;
   return Finding{"a respawn at a place that is safe now, such as the last good position " +
                      describe(*last_good),

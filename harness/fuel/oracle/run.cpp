@@ -3,8 +3,6 @@
 #include <cfloat>
 #include <utility>
 
-#include "harness/fuel/scenario/player.h"
-
 namespace respawn::fuel {
 namespace {
 

@@ -13,7 +13,7 @@ namespace respawn::fuel {
 /// Any call may throw SubjectFault.
 class Subject {
  public:
-  explicit Subject(const Rules& rules) : rules_(rules), deaths_(rules) {}
+  explicit Subject(const Rules& rules) : deaths_(rules), rules_(rules) {}
   virtual ~Subject() = default;
 
   /// Whose thresholds it is judged by.
@@ -51,14 +51,11 @@ class Subject {
   const CallMonitor* monitor() const { return monitor_; }
 
  protected:
-  void zero_timers() { deaths_.zero_timers(); }
-  void restart_death_rules() { deaths_.restart(); }
-
+  DeathModel deaths_;
   CallMonitor* monitor_ = nullptr;
 
  private:
   Rules rules_;
-  DeathModel deaths_;
 };
 
 class ModelSubject : public Subject {
@@ -68,7 +65,7 @@ class ModelSubject : public Subject {
   void open() override {
     earlier_saves_ += list_.saves();
     list_ = ListModel(rules());
-    restart_death_rules();
+    deaths_.restart();
   }
 
   /// Throws SubjectFault at the tick that wraps the 16-bit size.
@@ -82,7 +79,7 @@ class ModelSubject : public Subject {
   void clear() override { list_.clear(); }
 
   Respawn respawn(const VehicleState& vehicle, const World& world) override {
-    zero_timers();
+    deaths_.zero_timers();
     return list_.respawn(vehicle, world);
   }
 

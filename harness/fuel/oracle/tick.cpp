@@ -1,6 +1,5 @@
 #include "harness/fuel/oracle/tick.h"
 #include "harness/fuel/oracle/tolerance.h"
-#include "harness/fuel/scenario/player.h"
 
 namespace respawn::fuel {
 namespace {

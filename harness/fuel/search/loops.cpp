@@ -144,9 +144,7 @@ Scenario Loop::played(std::uint64_t unwatched, std::uint64_t watched) const {
 }
 
 Scenario Loop::with_hazards_ending(std::uint64_t passes) const {
-  Scenario scenario = played(0, passes);
-  for (Region& region : scenario.regions)
-    region.until = frames_in(scenario.steps, start.rate) / start.rate;
+  Scenario scenario = followed_by(played(0, passes), {});  // which ends its regions
   scenario.steps.insert(scenario.steps.end(), body.begin(), body.end());
   return scenario;
 }

@@ -21,7 +21,7 @@ struct Drift {
   Loop loop;
   std::string what;
   std::uint64_t calls;
-  std::uint64_t calls_in_first_build;  ///< In the first build.
+  std::uint64_t calls_in_first_build;
 };
 
 /// The counts are summed over every scenario and build.

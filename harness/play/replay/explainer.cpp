@@ -118,7 +118,7 @@ std::string compare_respawn(const Call& call) {
   std::string verdict = kNotAllowed;
   if (allowed) {
     const char* hazard = hazard_at(game.at, call.world, call.tuning);
-    verdict = game.size_after == call.before.size() && may_be_repeat(call)
+    verdict = game.size_after == call.before.size() && may_be_under(side_of_last_respawn(call))
                   ? "allowed: the vehicle is still stuck at its last respawn"
                   : "allowed: a tie, or within rounding";
     if (hazard != nullptr) verdict = fmt::format("allowed: that is {}", hazard);

@@ -19,23 +19,18 @@ std::string region_at(vec3 place, std::span<const Region> regions, double time) 
   return "";
 }
 
-const char* hazard_for_vehicle(vec3 place, const FrameResult& frame, const Rules& rules) {
-  return hazard_at(place, world_at_respawn(frame.input, frame.world), rules.tuning,
-                   rules.params.drives_on_water);
-}
-
 bool has_safe_last_good(const FrameResult& frame, const Rules& rules) {
   const std::optional<vec3>& last_good = frame.past.last_good;
-  return last_good && hazard_for_vehicle(*last_good, frame, rules) == nullptr;
+  return last_good && hazard_at_respawn(*last_good, frame.input, frame.world, rules) == nullptr;
 }
 
 /// Why the frame's respawn is at a place that harms the vehicle, or null.
 const char* hazard_of(const FrameResult& frame, const Rules& rules) {
   const auto [at, source] = frame.respawn.value();
   if (!is_finite(at)) return "out of area";
-  if (const char* hazard = hazard_for_vehicle(at, frame, rules)) return hazard;
+  if (const char* hazard = hazard_at_respawn(at, frame.input, frame.world, rules)) return hazard;
   const bool drowns = frame.input.vehicle.underwater > 0 && !rules.params.drives_on_water;
-  return drowns && source == Respawn::Source::kDeathPosition ? kInWater.data() : nullptr;
+  return drowns && source == Respawn::Source::kDeathPosition ? "in water" : nullptr;
 }
 
 std::string why_no_safer_place(const FrameResult& frame, const Rules& rules) {
@@ -49,7 +44,8 @@ std::string why_no_safer_place(const FrameResult& frame, const Rules& rules) {
   if (has_safe_last_good(frame, rules))
     return "these rules do not go back to the last good position " + describe(*last_good);
   return fmt::format("no safe entry is in reach, and the last good position {} is {} now",
-                     describe(*last_good), hazard_for_vehicle(*last_good, frame, rules));
+                     describe(*last_good),
+                     hazard_at_respawn(*last_good, frame.input, frame.world, rules));
 }
 
 bool kills(vec3 at, const World& world, const Rules& rules) {
@@ -70,31 +66,24 @@ double deaths_until_safe(const FrameResult& frame, const Rules& rules) {
   return deaths;
 }
 
-bool makes_progress(const FrameResult& frame, const Tuning& tuning) {
-  const VehicleState& vehicle = frame.input.vehicle;
-  return frame.restarted || frame.input.clears ||
-         (frame.ticked && is_finite(vehicle) && is_in_good_place(vehicle, frame.world, tuning));
-}
-
 }  // namespace
 
 void LoopDetector::add(const FrameResult& frame) {
   const bool was_dying = dying_;
   dying_ = plays_cutscene(frame.death.causes);
   if (accident_ && !dying_) end_accident();
-  if ((!on_one_spot_.empty() || !placings_.empty()) && makes_progress(frame, rules_.tuning)) {
-    placings_.clear();
-    end_one_spot();
-  }
+  const FrameInput& input = frame.input;
+  const bool is_good_tick =
+      frame.ticked && !on_one_spot_.empty() && is_finite(input.vehicle) &&
+      refusal(input.vehicle.position, input.vehicle, frame.world, rules_.tuning) == nullptr;
+  if (is_good_tick || frame.restarted || input.clears) end_one_spot();
   if (!frame.respawn) return;
   ++totals_.respawns;
   if (dying_ && !was_dying) ++totals_.accidents;
   for (std::size_t bit = 0; bit < totals_.deaths.size(); ++bit)
     totals_.deaths[bit] += (frame.death.causes >> bit) & 1U;
 
-  const Accident death{frame.input.time, frame.input.line, frame.input.vehicle.position};
-  // A recording goes on as written, so its deaths in a row are one wreck and no loop.
-  if (!accident_ || !frame.input.recorded) placings_.push_back({death, frame.respawn->position});
+  const Accident death{input.time, input.line, input.vehicle.position, 0, frame.death.causes};
   if (!accident_) accident_ = death;
   accident_->causes |= frame.death.causes;
   if (options_.predicts) {
@@ -102,10 +91,12 @@ void LoopDetector::add(const FrameResult& frame) {
   } else {
     observe(frame, *accident_);
   }
-  accident_->is_loop = accident_->deaths >= kDeathsOfALoop && !frame.input.recorded;
+  // A recording goes on as written, so its deaths in a row are one wreck and no loop.
+  accident_->is_loop = accident_->deaths >= kDeathsOfALoop && !input.recorded;
   if (accident_->is_loop) {
-    placings_.clear();
     end_one_spot();
+  } else if (!input.recorded || accident_->deaths == 1) {
+    follow_spot(death, frame.respawn->position);
   }
   // A change of vehicle stands alone, and a prediction is complete at once.
   if (!dying_ || options_.predicts) end_accident();
@@ -115,7 +106,7 @@ void LoopDetector::observe(const FrameResult& frame, Accident& accident) const {
   ++accident.deaths;
   if (accident.is_unavoidable || hazard_of(frame, rules_) == nullptr) return;
   accident.is_unavoidable = !has_safe_last_good(frame, rules_);
-  if (accident.unsafe_respawn.empty() || accident.is_unavoidable) describe_respawn(frame, accident);
+  if (accident.bad_respawn.empty() || accident.is_unavoidable) describe_respawn(frame, accident);
 }
 
 void LoopDetector::predict(const FrameResult& frame, Accident& accident) {
@@ -131,43 +122,39 @@ void LoopDetector::describe_respawn(const FrameResult& frame, Accident& accident
   if (problems_ >= options_.max_described) return;
   const char* hazard = hazard_of(frame, rules_);
   const vec3 at = frame.respawn.value().position;
-  accident.unsafe_respawn =
+  accident.bad_respawn =
       fmt::format("respawns {}{} at {}, because {}", hazard != nullptr ? hazard : "out of area",
                   region_at(at, options_.regions, frame.input.time), describe(at),
                   why_no_safer_place(frame, rules_));
 }
 
 void LoopDetector::end_accident() {
-  for (const Placing& placing : std::exchange(placings_, {})) add_placing(placing);
   if (accident_ && (accident_->is_loop || accident_->is_unavoidable)) report(*accident_);
   accident_.reset();
 }
 
-void LoopDetector::add_placing(const Placing& placing) {
-  const auto is_near = [&](const Placing& other) {
-    return sed(placing.place, other.place) < square(rules_.tuning.spacing);
+void LoopDetector::follow_spot(const Accident& death, vec3 respawn) {
+  const auto is_near = [&](const auto& earlier) {
+    return sed(respawn, earlier.second) < square(rules_.tuning.spacing);
   };
-  const std::vector<Placing> earlier = on_one_spot_;
-  if (earlier.size() == 2 && is_near(earlier[0]) && is_near(earlier[1])) {
-    if (!one_spot_loop_) {
-      one_spot_loop_ = earlier[0].death;
-      one_spot_loop_->deaths = 2;
-      one_spot_loop_->is_loop = one_spot_loop_->is_on_one_spot = true;
-    }
-    ++one_spot_loop_->deaths;
+  const auto earlier = std::exchange(on_one_spot_, {});
+  if (earlier.size() == 2 && std::ranges::all_of(earlier, is_near)) {
+    if (!one_spot_loop_) one_spot_loop_ = earlier.front().first;
+    one_spot_loop_->causes |= earlier.back().first.causes;
+    one_spot_loop_->deaths = std::max(one_spot_loop_->deaths + 1, kDeathsOfALoop);
+    one_spot_loop_->causes |= death.causes;
   } else {
     end_one_spot();
   }
-  on_one_spot_ = {placing};
-  if (!earlier.empty() && is_near(earlier.back())) on_one_spot_ = {earlier.back(), placing};
+  if (!earlier.empty() && is_near(earlier.back())) on_one_spot_.push_back(earlier.back());
+  on_one_spot_.emplace_back(death, respawn);
 }
 
 void LoopDetector::end_one_spot() {
   on_one_spot_.clear();
   if (!one_spot_loop_) return;
-  one_spot_loop_->unsafe_respawn =
-      fmt::format("respawns {} times on one spot, and no tick between finds a good position",
-                  with_commas(static_cast<std::uint64_t>(one_spot_loop_->deaths)));
+  one_spot_loop_->is_loop = true;
+  one_spot_loop_->bad_respawn = "respawns on one spot, and no tick between finds a good position";
   report(*std::exchange(one_spot_loop_, std::nullopt));
 }
 

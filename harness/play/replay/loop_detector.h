@@ -13,12 +13,11 @@ struct Accident {
   double deaths = 0;  ///< Infinite if it would never end.
   Causes causes = 0;
   bool is_loop = false;
-  bool is_on_one_spot = false;  ///< The second kind, which is always a loop.
   /// A respawn was unsafe, and no rule could have found a safe place.
   bool is_unavoidable = false;
-  std::string unsafe_respawn;  ///< "respawns in water at (1, 2, 3), because ...", if one did.
+  std::string bad_respawn;  ///< "respawns in water at (1, 2, 3), because ...", if one did.
 
-  void serialize(auto& archive) { archive(time, position, deaths, unsafe_respawn); }
+  void serialize(auto& archive) { archive(time, position, deaths, bad_respawn); }
 };
 
 /// Counts the deaths, the accidents and the loops of one vehicle.
@@ -30,7 +29,7 @@ class LoopDetector {
     bool predicts = false;
     /// Hears of each accident that is a loop or unavoidable, once it is over.
     std::function<void(const Accident&)> on_problem;
-    std::uint64_t max_described = 0;  ///< Only the first of those get their `unsafe_respawn`.
+    std::uint64_t max_described = 0;  ///< Only the first of those get their `bad_respawn`.
     std::span<const Region> regions;  ///< To name in it.
   };
 
@@ -44,14 +43,8 @@ class LoopDetector {
   void finish();
 
  private:
-  /// A death, and where it led.
-  struct Placing {
-    Accident death;
-    vec3 place;
-  };
-
   void end_accident();
-  void add_placing(const Placing& placing);
+  void follow_spot(const Accident& death, vec3 respawn);
   void end_one_spot();
   void report(const Accident& problem);
   void observe(const FrameResult& frame, Accident& accident) const;
@@ -63,8 +56,8 @@ class LoopDetector {
   Options options_;
   bool dying_ = false;  // in the latest frame
   std::optional<Accident> accident_;
-  std::vector<Placing> placings_;     // of that accident, until it is known to be a loop itself
-  std::vector<Placing> on_one_spot_;  // the latest one or two, with no good tick since
+  // The latest one or two deaths with their respawns, if those are on one spot.
+  std::vector<std::pair<Accident, vec3>> on_one_spot_;
   std::optional<Accident> one_spot_loop_;
   std::uint64_t problems_ = 0;
 };

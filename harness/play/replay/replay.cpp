@@ -107,13 +107,12 @@ class MissedWater {
 std::string warning_for(const Accident& accident) {
   std::string text =
       fmt::format("at t = {}, line {}: ", describe_time(accident.time), accident.line);
-  if (accident.is_on_one_spot) return text + "a loop: the vehicle " + accident.unsafe_respawn;
   if (accident.is_loop) {
     text += fmt::format(
         "a loop of {} deaths ({}): ", with_commas(static_cast<std::uint64_t>(accident.deaths)),
         joined(cause_names(accident.causes)));
   }
-  if (!accident.unsafe_respawn.empty()) return text + "the vehicle " + accident.unsafe_respawn;
+  if (!accident.bad_respawn.empty()) return text + "the vehicle " + accident.bad_respawn;
   return text +
          "each respawn is at a safe place, but the scenario brings the cause back in the next "
          "frame";

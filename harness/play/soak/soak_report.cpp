@@ -181,8 +181,7 @@ std::vector<std::string> SoakReport::warnings() const {
     const Incident<Accident>& first = *tally.first_loops.begin();
     all.push_back(fmt::format("{} has {}. The first is vehicle {}'s, after {}: it {}",
                               printable(name), count_of(tally.totals.loops, "loop", "loops"),
-                              first.vehicle, describe_time(first.time),
-                              first.event.unsafe_respawn));
+                              first.vehicle, describe_time(first.time), first.event.bad_respawn));
   }
   return all;
 }

@@ -37,18 +37,18 @@ void operator delete(void* block, std::size_t /*size*/, std::align_val_t /*align
 namespace respawn::fuel {
 namespace {
 
-/// Under ASan alone, up to 17 floats of poison follow each of a vehicle's three rings.
-constexpr std::size_t kGapBytes = detail::kPoisons ? 3 * sizeof(float) * 17 : 0;
+/// Under ASan alone, up to 17 floats of poison follow each of a vehicle's four arrays.
+constexpr std::size_t kGapBytes = detail::kPoisons ? 4 * sizeof(float) * 17 : 0;
 
-TEST(InvariantState, Is12BytesAnEntryAndAtMost256MoreAVehicle) {
+TEST(InvariantState, Is16BytesAnEntryAndAtMost256MoreAVehicle) {
   for (const std::uint32_t capacity : {1U, 65U, 256U}) {
     for (const std::size_t vehicles : {256U, 5000U}) {
       const std::size_t before = allocated_bytes;
       const Fleet fleet(vehicles, {.capacity = capacity});
       const Frame frame(vehicles);
       const std::size_t used = allocated_bytes - before;
-      EXPECT_GE(used, vehicles * 12 * capacity);
-      EXPECT_LE(used, vehicles * (12 * capacity + 256 + kGapBytes));
+      EXPECT_GE(used, vehicles * 16 * capacity);
+      EXPECT_LE(used, vehicles * (16 * capacity + 256 + kGapBytes));
     }
   }
 }
@@ -72,6 +72,7 @@ TEST(InvariantState, IsNotAllocatedAfterConstruction) {
     if (fleet.check_deaths(frame, 1)[7] != 0) fleet.respawn(7, state, world);
     if (second == 900) fleet.clear(3);
     if (second == 900) whole.reset(3);
+    whole.shift_origin({1, 0, 0});
     std::ranges::fill(states, state);
     deaths += whole.update(second, states, world).size();
     deaths += single.update(second, state, world) ? 1U : 0U;

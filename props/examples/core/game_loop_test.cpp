@@ -70,6 +70,23 @@ TEST_P(GameLoop, ATimeThatIsNotFiniteNeitherStopsNorHastensATimer) {
   }
 }
 
+TEST_P(GameLoop, TheFrameAfterAPauseAddsAQuarterOfASecond) {
+  for (int frame = 0; frame <= 16; ++frame) update(frame / 16.0, {});
+  update(1, {});  // a frame with no time does not count as the last one
+  EXPECT_EQ(causes_at(100, kGrazing), 0);
+  EXPECT_EQ(causes_at(100.75, kGrazing), 0);
+  EXPECT_EQ(causes_at(100.8, kGrazing), kProximity);
+}
+
+TEST_P(GameLoop, FramesThatStayLongSoonCountWhole) {
+  fleet = Fleet(fleet.size(), {.close_time = 15}, fleet.instruction_set());
+  Frame frame(fleet.size());
+  frame.set(last, kGrazing);
+  for (int step = 0; step < 3; ++step)
+    EXPECT_EQ(fleet.check_deaths(frame, 10)[last], 0);  // 1, 4, 10
+  EXPECT_EQ(fleet.check_deaths(frame, 0.01f)[last], kProximity);
+}
+
 TEST_P(GameLoop, AFrameWithNoTimeStillKills) { EXPECT_EQ(causes_at(NAN, {.damage = 1}), kDamage); }
 
 TEST_P(GameLoop, TimersRunOnAcrossARestart) {
@@ -147,6 +164,23 @@ TEST_P(GameLoop, AWorldThatThrowsLeavesNoHalfWrittenEntry) {
     EXPECT_EQ(fleet.entry(vehicle, 0), vec3(7, 0, 0));
     EXPECT_EQ(fleet.entry(vehicle, 1), vec3(17, 0, 0));
   }
+}
+
+TEST_P(GameLoop, ALandingThatAThrowKeptFromTheGameKillsInTheNextUpdate) {
+  struct Unloaded final : World {
+    bool exists(vec3 /*at*/) const override { throw std::range_error(""); }
+    bool is_water(vec3 /*at*/) const override { return false; }
+    bool is_colliding(vec3 /*from*/, vec3 /*to*/) const override { return false; }
+    float ground_y(vec3 /*at*/) const override { return 0; }
+  };
+  fleet.set_params(last, {.landing_air_time = 0.25f, .max_landing_pitch = 0.5f});
+  update(0, {});
+  update(0.5, {.on_ground = false});
+  const VehicleState nose_down{.forward = {0, -1, 0}};
+  EXPECT_THROW(fleet.update(0.6, std::vector(fleet.size(), nose_down), Unloaded{}),
+               std::range_error);
+  EXPECT_EQ(causes_at(0.7, nose_down), kLandingPitch);
+  EXPECT_EQ(causes_at(0.8, nose_down), 0);
 }
 
 TEST_P(GameLoop, AMoveTakesTheListsAndTheClockAndLeavesAnEmptyFleet) {

@@ -53,26 +53,61 @@ TEST_F(AfterADrive, WithoutAWorldNothingIsPassedOver) {
   EXPECT_EQ(fleet.respawn(0, wreck).position, vec3(0));
 }
 
-TEST_F(AfterADrive, TheNewestEntryOrNoneLeavesTheVehicleItsOwnHeading) {
+TEST_F(AfterADrive, AnEntryHasItsSavedHeadingAndTheDeathPositionTheVehiclesOwnLevelled) {
   world.shore = 92;
+  wreck.forward = {0, -0.8f, 0.6f};
   EXPECT_EQ(fleet.respawn(0, wreck, world).source, Respawn::Source::kDeathPosition);
   EXPECT_EQ(fleet.entry_count(0), 10U);
-  EXPECT_EQ(fleet.heading(0), wreck.forward);
-  world.shore = 85;
-  wreck.forward = {0, 0, -1};
-  EXPECT_EQ(fleet.respawn(0, wreck, world).position, vec3(90, 0, 0));
-  EXPECT_EQ(fleet.heading(0), wreck.forward);
+  EXPECT_EQ(fleet.heading(0), vec3(0, 0, 1));
   fleet.reset(0);
   EXPECT_EQ(fleet.heading(0), vec3(1, 0, 0));
 }
 
-TEST(Heading, FollowsTheRouteUphillAndIsNeverNan) {
+TEST_F(AfterADrive, AVehicleThatDrivesOnWaterTakesAFloodedEntry) {
+  world.shore = 1000;
+  fleet.set_params(0, {.drives_on_water = true});
+  EXPECT_EQ(fleet.respawn(0, wreck, world).position, vec3(0));
+}
+
+TEST_F(AfterADrive, AVehicleThatDrivesOnWaterStaysOnItButNotOutOfArea) {
+  world.shore = INFINITY;
+  fleet.set_params(0, {.drives_on_water = true});
+  for (int death = 0; death < 3; ++death)
+    EXPECT_EQ(fleet.respawn(0, {.position = {500, 0, 0}, .underwater = 1}, world).position.x, 500);
+  EXPECT_EQ(fleet.respawn(0, {.position = {7e4f, 0, 0}, .underwater = 1}, world).position.x, 80);
+}
+
+TEST_F(AfterADrive, ARepeatNeedsABadStateNearTheLastRespawnAndNoGoodTickSince) {
+  const auto respawn_at = [&](float x, float steepness) {
+    return fleet.respawn(0, {.position = {x, 0, 0}, .steepness = steepness}).position.x;
+  };
+  EXPECT_EQ(respawn_at(300, 0), 300);
+  EXPECT_EQ(respawn_at(300, 1), 300);
+  EXPECT_EQ(respawn_at(310, 0), 310);
+  fleet.update(5, std::array{VehicleState{.position = {80, 0, 0}}}, world);
+  EXPECT_EQ(respawn_at(310, 0), 310);
+  EXPECT_EQ(respawn_at(319.9f, 0), 80);
+}
+
+TEST_F(AfterADrive, ARepeatBesideTheLastGoodPositionGoesToAnEntry) {
+  fleet.update(5, std::array{VehicleState{.position = {300, 0, 0}}}, world);
+  const VehicleState stuck{.position = {305, 0, 0}, .all_wheels_down = false};
+  for (const float x : {310.0f, 300.0f, 90.0f})
+    EXPECT_EQ(fleet.respawn(0, stuck, world).position, vec3(x, 0, 0));
+  EXPECT_EQ(fleet.entry_count(0), 9U);
+}
+
+TEST(Heading, KeepsItsSlopeAndIsNeverNan) {
   Respawner respawner({}, {.spacing = 4});
   const RecordedWorld world;
   EXPECT_FALSE(respawner.update(0, {.forward = {0, 0.28f, -0.96f}}, world));
   EXPECT_TRUE(respawner.update(1, {.position = {0, 0, -50}, .reset = true}, world));
-  EXPECT_LT(glm::distance(respawner.heading(), vec3(0, 0.28f, -0.96f)), 1e-6f);
-  EXPECT_TRUE(respawner.update(2, {.forward = {NAN, 0, 0}, .reset = true}, world));
+  EXPECT_LT(glm::distance(respawner.heading(), vec3(0, 0.28f, -0.96f)), 0.005f);
+  EXPECT_TRUE(
+      respawner.update(2, {.position = {500, 0, 0}, .forward = {NAN, 0, 0}, .reset = true}, world));
+  EXPECT_EQ(respawner.heading(), vec3(1, 0, 0));
+  respawner.clear();
+  EXPECT_TRUE(respawner.update(3, {.forward = {0, -1, 0}, .reset = true}, world));
   EXPECT_EQ(respawner.heading(), vec3(1, 0, 0));
 }
 

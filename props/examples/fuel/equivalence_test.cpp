@@ -45,6 +45,23 @@ TEST(Equivalence, HoldsWhereEntriesAreNoLongerSafe) {
   }
 }
 
+TEST(Equivalence, HoldsWithAWayOutAndAfterLongFrames) {
+  for (const std::string kind : {"water", "wall", "void"}) {
+    const FleetTrial trial{
+        parse_scenario(
+            "rate 16\n" + kind +
+            " x 50 to 400 from 12 s\nlap radius 900 at 20 for 10 s\nrepeat 9\nhitch for "
+            "3 s\npark for 0.5 s too-close slope 50\nreset 500 0 0 slope 50\nreset slope "
+            "50\nreset 200 0 0\nend"),
+        {.close_time = 0.7f},
+        17,
+        {{}, {.drives_on_water = true}}};
+    EXPECT_EQ(first_difference(trial).value_or(""), "");
+    for (const Defect defect : {Defect::kNoWayOut, Defect::kLongFrame})
+      EXPECT_TRUE(first_difference(trial, [&](Rules& model) { model.defects.add(defect); }));
+  }
+}
+
 class EachSetting : public testing::TestWithParam<Setting> {};
 
 /// The scenarios aim at other thresholds than FUEL's, so this also shows that the generator
@@ -91,7 +108,14 @@ TEST_P(EachSetting, GivesTheModelsBitsAtEveryOddValueThatCoreAccepts) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Equivalence, EachSetting, testing::ValuesIn(kSettings),
+/// The model has one vehicle, so `clearance` has a property of its own.
+std::vector<Setting> settings_of_the_model() {
+  std::vector<Setting> settings(kSettings.begin(), kSettings.end());
+  std::erase_if(settings, [](const Setting& each) { return each.name == "clearance"; });
+  return settings;
+}
+
+INSTANTIATE_TEST_SUITE_P(Equivalence, EachSetting, testing::ValuesIn(settings_of_the_model()),
                          [](const auto& test) { return std::string(test.param.name); });
 
 TEST(Equivalence, HoldsForSearchesOfEveryLengthAcrossTheSeam) {

@@ -7,6 +7,7 @@
 #include "harness/fuel/scenario/reshape.h"
 #include "harness/fuel/search/directed.h"
 #include "harness/fuel/search/loops.h"
+#include "harness/fuel/search/mutator.h"
 #include "harness/fuel/search/system.h"
 #include "props/replayed.h"
 
@@ -19,13 +20,16 @@ TEST(Invariants, RandomScenariosAloneFindEachDefect) {
     const ScenarioMix mix =
         defect == Defect::kSizeOverflow ? ScenarioMix{140'000, 2, 0} : ScenarioMix{500, 256, 32};
     Random random(1);
+    Mutator mutator(alone, {.frames = 500}, 1);
     bool found = false;
     for (int tries = 0; tries < 5000 && !found; ++tries) {
       const std::vector<std::uint8_t> drawn = random.bytes(300);
       Dice dice(drawn);
-      found = run(*make_subject(alone), draw_scenario(dice, mix, alone))
-                  .broken()
-                  .test(rows_in(predicted_breaks(alone)).at(0));
+      Scenario scenario = draw_scenario(dice, mix, alone);
+      // Stalls and a game's frame rate come from the fuzzers' mutations.
+      if (defect == Defect::kLongFrame) scenario = mutator.mutate(scenario);
+      found =
+          run(*make_subject(alone), scenario).broken().test(rows_in(predicted_breaks(alone)).at(0));
     }
     EXPECT_TRUE(found) << kDefects[defect];
   }
@@ -78,6 +82,22 @@ TEST(Invariants, OneDeathBreaksOnACoreThatReportsADeathAsASwitchToo) {
   EXPECT_EQ(run(wrong, drowning).broken(), named("one-death"));
 }
 
+TEST(Invariants, FairTimersJudgesEachTimerAfterASecondOfShortFramesOnly) {
+  const auto holds = [](const std::string& before, const std::string& after, Rules rules) {
+    rules.params = kRoadBike;
+    const Scenario scenario = parse_scenario("rate 16\n" + before + "\nhitch for 9 s\n" + after);
+    return !run(*make_subject(rules), scenario).broken()[row_of("fair-timers")];
+  };
+  const Rules faulty{.defects = {Defect::kLongFrame}};
+  for (const std::string state : {"too-close", "up 0 0.8 0.6", "airborne"}) {
+    const std::string after = "park for 0.01 s " + state + "\npark for 1 s facing 0.6 -0.8 0";
+    EXPECT_FALSE(holds("park for 1.1 s", after, faulty)) << state;
+    EXPECT_TRUE(holds("park for 1.1 s", after, {})) << state;
+    EXPECT_TRUE(holds("park for 0.9 s", after, faulty)) << state;
+    EXPECT_TRUE(holds("park for 2 s\npark for 0.01 s " + state, after, faulty)) << state;
+  }
+}
+
 TEST(DirectedCases, FollowTheTuningToEachThresholdOfTheList) {
   Rules claimed;
   claimed.tuning.min_y = -500;
@@ -128,7 +148,8 @@ TEST(DirectedCases, OnAnOldListStillFitAScenarioFile) {
 TEST(DirectedCases, CanBePlayedWithAnyNumbersThatCoreAccepts) {
   for (const Setting& setting : kSettings) {
     const bool is_a_distance =
-        &setting <= &setting_of("area_extent") && setting.name != "max_height";
+        (&setting <= &setting_of("area_extent") && setting.name != "max_height") ||
+        setting.name == "clearance";
     for (const float value : {0.0f, is_a_distance ? 1e20f : INFINITY, -INFINITY}) {
       Rules rules;
       if (setting.name == "capacity" || setting.name == "save_interval" ||

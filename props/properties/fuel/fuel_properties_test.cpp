@@ -96,8 +96,8 @@ TEST(Generators, ShrinkAStepAndATuningToWhatMatters) {
   EXPECT_EQ(
       counterexample_to([] { RC_ASSERT(!(*steps({}, vec3(0), Values::kOrdinary)).too_close); }),
       "scenario 1\npark for 1 s too-close\n");
-  EXPECT_EQ(counterexample_to([] { RC_ASSERT((*tunings()).tuning.spacing < 20); }),
-            "FUEL's numbers but: spacing=20");
+  EXPECT_EQ(counterexample_to([] { RC_ASSERT((*tunings()).tuning.spacing < 80); }),
+            "FUEL's numbers but: spacing=80");
 }
 
 }  // namespace

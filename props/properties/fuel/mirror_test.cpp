@@ -30,7 +30,7 @@ class Thinner final : public Subject {
   }
 
   Respawn respawn(const VehicleState& vehicle, const World& /*world*/) override {
-    zero_timers();
+    deaths_.zero_timers();
     const std::optional<std::size_t> found = find_respawn(list_, vehicle.position, {});
     const vec3 position = found ? list_[*found] : vehicle.position;
     list_.resize(found.value_or(list_.size()));

@@ -11,6 +11,7 @@ namespace respawn::fuel {
 
 /// What the game tells a Fleet about one frame, as a structure of arrays. Fill it a vehicle at a
 /// time with set() and survey(), or write the columns in place. Values stay until overwritten.
+/// A `vehicle` that is not below size() aborts with a message.
 class Frame {
  public:
   /// The numbers of VehicleState, then World::ground_y at the two points ahead.
@@ -42,6 +43,9 @@ class Frame {
 
   /// Every vehicle starts as a default VehicleState. Throws std::length_error above 2^31.
   explicit Frame(std::size_t vehicles);
+  /// Leaves `other` with no vehicles.
+  Frame(Frame&& other) noexcept;
+  Frame& operator=(Frame&& other) noexcept;
 
   [[nodiscard]] std::size_t size() const { return size_; }
 
