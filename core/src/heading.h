@@ -2,7 +2,8 @@
 #pragma once
 #include <cmath>
 #include <cstdint>
-#include <glm/vec3.hpp>
+
+#include "squared_length.h"
 
 namespace respawn::fuel::detail {
 
@@ -15,8 +16,6 @@ inline constexpr PackedHeading kHeadingMask = (1 << kHeadingBits) - 1;
 
 /// Floats of this size are 1/256 apart. Add a coordinate, and the sum's lowest ten bits pack it.
 inline constexpr float kHeadingBias = 0x1.8p15f + 2;
-
-inline float squared_length(glm::vec3 v) { return v.x * v.x + v.y * v.y + v.z * v.z; }
 
 /// std::isnormal() refuses a length that is zero, tiny, infinite or NaN.
 inline glm::vec3 direction_or_x(glm::vec3 v) {

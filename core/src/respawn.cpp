@@ -1,5 +1,5 @@
-// Where a vehicle reappears. Choosing the place asks the world and changes nothing. Taking it
-// changes the list and cannot throw.
+// Where a vehicle reappears. Choosing the place asks the world and changes no list. Taking it
+// changes the list, and cannot throw.
 #include <cmath>
 
 #include "state.h"
@@ -18,9 +18,8 @@ struct Choice {
 /// The rules for one death. Without a world, every stored place in the area counts as safe.
 class Chooser {
  public:
-  Chooser(const FleetState& fleet, std::size_t vehicle, const VehicleState& state,
-          const World* world)
-      : fleet_(fleet), vehicle_(vehicle), state_(state), world_(world) {}
+  Chooser(FleetState& fleet, std::size_t vehicle, const VehicleState& state, const World* world)
+      : fleet_(fleet), taken_(fleet.taken), vehicle_(vehicle), state_(state), world_(world) {}
 
   [[nodiscard]] Choice choose() const {
     const auto free = [&](glm::vec3 at) { return is_free(at); };
@@ -32,7 +31,7 @@ class Chooser {
     if (const std::optional<Choice> out = way_out(repeats)) return *out;
 
     // No place is free, so the vehicle may have to share one.
-    if (!fleet_.taken.empty()) {
+    if (!taken_.empty()) {
       const auto safe = [&](glm::vec3 at) { return is_safe(at); };
       if (const std::optional<Choice> entry = farthest_in_reach(safe)) return *entry;
     }
@@ -80,8 +79,8 @@ class Chooser {
   }
 
   [[nodiscard]] bool is_free(glm::vec3 at) const {
-    return !fleet_.taken.has_near(at, TakenPlaces::kSpaced) && is_safe(at) &&
-           !fleet_.taken.has_near(at, TakenPlaces::kCrowded);
+    return !taken_.has_near(at, TakenPlaces::kShort) && is_safe(at) &&
+           !taken_.has_near(at, TakenPlaces::kLong);
   }
 
   // A shift of the origin can move a stored place out of the area.
@@ -113,7 +112,7 @@ class Chooser {
 
   [[nodiscard]] const TickState& tick() const { return fleet_.tick_states[group_of(vehicle_)]; }
   [[nodiscard]] glm::vec3 last_good() const { return tick().last_good.get(lane_of(vehicle_)); }
-  [[nodiscard]] bool has_last_good() const { return !std::isnan(last_good().x); }
+  [[nodiscard]] bool has_last_good() const { return is_in_area(last_good()); }
   [[nodiscard]] std::size_t count() const { return fleet_.count(vehicle_); }
   [[nodiscard]] glm::vec3 entry(std::size_t index) const { return fleet_.entry(vehicle_, index); }
 
@@ -124,6 +123,7 @@ class Chooser {
   [[nodiscard]] Choice stay() const { return {{state_.position, Source::kDeathPosition}, count()}; }
 
   const FleetState& fleet_;
+  TakenPlaces& taken_;
   std::size_t vehicle_;
   const VehicleState& state_;
   const World* world_;

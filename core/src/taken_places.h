@@ -11,15 +11,16 @@ namespace respawn::fuel::detail {
 /// The places that one frame's respawns have been given so far, in a hashed grid.
 class TakenPlaces {
  public:
-  /// Spaced places are a clearance apart, so a cell holds few. A crowded one is nearer than that to
-  /// a spaced one. A cell may hold any number of those, so a caller looks at them last.
-  enum Kind : std::uint8_t { kSpaced, kCrowded };
+  /// Each bucket has two lists. Any number of vehicles may have to share a spot, and such a place
+  /// goes on the long one. A caller looks there last, and only if nothing else rules `at` out. A
+  /// place that it then finds moves to the short list, so the next vehicle need not search for it.
+  enum List : std::uint8_t { kShort, kLong };
 
   TakenPlaces(std::size_t vehicles, float clearance);
 
-  [[nodiscard]] bool empty() const { return !has_[kSpaced]; }
-  /// Whether a place of that kind is under the clearance from `at`.
-  [[nodiscard]] bool has_near(glm::vec3 at, Kind kind) const;
+  [[nodiscard]] bool empty() const { return !has_any_[kShort]; }
+  /// Whether a place on that list is under the clearance from `at`.
+  [[nodiscard]] bool has_near(glm::vec3 at, List list);
 
   /// Forgets them all. `deaths` are the new frame's, one a vehicle at most.
   void start(std::span<const Fleet::Death> deaths);
@@ -32,12 +33,14 @@ class TakenPlaces {
 
   [[nodiscard]] Cell cell_of(glm::dvec3 at) const;
   [[nodiscard]] std::size_t bucket_of(Cell cell) const;
+  bool bucket_has_near(std::size_t bucket, glm::vec3 at, List list);
+  void insert(std::uint32_t death, std::size_t bucket, List list);
 
   float clearance_;
   std::span<const Fleet::Death> deaths_;
-  std::array<bool, 2> has_{};  // any place of that Kind
-  // A bucket is a list of deaths for each Kind. A frame uses one bucket a death, so that few deaths
-  // touch little memory.
+  std::array<bool, 2> has_any_{};  // by List
+  // The lists hold indexes of deaths_. A frame uses one bucket a death, so that few deaths touch
+  // little memory.
   std::vector<std::array<std::uint32_t, 2>> first_in_bucket_;
   std::vector<std::uint32_t> next_in_bucket_;
 };

@@ -111,6 +111,16 @@ class Reports(CommandTest):
         self.assertEqual(loops([0, 9, -9]), [])
         self.assertEqual(loops([0, 9, 12, 15, 50, 50, 50, 50]), [(9, 3), (50, 4)])
         self.assertEqual(loops([0, 0, 0, 0], between=""), [])
+        self.assertEqual(loops([0, 1, 8, 12, 14]), [(0, 3)])
+
+    def test_loops_that_overlap_count_once(self):
+        wait, reset = "park for 2 s wheel-up\n", "reset wheel-up\n"
+        for text, deaths in (reset + wait + 3 * reset, 4), (3 * reset + wait + reset, 3):
+            self.assertEqual([loop["deaths"] for loop in self.play(text)["loops"]], [deaths])
+
+    def test_resets_on_a_lake_are_no_loop_for_a_vehicle_that_drives_on_it(self):
+        text = "water\nrepeat 3\npark for 9 s\nreset\nend"
+        self.assertEqual(self.play(text, "--set=drives_on_water=1")["loops"], [])
 
     def test_a_trace_shows_a_loop_on_one_spot(self):
         rows = "".join(f"{t},0,0,0,0.5,{'reset' if t % 2 else ''}\n" for t in range(8))

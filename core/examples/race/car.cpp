@@ -74,6 +74,7 @@ fuel::VehicleState Car::state(const RayWorld& world) const {
   // Core saves any level spot, also one from which no road leads back. Calling it steep stops that.
   state.steepness = Level::is_off_the_track(state.position) ? 0 : state.normal.y;
   state.underwater = std::max(kWaterLevel - state.position.y, 0.0f);
+  // Not m_isInContact, which Bullet clears when a game updates a wheel's transform to draw it.
   int wheels_down = 0;
   for (int wheel = 0; wheel < kWheels; ++wheel)
     wheels_down += vehicle_.getWheelInfo(wheel).m_raycastInfo.m_groundObject != nullptr ? 1 : 0;

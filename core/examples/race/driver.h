@@ -9,9 +9,6 @@
 
 namespace race {
 
-inline constexpr float kStep = 1.0f / 60;  ///< Of the physics, in seconds.
-inline constexpr int kStepsAMinute = 3600;
-
 /// Follows the track, loses control now and then, and asks for a reset when the car will not move.
 class Driver {
  public:

@@ -6,6 +6,9 @@
 
 namespace race {
 
+inline constexpr float kStep = 1.0f / 60;  ///< Of the physics, in seconds.
+inline constexpr int kStepsAMinute = 3600;
+
 inline btVector3 to_bullet(glm::vec3 v) { return {v.x, v.y, v.z}; }
 inline glm::vec3 to_glm(const btVector3& v) { return {v.x(), v.y(), v.z()}; }
 

@@ -26,7 +26,7 @@ void Race::start_level() {
     fleet_.reset(i);
     states_[i] = cars_[i].state(world_);
   }
-  // The clock may start again: core takes a step back for a restart.
+  // The clock may start again: core treats a time that goes back as a restart.
   time_ = 0;
   level_steps_ = 0;
 }

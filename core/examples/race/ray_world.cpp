@@ -43,7 +43,9 @@ bool RayWorld::is_colliding(glm::vec3 from, glm::vec3 to) const {
 }
 
 bool RayWorld::has_room_for_a_car(glm::vec3 at) const {
-  // Core does not say which car it asks for. One that is exactly there is that car.
+  // Core does not say which car it asks for. One that is exactly there is that car. Any other
+  // counts, also its own wreck and a car that is about to respawn, which at worst costs a place.
+  // Ticks ask too, so a car does not save its position while it jostles with another.
   const auto is_in_the_way = [&](const fuel::VehicleState& car) {
     return car.position != at && glm::distance(car.position, at) < 2 * Car::kRadius;
   };

@@ -2,8 +2,6 @@
 
 #include <utility>
 
-#include "harness/fuel/scenario/player.h"
-
 namespace respawn::fuel {
 namespace {
 
@@ -93,11 +91,9 @@ void LoopDetector::add(const FrameResult& frame) {
   }
   // A recording goes on as written, so its deaths in a row are one wreck and no loop.
   accident_->is_loop = accident_->deaths >= kDeathsOfALoop && !input.recorded;
-  if (accident_->is_loop) {
-    end_one_spot();
-  } else if (!input.recorded || accident_->deaths == 1) {
+  const bool floats = rules_.params.drives_on_water && input.vehicle.underwater > 0;
+  if (!floats && (!input.recorded || accident_->deaths == 1))
     follow_spot(death, frame.respawn->position);
-  }
   // A change of vehicle stands alone, and a prediction is complete at once.
   if (!dying_ || options_.predicts) end_accident();
 }
@@ -129,33 +125,35 @@ void LoopDetector::describe_respawn(const FrameResult& frame, Accident& accident
 }
 
 void LoopDetector::end_accident() {
-  if (accident_ && (accident_->is_loop || accident_->is_unavoidable)) report(*accident_);
+  if (!accident_) return;
+  // Of two loops that overlap, the one that began first counts.
+  if (one_spot_loop_ && one_spot_loop_->time < accident_->time) accident_->is_loop = false;
+  if (accident_->is_loop) end_one_spot();
+  if (accident_->is_loop || accident_->is_unavoidable) report(*accident_);
   accident_.reset();
 }
 
 void LoopDetector::follow_spot(const Accident& death, vec3 respawn) {
-  const auto is_near = [&](const auto& earlier) {
-    return sed(respawn, earlier.second) < square(rules_.tuning.spacing);
+  const auto is_far = [&](const auto& earlier) {
+    return !(sed(respawn, earlier.second) < square(rules_.tuning.spacing));
   };
-  const auto earlier = std::exchange(on_one_spot_, {});
-  if (earlier.size() == 2 && std::ranges::all_of(earlier, is_near)) {
-    if (!one_spot_loop_) one_spot_loop_ = earlier.front().first;
-    one_spot_loop_->causes |= earlier.back().first.causes;
-    one_spot_loop_->deaths = std::max(one_spot_loop_->deaths + 1, kDeathsOfALoop);
-    one_spot_loop_->causes |= death.causes;
-  } else {
-    end_one_spot();
-  }
-  if (!earlier.empty() && is_near(earlier.back())) on_one_spot_.push_back(earlier.back());
+  if (one_spot_loop_ && std::ranges::any_of(on_one_spot_, is_far)) end_one_spot();
+  while (std::ranges::any_of(on_one_spot_, is_far)) on_one_spot_.pop_front();
   on_one_spot_.emplace_back(death, respawn);
+  if (on_one_spot_.size() < 3) return;
+  if (!one_spot_loop_) one_spot_loop_ = on_one_spot_.front().first;
+  one_spot_loop_->deaths = std::max(one_spot_loop_->deaths + 1, kDeathsOfALoop);
+  for (const auto& [each, place] : on_one_spot_) one_spot_loop_->causes |= each.causes;
+  on_one_spot_.pop_front();
 }
 
 void LoopDetector::end_one_spot() {
   on_one_spot_.clear();
-  if (!one_spot_loop_) return;
-  one_spot_loop_->is_loop = true;
-  one_spot_loop_->bad_respawn = "respawns on one spot, and no tick between finds a good position";
-  report(*std::exchange(one_spot_loop_, std::nullopt));
+  std::optional<Accident> loop = std::exchange(one_spot_loop_, std::nullopt);
+  if (!loop || (accident_ && accident_->is_loop && accident_->time <= loop->time)) return;
+  loop->is_loop = true;
+  loop->bad_respawn = "respawns on one spot, and no tick between finds a good position";
+  report(*loop);
 }
 
 void LoopDetector::report(const Accident& problem) {

@@ -13,7 +13,7 @@ struct Accident {
   double deaths = 0;  ///< Infinite if it would never end.
   Causes causes = 0;
   bool is_loop = false;
-  /// A respawn was unsafe, and no rule could have found a safe place.
+  /// A respawn was unsafe, and so was the last good position, if there was one.
   bool is_unavoidable = false;
   std::string bad_respawn;  ///< "respawns in water at (1, 2, 3), because ...", if one did.
 
@@ -57,7 +57,7 @@ class LoopDetector {
   bool dying_ = false;  // in the latest frame
   std::optional<Accident> accident_;
   // The latest one or two deaths with their respawns, if those are on one spot.
-  std::vector<std::pair<Accident, vec3>> on_one_spot_;
+  std::deque<std::pair<Accident, vec3>> on_one_spot_;
   std::optional<Accident> one_spot_loop_;
   std::uint64_t problems_ = 0;
 };

@@ -43,6 +43,25 @@ TEST(Clearance, LastsOneUpdateAndIsNotKeptByTheSteps) {
   EXPECT_EQ(fleet.update(0.5, cars, RecordedWorld{})[0].respawn.position, vec3(0));
 }
 
+TEST(Clearance, AStuckCarWhoseOnlyWayOutIsTakenWaitsForItsNextReset) {
+  Fleet fleet(3, {.near_ahead = 0, .far_ahead = 0});
+  std::vector<VehicleState> cars(3);
+  fleet.update(0, cars, RecordedWorld{});
+  cars[0].position.x = cars[1].position.x = 20;
+  fleet.update(1, cars, RecordedWorld{});
+  cars.assign(3, {.position = {300, 0, 0}, .steepness = 0, .reset = true});
+  const auto places_at = [&](double time) {
+    std::vector<float> places;
+    for (const Fleet::Death& death : fleet.update(time, cars, RecordedWorld{}))
+      places.push_back(death.respawn.position.x);
+    return places;
+  };
+  EXPECT_EQ(places_at(1.25), (std::vector<float>{300, 300, 300}));
+  EXPECT_EQ(places_at(1.5), (std::vector<float>{20, 0, 300}));
+  cars[0].reset = cars[1].reset = false;
+  EXPECT_EQ(places_at(1.75), std::vector<float>{0});
+}
+
 TEST(ShiftOrigin, ACarThatDrownsJustAfterAShiftRespawnsOnLand) {
   struct Coast final : World {
     float origin = 0;
@@ -71,6 +90,7 @@ TEST(ShiftOrigin, PassesOverAPlaceThatItMovesOutOfTheArea) {
   fleet.save(Frame(1));
   fleet.shift_origin({-105, 0, 0});
   EXPECT_EQ(fleet.respawn(0, {.position = {-50, 0, 0}}).position, vec3(-95, 0, 0));
+  EXPECT_EQ(fleet.respawn(0, {.position = {90, 0, 0}, .underwater = 1}).position, vec3(90, 0, 0));
 }
 
 TEST(ShiftOrigin, IsPassedOverIfItIsNotFinite) {

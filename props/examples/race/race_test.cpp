@@ -118,6 +118,8 @@ TEST(Race, HasNoLoopAndReplayFindsItsDeaths) {
   EXPECT_EQ(tally.loops, 0);
   EXPECT_EQ(race.bad_placements, 0);
   EXPECT_LE(tally.most_quick_deaths, 6);
+  EXPECT_GT(watcher.compared_with_the_model, tally.deaths * 9 / 10);
+  EXPECT_GT(watcher.same_as_replay, tally.deaths / 2);
   for (std::size_t car = 0; car < race::kCarCount; ++car)
     expect_replay_to_give(watcher.cars[car].expected, trace.path(), car);
   fmt::print(

@@ -154,6 +154,8 @@ RC_GTEST_PROP(ShiftOrigin, ChangesNothingButTheCoordinates, ()) {
     RC_ASSERT(found.size() == expected.size());
     for (std::size_t i = 0; i < found.size(); ++i) {
       RC_ASSERT(found[i].respawn.position - offset == expected[i].respawn.position);
+      RC_ASSERT(found[i].respawn.source == expected[i].respawn.source);
+      RC_ASSERT(shifted.entry_count(found[i].vehicle) == still.entry_count(found[i].vehicle));
       states[found[i].vehicle].position = expected[i].respawn.position;
     }
   }

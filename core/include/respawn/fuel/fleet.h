@@ -51,7 +51,8 @@ class Fleet {
   /// `states` has at most size() elements, and vehicles past its end are left alone.
   /// `time` is in seconds. If it is not finite or goes back, no time passes; see SaveClock.
   /// A vehicle passes over a place within Tuning::clearance of one that an earlier vehicle got in
-  /// this call. If `world` throws, nobody respawns, and the next call judges each vehicle again.
+  /// this call; where other vehicles stand is for `world` to say. If that throws, nobody respawns,
+  /// and the next call judges each vehicle again.
   std::span<const Death> update(double time, std::span<const VehicleState> states,
                                 const World& world);
 
