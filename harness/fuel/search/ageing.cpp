@@ -132,6 +132,7 @@ class Ageing {
     std::size_t next_size = 0;
     for (std::uint64_t span = 2; play_passes(1); span *= 2) {
       if (may_prove) memory_->take();
+      if (span == 2 && memory_) next_heap = heap();
       // The last span may be cut short, so the heap is compared with the start of the one before.
       heap_at_snapshot_ = std::exchange(next_heap, memory_ ? heap() : 0);
       size_at_snapshot_ = std::exchange(next_size, run_.so_far().peak_size);
@@ -223,7 +224,7 @@ class Ageing {
       if (is_sanitised_ && overflow < horizon) last = std::max(last, overflow);
     }
     const auto play_until = [&](double pass, bool watched) {
-      const auto end = static_cast<std::uint64_t>(std::min({pass, last, most}));
+      const auto end = static_cast<std::uint64_t>(std::max(0.0, std::min({pass, last, most})));
       if (end <= aged_.passes || run_.ended()) return;
       watch(watched);
       play_passes(end - aged_.passes);

@@ -133,6 +133,14 @@ TEST(Proofs, AreNotClaimedOfALoopWhosePassesGetDifferentCalls) {
   EXPECT_TRUE(is_proved("kRespawn", "park 0 0 0 facing 1 0 0 for 1 s"));
 }
 
+TEST(Ageing, KeepsToItsPlanOnALoopThatComesBackAtOnceWithNoProof) {
+  const AgedLoop aged = aged_with_a_counter(
+      "kClear", Loop::kFound, "rate 10\nreset 0 0 0 facing 1 0 0", {1000, 1000, 100'000});
+  EXPECT_FALSE(aged.proved);
+  EXPECT_TRUE(aged.drift.empty());
+  EXPECT_LE(aged.outcome.frames, 101'000U);
+}
+
 TEST(Ageing, CountsTheFramesOfAFoundLoop) {
   const AgedLoop aged = aged_with_a_counter(
       "kSave", Loop::kFound, "rate 144\npark 0 0 0 facing 1 0 0 for 1.5 s", {1000, 1000, 100'000});
