@@ -134,7 +134,8 @@ class Reports(CommandTest):
     def test_hovercraft_on_a_lake(self):
         kind = ("--vehicles", CORPUS / "files/vehicles.csv", "--vehicle", "hovercraft")
         # The game saves on the lake once its list is empty, which is not the respawn's fault.
-        for rules, breaks in ("fixed", []), ("epsilon", ["safe-saves"]), ("original", ["safe-saves"]):
+        for rules in "fixed", "epsilon", "original":
+            breaks = [] if rules == "fixed" else ["safe-saves"]
             report = self.report("hovercraft-on-a-lake", *kind, "--rules", rules)
             self.assertEqual((places(report), broken(report)), ([[3125, 0, 0]], breaks))
             self.assertEqual(report["warnings"], [])

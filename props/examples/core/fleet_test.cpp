@@ -43,6 +43,19 @@ TEST(Clearance, LastsOneUpdateAndIsNotKeptByTheSteps) {
   EXPECT_EQ(fleet.update(0.5, cars, RecordedWorld{})[0].respawn.position, vec3(0));
 }
 
+TEST(Clearance, IsKeptFromAPlaceThatHadToBeShared) {
+  Fleet fleet(4, {.near_ahead = 0, .far_ahead = 0});
+  std::vector<VehicleState> cars;
+  for (const float x : {4.0f, 7.5f, 11.0f, 11.0f}) cars.push_back({.position = {x, 0, 0}});
+  fleet.update(0, cars, RecordedWorld{});
+  cars.assign(4, {.position = {50, 0, 0}, .reset = true});
+  cars[1].underwater = 1;
+  std::vector<float> places;
+  for (const Fleet::Death& death : fleet.update(0.5, cars, RecordedWorld{}))
+    places.push_back(death.respawn.position.x);
+  EXPECT_EQ(places, (std::vector<float>{4, 7.5f, 50, 50}));
+}
+
 TEST(Clearance, AStuckCarWhoseOnlyWayOutIsTakenWaitsForItsNextReset) {
   Fleet fleet(3, {.near_ahead = 0, .far_ahead = 0});
   std::vector<VehicleState> cars(3);
