@@ -97,8 +97,9 @@ void expect_replay_to_give(const Json& expected, const std::string& trace, std::
 
 TEST(Race, HasNoLoopAndReplayFindsItsDeaths) {
   const std::uint32_t minutes = setting("RACE_MINUTES", 10), seed = setting("RACE_SEED", 1);
-  const Spool trace;
-  std::FILE* file = std::fopen(trace.path().c_str(), "w");
+  const ScratchFolder scratch;
+  const std::string trace = scratch / "race.csv";
+  std::FILE* file = std::fopen(trace.c_str(), "w");
   ASSERT_NE(file, nullptr);
   race::write_trace_header(file);
   race::Race race(seed);
@@ -121,7 +122,7 @@ TEST(Race, HasNoLoopAndReplayFindsItsDeaths) {
   EXPECT_GT(watcher.compared_with_the_model, tally.deaths * 9 / 10);
   EXPECT_GT(watcher.same_as_replay, tally.deaths / 2);
   for (std::size_t car = 0; car < race::kCarCount; ++car)
-    expect_replay_to_give(watcher.cars[car].expected, trace.path(), car);
+    expect_replay_to_give(watcher.cars[car].expected, trace, car);
   fmt::print(
       "seed {}: {} deaths, at most {} quick ones running; replay has the same place for {}; {} "
       "compared with the model, of which {} gave way to another car\n",
