@@ -11,10 +11,10 @@ namespace respawn::fuel::detail {
 TakenPlaces::TakenPlaces(std::size_t vehicles, float clearance)
     : clearance_(clearance), first_in_bucket_(vehicles), next_in_bucket_(vehicles) {}
 
-// A cell is two clearances wide, so all that is near a place lies in two cells of each axis.
+// With cells of eight clearances, what is near a place lies in two cells on average.
 TakenPlaces::Cell TakenPlaces::cell_of(glm::dvec3 at) const {
   constexpr double kMaxCell = 0x1p62;
-  return glm::floor(glm::clamp(at / (2.0 * clearance_), -kMaxCell, kMaxCell));
+  return glm::floor(glm::clamp(at / (8.0 * clearance_), -kMaxCell, kMaxCell));
 }
 
 std::size_t TakenPlaces::bucket_of(Cell cell) const {

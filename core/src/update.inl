@@ -23,6 +23,10 @@ HWY_NOINLINE inline void add_deaths(FleetState& fleet, std::size_t row, Ints cau
     const auto lane = static_cast<std::size_t>(std::countr_zero(remaining));
     const std::size_t vehicle = row + lane;
     fleet.deaths[fleet.death_count++] = {vehicle, static_cast<Causes>(lane_causes[lane])};
+    // The search comes after all the rules have run, and need not wait for memory then.
+    const float* newest = fleet.ring(vehicle) + fleet.head(vehicle);
+    for (std::size_t array = 0; array < kRingArrays; ++array)
+      prefetch(newest + array * axis_stride(fleet.tuning.capacity), 2 * kCacheLine);
     // The landing has zeroed the air time. If the World throws, the next frame must find it again.
     if ((lane_causes[lane] & (kLandingPitch | kLandingRoll)) != 0)
       fleet.death_states[group_of(vehicle)].air_time[lane_of(vehicle)] = kInfinity;
