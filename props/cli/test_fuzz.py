@@ -8,10 +8,11 @@ from xml.etree import ElementTree
 from support import PROGRAM, ROOT, CommandTest, specimen
 
 # Right only if its clock tells the game's time.
+# After a stall, two ticks may fall in one second of the game's time, but never three.
 CLOCKED = """  int i;
-  static time_t last;
-  if (list->count > 0 && time(NULL) == last) return;
-  last = time(NULL);
+  if (time(NULL) == list->ticked[1]) return;
+  list->ticked[1] = list->ticked[0];
+  list->ticked[0] = time(NULL);
 """
 
 
@@ -108,6 +109,7 @@ class Fuzz(CommandTest):
 
     def test_a_right_fix_that_reads_the_clock_has_no_finding(self):
         source = "#include <time.h>\n" + specimen("notes-epsilon").replace("  int i;\n", CLOCKED)
+        source = source.replace("} respawn_list;", "  time_t ticked[2];\n} respawn_list;")
         self.assertEqual(self.fuzz("--candidate", self.write("fix.c", source))["findings"], [])
         self.command("bench", "--candidate", "fix.c", "--repetitions", 1, "--filter", "driving")
 

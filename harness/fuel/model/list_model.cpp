@@ -182,7 +182,7 @@ Respawn ListModel::choose(const VehicleState& vehicle, const World& world) {
   if ((unsafe || repeats) && !rules_.has(Defect::kNoWayOut)) {
     const auto leads_out = [&](vec3 place) {
       return (!repeats || sed(place, death) >= square(rules_.tuning.spacing)) &&
-             is_safe(place, world);
+             is_safe(place, world) && !out_of_area(place, rules_.tuning);
     };
     if (last_good_ && leads_out(*last_good_)) return {*last_good_, Respawn::Source::kLastGood};
     for (std::size_t i = entries_.size(); i-- > 0;) {

@@ -43,6 +43,13 @@ TEST(Corpus, AnEmptyListInWaterLoopsUntilFixed) {
   EXPECT_EQ(never_dry.respawns.at(9).source, Source::kDeathPosition);
 }
 
+TEST(WayOut, NeverLeadsToAnEntryOutOfArea) {
+  const Rules careless{.defects = {Defect::kBadFirstSave, Defect::kStaleEntry},
+                       .tuning = {.search_radius = 0}};
+  const Replayed run(*make_subject(careless), parse_scenario("park 66000 0 0 for 1 s"));
+  EXPECT_EQ(run.respawns.at(0).source, Source::kDeathPosition);
+}
+
 TEST(Corpus, APointAheadInWaterIsNoPlaceToRespawn) {
   EXPECT_EQ(report("respawn-in-water-ahead", "original").respawns.at(0).position, vec3(10, 0, 0));
   EXPECT_EQ(report("respawn-in-water-ahead", "fixed").respawns.at(0).position, vec3(0));
