@@ -77,8 +77,9 @@ class Fuzz(CommandTest):
 
     def test_a_pass_on_some_invariants_names_them(self):
         only = os.environ | {"RESPAWNLAB_INVARIANTS": "in-bounds"}
-        run = self.command("fuzz", "--seconds", 1, "--jobs", 1, "--require", "finite", env=only)
-        self.assertIn("PASS: fixed keeps in-bounds, finite; nothing else was judged", run.stdout)
+        run = self.command("fuzz", "--seconds", 1, "--jobs", 1, "--require=safe-saves", env=only)
+        verdict = "PASS: fixed keeps in-bounds, safe-saves; nothing else was judged"
+        self.assertIn(verdict, run.stdout)
 
     def test_a_fault_in_the_games_rounding_is_found_unless_the_other_is_asked_for(self):
         fault = "  int i;\n  if (fegetround() == FE_DOWNWARD) abort();\n"

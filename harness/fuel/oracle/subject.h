@@ -152,8 +152,9 @@ class CoreSubject : public LaneSubject {
   void open() override {
     own_ = CoreFleet(1, rules(), own_.fleet.instruction_set());
     frames_ = 0;
-    updated_ = CoreFleet(2, with_no_ticks(rules()), own_.fleet.instruction_set());
-    updated_.fleet.update(time_, {}, RecordedWorld());  // starts its clock
+    updated_.fleet.reset(0);
+    updated_.fleet.set_params(0, rules().params);
+    updated_.fleet.update(time_ += kMaxTimerStep, {}, RecordedWorld());  // as a new fleet assumes
   }
   void save(const VehicleState& vehicle, const World& world) override {
     own_.set(0, vehicle, &world);

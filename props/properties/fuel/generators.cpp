@@ -57,6 +57,16 @@ Step well_formed(Step step) {
   return step;
 }
 
+/// Resets in a bad state, one after another, which use up the entries in reach.
+Gen<Step> stuck_steps(const Tuning& t, vec3 home) {
+  const auto resets = [](vec3 at, int more) {
+    const Step reset{.action = Action::kReset, .position = at, .wheel_up = true};
+    return Step{
+        .action = Action::kRepeat, .times = 2 + static_cast<std::uint32_t>(more), .body = {reset}};
+  };
+  return gen::apply(resets, along(directions(), distances(t), home), below(12));
+}
+
 Gen<Region> regions(const Tuning& t, vec3 home) {
   const auto box = [=](Terrain terrain, float depth, float from, float width, double flood) {
     Region region{terrain};
@@ -145,8 +155,9 @@ Gen<Scenario> scenarios(const Rules& rules, Values values) {
         gen::set(&Scenario::rate, one_of<Rate>({{1}, {4}, {2, 3}})),
         gen::set(&Scenario::regions,
                  gen::resize(3, gen::container<std::vector<Region>>(regions(t, home)))),
-        gen::set(&Scenario::steps, gen::scale(0.4, gen::nonEmpty(gen::container<std::vector<Step>>(
-                                                       steps(rules, home, values))))));
+        gen::set(&Scenario::steps,
+                 gen::scale(0.4, gen::nonEmpty(gen::container<std::vector<Step>>(mostly(
+                                     steps(rules, home, values), 12, stuck_steps(t, home)))))));
   });
   return gen::shrink(built, &simpler<FuelSystem>);
 }
