@@ -20,6 +20,12 @@ NEVER = "    list->count = 0;"
 
 
 class Candidate(CommandTest):
+    def test_a_respawn_has_the_heading_with_which_its_place_was_saved(self):
+        self.command("new", "fix.c")
+        text = "drive facing 0 0 1 at 20 for 3 s\nreset facing -1 0 0\n"
+        (respawn,) = self.json("replay", "-", "--candidate", "fix.c", input=text)["respawns"]
+        self.assertEqual(respawn["heading"], [0, 0, 1])
+
     def test_new_writes_c89_and_overwrites_nothing(self):
         self.command("new", "fix.c")
         self.refused("already exists", "new", "fix.c")

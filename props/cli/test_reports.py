@@ -145,8 +145,7 @@ class Reports(CommandTest):
         self.assertEqual(broken(self.report("long-frame", "--rules=long-frame")), ["fair-timers"])
 
     def test_faces_backwards(self):
-        self.command("new", "fix.c")
-        for subject in "--rules=fixed", "--rules=original", "--candidate=fix.c":
+        for subject in "--rules=fixed", "--rules=original":
             (respawn,) = self.report("faces-backwards", subject)["respawns"]
             self.assertEqual(respawn["heading"], [1, 0, 0])
 
