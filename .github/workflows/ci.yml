@@ -20,6 +20,7 @@ jobs:
           - ci/planted-faults
           - ci/oss-fuzz libfuzzer
           - ci/arm
+          - ci/wine
           - ci/package
           - ci/newest
     steps:
@@ -28,25 +29,25 @@ jobs:
           apt-get update -qq
           apt-get install -y -qq git ca-certificates bzip2
           git config --global --add safe.directory '*'
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - if: startsWith(matrix.script, 'ci/fuzz')
-        uses: actions/cache/restore@v4
+        uses: actions/cache/restore@v6
         with:
           path: build/fuzz/corpus
-          key: corpus-${{ github.run_id }}
+          key: corpus-${{ github.run_id }}-${{ github.run_attempt }}
           restore-keys: corpus-
       - if: matrix.script == 'ci/newest'
-        uses: mamba-org/setup-micromamba@v2
+        uses: mamba-org/setup-micromamba@v3
         with:
           init-shell: none
       - run: ${{ matrix.script }}
       - if: always() && startsWith(matrix.script, 'ci/fuzz')
-        uses: actions/cache/save@v4
+        uses: actions/cache/save@v6
         with:
           path: build/fuzz/corpus
-          key: corpus-${{ github.run_id }}
+          key: corpus-${{ github.run_id }}-${{ github.run_attempt }}
       - if: always()
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: results-${{ strategy.job-index }}
           if-no-files-found: ignore

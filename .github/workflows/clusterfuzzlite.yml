@@ -3,11 +3,19 @@
 name: clusterfuzzlite
 on:
   pull_request:
+  # A target's corpus has one artifact name, and a run can upload a name only once. So each job that
+  # uploads the corpus is a run of its own, and starts from what the last one left.
   schedule:
-    - cron: "17 2 * * *"
+    - cron: "17 0 * * *" # This fuzzes with ASan.
+    - cron: "17 2 * * *" # This fuzzes with UBSan.
+    - cron: "17 4 * * *" # This prunes.
 permissions:
   actions: read
   contents: read
+# Two nightly runs at once would each lose the other's inputs.
+concurrency:
+  group: clusterfuzzlite-${{ github.ref }}
+  cancel-in-progress: ${{ github.event_name == 'pull_request' }}
 
 jobs:
   fuzz:
@@ -15,8 +23,19 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        sanitizer: [address, undefined]
+        sanitizer: >-
+          ${{ fromJSON(github.event_name == 'pull_request' && '["address", "undefined"]'
+          || github.event.schedule == '17 2 * * *' && '["undefined"]' || '["address"]') }}
+    env:
+      TASK: >-
+        ${{ github.event_name == 'pull_request' && 'code-change'
+        || github.event.schedule == '17 4 * * *' && 'prune' || 'batch' }}
     steps:
+      # The actions look here for project.yaml. Without it they would run the targets on Ubuntu 20.04,
+      # whose C library is too old for them.
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
       - uses: google/clusterfuzzlite/actions/build_fuzzers@v1
         with:
           language: c++
@@ -25,12 +44,6 @@ jobs:
       - uses: google/clusterfuzzlite/actions/run_fuzzers@v1
         with:
           sanitizer: ${{ matrix.sanitizer }}
-          mode: ${{ github.event_name == 'schedule' && 'batch' || 'code-change' }}
-          fuzz-seconds: ${{ github.event_name == 'schedule' && 3300 || 660 }}
-          github-token: ${{ secrets.GITHUB_TOKEN }}
-      - if: github.event_name == 'schedule' && matrix.sanitizer == 'address'
-        uses: google/clusterfuzzlite/actions/run_fuzzers@v1
-        with:
-          mode: prune
-          fuzz-seconds: 600
+          mode: ${{ env.TASK }}
+          fuzz-seconds: ${{ env.TASK == 'batch' && 3300 || 660 }}
           github-token: ${{ secrets.GITHUB_TOKEN }}
