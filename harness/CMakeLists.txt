@@ -59,11 +59,11 @@ target_compile_options(harness_isolate PRIVATE -fno-omit-frame-pointer -fsized-d
 # To Clang, a C function's type is never the C++ one that it is called through.
 target_compile_options(harness_candidate PRIVATE $<$<CXX_COMPILER_ID:Clang>:-fno-sanitize=function>)
 
-set(header ${CMAKE_CURRENT_SOURCE_DIR}/fuel/candidate/respawnlab/candidate.h)
-set(unfixed ${CMAKE_CURRENT_SOURCE_DIR}/fuel/candidate/unfixed.c.in)
-file(READ ${header} candidate_header)
-file(READ ${unfixed} unfixed_candidate)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header} ${unfixed})
+foreach(file respawnlab/candidate.h unfixed.c.in fixed.c.in driver/driver.c driver/protocol.h driver/game_clock.c)
+  cmake_path(GET file STEM variable)
+  file(READ fuel/candidate/${file} ${variable})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS fuel/candidate/${file})
+endforeach()
 configure_file(fuel/candidate/sources.cpp.in sources.cpp @ONLY)
 target_sources(harness_candidate PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/sources.cpp)
 
@@ -87,7 +87,7 @@ target_link_libraries(respawnlab PRIVATE command)
 file(RELATIVE_PATH from_program ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/respawnlab)
 set_property(TARGET respawnlab APPEND PROPERTY INSTALL_RPATH "$ORIGIN/${from_program}")
 install(TARGETS respawnlab command LIBRARY DESTINATION ${private_dir})
-install(FILES ${header} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/respawnlab)
+install(FILES fuel/candidate/respawnlab/candidate.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/respawnlab)
 
 # The fuzz presets have their own targets for the rule sets.
 if(NOT RESPAWNLAB_FUZZ_ENGINE)

@@ -47,7 +47,8 @@ struct Bench {
       const CheckResult drive = overrides.empty() ? kHolds : fuel::judge_plain_drive(rules);
       if (const Finding* fault = std::get_if<Finding>(&drive))
         throw InputError("there is nothing to time on a plain drive", fault->happened);
-      write_whole(scratch / "original.c", fuel::unfixed_candidate(rules.tuning, overrides.words()));
+      write_whole(scratch / "original.c",
+                  fuel::starter_from(fuel::kUnfixedTemplate, rules.tuning, overrides.words()));
       setenv("RESPAWNLAB_BENCH_SET", replaced(overrides.words(), " --set ", " ").c_str(), 1);
       Compiler theirs(fuel::candidate_code(subject.candidate, joined(subject.compiler_flags, " ")));
       Compiler games(fuel::candidate_code({scratch / "original.c"}, ""));

@@ -7,26 +7,59 @@
 
 namespace respawn::cli {
 
-Command new_command(CLI::App& app) {
-  app.description("Write the game's unfixed logic as a candidate");
-  app.footer("Examples:\n  respawnlab new fix.c\n  respawnlab new fix.c --set spacing=4");
-  const auto file = std::make_shared<std::string>();
-  app.add_option("file", *file, "The file to create")->required();
-  const auto set = std::make_shared<std::vector<std::string>>();
-  add_set(app, *set);
-  return [file, set](char** argv) {
-    const fuel::Overrides overrides(*set);
-    std::error_code missing;
-    if (std::filesystem::exists(std::filesystem::symlink_status(*file, missing))) {
-      throw InputError(*file, "already exists; choose another name");
+namespace {
+
+struct New {
+  std::string file;
+  bool fixed = false;
+  bool driver = false;
+  std::vector<std::string> set;
+
+  int run(char** argv) const {
+    const fuel::Overrides overrides(set);
+    std::error_code ignored;
+    if (std::filesystem::exists(std::filesystem::symlink_status(file, ignored)))
+      throw InputError(file, "already exists; choose another name");
+    const std::string name = printable(shell_word(file)), command = printable(shell_word(argv[0]));
+    if (driver) {
+      check_writable(file);
+      const auto header = std::filesystem::path(file).replace_filename(fuel::kCandidateHeaderPath);
+      if (would_replace_content(header) &&
+          replaced(contents_of(header), "\r", "") != fuel::kCandidateHeader)
+        throw InputError(header, "already exists, with other contents; move it away");
+      std::filesystem::create_directory(header.parent_path(), ignored);
+      write_whole(header, fuel::kCandidateHeader);
+      write_whole(file, fuel::driver_source());
+      fmt::print(
+          "Wrote {} and {}. Build them with your fix, by any compiler. Next:\n"
+          "  {} verify --program ./fix.exe\n",
+          name, printable(shell_word(header.string())), command);
+      return kExitFine;
     }
-    write_whole(*file, fuel::unfixed_candidate(overrides.applied_to({}).tuning, overrides.words()));
+    write_whole(file, fuel::starter_from(fixed ? fuel::kFixedTemplate : fuel::kUnfixedTemplate,
+                                         overrides.applied_to({}).tuning, overrides.words()));
     fmt::print(
-        "Wrote {0}, the game's logic with its bugs. A PASS needs size-overflow and stationary-save "
-        "mended. Next:\n  {1} verify --candidate {0}{2}\n",
-        printable(shell_word(*file)), printable(shell_word(argv[0])), overrides.words());
+        "Wrote {0}, the game's logic with its bugs{1}. Next:\n  {2} verify --candidate {0}{3}\n",
+        name, fixed ? " mended" : ". A PASS needs size-overflow and stationary-save mended",
+        command, overrides.words());
     return kExitFine;
-  };
+  }
+};
+
+}  // namespace
+
+Command new_command(CLI::App& app) {
+  app.description("Write the game's unfixed logic as a candidate, a whole fix, or the driver");
+  app.footer(
+      "Examples:\n  respawnlab new fix.c\n  respawnlab new fix.c --fixed --set spacing=4\n"
+      "  respawnlab new driver.c --driver");
+  const auto options = std::make_shared<New>();
+  app.add_option("file", options->file, "The file to create")->required();
+  app.add_flag("--fixed", options->fixed, "With every bug mended");
+  add_set(app, options->set);
+  app.add_flag("--driver", options->driver, "The main() that makes a fix a program, for --program")
+      ->excludes("--fixed", "--set");
+  return std::bind_front(&New::run, options);
 }
 
 }  // namespace respawn::cli

@@ -64,6 +64,7 @@ Command replay_command(CLI::App& app) {
       ->excludes("--speed");
   add_choice(app, "--angles", replay->angles, {"dot", "sed"}, "How the death rules measure angles");
   replay->subject.declare_builds(app);
+  app.get_option("--program")->excludes("--rules");
   add_json(app, replay->options.json);
   add_html(app, replay->options.html);
   return std::bind_front(&Replay::run, replay);

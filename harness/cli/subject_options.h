@@ -12,6 +12,7 @@ namespace respawn::cli {
 /// The options of every command that judges FUEL's subjects.
 struct SubjectOptions {
   Arguments candidate;
+  std::string program;
   std::vector<std::string> compiler_flags;
   std::vector<std::string> require;
   std::vector<std::string> set;
@@ -42,7 +43,15 @@ struct SubjectOptions {
     return file;
   }
 
+  /// With --program, --rounding and --build.
   void declare_builds(CLI::App& app) {
+    app.add_option("--program", program,
+                   "Your own build of a fix and the driver, as in \"wine fix.exe\"")
+        ->type_name("COMMAND")
+        ->check([](const std::string& words) {
+          return trim(words).empty() ? "the command is empty" : "";
+        })
+        ->excludes("--candidate");
     std::vector<std::string> names;
     std::ranges::transform(fuel::kBuilds, std::back_inserter(names), &fuel::Build::name);
     add_rounding(app, rounding);
@@ -56,6 +65,8 @@ struct SubjectOptions {
         app.add_option("--vehicles", vehicle_table, "The game's vehicle table")->type_name("FILE");
     table->needs(app.add_option("--vehicle", vehicle, "A name in that table")->needs(table));
   }
+
+  bool has_fix() const { return !candidate.empty() || !program.empty(); }
 
   fuel::Overrides overrides() const { return fuel::Overrides(set); }
 
@@ -80,8 +91,7 @@ struct SubjectOptions {
     for (const std::string& list : require)
       rows |= parse_invariants(list, fuel::invariants(), "--require");
     for (const std::size_t row : rows_in(rows)) {
-      if (candidate.empty() || fuel::kInvariantTable[row].scope != fuel::Scope::kDeathRules)
-        continue;
+      if (!has_fix() || fuel::kInvariantTable[row].scope != fuel::Scope::kDeathRules) continue;
       throw InputError("--require",
                        fmt::format("{} is about the death rules, which a candidate does not have",
                                    fuel::kInvariantTable[row].name));
@@ -91,7 +101,7 @@ struct SubjectOptions {
 
   /// A user's code or numbers are meant for the game, so they must hold in its rounding too.
   bool in_both_roundings() const {
-    return (!candidate.empty() || !set.empty()) && rounding.empty() && build.empty();
+    return (has_fix() || !set.empty()) && rounding.empty() && build.empty();
   }
 
   /// The builds that the options leave, plainest first.
@@ -99,7 +109,11 @@ struct SubjectOptions {
     for (const fuel::Build& named : fuel::kBuilds) {
       if (named.name() == build) return {named};
     }
-    return fuel::builds_in(fuel::kRoundings.find(rounding));
+    std::vector<fuel::Build> all = fuel::builds_in(fuel::kRoundings.find(rounding));
+    if (program.empty()) return all;
+    all = {{Compilation::kProgram, all[0].rounding}};
+    if (rounding.empty()) all.push_back({Compilation::kProgram, fuel::Rounding::kDown});
+    return all;
   }
 
   /// Core or the model, under the rules of that name.
@@ -114,11 +128,18 @@ struct SubjectOptions {
   /// The candidate in its first build, or else those rules. This may start the program again from
   /// `argv`.
   fuel::FuelSystem prepare_subject(std::string_view rules, char** argv) const {
-    if (candidate.empty()) return built_in(rules);
+    if (!has_fix()) return built_in(rules);
     fuel::FuelSystem system = built_in("fixed");
-    const UserCode code = fuel::candidate_code(candidate, joined(compiler_flags, " "));
-    restart_in_runner(code, argv);
-    system.compiler = std::make_shared<Compiler>(code);
+    if (program.empty()) {
+      const UserCode code = fuel::candidate_code(candidate, joined(compiler_flags, " "));
+      restart_in_runner(code, argv);
+      system.compiler = std::make_shared<Compiler>(code);
+      system.name = system.compiler->name();
+    } else {
+      system.name = program;
+      system.program = quoted_words_in(program);
+      fuel::check_program(system.program, program);
+    }
     return system.built_as(system.build);
   }
 
@@ -132,10 +153,11 @@ struct SubjectOptions {
     }
     for (const std::string& file : candidate)
       words.push_back((file.starts_with('-') ? "--candidate=" : "--candidate ") + shell_word(file));
+    if (!program.empty()) words.push_back("--program " + shell_word(program));
     for (const std::string& flags : compiler_flags)
       words.push_back(shell_word("--cflags=" + flags));
     const std::string compiler =
-        system.is_candidate() ? shell_assignment(system.compiler->variable()) : "";
+        system.compiler ? shell_assignment(system.compiler->variable()) : "";
     report.replay = compiler + joined(words, " ") + overrides().words();
     report.rerun.insert(0, compiler);
     report.optional_rows = ~fuel::required_invariants();

@@ -61,7 +61,7 @@ struct Verify {
   int run(char** argv) const {
     const InvariantSet required = subject.required();
     std::vector<FuelSystem> systems;
-    if (game == "fuel" && subject.candidate.empty()) {
+    if (game == "fuel" && !subject.has_fix()) {
       if (!subject.require.empty() && subject.set.empty()) {
         warn(
             "--require does nothing without --candidate or --set: each rule set must break exactly "
@@ -129,10 +129,11 @@ struct Verify {
   }
 
   Report judge_warfare(char** argv) const {
-    if (!subject.candidate.empty() || !subject.require.empty() || !subject.simd.empty() ||
+    if (subject.has_fix() || !subject.require.empty() || !subject.simd.empty() ||
         !subject.set.empty() || subject.rounding == "down" || thorough || deadline > 0) {
       throw InputError(
-          "--candidate, --require, --set, --simd, --rounding, --thorough and --deadline are about "
+          "--candidate, --program, --require, --set, --simd, --rounding, --thorough and --deadline "
+          "are about "
           "FUEL, not --game warfare");
     }
     const Invariants table = warfare::WarfareSystem::invariants();
@@ -153,8 +154,9 @@ struct Verify {
 
   /// Only FUEL's `systems` have pictures.
   void write_page(const Report& report, std::span<const FuelSystem> systems) const {
-    Page page("respawnlab verify " +
-              (systems.empty() ? "--game " + game : joined(subject.candidate, " ")));
+    Page page("respawnlab verify " + (systems.empty()     ? "--game " + game
+                                      : subject.has_fix() ? systems[0].name
+                                                          : ""));
     report.add_summary(page);
     if (!systems.empty()) {
       std::vector<NamedCurve> curves;
@@ -166,13 +168,12 @@ struct Verify {
     }
     report.add_findings(page, [&](std::size_t i, const Finding& finding) {
       if (systems.empty()) return;
-      const auto is_it = [&](const fuel::Build& build) {
-        const std::string& name = finding.variant.value;
-        return name == build.name() || name == fuel::kRoundings[build.rounding];
-      };
-      const auto build = std::ranges::find_if(fuel::kBuilds, is_it);
-      illustrate(page, build == fuel::kBuilds.end() ? systems[i] : systems[i].built_as(*build),
-                 FuelSystem::read(finding.counterexample));
+      fuel::Build build = systems[i].build;
+      if (finding.variant.value == "down") build.rounding = fuel::Rounding::kDown;
+      for (const fuel::Build& named : fuel::kBuilds) {
+        if (named.name() == finding.variant.value) build = named;
+      }
+      illustrate(page, systems[i].built_as(build), FuelSystem::read(finding.counterexample));
     });
     page.write(html);
   }
@@ -185,6 +186,7 @@ Command verify_command(CLI::App& app) {
   app.footer(
       "Examples:\n  respawnlab verify\n"
       "  respawnlab verify --candidate fix.c --require idle-flat --junit fix.xml\n"
+      "  respawnlab verify --program \"wine fix.exe\"\n"
       "  respawnlab verify --set spacing=4 --set search_radius=40\n"
       "  respawnlab verify --game warfare");
   const auto verify = std::make_shared<Verify>();

@@ -17,7 +17,13 @@ namespace fs = std::filesystem;
 
 // The one list of flags, for every command, fuzzer and benchmark. Addr2line reads DWARF 4 best.
 constexpr std::string_view kEveryBuild =
-    "-gdwarf-4 -fPIC -fno-semantic-interposition -ffp-contract=off";
+    "-gdwarf-4 -fPIC -fno-semantic-interposition -ffp-contract=off -fstack-clash-protection";
+// MSVC's keywords, divided by semicolons. A __declspec that has no macro here is ignored.
+constexpr std::string_view kMsvcKeywords =
+    "-D__cdecl=;-D__stdcall=;-D__fastcall=;-D__thiscall=;-D__int64=long long;-Wno-long-long;"
+    "-D__forceinline=__inline__ __attribute__((always_inline));-Wno-attributes;"
+    "-D__declspec(what)=__attribute__((declspec_##what));-Ddeclspec_align(n)=aligned(n);"
+    "-Ddeclspec_selectany=weak";
 // The checks that GCC and Clang both have, so that they give one verdict. See wrappers.cpp for
 // bounds.
 constexpr std::string_view kSanitizers =
@@ -48,6 +54,15 @@ constexpr std::string_view kGccChecks = "-fsanitize=bounds-strict -fsanitize-rec
 constexpr std::string_view kGccX87 = "-mfpmath=387 -fexcess-precision=fast";
 // Clang has no x87 code for 64 bits, but doubles are what that unit works in at 53 bits.
 constexpr std::string_view kClangX87 = "-ffp-eval-method=double -Wno-c++11-narrowing";
+// Debian's multilib compilers lack the kernel's headers, which are the same for both widths.
+constexpr std::string_view kI386 = "-m32 -idirafter /usr/include/x86_64-linux-gnu";
+// GCC keeps to the x87 unit even where the code may use SSE's intrinsics.
+constexpr std::string_view kGccI386 =
+    "-msse2 -fno-tree-vectorize -mfpmath=387 -fexcess-precision=fast";
+constexpr std::string_view kClangI386 = "-mno-sse";
+
+constexpr std::string_view kUtf16Advice =
+    "is UTF-16, which GCC and Clang cannot read; save it as UTF-8";
 
 enum class Language : std::uint8_t { kC, kCpp, kHeader };
 
@@ -88,6 +103,8 @@ Compiler::Compiler(UserCode code) : code_(std::move(code)), name_(joined(code_.f
     LineReader::open(file);  // a missing file gets the usual message
     const std::optional<Language> language = language_of(file);
     if (!language) throw InputError(file, "a candidate's files end in .c, .cpp or .h");
+    if (contents_of(file).substr(0, 8).find('\0') != std::string::npos)
+      throw InputError(file, "it " + std::string(kUtf16Advice));
     if (language == Language::kHeader) {
       include_flags_.push_back("-I" + fs::absolute(file).parent_path().string());
     } else if (std::ranges::none_of(sources_,
@@ -121,13 +138,49 @@ Compiler::Compiler(UserCode code) : code_(std::move(code)), name_(joined(code_.f
   fs::create_directories(header.parent_path());
   write_whole(header, code_.header_text);
   include_flags_.insert(include_flags_.begin(), "-I" + scratch_ / "");
+  check_declarations();
+}
+
+/// C takes an undeclared function for one of ints. Apart, since -w would silence the error.
+void Compiler::check_declarations() const {
+  for (const std::string& source : sources_) {
+    if (language_of(source) != Language::kC) continue;
+    Arguments arguments = users_flags(true);
+    std::erase(arguments, "-w");
+    add(arguments,
+        {"-fsyntax-only", "-Wno-error", "-Werror=implicit-function-declaration", source});
+    arguments.insert(arguments.end() - 1, "-xc");
+    if (const ToolResult checked = scratch_.run(driver_, arguments);
+        !checked.succeeded && !must_stop())
+      throw refusal("", checked.output);
+  }
+}
+
+InputError Compiler::refusal(std::string_view how, const std::string& output) const {
+  const auto says = [&](std::string_view words) {
+    return lower_case(output).find(words) != std::string::npos;
+  };
+  std::string advice;
+  if (says("null character") || says("\\377"))
+    advice = "a file that it includes " + std::string(kUtf16Advice) + ":\n";
+  if (says("windows.h: no") || says("windows.h' file not")) {
+    advice =
+        "<windows.h> exists only on Windows. Put what needs it behind #ifdef _WIN32 or in the "
+        "hook's own "
+        "file, or build the fix with `new --driver` and your own compiler, for `verify "
+        "--program`:\n";
+  }
+  return {name_, fmt::format("does not compile{}:\n{}{}", how, advice, first_lines(output))};
 }
 
 Arguments Compiler::flags_for(Compilation compilation) const {
   std::vector<std::string_view> flags{kEveryBuild, is_clang_ ? "-Qunused-arguments" : ""};
-  if (compilation == Compilation::kOptimised || compilation == Compilation::kX87) {
+  if (compilation == Compilation::kOptimised) {
     flags.push_back(kOptimised);
-    if (compilation == Compilation::kX87) flags.push_back(is_clang_ ? kClangX87 : kGccX87);
+  } else if (compilation == Compilation::kX87) {
+    flags.insert(flags.end(), {kOptimised, is_clang_ ? kClangX87 : kGccX87});
+  } else if (compilation == Compilation::kI386) {
+    flags.insert(flags.end(), {kOptimised, kI386, is_clang_ ? kClangI386 : kGccI386});
   } else if (compilation == Compilation::kDebug) {
     flags.push_back(kDebug);
   } else {
@@ -147,9 +200,8 @@ std::string Compiler::output(Compilation compilation, std::optional<std::size_t>
                                 source ? fmt::format("-{}.o", *source) : ".so");
 }
 
-ToolResult Compiler::compile_source(Compilation compilation, std::size_t source) const {
-  const bool is_c = language_of(sources_[source]) == Language::kC;
-  Arguments arguments = flags_for(compilation);
+Arguments Compiler::users_flags(bool is_c) const {
+  Arguments arguments = words_in(kMsvcKeywords, ';');
   add(arguments, include_flags_);
   if (!is_c) arguments.emplace_back("-std=gnu++20");
   for (const std::string& flag : code_.flags) {
@@ -157,6 +209,13 @@ ToolResult Compiler::compile_source(Compilation compilation, std::size_t source)
         flag.starts_with("-std=") && is_c == (flag.find("++") != std::string::npos);
     if (!for_other_language) arguments.push_back(flag);
   }
+  return arguments;
+}
+
+ToolResult Compiler::compile_source(Compilation compilation, std::size_t source) const {
+  const bool is_c = language_of(sources_[source]) == Language::kC;
+  Arguments arguments = flags_for(compilation);
+  add(arguments, users_flags(is_c));
   // After the user's flags, since the entry point must be found, and the code inspected.
   const std::string object = output(compilation, source);
   add(arguments,
@@ -182,7 +241,24 @@ Arguments Compiler::objects(Compilation compilation) const {
   return files;
 }
 
+ToolResult Compiler::link_program() const {
+  write_whole(scratch_ / "main.c", code_.main_text);
+  Arguments arguments = flags_for(Compilation::kI386);
+  add(arguments, {"-D_DEFAULT_SOURCE", include_flags_[0], "-xc", "-c", scratch_ / "main.c", "-o",
+                  scratch_ / "main.o"});
+  if (ToolResult made = scratch_.run(driver_, arguments); !made.succeeded) return made;
+  // The first of two main() functions counts, since a fix may have one for its own tests.
+  arguments = {"-m32", "-Wl,-z,muldefs", "-o", output(Compilation::kI386), scratch_ / "main.o"};
+  for (const Arguments& more : {objects(Compilation::kI386), code_.flags, {"-lm"}})
+    add(arguments, more);
+  const ToolResult linked = scratch_.run(driver_, arguments);
+  // Some kernels run no 32-bit program.
+  return linked.succeeded ? run_tool("/lib/ld-linux.so.2", {"--verify", output(Compilation::kI386)})
+                          : linked;
+}
+
 ToolResult Compiler::link(Compilation compilation) const {
+  if (compilation == Compilation::kI386) return link_program();
   Arguments arguments = flags_for(compilation);
   add(arguments, {"-shared", "-Wl,-Bsymbolic", "-o", output(compilation)});
   add(arguments, objects(compilation));
@@ -214,7 +290,6 @@ void Compiler::compile(std::span<const Compilation> wanted) {
   for (const Compilation compilation : wanted) {
     if (libraries_.try_emplace(compilation).second) missing.push_back(compilation);
   }
-  std::map<Compilation, std::string> failures;
   const std::size_t count = sources_.size();
   in_workers(
       missing.size() * count,
@@ -223,21 +298,31 @@ void Compiler::compile(std::span<const Compilation> wanted) {
         return compiled.succeeded ? std::nullopt : std::optional(compiled.output);
       },
       [&](std::size_t job, const std::optional<std::string>& failure) {
-        if (failure) failures.try_emplace(missing[job / count], *failure);
+        if (failure) failures_.try_emplace(missing[job / count], *failure);
         return !must_stop();
       });
   for (const Compilation compilation : missing) {
-    const ToolResult linked = failures.contains(compilation)
-                                  ? ToolResult{false, true, failures[compilation]}
+    const ToolResult linked = failures_.contains(compilation)
+                                  ? ToolResult{false, true, failures_[compilation]}
                                   : link(compilation);
     if (linked.succeeded) {
       libraries_[compilation] = std::make_shared<Executable>(output(compilation));
-    } else if (compilation != Compilation::kX87 && compilation != Compilation::kDebug) {
-      const std::string how = compilation == Compilation::kOptimised ? " with -O2 -DNDEBUG" : "";
-      throw InputError(name_,
-                       fmt::format("does not compile{}:\n{}", how, first_lines(linked.output)));
+    } else if (compilation >= Compilation::kDebug && compilation <= Compilation::kI386) {
+      failures_[compilation] = linked.output;
+    } else {
+      throw refusal(compilation == Compilation::kOptimised ? " with -O2 -DNDEBUG" : "",
+                    linked.output);
     }
   }
+}
+
+std::string Compiler::why_left_out(Compilation compilation) const {
+  const std::vector<std::string_view> lines = split(failures_.at(compilation), '\n');
+  const auto error =
+      std::ranges::find_if(lines, [](auto line) { return line.find("error") != line.npos; });
+  return printable(
+      replaced(error == lines.end() || error->starts_with("collect2") ? lines[0] : *error,
+               scratch_ / "", ""));
 }
 
 std::shared_ptr<const Executable> Compiler::library(Compilation compilation) {

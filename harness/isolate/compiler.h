@@ -11,10 +11,20 @@
 
 namespace respawn {
 
-enum class Compilation : std::uint8_t { kSanitised, kOptimised, kDebug, kX87, kTraced, kFuzzed };
+/// kI386 makes a program, not a library. kProgram is one that the user has built.
+enum class Compilation : std::uint8_t {
+  kSanitised,
+  kOptimised,
+  kDebug,
+  kX87,
+  kI386,
+  kProgram,
+  kTraced,
+  kFuzzed
+};
 
-inline constexpr auto kCompilations =
-    names_of<Compilation>("sanitised", "optimised", "debug", "x87", "traced", "fuzzed");
+inline constexpr auto kCompilations = names_of<Compilation>(
+    "sanitised", "optimised", "debug", "x87", "i386", "program", "traced", "fuzzed");
 
 constexpr bool counts_lines(Compilation compilation) {
   return compilation == Compilation::kSanitised || compilation == Compilation::kDebug;
@@ -26,6 +36,7 @@ struct UserCode {
   /// One more header that they may include.
   std::string_view header_path;
   std::string_view header_text;
+  std::string main_text;  ///< The C code that makes a program of them.
 };
 
 struct SourceLine {
@@ -67,10 +78,11 @@ class Compiler {
   const char* variable() const { return variable_; }
 
   /// Makes those that are not made yet. Throws InputError with the compiler's own message, but
-  /// leaves out a debug or an x87 library that cannot be made.
+  /// leaves out a debug, an x87 or an i386 one that cannot be made.
   void compile(std::span<const Compilation> wanted);
   /// Null if it was left out. It outlives this.
   std::shared_ptr<const Executable> library(Compilation compilation);
+  std::string why_left_out(Compilation compilation) const;
 
   /// Of the user's own files, in the libraries that count lines. Nothing if the compiler's gcov is
   /// missing.
@@ -82,10 +94,14 @@ class Compiler {
   std::vector<double> constants(Compilation traced) const;
 
  private:
+  void check_declarations() const;
   Arguments flags_for(Compilation compilation) const;
+  Arguments users_flags(bool is_c) const;
   std::string output(Compilation compilation, std::optional<std::size_t> source = {}) const;
   Arguments objects(Compilation compilation) const;
   ToolResult link(Compilation compilation) const;
+  ToolResult link_program() const;
+  InputError refusal(std::string_view how, const std::string& output) const;
   ToolResult compile_source(Compilation compilation, std::size_t source) const;
   std::string gcov() const;
 
@@ -99,6 +115,7 @@ class Compiler {
   int major_version_ = 0;
   ScratchFolder scratch_;
   std::map<Compilation, std::shared_ptr<const Executable>> libraries_;
+  std::map<Compilation, std::string> failures_;
 };
 
 /// Whether code from this file is the user's, and not the system's or the compiler's.

@@ -1,6 +1,7 @@
 #include "harness/isolate/sandbox.h"
 
 #include <fcntl.h>
+#include <sys/auxv.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 
@@ -80,6 +81,15 @@ void redirect_streams(int pipe, bool echo) {
   std::setvbuf(stdout, echo ? nullptr : buffer.data(), echo ? _IONBF : _IOFBF, buffer.size());
 }
 
+/// Leaves it the stack that Windows gives a thread. A program that it starts inherits the limit.
+void limit_stack() {
+  constexpr rlim_t kStackBytes = 1U << 20U;
+  const auto in_use =
+      getauxval(AT_EXECFN) - std::bit_cast<std::uintptr_t>(__builtin_frame_address(0));
+  const rlimit limit{in_use + kStackBytes, in_use + kStackBytes};
+  setrlimit(RLIMIT_STACK, &limit);
+}
+
 /// Prints and removes the whole lines of `text`, or all of it `at_the_end`. Returns false at a
 /// sanitizer's report, which the finding tells better.
 bool echo_lines(std::string& text, bool at_the_end) {
@@ -102,7 +112,10 @@ void supervise(ChildProcess& child, Watchdog watchdog, bool echo, ChildEnd& end)
   std::string to_echo;
   while (!child.has_ended()) {
     child.wait_briefly();
-    if (!child.has_ended() && watchdog.finds_it_over_a_limit(end)) child.stop();
+    if (!child.has_ended() && watchdog.finds_it_over_a_limit(end)) {
+      kill(-child.id(), SIGKILL);  // its own group, if it has started a program
+      child.stop();
+    }
     const std::string printed = std::exchange(child.output, "");
     std::string& kept = end.standard_error;
     kept += printed;
@@ -123,6 +136,7 @@ ChildEnd Sandbox::run_once(const Work& work, CallMonitor::Plan plan) {
   ChildProcess child(
       [&](int pipe) {
         redirect_streams(pipe, echo);
+        limit_stack();
         result.write(work(monitor));
         result.flush();
         CallMonitor::keep_line_counts();
@@ -133,6 +147,8 @@ ChildEnd Sandbox::run_once(const Work& work, CallMonitor::Plan plan) {
   supervise(child, Watchdog(child.id(), monitor, limits), echo, end);
   end.last_call = monitor.calls;
   end.function = monitor.function.load();
+  end.batch_start = monitor.batch_start;
+  end.needs_single_calls = monitor.needs_single_calls || end.hung;
   if (monitor.finished) {
     end.result = result.text();
   } else if (end.standard_error.find("LeakSanitizer has encountered a fatal error") !=
@@ -166,7 +182,13 @@ std::string Sandbox::run_until_it_returns(const Work& work) {
   CallMonitor::Plan plan;
   last_run_hung_ = false;
   for (int rerun = 0; rerun < kMaxReruns; ++rerun) {
-    const ChildEnd end = run_once(work, plan);
+    ChildEnd end = run_once(work, plan);
+    if (!end.result && end.batch_start > 0) {
+      // Any call of the batch may be to blame. A crash counts even if it does not come again.
+      plan.batches_until = end.batch_start;
+      ChildEnd again = run_once(work, plan);
+      if (!again.result || end.needs_single_calls) end = std::move(again);
+    }
     if (end.result) return *end.result;
     // Memory that was corrupted earlier may fail anywhere, so a rerun that fails too goes back.
     plan.failing_call = end.last_call + 1 < plan.failing_call ? end.last_call : end.last_call / 2;

@@ -18,6 +18,8 @@ struct ChildEnd {
   std::string function;               ///< and its name.
   std::string failure;                ///< As seen from outside, such as "it hangs".
   bool hung = false;
+  std::uint64_t batch_start = 0;  ///< See CallMonitor.
+  bool needs_single_calls = false;
   std::string standard_error;  ///< The last of it.
 };
 
@@ -29,7 +31,7 @@ class Sandbox {
  public:
   using Work = std::function<std::string(CallMonitor&)>;
 
-  /// `item_bytes` is the size of what the code's arrays are likely to hold.
+  /// `item_bytes` is the size of what the code's arrays are likely to hold. `library` may be null.
   Sandbox(std::string name, std::shared_ptr<const Executable> library, std::size_t item_bytes)
       : name_(std::move(name)), library_(std::move(library)), item_bytes_(item_bytes) {}
 
@@ -45,7 +47,7 @@ class Sandbox {
   ChildEnd run_once(const Work& work, CallMonitor::Plan plan = {});
   SubjectFault fault_at(const ChildEnd& end) const;
 
-  const std::string& library() const { return library_->path(); }
+  std::string library() const { return library_ ? library_->path() : ""; }
   bool last_run_hung() const { return last_run_hung_; }
   /// After a hang the verdict is settled, and what follows only shrinks its proof.
   void shorten_time_limits() { limits.cpu_seconds_a_call = limits.wall_seconds_a_call = 0.2; }

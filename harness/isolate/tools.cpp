@@ -7,6 +7,8 @@
 #include <cstring>
 #include <filesystem>
 #include <fstream>
+#include <iomanip>
+#include <sstream>
 
 #include "harness/io/output.h"
 #include "harness/io/text.h"
@@ -47,6 +49,13 @@ Arguments words_in(std::string_view text, char separator) {
   for (const std::string_view word : split(text, separator)) {
     if (!word.empty()) words.emplace_back(word);
   }
+  return words;
+}
+
+Arguments quoted_words_in(const std::string& text) {
+  Arguments words;
+  for (std::istringstream rest(text); (rest >> std::ws).good();)
+    rest >> std::quoted(words.emplace_back(), rest.peek() == '\'' ? '\'' : '"', '\0');
   return words;
 }
 

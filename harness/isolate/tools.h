@@ -25,6 +25,8 @@ std::string first_lines(const std::string& output);
 
 /// The words of a text that spaces or another separator divide.
 Arguments words_in(std::string_view text, char separator = ' ');
+/// The same for spaces, where quotes keep a word together. Nothing is expanded.
+Arguments quoted_words_in(const std::string& text);
 
 /// In $TMPDIR. It is removed however this process ends.
 class ScratchFolder {

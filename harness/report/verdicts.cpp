@@ -130,7 +130,8 @@ std::string conclusion(const Report& report) {
     return "PASS: each rule set breaks exactly what its defects predict.";
   const std::string name = printable(report.subjects.back().name);
   if ((required_in(report.invariants) & ~report.judged).none())
-    return fmt::format("PASS: {} keeps every required invariant.", name);
+    return fmt::format("PASS: {} keeps every required invariant{}.", name,
+                       report.subjects.back().caveat);
   return fmt::format("PASS: {} keeps {}; nothing else was judged.", name,
                      joined(names_in(report.judged, report.invariants)));
 }

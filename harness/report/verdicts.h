@@ -21,6 +21,7 @@ struct SubjectReport {
   std::string replay;             ///< The command that runs a counterexample from standard input.
   InvariantSet optional_rows;     ///< Those for which it exits with 1 only if given --require.
   std::string unfinished;         ///< Why the search was cut short, if it was: "is too slow".
+  std::string caveat;             ///< What a PASS must add: ", but was not judged in i386".
 
   /// The invariants that did not come out as they must.
   InvariantSet unexpected() const;

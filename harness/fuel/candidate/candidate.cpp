@@ -12,15 +12,6 @@
 namespace respawn::fuel {
 namespace {
 
-vec3 from_c(respawnlab_vec3 v) { return {v.x, v.y, v.z}; }
-respawnlab_vec3 to_c(vec3 v) { return {v.x, v.y, v.z}; }
-
-respawnlab_vehicle to_c(const VehicleState& vehicle) {
-  return {to_c(vehicle.position),         to_c(vehicle.forward), to_c(vehicle.up),
-          to_c(vehicle.velocity),         vehicle.steepness,     vehicle.underwater,
-          vehicle.all_wheels_down ? 1 : 0};
-}
-
 /// What a candidate may ask during one call.
 struct Surroundings {
   const World& world;
@@ -29,7 +20,7 @@ struct Surroundings {
 
 const Surroundings& context_of(void* context) { return *static_cast<const Surroundings*>(context); }
 
-respawnlab_world to_c(Surroundings& surroundings) {
+respawnlab_world world_for(Surroundings& surroundings) {
   return {
       &surroundings,
       [](void* self, respawnlab_vec3 at) { return int{context_of(self).world.exists(from_c(at))}; },
@@ -118,7 +109,7 @@ class CandidateSubject final : public Subject {
   void save(const VehicleState& vehicle, const World& world) override {
     Surroundings surroundings{world, rules().tuning};
     const respawnlab_vehicle c_vehicle = to_c(vehicle);
-    const respawnlab_world c_world = to_c(surroundings);
+    const respawnlab_world c_world = world_for(surroundings);
     call(monitor_, "save", api_->save, list_, &c_vehicle, &c_world);
   }
 
@@ -127,13 +118,10 @@ class CandidateSubject final : public Subject {
   Respawn respawn(const VehicleState& vehicle, const World& world) override {
     Surroundings surroundings{world, rules().tuning};
     const respawnlab_vehicle c_vehicle = to_c(vehicle);
-    const respawnlab_world c_world = to_c(surroundings);
+    const respawnlab_world c_world = world_for(surroundings);
     deaths_.zero_timers();
-    const vec3 position =
-        from_c(call(monitor_, "respawn", api_->respawn, list_, &c_vehicle, &c_world));
-    // Whoever reads the list can tell whether it came from there.
-    return {position, same_bits(position, vehicle.position) ? Respawn::Source::kDeathPosition
-                                                            : Respawn::Source::kLastGood};
+    return respawn_at(from_c(call(monitor_, "respawn", api_->respawn, list_, &c_vehicle, &c_world)),
+                      vehicle);
   }
 
   bool is_candidate() const override { return true; }
@@ -162,7 +150,8 @@ class CandidateSubject final : public Subject {
 }  // namespace
 
 UserCode candidate_code(Arguments files, std::string_view flags) {
-  return {std::move(files), words_in(flags), "respawnlab/candidate.h", kCandidateHeader};
+  return {std::move(files), words_in(flags), kCandidateHeaderPath, kCandidateHeader,
+          driver_source() + std::string(kGameClock)};
 }
 
 std::unique_ptr<Subject> make_candidate(const Rules& rules, const std::string& library,

@@ -14,7 +14,12 @@ struct Build {
   Rounding rounding = Rounding::kNearest;
 
   std::string name() const {
-    return std::string(kCompilations[compilation]) + (rounding == Rounding::kDown ? "-down" : "");
+    const bool says_down = rounding == Rounding::kDown && compilation != Compilation::kI386;
+    return std::string(kCompilations[compilation]) + (says_down ? "-down" : "");
+  }
+
+  bool is_a_program() const {
+    return compilation == Compilation::kI386 || compilation == Compilation::kProgram;
   }
 
   /// What new memory holds, so that a member which is never set is small, huge, zero and NaN in
@@ -33,19 +38,21 @@ struct Build {
 
   std::string description() const {
     constexpr auto kFlags =
-        names_of<Compilation>("ASan and UBSan", "-O2 -DNDEBUG", "-O0", "-O2 -DNDEBUG at 53 bits");
+        names_of<Compilation>("ASan and UBSan", "-O2 -DNDEBUG", "-O0", "-O2 -DNDEBUG at 53 bits",
+                              "-m32 -O2 -DNDEBUG", "its own build");
     const std::string flags(kFlags[compilation]);
     return rounding == Rounding::kDown ? flags + ", rounding down" : flags;
   }
 };
 
 /// Plainest first, so that a finding names the plainest build that has it.
-inline constexpr std::array<Build, 6> kBuilds{{{Compilation::kSanitised, Rounding::kNearest},
+inline constexpr std::array<Build, 7> kBuilds{{{Compilation::kSanitised, Rounding::kNearest},
                                                {Compilation::kOptimised, Rounding::kNearest},
                                                {Compilation::kDebug, Rounding::kNearest},
                                                {Compilation::kSanitised, Rounding::kDown},
                                                {Compilation::kOptimised, Rounding::kDown},
-                                               {Compilation::kX87, Rounding::kDown}}};
+                                               {Compilation::kX87, Rounding::kDown},
+                                               {Compilation::kI386, Rounding::kDown}}};
 
 /// Those of one arithmetic, or of all. The sanitizers need to run in only one.
 inline std::vector<Build> builds_in(std::optional<Rounding> only) {
@@ -57,12 +64,28 @@ inline std::vector<Build> builds_in(std::optional<Rounding> only) {
   return builds;
 }
 
-/// Files that are built into the command, so that it needs nothing beside it.
-extern const std::string_view kCandidateHeader;
-extern const std::string_view kUnfixedTemplate;
+inline vec3 from_c(respawnlab_vec3 v) { return {v.x, v.y, v.z}; }
+inline respawnlab_vec3 to_c(vec3 v) { return {v.x, v.y, v.z}; }
 
-/// That template with the numbers of `tuning`. `options` are the words that tell `verify` of them.
-std::string unfixed_candidate(const Tuning& tuning, const std::string& options);
+inline respawnlab_vehicle to_c(const VehicleState& vehicle) {
+  return {to_c(vehicle.position),         to_c(vehicle.forward), to_c(vehicle.up),
+          to_c(vehicle.velocity),         vehicle.steepness,     vehicle.underwater,
+          vehicle.all_wheels_down ? 1 : 0};
+}
+
+/// Whoever reads the list can tell whether it came from there.
+inline Respawn respawn_at(vec3 place, const VehicleState& vehicle) {
+  return {place, same_bits(place, vehicle.position) ? Respawn::Source::kDeathPosition
+                                                    : Respawn::Source::kLastGood};
+}
+
+/// Files that are built into the command, so that it needs nothing beside it.
+extern const std::string_view kCandidateHeader, kUnfixedTemplate, kFixedTemplate, kGameClock;
+inline constexpr std::string_view kCandidateHeaderPath = "respawnlab/candidate.h";
+std::string driver_source();
+
+/// One of those templates with the numbers of `tuning`. `options` tell `verify` of them.
+std::string starter_from(std::string_view source, const Tuning& tuning, const std::string& options);
 
 /// A candidate's files, with compiler flags that spaces divide.
 UserCode candidate_code(Arguments files, std::string_view flags);
@@ -70,5 +93,11 @@ UserCode candidate_code(Arguments files, std::string_view flags);
 /// A user's list behind the C interface. The first open() loads it. `monitor` hears of every call.
 std::unique_ptr<Subject> make_candidate(const Rules& rules, const std::string& library,
                                         const std::string& source, CallMonitor* monitor = nullptr);
+
+/// The same in a program that was built with the driver. It needs a sandbox.
+std::unique_ptr<Subject> make_program(const Rules& rules, const Arguments& words, Rounding rounding,
+                                      CallMonitor& monitor);
+/// Throws InputError unless it starts as the driver does.
+void check_program(const Arguments& words, const std::string& name);
 
 }  // namespace respawn::fuel

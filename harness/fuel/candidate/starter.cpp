@@ -1,4 +1,4 @@
-// The file that a fix starts from: unfixed.c.in, with a value for each @name@.
+// The files that a fix starts from: unfixed.c.in and fixed.c.in, with a value for each @name@.
 #include "harness/fuel/candidate/candidate.h"
 #include "harness/io/text.h"
 
@@ -18,7 +18,8 @@ std::string c_square(float value) {
 
 }  // namespace
 
-std::string unfixed_candidate(const Tuning& tuning, const std::string& options) {
+std::string starter_from(std::string_view source, const Tuning& tuning,
+                         const std::string& options) {
   const bool is_the_games = options.empty();
   const float near = tuning.near_ahead, far = tuning.far_ahead;
   const std::map<std::string_view, std::string> values{
@@ -43,9 +44,17 @@ std::string unfixed_candidate(const Tuning& tuning, const std::string& options) 
       {"distance_ahead", far == 2 * near
                              ? c_float(near) + " * (float)i"
                              : fmt::format("i == 1 ? {} : {}", c_float(near), c_float(far))},
+      {"capacity", std::to_string(tuning.capacity)},
+      {"near_ahead", c_float(near)},
+      {"far_ahead", c_float(far)},
+      {"travel_gate_squared", c_square(tuning.travel_gate)},
+      {"is_past_the_spacing",
+       "sed(point, ENTRY(list, list->size - 1)) " +
+           (tuning.epsilon > 0 ? "> " + c_square(tuning.spacing + tuning.epsilon)
+                               : ">= " + c_square(tuning.spacing))},
       {"search_radius", fmt::format("{}", tuning.search_radius)},
       {"search_radius_squared", c_square(tuning.search_radius)}};
-  std::string text(kUnfixedTemplate);
+  std::string text(source);
   for (const auto& [name, value] : values) text = replaced(text, fmt::format("@{}@", name), value);
   if (text.find("HUGE_VAL") != std::string::npos)
     text.insert(text.find("#include"), "#include <math.h>\n");

@@ -340,7 +340,7 @@ std::int64_t Run::heap_bytes() const {
 
 void Run::audit(std::size_t budget) {
   ListMirror& mirror = list_.past.list;
-  if (faulted() || !mirror.is_audit_due(budget)) return;
+  if (faulted() || !mirror.is_audit_due(budget) || !subject_.can_be_read()) return;
   if (auto changed = mirror.audit(subject_)) record(kInBounds, std::move(*changed));
 }
 
@@ -378,7 +378,7 @@ Outcome Run::finish() {
 
 Outcome run(Subject& subject, const Scenario& scenario, const RunOptions& options) {
   Run running(subject, options);
-  play(scenario, running);
+  running.play_all(scenario);
   return running.finish();
 }
 

@@ -62,6 +62,7 @@ class Run final : public FrameSink {
  public:
   Run(Subject& subject, RunOptions options);
 
+  void play_all(const Scenario& scenario);
   std::optional<vec3> play(const FrameInput& input, const World& world) override;
   void restart() override;
   /// Only a crash and the heap are judged, and no frame is reported, until resume_watching().

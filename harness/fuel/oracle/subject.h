@@ -47,6 +47,19 @@ class Subject {
   virtual std::optional<vec3> heading() const { return std::nullopt; }
 
   virtual bool is_candidate() const { return false; }
+
+  // For a subject in another process: see lookahead.cpp.
+  struct Expected {
+    bool ticks, dies, is_watched;
+  };
+  virtual bool is_a_program() const { return false; }
+  /// Tells it of a frame whose calls are sure to come. False if they cannot wait any longer.
+  virtual bool expect(const FrameInput& /*input*/, const World& /*world*/, Expected /*calls*/) {
+    return false;
+  }
+  /// Whether read() can give every entry now.
+  virtual bool can_be_read() const { return true; }
+
   /// Set for a user's code that runs in a child process, where a crash does no harm.
   const CallMonitor* monitor() const { return monitor_; }
 

@@ -4,13 +4,10 @@
 namespace respawn::fuel {
 namespace {
 
-const char* refused_everywhere(const VehicleState& vehicle, const auto& world,
-                               const Tuning& tuning) {
-  if (const char* bad = bad_state(vehicle, tuning)) return bad;
-  return world.exists(vehicle.position) ? nullptr : "the world does not exist there";
-}
-
 void survey_place(SavePoint& point, vec3 vehicle, const auto& world, const Tuning& tuning) {
+  const int in_void = int{!world.exists(vehicle)} + int{!world.exists(point.at)};
+  point.has_one_end_in_void = in_void == 1;
+  if (in_void == 2 && point.refused == nullptr) point.refused = "the world does not exist there";
   if (world.is_colliding(vehicle, point.at)) {
     point.refused = "something is in the way";
     point.in_wall = world.is_colliding(point.at, point.at);
@@ -21,7 +18,6 @@ void survey_place(SavePoint& point, vec3 vehicle, const auto& world, const Tunin
 
 void survey_ahead(SavePoint& point, vec3 vehicle, const auto& world, const Tuning& tuning) {
   survey_place(point, vehicle, world, tuning);
-  point.in_void = !world.exists(point.at);
   const double excess = double{point.at.y} - world.ground_y(point.at) - tuning.max_height;
   if (!(excess >= -kTolerance) || excess == 0) return;
   const Side own_spot = side_of(point.at, vehicle, tuning.own_spot);
@@ -31,7 +27,7 @@ void survey_ahead(SavePoint& point, vec3 vehicle, const auto& world, const Tunin
 }
 
 SavePoints survey(const VehicleState& vehicle, const auto& world, const Tuning& tuning) {
-  const char* everywhere = refused_everywhere(vehicle, world, tuning);
+  const char* everywhere = bad_state(vehicle, tuning);
   const std::array<vec3, 3> places = save_points(vehicle, tuning);
   SavePoints points{{{.at = places[0], .refused = everywhere},
                      {.at = places[1], .refused = everywhere},
@@ -54,7 +50,7 @@ SavePoints survey_points(const FrameInput& input, const World& world, const Tuni
 
 bool allow_for_rounding_at_edges(SavePoints& points, const VehicleState& vehicle,
                                  const World& world, const Tuning& tuning) {
-  if (refused_everywhere(vehicle, world, tuning) != nullptr) return false;
+  if (bad_state(vehicle, tuning) != nullptr) return false;
   bool any = false;
   for (std::size_t i = 1; i < points.size(); ++i) {
     const SavePoint ours = points[i];
@@ -177,7 +173,7 @@ Allowance Tick::allowance(std::size_t i, const ListTail& tail) const {
   const auto near = [&](const vec3* entry) {
     return entry != nullptr && side_of(point.at, *entry, allowed_spacing(tuning)) != Side::kOver;
   };
-  if (point.flaw() != nullptr || point.in_void) return Allowance::kUnsafe;
+  if (point.flaw() != nullptr || point.has_one_end_in_void) return Allowance::kUnsafe;
   if (near(tail.newest)) return Allowance::kNearNewest;
   if (tail.gated && tail.newest != nullptr) return Allowance::kGate;
   if (near(tail.second)) return Allowance::kNearSecond;

@@ -11,7 +11,8 @@ namespace respawn::fuel {
 /// One of a tick's three points.
 struct SavePoint {
   vec3 at{0};
-  bool in_void = false;
+  /// The notes have line 5 test the vehicle, and the game's code the point, so either may decide.
+  bool has_one_end_in_void = false;
   bool in_wall = false;
   bool on_an_edge = false;        ///< Rounding decides whether it has a flaw.
   const char* refused = nullptr;  ///< By lines 3 to 7 of the rules.
@@ -19,8 +20,9 @@ struct SavePoint {
 
   const char* flaw() const { return refused != nullptr ? refused : unsafe; }
   bool has_same_flaws(const SavePoint& other) const {
-    return refused == other.refused && unsafe == other.unsafe && in_void == other.in_void &&
-           in_wall == other.in_wall && on_an_edge == other.on_an_edge;
+    return refused == other.refused && unsafe == other.unsafe &&
+           has_one_end_in_void == other.has_one_end_in_void && in_wall == other.in_wall &&
+           on_an_edge == other.on_an_edge;
   }
 };
 

@@ -1,6 +1,7 @@
 #include "harness/fuel/scenario/player.h"
 
 #include <algorithm>
+#include <glm/common.hpp>
 #include <glm/trigonometric.hpp>
 #include <tuple>
 #include <utility>
@@ -256,6 +257,28 @@ const Region* ScenarioWorld::find(Terrain terrain, vec3 at) const {
       return &region;
   }
   return nullptr;
+}
+
+Region ScenarioWorld::alike_around(vec3 at, const Tuning& tuning) const {
+  if (incline || !is_finite(at)) return {.low = vec3(0), .high = vec3(0)};
+  Region box;
+  const auto leave_out_edges = [&](const Region& region) {
+    const vec3 gaps = glm::max(region.low - at, at - region.high);
+    const float widest = std::max({gaps.x, gaps.y, gaps.z});
+    for (int axis = 0; axis < 3; ++axis) {
+      if (widest > 0 && gaps[axis] < widest) continue;  // one axis is enough to stay outside
+      for (const float edge : {region.low[axis], region.high[axis]}) {
+        if (edge <= at[axis]) box.low[axis] = std::max(box.low[axis], edge);
+        if (edge >= at[axis]) box.high[axis] = std::min(box.high[axis], edge);
+      }
+    }
+  };
+  const float extent = tuning.area_extent;
+  leave_out_edges({.low = {-extent, tuning.min_y, -extent}, .high = {extent, kInfinity, extent}});
+  for (const Region& region : regions_) {
+    if (region.is_there_at(time_)) leave_out_edges(region);
+  }
+  return box;
 }
 
 bool ScenarioWorld::exists(vec3 at) const { return find(Terrain::kVoid, at) == nullptr; }

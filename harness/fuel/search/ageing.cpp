@@ -219,6 +219,9 @@ class Ageing {
     std::set<double> marks;
     for (const Word& word : words) {
       for (const double target : targets) marks.insert(pass_of_reaching(word, target));
+      for (const double limit : {0x1p31, 0x1p32})
+        aged_.wraps.insert(
+            static_cast<std::uint64_t>(std::min(limit / std::abs(double(word.step)), most)));
       // Only UBSan is sure to see an int overflow, so its build goes that far too.
       const double overflow = pass_of_reaching(word, 0x1p31) + window;
       if (is_sanitised_ && overflow < horizon) last = std::max(last, overflow);

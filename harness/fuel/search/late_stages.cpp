@@ -174,6 +174,7 @@ class LateStages {
   /// after a whole cycle, and the other moves in the middle of one.
   void add_cycles() {
     constexpr double kMaxFrames = 0x1p20;
+    if (stages_.builds.back().build.is_a_program()) add_wraps(stages_.builds.back());
     for (std::size_t i = 0; i < plain_loops_; ++i) {
       const Loop& loop = loops_[i];
       const std::uint64_t cycle = aged_[i].cycle;
@@ -190,6 +191,25 @@ class LateStages {
         }
         return cases;
       });
+    }
+  }
+
+  /// A counter in a `long` or a `size_t` wraps only at 32 bits. It is watched round that moment.
+  void add_wraps(const FuelSystem& i386) {
+    constexpr std::uint64_t kWindow = 500;  // passes, to either side
+    for (std::size_t i = 0; i < loops_.size(); ++i) {
+      const Loop& loop = loops_[i];
+      Scenario scenario = loop.start;
+      std::uint64_t played = 0;
+      for (const std::uint64_t wrap : aged_[i].wraps) {
+        const double frames = static_cast<double>(wrap) * work_of(loop.body, loop.start.rate);
+        if (frames > static_cast<double>(stages_.effort * past_two_to_the(23))) break;
+        const std::uint64_t skipped = wrap - std::min(wrap, played + kWindow);
+        loop.add_passes(scenario, skipped, wrap + kWindow - played - skipped);
+        played = wrap + kWindow;
+      }
+      scenario.steps.insert(scenario.steps.end(), loop.ending.begin(), loop.ending.end());
+      if (played > 0) stages_.add_cases(i386, [scenario] { return Scenarios{scenario}; });
     }
   }
 

@@ -133,6 +133,11 @@ class LoopMaker {
 
 Scenario Loop::played(std::uint64_t unwatched, std::uint64_t watched) const {
   Scenario scenario = start;
+  add_passes(scenario, unwatched, watched);
+  return scenario;
+}
+
+void Loop::add_passes(Scenario& scenario, std::uint64_t unwatched, std::uint64_t watched) const {
   for (const auto& [passes, is_unwatched] : {std::pair{unwatched, true}, {watched, false}}) {
     if (passes == 0) continue;
     scenario.steps.push_back({.action = Action::kRepeat,
@@ -140,7 +145,6 @@ Scenario Loop::played(std::uint64_t unwatched, std::uint64_t watched) const {
                               .unwatched = is_unwatched,
                               .body = body});
   }
-  return scenario;
 }
 
 Scenario Loop::with_hazards_ending(std::uint64_t passes) const {

@@ -26,9 +26,9 @@ struct Drift {
 
 /// The counts are summed over every scenario and build.
 struct VerifyResult : Outcome {
-  std::vector<std::string> builds;       ///< That were tried.
-  std::vector<std::string> not_offered;  ///< By the compiler.
-  bool aged = false;                     ///< It came through all of old age.
+  std::vector<std::string> builds;  ///< That were tried.
+  std::vector<Build> not_offered;   ///< By the compiler.
+  bool aged = false;                ///< It came through all of old age.
   std::size_t loops = 0;
   std::vector<Loop::Kind> proved;
   std::vector<Drift> drifting;  ///< One loop for each thing that keeps changing.

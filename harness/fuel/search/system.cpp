@@ -10,10 +10,12 @@ FuelSystem FuelSystem::built_as(const Build& other) const {
   FuelSystem system = *this;
   system.build = other;
   if (!is_candidate()) return system;
-  const std::shared_ptr<const Executable> built = compiler->library(other.compilation);
-  if (built == nullptr)
-    throw InputError(compiler->name(), "its compiler does not offer the build " + other.name());
-  system.name = compiler->name();
+  const auto built = compiler ? compiler->library(other.compilation) : nullptr;
+  if (compiler && !built) {
+    throw InputError(name, fmt::format("its compiler does not offer the build {}: {}", other.name(),
+                                       compiler->why_left_out(other.compilation)));
+  }
+  if (other.compilation == Compilation::kI386) system.program = {built->path()};
   system.sandbox = std::make_shared<Sandbox>(system.name, built, sizeof(respawnlab_vec3));
   system.sandbox->fill = other.fill();
   // With the sanitizers, reuse would hide a use after free.
@@ -34,7 +36,7 @@ std::string FuelSystem::runs_on() const {
 }
 
 Variant FuelSystem::variant() const {
-  if (is_candidate()) return {"build", build.name()};
+  if (compiler) return {"build", build.name()};
   return build.rounding == Rounding::kDown ? Variant{"rounding", "down"} : Variant();
 }
 

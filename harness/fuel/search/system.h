@@ -15,20 +15,21 @@ struct FuelSystem {
   Build build;                 ///< Of core and the model, only its rounding.
   std::string simd;
   // Null for core or the model.
-  std::shared_ptr<Compiler> compiler;
+  std::shared_ptr<Compiler> compiler;            ///< Also for a program that the user has built.
   std::shared_ptr<Sandbox> sandbox;              ///< Runs the candidate's build.
   std::size_t capacity = rules.tuning.capacity;  ///< As far as it is known.
+  Arguments program;                             ///< The command, if the build is a program.
 
   /// The compiler's candidate in a sandbox, or a rule set in that rounding. Throws InputError if it
   /// cannot be built so.
   FuelSystem built_as(const Build& other) const;
-  bool is_candidate() const { return compiler != nullptr; }
+  bool is_candidate() const { return compiler != nullptr || !program.empty(); }
 
   /// The invariants that can be asked of the subject.
   InvariantSet judged() const;
   /// "core with AVX3", "the model", or a candidate's build.
   std::string runs_on() const;
-  /// What a finding names: a candidate's build, or the rounding of a rule set that rounds down.
+  /// What a finding names: a build that we have made, or else the rounding if that is down.
   Variant variant() const;
   /// Throws for an unknown `simd`.
   std::string instruction_set() const;
@@ -38,7 +39,9 @@ struct FuelSystem {
   auto with_subject(const Job& job) const {
     if (!is_candidate()) return job(*make_subject(rules, simd));
     return sandbox->run([&](CallMonitor& monitor) {
-      return job(*make_candidate(rules, sandbox->library(), name, &monitor));
+      return job(*(build.is_a_program()
+                       ? make_program(rules, program, build.rounding, monitor)
+                       : make_candidate(rules, sandbox->library(), name, &monitor)));
     });
   }
 

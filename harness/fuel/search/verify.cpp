@@ -23,8 +23,9 @@ class Verification : Stages {
     add_random(first, should_go_on() ? 3 * kRandomScenarios : kRandomScenarios);
     run_jobs(0.2);
     if (should_go_on()) try_other_builds();
-    // The model has no count that could wrap, but for its defect.
-    if (should_go_on() && (first.is_candidate() || core_has(first.rules))) {
+    // The model has no count that could wrap, but for its defect. A program hides its memory.
+    if (should_go_on() &&
+        (first.is_candidate() ? !first.build.is_a_program() : core_has(first.rules))) {
       Scenarios short_cases;
       for (const Scenarios* cases : {&rule_cases_, &world_cases_, &tremble_cases_, &extreme_cases_})
         std::ranges::transform(*cases, std::back_inserter(short_cases), rescale);
@@ -39,21 +40,23 @@ class Verification : Stages {
     std::vector<Compilation> compilations{Compilation::kTraced};
     std::ranges::transform(options.builds, std::back_inserter(compilations), &Build::compilation);
     try {
-      if (first.is_candidate()) first.compiler->compile(compilations);
+      if (first.compiler) first.compiler->compile(compilations);
     } catch (const InputError&) {
       if (!must_stop()) throw;  // the compiler was stopped too
       return cut_short();
     }
     for (std::size_t i = 1; i < options.builds.size(); ++i) {
       const Build& build = options.builds[i];
-      if (first.is_candidate() && first.compiler->library(build.compilation) == nullptr) {
-        total.not_offered.push_back(build.name());
+      if (first.compiler && first.compiler->library(build.compilation) == nullptr) {
+        total.not_offered.push_back(build);
         continue;
       }
       const FuelSystem& system = builds.emplace_back(first.built_as(build));
       add_directed(system);
-      if (build.rounding == first.build.rounding) add_sizes(system);
-      add_random(system, kRandomScenarios);
+      if (build.rounding == first.build.rounding || build.compilation == Compilation::kI386)
+        add_sizes(system);
+      // Most of their time goes to deaths, and in a program each death is a round trip.
+      add_random(system, kRandomScenarios / (build.is_a_program() ? 2 : 1));
     }
     run_jobs(0.4);
   }
@@ -73,7 +76,7 @@ class Verification : Stages {
     add_rescaled(system, [this] { return parsed(speed_cases(tuning)); });
   }
 
-  /// Rounding does not affect these cases, so one way of it is enough.
+  /// Rounding does not affect these cases, so one way of it is enough. The width of a `long` does.
   void add_sizes(const FuelSystem& system) {
     add_rescaled(system, [this] { return parsed(magnitude_cases(tuning)); });
     add_each(system, capacity_cases(tuning, system.capacity));

@@ -101,14 +101,25 @@ void add_summary(SubjectReport& report, const FuelSystem& system, const VerifyRe
                     {"respawns", found.respawns}, {"peak_list_size", found.peak_size}};
   if (!system.is_candidate()) return;
   report.figures["builds"] = found.builds;
-  for (const std::string& build : found.not_offered)
-    report.summary += fmt::format("\nNot tried: {}, which this compiler cannot make of it.", build);
-  if (!found.aged && found.broken().any() && !must_stop())
+  for (const Build& build : found.not_offered) {
+    report.summary += fmt::format("\nNot tried: {}, which this compiler cannot make of it: {}",
+                                  build.name(), system.compiler->why_left_out(build.compilation));
+    if (build.is_a_program())
+      report.caveat = ", but was not judged in i386, as the 32-bit game runs it";
+  }
+  if (system.build.is_a_program()) {
+    report.caveat = ", as far as a program shows";
+    report.summary +=
+        "\nNot seen in a program: its heap, leaks, a bad access that does not crash, which lines "
+        "ran, and old age. Nothing is steered or proved. A plain `verify --candidate` does all "
+        "that.";
+  }
+  if (!found.aged && system.compiler && found.broken().any() && !must_stop())
     report.summary += "\nThe search stopped at this failure, so its later stages may show more.";
   report.figures["steered"] = found.steered;
   add_age(report, found);
   report.figures["unreached"] = report.figures["untaken"] = Json();
-  if (!found.gave_up_jobs) add_coverage(report, system);
+  if (!found.gave_up_jobs && !system.build.is_a_program()) add_coverage(report, system);
 }
 
 }  // namespace respawn::fuel

@@ -35,7 +35,7 @@ std::string allowance_for_skip(const Tick& tick, std::size_t i, const ListTail& 
   switch (tick.allowance(i, tail)) {
     case Allowance::kUnsafe:
       return "allowed: " + (point.flaw() != nullptr ? with_numbers(point.flaw(), tick.tuning)
-                                                    : "it is in the void");
+                                                    : "it or the vehicle is in the void");
     case Allowance::kEdge:
       return "allowed: rounding decides which side of an edge it is on";
     case Allowance::kGate:

@@ -65,6 +65,7 @@ InspectedBuild compiled(const std::string& flags) {
   static const ScratchFolder scratch;
   write_whole(scratch / "fix.c", kSource);
   const FuelSystem system{
+      .name = "fix.c",
       .compiler = std::make_shared<Compiler>(candidate_code({scratch / "fix.c"}, flags))};
   return InspectedBuild(system.built_as({Compilation::kOptimised}));
 }
