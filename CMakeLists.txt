@@ -35,6 +35,9 @@ function(respawnlab_settings target)
                          -Wno-missing-field-initializers $<$<BOOL:${RESPAWNLAB_WERROR}>:-Werror>)
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
     target_compile_options(${target} PRIVATE -Wno-restrict)  # fires inside GCC 12's std::string
+  elseif(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    # It fires on any function that takes a temporary and returns a reference, even one into a cache.
+    target_compile_options(${target} PRIVATE -Wno-dangling-reference)
   endif()
 endfunction()
 
@@ -72,6 +75,11 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
   # The compilers build candidates, and the headers are for games that link core.
   set(CPACK_DEBIAN_PACKAGE_DEPENDS "gcc, g++, libglm-dev, libhwy-dev")
+  if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+    # For the build i386. The unversioned package conflicts with the Arm cross compiler.
+    execute_process(COMMAND gcc -dumpversion OUTPUT_VARIABLE gcc_major OUTPUT_STRIP_TRAILING_WHITESPACE)
+    string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", g++-${gcc_major}-multilib")
+  endif()
   set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "clang-19, libclang-rt-19-dev")  # for `respawnlab fuzz`
   include(CPack)
 endif()

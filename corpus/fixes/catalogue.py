@@ -63,8 +63,10 @@ def verify(program: str, folder: Path, files: dict[str, str], *options: str) -> 
     run = run_on(folder, files, program, "verify", *options)
     if run.returncode not in (0, 1):
         return Verified(run.returncode, {}, run.stderr)
-    invariants = json.loads(run.stdout)["subjects"][0]["invariants"]
-    broken = {key: entry for key, entry in invariants.items() if entry["holds"] is False}
+    (subject,) = json.loads(run.stdout)["subjects"]
+    if run.returncode == 0 and os.uname().machine == "x86_64" and "i386" not in subject["builds"]:
+        return Verified(2, {}, "it passes without the build i386")
+    broken = {key: entry for key, entry in subject["invariants"].items() if entry["holds"] is False}
     return Verified(run.returncode, broken, run.stderr)
 
 
@@ -133,6 +135,8 @@ def main() -> int:
     options.program = os.path.abspath(options.program)
     marks = {mark for mark in ("sample", "guided") if getattr(options, mark)}
     names = options.names or [name for name, its in SPECIMENS.items() if marks <= its.keys()]
+    if os.uname().machine != "x86_64":
+        names = [name for name in names if SPECIMENS.get(name, {}).get("build") != "i386"]
     if unknown := set(names) - set(SPECIMENS):
         parser.error(f"no specimen {', '.join(sorted(unknown))}")
     if options.print:

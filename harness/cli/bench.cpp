@@ -27,7 +27,7 @@ struct Bench {
     const std::string printer = part_of_the_command("respawnlab-bench-report");
     const ToolResult shown =
         run_tool(shell_word(printer), {json ? "json" : "tables", scratch / "out.json"});
-    if (!shown.succeeded) throw InputError(printable(first_lines(shown.output)));
+    if (!shown.succeeded) throw InputError(first_lines(shown.output));
     if (json) {
       print_report(parse_report(shown.output));
     } else {

@@ -39,8 +39,9 @@ ToolResult run_tool(const std::string& program, const Arguments& arguments) {
 
 std::string first_lines(const std::string& output) {
   constexpr std::size_t kMaxLines = 30;
-  std::vector<std::string_view> lines = split(output, '\n');
+  Arguments lines = words_in(replaced(output, "\r", ""), '\n');
   lines.resize(std::min(lines.size(), kMaxLines));
+  std::ranges::transform(lines, lines.begin(), printable);
   return joined(lines, "\n");
 }
 

@@ -67,7 +67,9 @@ class Candidate(CommandTest):
         self.write(name, self.read("fix.c").replace("  int i;\n", untested))
         (passed,) = self.json("verify", "--candidate", name)["subjects"]
         builds = ["sanitised", "optimised", "debug", "optimised-down"]
-        self.assertEqual(passed["builds"][:4], builds)
+        if os.uname().machine == "x86_64":
+            builds += ["x87-down", "i386"]
+        self.assertEqual(passed["builds"][: len(builds)], builds)
         self.assertGreater(passed["age"]["loops"], 400)
         self.assertEqual(passed["age"]["proved"], passed["age"]["loops"])
         self.assertEqual(passed["age"]["drifting"], [])
@@ -77,12 +79,12 @@ class Candidate(CommandTest):
         untaken = [lines[each["line"] - 1] for each in passed["untaken"]]
         one_way = [line for line in lines if "down == 7" in line or "== NULL" in line]
         self.assertEqual(untaken, one_way)
-        report = ("--require", "idle-flat", "--junit", "out.xml")
+        report = ("--require", "finite", "--junit", "out.xml")
         verdicts = self.json("verify", "--candidate", name, *report, code=1)["subjects"][0]
         failed = ElementTree.parse(self.folder / "out.xml").findall(".//failure/..")
-        self.assertEqual([each.get("name") for each in failed], ["idle-flat"])
+        self.assertEqual([each.get("name") for each in failed], ["finite"])
         self.assertEqual(failed[0].get("classname"), name)
-        for invariant in "idle-flat", "safe-saves":
+        for invariant in "finite", "safe-saves":
             repeat = verdicts["invariants"][invariant]["replay"]
             shown = subprocess.run(repeat, shell=True, cwd=self.folder, capture_output=True)
             self.assertEqual(shown.returncode, 1)

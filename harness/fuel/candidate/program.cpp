@@ -11,11 +11,13 @@ constexpr std::string_view kGreeting = DRIVER_GREETING;
 constexpr std::array kCallNames{"create", "destroy", "save", "clear", "respawn", "size", "at"};
 static_assert(sizeof(driver_request) == 128 && sizeof(vec3) == sizeof(respawnlab_vec3));
 
-float answer(unsigned question, vec3 from, vec3 to, const World& world, const Tuning& tuning) {
-  if (question == ASK_GROUND_Y) return world.ground_y(from);
-  if (question == ASK_COLLIDING) return world.is_colliding(from, to);
-  if (question == ASK_OUT_OF_AREA) return out_of_area(from, tuning);
-  return question == ASK_WATER ? world.is_water(from) : world.exists(from);
+driver_box box_for(vec3 from, vec3 to, const World& world, const Tuning& tuning) {
+  Region alike{.low = vec3(1), .high = vec3(0)};  // empty
+  const auto* boxes = dynamic_cast<const ScenarioWorld*>(&world);
+  if (boxes != nullptr && from == to) alike = boxes->alike_around(from, tuning);
+  return {to_c(alike.low),           to_c(alike.high),     world.exists(from),
+          out_of_area(from, tuning), world.is_water(from), world.is_colliding(from, to),
+          world.ground_y(from)};
 }
 
 /// One run of the program, and what it has shown of its list.
@@ -69,17 +71,17 @@ class Connection {
   driver_reply receive_reply(const World& world) {
     for (driver_reply reply;;) {
       program_.receive(&reply, sizeof reply);
-      const unsigned question = reply.tag - DRIVER_REPLY_TAG;
-      if (question > ASK_NOTHING ||
-          reply.entries > (reply.size > 0 ? DRIVER_NEWEST : DRIVER_BATCH)) {
+      if (reply.tag == DRIVER_REPLIES && reply.entries <= block_.size()) {
+        program_.receive(block_.data(), reply.entries * sizeof(vec3));
+        return reply;
+      }
+      if (reply.tag != DRIVER_ASKS) {
         throw SubjectFault{
             "something prints into the protocol, or overwrites the driver's memory: " +
             in_quotes({reinterpret_cast<const char*>(&reply), sizeof reply})};
       }
-      program_.receive(block_.data(), reply.entries * sizeof(vec3));
-      if (question == ASK_NOTHING) return reply;
-      const float given = answer(question, from_c(reply.from), from_c(reply.to), world, tuning_);
-      program_.send(&given, sizeof given);
+      const driver_box box = box_for(from_c(reply.from), from_c(reply.to), world, tuning_);
+      program_.send(&box, sizeof box);
     }
   }
 
@@ -113,12 +115,13 @@ class ProgramSubject final : public Subject {
     program_->exchange({.call = DO_DESTROY});
   }
   void save(const VehicleState& vehicle, const World& world) override {
-    call(DO_SAVE, vehicle, world);
+    program_->exchange(request(DO_SAVE, vehicle, world), world);
   }
   void clear() override { program_->exchange(request(DO_CLEAR)); }
   Respawn respawn(const VehicleState& vehicle, const World& world) override {
     deaths_.zero_timers();
-    return respawn_at(from_c(call(DO_RESPAWN, vehicle, world).to), vehicle);
+    return respawn_at(from_c(program_->exchange(request(DO_RESPAWN, vehicle, world), world).to),
+                      vehicle);
   }
 
   bool expect(const FrameInput& input, const World& world, Expected calls) override {
@@ -131,7 +134,9 @@ class ProgramSubject final : public Subject {
     // Before a respawn the run may read any entry, and a look shows only the newest.
     if (calls.dies && (!is_watched_ || size() + 3 * batch.size() <= DRIVER_NEWEST))
       batch.push_back(request(DO_RESPAWN, input.vehicle, world));
-    return batch.size() + 3 <= DRIVER_BATCH;
+    // The older entries are compared only between batches, and must be before they are dropped.
+    return batch.size() + 3 <=
+           (is_watched_ ? std::clamp<size_t>(size() / 8, 32, DRIVER_BATCH) : size_t{DRIVER_BATCH});
   }
 
   bool is_candidate() const override { return true; }
@@ -143,27 +148,15 @@ class ProgramSubject final : public Subject {
   }
 
  private:
-  driver_reply call(unsigned short kind, const VehicleState& vehicle, const World& world) {
-    if (!program_->batch.empty()) return program_->exchange({}, world);
-    return program_->exchange(request(kind, vehicle, world), world);
-  }
-
   driver_request request(unsigned short kind) const {
     return {CallMonitor::game_seconds, kind, rounding_ == Rounding::kDown, is_watched_};
   }
 
-  /// With the answers near the vehicle, which spare most questions their round trip.
   driver_request request(unsigned short kind, const VehicleState& vehicle,
                          const World& world) const {
     driver_request made = request(kind);
     made.vehicle = to_c(vehicle);
-    const auto* boxes = dynamic_cast<const ScenarioWorld*>(&world);
-    if (boxes == nullptr) return made;
-    const Region alike = boxes->alike_around(vehicle.position, rules().tuning);
-    std::tie(made.low, made.high) = std::pair(to_c(alike.low), to_c(alike.high));
-    for (unsigned question = 0; question < ASK_NOTHING; ++question)
-      made.answers[question] =
-          answer(question, vehicle.position, vehicle.position, world, rules().tuning);
+    made.box = box_for(vehicle.position, vehicle.position, world, rules().tuning);
     return made;
   }
 
@@ -184,12 +177,12 @@ void check_program(const Arguments& words, const std::string& name) {
     return Connection(words, {}, monitor).greeting;
   });
   if (end.result == kGreeting) return;
-  throw InputError(name,
-                   fmt::format("it must be built with the file that this version's `new --driver` "
-                               "writes, and leave standard output to that, but {}{}",
-                               end.result ? "it starts by printing " + in_quotes(*end.result)
-                                          : end.failure + " at its start",
-                               replaced("\n" + first_lines(end.standard_error), "\r", "")));
+  throw InputError(
+      name, fmt::format("it must be built with the file that this version's `new --driver` "
+                        "writes, and leave standard output to that, but {}{}",
+                        end.result ? "it starts by printing " + in_quotes(*end.result)
+                                   : end.failure + " at its start",
+                        end.standard_error.empty() ? "" : ":\n" + first_lines(end.standard_error)));
 }
 
 std::unique_ptr<Subject> make_program(const Rules& rules, const Arguments& words, Rounding rounding,

@@ -370,7 +370,9 @@ Outcome Run::finish() {
     if (!must_stop()) audit(kWholeList);
     if (!faulted()) subject_.close();
   });
-  // An unwatched frame costs about an eighth of another, and a restart up to a hundred.
+  // In this process an unwatched frame costs about an eighth of another, and a restart up to a
+  // hundred.
+  if (subject_.is_a_program()) unwatched_frames_ = 0;
   outcome_.work =
       (outcome_.frames - unwatched_frames_ / 8 * 7 + 100 * restarts_) / kFramesAnAttempt;
   return outcome_;

@@ -260,18 +260,22 @@ const Region* ScenarioWorld::find(Terrain terrain, vec3 at) const {
 }
 
 Region ScenarioWorld::alike_around(vec3 at, const Tuning& tuning) const {
-  if (incline || !is_finite(at)) return {.low = vec3(0), .high = vec3(0)};
+  if (incline || !is_finite(at)) return {.low = at, .high = at};
   Region box;
   const auto leave_out_edges = [&](const Region& region) {
     const vec3 gaps = glm::max(region.low - at, at - region.high);
     const float widest = std::max({gaps.x, gaps.y, gaps.z});
-    for (int axis = 0; axis < 3; ++axis) {
-      if (widest > 0 && gaps[axis] < widest) continue;  // one axis is enough to stay outside
-      for (const float edge : {region.low[axis], region.high[axis]}) {
-        if (edge <= at[axis]) box.low[axis] = std::max(box.low[axis], edge);
-        if (edge >= at[axis]) box.high[axis] = std::min(box.high[axis], edge);
-      }
+    if (widest <= 0) {
+      box.low = glm::max(box.low, region.low);
+      box.high = glm::min(box.high, region.high);
+      return;
     }
+    const int axis = gaps.x == widest ? 0 : gaps.y == widest ? 1 : 2;  // enough to stay outside
+    const bool is_below = at[axis] < region.low[axis];
+    if (is_below)
+      box.high[axis] = std::min(box.high[axis], std::nextafter(region.low[axis], at[axis]));
+    if (!is_below)
+      box.low[axis] = std::max(box.low[axis], std::nextafter(region.high[axis], at[axis]));
   };
   const float extent = tuning.area_extent;
   leave_out_edges({.low = {-extent, tuning.min_y, -extent}, .high = {extent, kInfinity, extent}});

@@ -88,7 +88,7 @@ class ScenarioWorld : public World {
   float water_depth(vec3 at) const;
   float ground() const { return ground_; }
   const Region* find(Terrain terrain, vec3 at) const;
-  /// A box, perhaps empty, inside which the world and the area are just as at that place.
+  /// A box in which the world and the area are just as at that place.
   Region alike_around(vec3 at, const Tuning& tuning) const;
 
   struct Incline {

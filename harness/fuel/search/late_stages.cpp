@@ -199,17 +199,13 @@ class LateStages {
     constexpr std::uint64_t kWindow = 500;  // passes, to either side
     for (std::size_t i = 0; i < loops_.size(); ++i) {
       const Loop& loop = loops_[i];
-      Scenario scenario = loop.start;
-      std::uint64_t played = 0;
       for (const std::uint64_t wrap : aged_[i].wraps) {
         const double frames = static_cast<double>(wrap) * work_of(loop.body, loop.start.rate);
         if (frames > static_cast<double>(stages_.effort * past_two_to_the(23))) break;
-        const std::uint64_t skipped = wrap - std::min(wrap, played + kWindow);
-        loop.add_passes(scenario, skipped, wrap + kWindow - played - skipped);
-        played = wrap + kWindow;
+        stages_.add_cases(i386, [&loop, unwatched = wrap - std::min(wrap, kWindow)] {
+          return Scenarios{loop.with_ending(2 * kWindow, unwatched)};
+        });
       }
-      scenario.steps.insert(scenario.steps.end(), loop.ending.begin(), loop.ending.end());
-      if (played > 0) stages_.add_cases(i386, [scenario] { return Scenarios{scenario}; });
     }
   }
 

@@ -133,11 +133,6 @@ class LoopMaker {
 
 Scenario Loop::played(std::uint64_t unwatched, std::uint64_t watched) const {
   Scenario scenario = start;
-  add_passes(scenario, unwatched, watched);
-  return scenario;
-}
-
-void Loop::add_passes(Scenario& scenario, std::uint64_t unwatched, std::uint64_t watched) const {
   for (const auto& [passes, is_unwatched] : {std::pair{unwatched, true}, {watched, false}}) {
     if (passes == 0) continue;
     scenario.steps.push_back({.action = Action::kRepeat,
@@ -145,6 +140,7 @@ void Loop::add_passes(Scenario& scenario, std::uint64_t unwatched, std::uint64_t
                               .unwatched = is_unwatched,
                               .body = body});
   }
+  return scenario;
 }
 
 Scenario Loop::with_hazards_ending(std::uint64_t passes) const {
@@ -153,8 +149,8 @@ Scenario Loop::with_hazards_ending(std::uint64_t passes) const {
   return scenario;
 }
 
-Scenario Loop::with_ending(std::uint64_t passes) const {
-  Scenario scenario = played(0, passes);
+Scenario Loop::with_ending(std::uint64_t passes, std::uint64_t unwatched_first) const {
+  Scenario scenario = played(unwatched_first, passes);
   scenario.steps.insert(scenario.steps.end(), ending.begin(), ending.end());
   return scenario;
 }

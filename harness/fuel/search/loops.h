@@ -16,8 +16,7 @@ struct Loop {
 
   /// The start, and then so many passes of each sort.
   Scenario played(std::uint64_t unwatched, std::uint64_t watched) const;
-  void add_passes(Scenario& scenario, std::uint64_t unwatched, std::uint64_t watched) const;
-  Scenario with_ending(std::uint64_t passes) const;
+  Scenario with_ending(std::uint64_t passes, std::uint64_t unwatched_first = 0) const;
   /// And then one more pass, in which only the world is different.
   Scenario with_hazards_ending(std::uint64_t passes) const;
 };

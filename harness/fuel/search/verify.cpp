@@ -55,8 +55,7 @@ class Verification : Stages {
       add_directed(system);
       if (build.rounding == first.build.rounding || build.compilation == Compilation::kI386)
         add_sizes(system);
-      // Most of their time goes to deaths, and in a program each death is a round trip.
-      add_random(system, kRandomScenarios / (build.is_a_program() ? 2 : 1));
+      add_random(system, kRandomScenarios);
     }
     run_jobs(0.4);
   }
@@ -88,6 +87,7 @@ class Verification : Stages {
   /// Each build gets other ones.
   void add_random(const FuelSystem& system, std::size_t count) {
     constexpr std::size_t kCasesPerJob = 500;
+    if (system.build.is_a_program()) count /= 2;  // they have many deaths, and each is a round trip
     for (std::size_t first = 0; first < count * effort; first += kCasesPerJob) {
       add_cases(system, [&system, first, seed = seeds.below(SIZE_MAX)] {
         Random random(seed);

@@ -32,7 +32,7 @@ double epsilon_for_parked_flat(const Tuning& tuning) {
   const float height = has_floor(tuning) ? std::max(kHighest, -tuning.min_y) : kHighest;
   const vec3 farthest{tuning.area_extent, height, tuning.area_extent};
   // Rounding down is the worst arithmetic: it moves a coordinate by up to a whole step.
-  glm::dvec3 rounded, rounded_and_trembled;
+  glm::dvec3 rounded(0), rounded_and_trembled(0);
   for (int axis = 0; axis < 3; ++axis) {
     rounded[axis] = ulp(farthest[axis] + ahead);
     const double where_it_trembles = ulp(std::min(farthest[axis], kTooCoarseToTremble) + ahead);

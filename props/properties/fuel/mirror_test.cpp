@@ -93,6 +93,18 @@ TEST(Mirror, SeesAFullListSaveItsLastTwoEntriesAgain) {
   EXPECT_EQ(outcome.saves, 402U);
 }
 
+TEST(Survey, RefusesAPointForTheVoidOnlyIfTheVehicleIsThereToo) {
+  const auto verdicts = [](float from, float to) {
+    const Region nothing{Terrain::kVoid, {from, -1, -1}, {to, 1, 1}};
+    std::string each;
+    for (const SavePoint& point : survey_points({}, ScenarioWorld({&nothing, 1}, 0), {}))
+      each += point.refused != nullptr ? "skip " : point.has_one_end_in_void ? "either " : "save ";
+    return each;
+  };
+  EXPECT_EQ(verdicts(-1, 6), "skip skip either ");
+  EXPECT_EQ(verdicts(4, 6), "save either save ");
+}
+
 TEST(Survey, DoubtsOnlyAPointThatRoundingCouldMoveAcrossAnEdge) {
   const auto is_doubted = [](vec3 forward) {
     const VehicleState vehicle{.position = {5000, 0, 0}, .forward = forward};

@@ -41,37 +41,39 @@ static void read_whole(void* items, size_t size, size_t count) {
   if (fflush(output) != 0 || fread(items, size, count, input) != count) exit(0);
 }
 
-static int is_in_box(vec3 at) {
-  return at.x > request->low.x && at.y > request->low.y && at.z > request->low.z &&
-         at.x < request->high.x && at.y < request->high.y && at.z < request->high.z;
+static int holds(const driver_box* box, vec3 at) {
+  return at.x >= box->low.x && at.y >= box->low.y && at.z >= box->low.z && at.x <= box->high.x &&
+         at.y <= box->high.y && at.z <= box->high.z;
 }
 
-static float ask(unsigned question, vec3 from, vec3 to) {
-  static driver_reply asked;
-  float answer;
-  if (is_in_box(from) && is_in_box(to)) return request->answers[question];
-  asked.tag = DRIVER_REPLY_TAG + question;
-  asked.from = from;
-  asked.to = to;
-  fwrite(&asked, sizeof asked, 1, output);
-  read_whole(&answer, sizeof answer, 1);
-  return answer;
+/* `self` is the answer to the last question. */
+static const driver_box* ask(void* self, vec3 from, vec3 to) {
+  static driver_reply question = {DRIVER_ASKS, 0, 0, {0, 0, 0}, {0, 0, 0}};
+  driver_box* last = (driver_box*)self;
+  if (holds(&request->box, from) && holds(&request->box, to)) return &request->box;
+  if (holds(last, from) && holds(last, to)) return last;
+  question.from = from;
+  question.to = to;
+  fwrite(&question, sizeof question, 1, output);
+  read_whole(last, sizeof *last, 1);
+  return last;
 }
 
-static int exists(void* self, vec3 at) { return (void)self, ask(ASK_EXISTS, at, at) != 0; }
-static int is_out(void* self, vec3 at) { return (void)self, ask(ASK_OUT_OF_AREA, at, at) != 0; }
-static int is_water(void* self, vec3 at) { return (void)self, ask(ASK_WATER, at, at) != 0; }
-static int collides(void* self, vec3 a, vec3 b) {
-  return (void)self, ask(ASK_COLLIDING, a, b) != 0;
-}
-static float ground_y(void* self, vec3 at) { return (void)self, ask(ASK_GROUND_Y, at, at); }
+static int exists(void* self, vec3 at) { return ask(self, at, at)->exists; }
+static int is_out_of_area(void* self, vec3 at) { return ask(self, at, at)->is_out_of_area; }
+static int is_water(void* self, vec3 at) { return ask(self, at, at)->is_water; }
+static int is_colliding(void* self, vec3 a, vec3 b) { return ask(self, a, b)->is_colliding; }
+static float ground_y(void* self, vec3 at) { return ask(self, at, at)->ground_y; }
 
 static void serve(const respawnlab_candidate* fix) {
-  static const respawnlab_world world = {NULL, exists, is_out, is_water, collides, ground_y};
+  static driver_box last;
+  static const respawnlab_world world = {&last,    exists,       is_out_of_area,
+                                         is_water, is_colliding, ground_y};
   static vec3 entries[DRIVER_BATCH], shown[DRIVER_NEWEST];
   static void* list;
-  driver_reply reply = {DRIVER_REPLY_TAG + ASK_NOTHING, 0, 0, {0, 0, 0}, {0, 0, 0}};
+  driver_reply reply = {DRIVER_REPLIES, 0, 0, {0, 0, 0}, {0, 0, 0}};
   unsigned i;
+  last = request->box;
   if (request->call == DO_CREATE) set_rounding(request->rounds_down);
   if (request->call == DO_CREATE) list = fix->create();
   if (request->call == DO_DESTROY) fix->destroy(list);
