@@ -4,7 +4,7 @@ import os
 import subprocess
 import unittest
 
-from support import CORPUS, CommandTest
+from support import CORPUS, ROOT, CommandTest
 
 STRICT = "-std=c89 -pedantic -Wall -Wextra -Wconversion -Werror"
 TICK = "  others.z = "
@@ -46,8 +46,8 @@ class Shipping(CommandTest):
             self.assertTrue(theirs["respawns"])
             self.assertEqual(theirs | {"rules": "fixed"}, self.result("replay", CORPUS / file))
 
-    def test_a_program_is_judged_rounding_down_and_its_proof_replays(self):
-        self.in_each_tick("  if (here.x * here.x / 3 * 3 < here.x * here.x && here.x == 1) return;\n")
+    def test_a_program_rounds_as_it_is_told(self):
+        self.in_each_tick("  if (here.x / 3 * 3 < here.x) return;\n")
         program = self.build("-ffp-contract=off", name="my fix")
         self.command("replay", "-", program, input="park 1 0 0 for 1 s")
         found = self.violation(program, "--rounding=down", text="park 1 0 0 for 1 s")
@@ -70,7 +70,8 @@ class Shipping(CommandTest):
 
     def test_a_program_that_prints_into_the_protocol_is_told_so(self):
         self.build()
-        self.refused("starts by printing 'Welcome", "verify", "--program=sh -c 'echo Welcome; ./fix.exe'")
+        early = "--program=sh -c 'echo Welcome; ./fix.exe'"
+        self.refused("starts by printing 'Welcome", "verify", early)
         late = "--program=sh -c './fix.exe | (head -c 20; echo warning: low disk; cat)'"
         self.assertRegex(self.violation(late)["happened"], "prints into the protocol.*low disk")
 
@@ -113,6 +114,13 @@ class Shipping(CommandTest):
         self.refused("candidate.h: already exists", "new", "third.c", "--driver")
         self.assertEqual(self.read("respawnlab/candidate.h"), "mine")
         self.assertFalse((self.folder / "third.c").exists())
+
+    def test_the_manuals_hooks_build_with_the_ready_fix(self):
+        self.command("new", "driver.c", "--driver")
+        page = (ROOT / "docs/shipping.md").read_text()
+        self.write("hooks.c", page.partition("```c\n")[2].partition("```")[0])
+        words = ["cc", *STRICT.split(), "-I.", "-shared", "-fPIC", "hooks.c", "fix.c"]
+        self.assertEqual(subprocess.run(words, cwd=self.folder).returncode, 0)
 
     def test_msvcs_keywords_compile(self):
         top = """__forceinline unsigned __int64 __stdcall twice(__int64 n) { return 2 * n; }
