@@ -48,15 +48,10 @@ ListModel::ListModel(const Rules& rules) : rules_(rules) {
 
 TickReport ListModel::tick(const VehicleState& vehicle, const World& world) {
   const Tuning& tuning = rules_.tuning;
+  if (wrapped()) return {.skipped = "the game has crashed"};
+  if (!rules_.has(Defect::kNanPoison) && !is_finite(vehicle))
+    return {.skipped = "the vehicle's state is not finite"};
   TickReport report;
-  if (wrapped()) {
-    report.skipped = "the game has crashed";
-    return report;
-  }
-  if (!rules_.has(Defect::kNanPoison) && !is_finite(vehicle)) {
-    report.skipped = "the vehicle's state is not finite";
-    return report;
-  }
   if (!entries_.empty() && sed(vehicle.position, entries_.back()) > square(tuning.clear_distance)) {
     entries_.clear();
     forwards_.clear();
