@@ -34,22 +34,21 @@ bool Landscape::is_water(vec3 at) const {
 }
 
 Journey::Journey(const RoadMap& map, std::uint64_t seed)
-    : map_(map), random_(seed), from_(map.junction_at(random_.between(0, 1))), to_(from_) {
+    : junctions_(map.junctions()),
+      random_(seed),
+      from_(map.junction_at(random_.between(0, 1))),
+      to_(from_) {
   turn_at_junction();
 }
 
-dvec3 Journey::position_of(std::uint32_t junction) const {
-  return map_.junctions()[junction].position;
-}
-
 void Journey::turn_at_junction() {
-  const std::vector<std::uint32_t>& exits = map_.junctions()[to_].neighbours;
+  const std::vector<std::uint32_t>& exits = junctions_[to_].neighbours;
   std::size_t exit = random_.below(exits.size());
   // Only a dead end turns a vehicle round.
   while (exits[exit] == from_ && exits.size() > 1) exit = random_.below(exits.size());
   from_ = to_;
   to_ = exits[exit];
-  piece_length_ = flat_distance(position_of(from_), position_of(to_));
+  piece_length_ = flat_distance(junctions_[from_].position, junctions_[to_].position);
 }
 
 void Journey::change_phase() {
@@ -78,8 +77,8 @@ void Journey::travel(double distance) {
 }
 
 void Journey::pose(double distance) {
-  const dvec3 from = position_of(from_);
-  const dvec3 step = (position_of(to_) - from) / piece_length_;
+  const dvec3 from = junctions_[from_].position;
+  const dvec3 step = (junctions_[to_].position - from) / piece_length_;
   dvec3 position = from + step * along_;
   if (std::isnan(position.y)) position.y = hills(position.x, position.z);
   if (distance > 0 && frames_ > 0) slope_ = (position.y - height_) / distance;

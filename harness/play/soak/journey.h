@@ -40,9 +40,8 @@ class Journey {
   void travel(double distance);
   void turn_at_junction();
   void pose(double distance);
-  glm::dvec3 position_of(std::uint32_t junction) const;
 
-  const RoadMap& map_;
+  std::span<const RoadMap::Junction> junctions_;
   Random random_;
   std::uint32_t from_;
   std::uint32_t to_;

@@ -73,9 +73,8 @@ Spellings all_spellings() {
 std::string name_key(std::string_view text) {
   std::string key = lower_case(text);
   if (key == "\xB0") return "deg";  // in Latin-1
-  for (const auto& [sign, word] : {std::pair{"µ", "u"}, {"μ", "u"}, {"%", "pct"}, {"°", "deg"}}) {
-    if (key.find(sign) != std::string::npos) key = replaced(key, sign, word);
-  }
+  for (const auto& [sign, word] : {std::pair{"µ", "u"}, {"μ", "u"}, {"%", "pct"}, {"°", "deg"}})
+    key = replaced(key, sign, word);
   std::erase_if(key, [](unsigned char letter) { return std::isalnum(letter) == 0; });
   return key;
 }

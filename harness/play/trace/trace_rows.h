@@ -21,9 +21,7 @@ struct TraceRow {
   float value_or(Field field, float otherwise) const {
     return given.has(field) ? values[index_of(field)] : otherwise;
   }
-  bool flag_or(Field field, bool otherwise) const {
-    return given.has(field) ? values[index_of(field)] != 0 : otherwise;
-  }
+  bool flag_or(Field field, bool otherwise) const { return value_or(field, otherwise) != 0; }
   vec3 vector_or(Field x, vec3 otherwise) const {
     const Field y = axis_of(x, 1), z = axis_of(x, 2);
     // Subtracting from 0, unlike negating, never gives -0.
