@@ -41,10 +41,7 @@ bool split_row(std::string_view line, char separator, CsvReader::Row& row) {
     line.remove_prefix(std::min(end + 1, line.size()));
   }
   csv_free(&parser);
-  for (std::string& field : row) {
-    if (const std::string_view bare = trim(field); bare.size() < field.size())
-      field = std::string(bare);
-  }
+  for (std::string& field : row) field = std::string(trim(field));
   while (!row.empty() && row.back().empty()) row.pop_back();
   return closed;
 }

@@ -52,13 +52,12 @@ class Scanner final : public nlohmann::json_sax<Json> {
   bool parse_error(std::size_t position, const std::string& token,
                    const nlohmann::detail::exception& error) override {
     constexpr int kNumberOverflow = 406;
+    if (error.id == kNumberOverflow)
+      return fail("the number " + in_quotes(token) + " is not finite");
     const std::string next =
         lower_case(text_.substr(std::clamp<std::size_t>(position, 2, text_.size() + 2) - 2, 4));
-    if (error.id == kNumberOverflow || next.find("nan") <= 1 || next.find("inf") <= 1) {
-      return fail(error.id == kNumberOverflow
-                      ? "the number " + in_quotes(token) + " is not finite"
-                      : "a number is not finite, which JSON does not allow");
-    }
+    if (next.find("nan") <= 1 || next.find("inf") <= 1)
+      return fail("a number is not finite, which JSON does not allow");
     std::string_view what = error.what();
     what.remove_prefix(what.find(" - ") == std::string_view::npos ? 0 : what.find(" - ") + 3);
     // The parser quotes only the letter at which it stopped, as the v of "var data = {".

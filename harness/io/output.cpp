@@ -105,7 +105,7 @@ std::string contents_of(const std::string& path) {
   return all.str();
 }
 
-Spool::Spool(std::FILE* file) : file_(file) { check(file_ != nullptr); }
+Spool::Spool(std::FILE* file) : file_(file, std::fclose) { check(file_ != nullptr); }
 
 Spool Spool::in_memory() { return Spool(fdopen(memfd_create("respawnlab", 0), "w+")); }
 

@@ -45,13 +45,10 @@ class Spool {
   std::string path() const;
 
  private:
-  struct Close {
-    void operator()(std::FILE* file) const { std::fclose(file); }
-  };
   explicit Spool(std::FILE* file);
   static void check(bool written);
 
-  std::unique_ptr<std::FILE, Close> file_;
+  std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
 };
 
 /// Prints it on standard error, and keeps it for the reports that are made afterwards.
