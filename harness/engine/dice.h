@@ -3,17 +3,11 @@
 #include <cstdint>
 #include <initializer_list>
 #include <random>
-#include <span>
-#include <string_view>
 #include <vector>
 
+#include "harness/io/text.h"
+
 namespace respawn {
-
-using Bytes = std::span<const std::uint8_t>;
-
-inline std::string_view as_text(Bytes bytes) {
-  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
-}
 
 /// Random choices that are read from bytes, so that a fuzzer and a seed drive one generator. Draw
 /// once a statement, or within braces: compilers evaluate other operands in any order. Once the

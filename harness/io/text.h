@@ -27,6 +27,12 @@ class InputError : public std::runtime_error {
       : std::runtime_error(file + ": line " + std::to_string(line) + ": " + cause) {}
 };
 
+using Bytes = std::span<const std::uint8_t>;
+
+inline std::string_view as_text(Bytes bytes) {
+  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
+
 /// The value of an environment variable, or `otherwise` if it is empty or not set.
 std::string environment(const char* variable, const char* otherwise = "");
 

@@ -33,10 +33,6 @@ std::span<WorkerSlot> slots;
 WorkerSlot* own_slot = nullptr;
 FuzzTarget* own_target = nullptr;
 
-std::string_view as_text(const std::uint8_t* data, std::size_t size) {
-  return {reinterpret_cast<const char*>(data), size};
-}
-
 void run_libfuzzer(const Corpus& corpus, std::uint64_t seed) {
   // The sandbox has the limits, and the worker's slot has the input.
   Arguments words = words_in(fmt::format(
@@ -167,10 +163,10 @@ FuzzResult fuzz_in_children(Sandbox& sandbox, const FuzzPlan& plan, Corpus& corp
 extern "C" int respawnlab_test(const std::uint8_t* data, std::size_t size) {
   WorkerSlot& slot = *own_slot;
   if (!must_stop() && std::ranges::none_of(slots, &WorkerSlot::has_ended)) {
-    slot.input.set(as_text(data, size));
+    slot.input.set(as_text({data, size}));
     slot.is_testing = true;
     forget_comparisons();
-    slot.report.set(own_target->test(as_text(data, size), slot.counters));
+    slot.report.set(own_target->test(as_text({data, size}), slot.counters));
     ++slot.executions;
     slot.is_testing = slot.report.size > 0;
     if (!slot.is_testing) return 0;
@@ -182,7 +178,8 @@ extern "C" int respawnlab_test(const std::uint8_t* data, std::size_t size) {
 extern "C" std::size_t respawnlab_mutate(const std::uint8_t* data, std::size_t size,
                                          const std::uint8_t* other, std::size_t other_size,
                                          char* out, std::size_t most) {
-  return own_target->mutate(as_text(data, size), as_text(other, other_size), most).copy(out, most);
+  return own_target->mutate(as_text({data, size}), as_text({other, other_size}), most)
+      .copy(out, most);
 }
 
 #pragma GCC visibility pop
