@@ -37,6 +37,7 @@ class Menu {
       world_.apply({event.change});
       world_has_changed_ = true;
     }
+    if (event.kind == EventKind::kReopen) reopen();
     if (event.kind == EventKind::kToggleGear) gear_.wants_default = !gear_.wants_default;
     if (event.kind == EventKind::kClose) remove_markers();
     if (event.kind != EventKind::kClick) return;
@@ -85,11 +86,7 @@ MenuDecision run_menu(const World& world, const MenuQuery& query, Defects defect
   Menu menu(world, query.gear, defects);
   for (const MenuEvent& event : query.events) {
     menu.handle(event);
-    if (event.kind == EventKind::kReopen) {
-      menu.reopen();
-    } else {
-      menu.rebuild();
-    }
+    menu.rebuild();
     menu.record();
   }
   return menu.end(query.late, true);
