@@ -100,11 +100,9 @@ struct Drives {
   std::size_t reach =
       static_cast<std::size_t>(std::clamp(tuning.search_radius / stride, 1.0f, 100.0f));
 
-  std::string lap(float at, std::size_t seconds) const {
-    return fmt::format("lap radius {} at {} for {} s\n", wide, at, seconds);
+  std::string fill(std::size_t saves) const {
+    return fmt::format("lap radius {} at {} for {} s\n", wide, speed, saves);
   }
-
-  std::string fill(std::size_t saves) const { return lap(speed, saves); }
 
   /// Each pass moves the list's end on by a little, and by `more`.
   std::string creep(std::size_t passes, std::size_t more = 0) const {

@@ -24,9 +24,6 @@ constexpr double kFramesToExtend = 1e6;
 constexpr int kRoundsToBeCommon = 9;
 constexpr int kWeightIfUnsteered = 3;  // a goal that is met with no steering is not narrow
 
-/// A comparison and one way in which it comes out.
-using Goal = std::pair<std::uint16_t, Order>;
-
 /// In rounds that each start afresh, since a goal may first be met where no fault can show.
 class GuidedSearch {
  public:

@@ -111,7 +111,6 @@ void Steering::start_search(Goal goal, Scenario scenario, std::span<const Compar
   const double work = work_of(scenario.steps, scenario.rate) + (goes_far ? kMaxWork : kUsualWork);
   record(goal).effort += 1;
   search_ = GoalSearch{goal, std::move(scenario), {compared.begin(), compared.end()}, work};
-  search_->apart_before_round = INFINITY;
   take_next_parameter();
 }
 

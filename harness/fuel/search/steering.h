@@ -5,6 +5,14 @@
 
 namespace respawn::fuel {
 
+/// A comparison and one way in which it comes out.
+struct Goal {
+  std::uint16_t site;
+  Order order;
+
+  auto operator<=>(const Goal&) const = default;
+};
+
 /// Drives the vehicle to where a comparison in the subject comes out another way. It changes one
 /// number of a scenario at a time, until the operands meet.
 class Steering {
@@ -25,13 +33,6 @@ class Steering {
   std::optional<Scenario> rare_scenario();
 
  private:
-  struct Goal {
-    std::uint16_t site;
-    Order order;
-
-    bool operator==(const Goal&) const = default;
-  };
-
   struct Record {
     std::uint64_t runs = 0;  ///< That met the goal.
     double effort = 0;       ///< Spent on it.
@@ -50,7 +51,7 @@ class Steering {
     double most_work;
     /// Those still to try. The last is the current one.
     std::vector<const SteeringParameter*> parameters;
-    double apart_before_round = 0;
+    double apart_before_round = INFINITY;
     bool has_moved = false;
     // Of the current parameter.
     std::optional<ScenarioPrefix> prefix;
