@@ -1,7 +1,5 @@
 #include "harness/engine/verdict.h"
 
-#include <algorithm>
-
 #include "harness/io/text.h"
 
 namespace respawn {

@@ -3,7 +3,6 @@
 #include <csv.h>
 
 #include <algorithm>
-#include <cctype>
 #include <cmath>
 #include <map>
 

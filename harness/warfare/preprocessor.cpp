@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <map>
-#include <utility>
 
 #include "harness/io/output.h"
 #include "harness/isolate/tools.h"
