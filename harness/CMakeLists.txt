@@ -59,7 +59,7 @@ target_compile_options(harness_isolate PRIVATE -fno-omit-frame-pointer -fsized-d
 # To Clang, a C function's type is never the C++ one that it is called through.
 target_compile_options(harness_candidate PRIVATE $<$<CXX_COMPILER_ID:Clang>:-fno-sanitize=function>)
 
-foreach(file respawnlab/candidate.h unfixed.c.in fixed.c.in driver/driver.c driver/protocol.h driver/game_clock.c)
+foreach(file respawnlab/candidate.h unfixed.c.in fixed.c.in driver/driver.c driver/protocol.h ../../isolate/clocks.c)
   cmake_path(GET file STEM variable)
   file(READ fuel/candidate/${file} ${variable})
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS fuel/candidate/${file})

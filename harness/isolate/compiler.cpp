@@ -36,8 +36,8 @@ constexpr std::string_view kGccTraced = "-fsanitize-coverage=trace-cmp";
 constexpr std::string_view kFuzzed =
     "-fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp,stack-depth";
 // Optimised, GCC counts no line that only jumps, such as a `break`.
-constexpr std::string_view kDebug = "-O0 --coverage -w";
-constexpr std::string_view kOptimised = "-O2 -DNDEBUG -w";
+constexpr std::string_view kDebug = "-O0 --coverage";
+constexpr std::string_view kOptimised = "-O2 -DNDEBUG";
 
 // See wrappers.cpp, heap.cpp and comparisons.cpp.
 constexpr std::string_view kWrappedUnderAsan =
@@ -61,8 +61,10 @@ constexpr std::string_view kGccI386 =
     "-msse2 -fno-tree-vectorize -mfpmath=387 -fexcess-precision=fast";
 constexpr std::string_view kClangI386 = "-mno-sse";
 
-constexpr std::string_view kUtf16Advice =
-    "is UTF-16, which GCC and Clang cannot read; save it as UTF-8";
+constexpr std::string_view kUtf16 = "GCC and Clang cannot read UTF-16; save it as UTF-8";
+constexpr std::string_view kWindowsOnly =
+    "<windows.h> exists only on Windows. Put what needs it behind #ifdef _WIN32, or build the fix "
+    "with `new --driver` and your own compiler, for `verify --program`";
 
 enum class Language : std::uint8_t { kC, kCpp, kHeader };
 
@@ -87,6 +89,16 @@ int macro(const std::string& definitions, std::string_view name) {
   return at == std::string::npos ? 0 : std::atoi(definitions.c_str() + at + start.size());
 }
 
+/// The compiler's message, after the way on if its cause is one that Windows users meet.
+std::string with_advice(const std::string& output) {
+  const auto says = [&](const char* words) {
+    return lower_case(output).find(words) != output.npos;
+  };
+  const bool lacks_windows = says("windows.h: no") || says("windows.h' file not");
+  if (!lacks_windows && !says("null character") && !says("utf-16")) return first_lines(output);
+  return fmt::format("{}:\n{}", lacks_windows ? kWindowsOnly : kUtf16, first_lines(output));
+}
+
 }  // namespace
 
 Compiler::Compiler(UserCode code) : code_(std::move(code)), name_(joined(code_.files, " ")) {
@@ -104,7 +116,7 @@ Compiler::Compiler(UserCode code) : code_(std::move(code)), name_(joined(code_.f
     const std::optional<Language> language = language_of(file);
     if (!language) throw InputError(file, "a candidate's files end in .c, .cpp or .h");
     if (contents_of(file).substr(0, 8).find('\0') != std::string::npos)
-      throw InputError(file, "it " + std::string(kUtf16Advice));
+      throw InputError(file, std::string(kUtf16));
     if (language == Language::kHeader) {
       include_flags_.push_back("-I" + fs::absolute(file).parent_path().string());
     } else if (std::ranges::none_of(sources_,
@@ -138,47 +150,13 @@ Compiler::Compiler(UserCode code) : code_(std::move(code)), name_(joined(code_.f
   fs::create_directories(header.parent_path());
   write_whole(header, code_.header_text);
   include_flags_.insert(include_flags_.begin(), "-I" + scratch_ / "");
-  check_declarations();
-}
-
-/// C takes an undeclared function for one of ints. Apart, since -w would silence the error.
-void Compiler::check_declarations() const {
-  for (const std::string& source : sources_) {
-    if (language_of(source) != Language::kC) continue;
-    Arguments arguments = users_flags(true);
-    std::erase(arguments, "-w");
-    add(arguments,
-        {"-fsyntax-only", "-Wno-error", "-Werror=implicit-function-declaration", source});
-    arguments.insert(arguments.end() - 1, "-xc");
-    if (const ToolResult checked = scratch_.run(driver_, arguments);
-        !checked.succeeded && !must_stop())
-      throw refusal("", checked.output);
-  }
-}
-
-InputError Compiler::refusal(std::string_view how, const std::string& output) const {
-  const auto says = [&](std::string_view words) {
-    return lower_case(output).find(words) != std::string::npos;
-  };
-  std::string advice;
-  if (says("null character") || says("\\377"))
-    advice = "a file that it includes " + std::string(kUtf16Advice) + ":\n";
-  if (says("windows.h: no") || says("windows.h' file not")) {
-    advice =
-        "<windows.h> exists only on Windows. Put what needs it behind #ifdef _WIN32 or in the "
-        "hook's own "
-        "file, or build the fix with `new --driver` and your own compiler, for `verify "
-        "--program`:\n";
-  }
-  return {name_, fmt::format("does not compile{}:\n{}{}", how, advice, first_lines(output))};
 }
 
 Arguments Compiler::flags_for(Compilation compilation) const {
   std::vector<std::string_view> flags{kEveryBuild, is_clang_ ? "-Qunused-arguments" : ""};
-  if (compilation == Compilation::kOptimised) {
+  if (compilation == Compilation::kOptimised || compilation == Compilation::kX87) {
     flags.push_back(kOptimised);
-  } else if (compilation == Compilation::kX87) {
-    flags.insert(flags.end(), {kOptimised, is_clang_ ? kClangX87 : kGccX87});
+    if (compilation == Compilation::kX87) flags.push_back(is_clang_ ? kClangX87 : kGccX87);
   } else if (compilation == Compilation::kI386) {
     flags.insert(flags.end(), {kOptimised, kI386, is_clang_ ? kClangI386 : kGccI386});
   } else if (compilation == Compilation::kDebug) {
@@ -200,22 +178,21 @@ std::string Compiler::output(Compilation compilation, std::optional<std::size_t>
                                 source ? fmt::format("-{}.o", *source) : ".so");
 }
 
-Arguments Compiler::users_flags(bool is_c) const {
-  Arguments arguments = words_in(kMsvcKeywords, ';');
+ToolResult Compiler::compile_source(Compilation compilation, std::size_t source,
+                                    const Arguments& macros) const {
+  const bool is_c = language_of(sources_[source]) == Language::kC;
+  Arguments arguments = flags_for(compilation);
+  add(arguments, macros);
   add(arguments, include_flags_);
-  if (!is_c) arguments.emplace_back("-std=gnu++20");
+  // C would take an undeclared function for one that returns an int.
+  arguments.emplace_back(is_c ? "-Werror=implicit-function-declaration" : "-std=gnu++20");
   for (const std::string& flag : code_.flags) {
     const bool for_other_language =
         flag.starts_with("-std=") && is_c == (flag.find("++") != std::string::npos);
-    if (!for_other_language) arguments.push_back(flag);
+    // Our own flags may cause warnings, such as NDEBUG that of an unused variable.
+    const bool is_strict = flag.starts_with("-Werror") && compilation != Compilation::kSanitised;
+    if (!for_other_language && !is_strict && flag != "-w") arguments.push_back(flag);
   }
-  return arguments;
-}
-
-ToolResult Compiler::compile_source(Compilation compilation, std::size_t source) const {
-  const bool is_c = language_of(sources_[source]) == Language::kC;
-  Arguments arguments = flags_for(compilation);
-  add(arguments, users_flags(is_c));
   // After the user's flags, since the entry point must be found, and the code inspected.
   const std::string object = output(compilation, source);
   add(arguments,
@@ -244,17 +221,19 @@ Arguments Compiler::objects(Compilation compilation) const {
 ToolResult Compiler::link_program() const {
   write_whole(scratch_ / "main.c", code_.main_text);
   Arguments arguments = flags_for(Compilation::kI386);
-  add(arguments, {"-D_DEFAULT_SOURCE", include_flags_[0], "-xc", "-c", scratch_ / "main.c", "-o",
-                  scratch_ / "main.o"});
-  if (ToolResult made = scratch_.run(driver_, arguments); !made.succeeded) return made;
   // The first of two main() functions counts, since a fix may have one for its own tests.
-  arguments = {"-m32", "-Wl,-z,muldefs", "-o", output(Compilation::kI386), scratch_ / "main.o"};
-  for (const Arguments& more : {objects(Compilation::kI386), code_.flags, {"-lm"}})
-    add(arguments, more);
+  add(arguments, {"-D_DEFAULT_SOURCE", include_flags_[0], "-xc", scratch_ / "main.c", "-xnone",
+                  "-Wl,-z,muldefs", "-o", output(Compilation::kI386)});
+  add(arguments, objects(Compilation::kI386));
+  for (const std::string& name : words_in(kWrappedClocks))
+    arguments.push_back("-Wl,--wrap=" + name);
+  std::ranges::remove_copy_if(code_.flags, std::back_inserter(arguments),
+                              [](auto& flag) { return flag.starts_with("-std="); });
+  add(arguments, {"-w", "-lm"});
   const ToolResult linked = scratch_.run(driver_, arguments);
-  // Some kernels run no 32-bit program.
-  return linked.succeeded ? run_tool("/lib/ld-linux.so.2", {"--verify", output(Compilation::kI386)})
-                          : linked;
+  if (!linked.succeeded) return linked;
+  return run_tool("/lib/ld-linux.so.2 --verify",
+                  {output(Compilation::kI386)});  // some kernels refuse
 }
 
 ToolResult Compiler::link(Compilation compilation) const {
@@ -294,7 +273,11 @@ void Compiler::compile(std::span<const Compilation> wanted) {
   in_workers(
       missing.size() * count,
       [&](std::size_t job) {
-        const ToolResult compiled = compile_source(missing[job / count], job % count);
+        // At first without MSVC's keywords, since portable code defines them itself.
+        ToolResult compiled = compile_source(missing[job / count], job % count, {});
+        if (!compiled.succeeded)
+          compiled =
+              compile_source(missing[job / count], job % count, words_in(kMsvcKeywords, ';'));
         return compiled.succeeded ? std::nullopt : std::optional(compiled.output);
       },
       [&](std::size_t job, const std::optional<std::string>& failure) {
@@ -308,21 +291,13 @@ void Compiler::compile(std::span<const Compilation> wanted) {
     if (linked.succeeded) {
       libraries_[compilation] = std::make_shared<Executable>(output(compilation));
     } else if (compilation >= Compilation::kDebug && compilation <= Compilation::kI386) {
-      failures_[compilation] = linked.output;
+      failures_[compilation] = first_lines(replaced(linked.output, scratch_ / "", ""));
     } else {
-      throw refusal(compilation == Compilation::kOptimised ? " with -O2 -DNDEBUG" : "",
-                    linked.output);
+      const std::string how = compilation == Compilation::kOptimised ? " with -O2 -DNDEBUG" : "";
+      throw InputError(name_,
+                       fmt::format("does not compile{}:\n{}", how, with_advice(linked.output)));
     }
   }
-}
-
-std::string Compiler::why_left_out(Compilation compilation) const {
-  const std::vector<std::string_view> lines = split(failures_.at(compilation), '\n');
-  const auto error =
-      std::ranges::find_if(lines, [](auto line) { return line.find("error") != line.npos; });
-  return printable(
-      replaced(error == lines.end() || error->starts_with("collect2") ? lines[0] : *error,
-               scratch_ / "", ""));
 }
 
 std::shared_ptr<const Executable> Compiler::library(Compilation compilation) {

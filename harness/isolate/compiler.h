@@ -82,7 +82,9 @@ class Compiler {
   void compile(std::span<const Compilation> wanted);
   /// Null if it was left out. It outlives this.
   std::shared_ptr<const Executable> library(Compilation compilation);
-  std::string why_left_out(Compilation compilation) const;
+  const std::string& why_left_out(Compilation compilation) const {
+    return failures_.at(compilation);
+  }
 
   /// Of the user's own files, in the libraries that count lines. Nothing if the compiler's gcov is
   /// missing.
@@ -94,15 +96,13 @@ class Compiler {
   std::vector<double> constants(Compilation traced) const;
 
  private:
-  void check_declarations() const;
   Arguments flags_for(Compilation compilation) const;
-  Arguments users_flags(bool is_c) const;
   std::string output(Compilation compilation, std::optional<std::size_t> source = {}) const;
   Arguments objects(Compilation compilation) const;
   ToolResult link(Compilation compilation) const;
   ToolResult link_program() const;
-  InputError refusal(std::string_view how, const std::string& output) const;
-  ToolResult compile_source(Compilation compilation, std::size_t source) const;
+  ToolResult compile_source(Compilation compilation, std::size_t source,
+                            const Arguments& macros) const;
   std::string gcov() const;
 
   UserCode code_;

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <csignal>
-#include <cstdio>
 #include <utility>
 
 #include "harness/isolate/tools.h"
@@ -15,8 +14,20 @@ namespace respawn {
 /// child ends in the same way, so the sandbox deals with it as with code that the child has loaded.
 class PipedProgram {
  public:
-  explicit PipedProgram(Arguments words)
-      : child_([&](int output) { become(words, output); }, SIGKILL) {}
+  explicit PipedProgram(Arguments words) {
+    setpgid(0, 0);  // so that after a hang the sandbox can kill all that the program has started
+    if (pipe2(input_.data(), O_CLOEXEC) != 0) _exit(1);
+    std::vector<char*> argv(words.size() + 1);
+    std::ranges::transform(words, argv.begin(), [](std::string& word) { return word.data(); });
+    const auto become_it = [&](int output) {
+      dup2(input_[0], STDIN_FILENO);
+      dup2(output, STDOUT_FILENO);
+      execvp(argv[0], argv.data());
+      std::perror(argv[0]);
+      _exit(127);
+    };
+    child_.emplace(become_it, SIGKILL);
+  }
   ~PipedProgram() { std::ranges::for_each(input_, close); }
 
   /// No more than a pipe holds, so that it never waits.
@@ -25,41 +36,23 @@ class PipedProgram {
   }
 
   void receive(void* bytes, std::size_t size) {
-    while (child_.output.size() - taken_ < size) {
-      if (child_.has_ended()) end_alike();
-      child_.output.erase(0, std::exchange(taken_, 0));
-      child_.wait_briefly();
+    while (child_->output.size() - taken_ < size) {
+      if (child_->has_ended()) end_with(child_->status());
+      child_->output.erase(0, std::exchange(taken_, 0));
+      child_->wait_briefly();
     }
-    taken_ += child_.output.copy(static_cast<char*>(bytes), size, taken_);
+    taken_ += child_->output.copy(static_cast<char*>(bytes), size, taken_);
   }
 
  private:
-  static std::array<int, 2> make_pipe() {
-    std::array<int, 2> ends{};
-    if (pipe2(ends.data(), O_CLOEXEC) != 0) _exit(1);
-    setpgid(0, 0);  // so that after a hang the sandbox can kill all that the program has started
-    return ends;
+  [[noreturn]] static void end_with(int status) {
+    if (WIFEXITED(status)) _exit(WEXITSTATUS(status));
+    std::signal(WTERMSIG(status), SIG_DFL);
+    _exit(std::raise(WTERMSIG(status)));
   }
 
-  void become(Arguments& words, int output) {
-    dup2(input_[0], STDIN_FILENO);
-    dup2(output, STDOUT_FILENO);
-    std::vector<char*> argv(words.size() + 1);
-    std::ranges::transform(words, argv.begin(), [](std::string& word) { return word.data(); });
-    execvp(argv[0], argv.data());
-    std::perror(argv[0]);
-    _exit(127);
-  }
-
-  [[noreturn]] void end_alike() const {
-    if (WIFEXITED(child_.status())) _exit(WEXITSTATUS(child_.status()));
-    std::signal(WTERMSIG(child_.status()), SIG_DFL);
-    _exit(std::raise(WTERMSIG(child_.status())));
-  }
-
-  // The end for reading stays open here too, so that a write to a dead program raises no SIGPIPE.
-  std::array<int, 2> input_ = make_pipe();
-  ChildProcess child_;
+  std::array<int, 2> input_{};  // both ends stay open, so a dead program causes no SIGPIPE
+  std::optional<ChildProcess> child_;
   std::size_t taken_ = 0;  // of its output
 };
 

@@ -1,13 +1,10 @@
 // A user's code is linked with --wrap, so that it calls these in place of the sanitizers' functions
 // and the clocks. The linker chooses the names.
-#include <sys/time.h>
 #include <algorithm>
-#include <chrono>
+#include <cmath>
 #include <cstdint>
 #include <cstring>
-#include <ctime>
 #include <string_view>
-#include <utility>
 
 #include "harness/isolate/call_monitor.h"
 
@@ -54,27 +51,6 @@ bool is_negative(std::uintptr_t value, const TypeDescriptor& type) {
   return (value >> (bits - 1) & 1U) != 0 && ((type.size_and_sign & 1U) != 0 || bits == 64);
 }
 
-using std::chrono::nanoseconds;
-
-constexpr std::chrono::seconds kSinceBoot{1000};
-constexpr std::chrono::seconds kSinceEpoch{1'700'000'000};
-
-/// The game's time and not the machine's, since hours pass here in a moment. After a few readings
-/// in one frame it runs on as the machine's does, so that a wait for it ends.
-nanoseconds game_clock(std::chrono::seconds start) {
-  constexpr std::int64_t kFewReadings = 8;
-  static double frame = -1;
-  static std::int64_t readings = 0;
-  static std::chrono::steady_clock::time_point waiting_since;
-  readings = std::exchange(frame, CallMonitor::game_seconds) == CallMonitor::game_seconds
-                 ? readings + 1
-                 : 0;
-  if (readings == kFewReadings) waiting_since = std::chrono::steady_clock::now();
-  nanoseconds in_frame = std::chrono::microseconds(std::min(readings, kFewReadings));
-  if (readings > kFewReadings) in_frame += std::chrono::steady_clock::now() - waiting_since;
-  return start + std::chrono::round<nanoseconds>(std::chrono::duration<double>(frame)) + in_frame;
-}
-
 }  // namespace
 
 #pragma GCC visibility push(default)
@@ -114,44 +90,10 @@ extern "C" void __wrap___ubsan_handle_out_of_bounds(const OutOfBounds* data, std
       data, index);
 }
 
+}  // namespace respawn
+
+#define GAME_SECONDS respawn::CallMonitor::game_seconds
 extern "C" {
-
-int __wrap_clock_gettime(clockid_t clock, timespec* time) {
-  const bool is_calendar = clock == CLOCK_REALTIME || clock == CLOCK_REALTIME_COARSE;
-  const std::int64_t now = game_clock(is_calendar ? kSinceEpoch : kSinceBoot).count();
-  *time = {now / std::nano::den, now % std::nano::den};
-  return 0;
-}
-
-int __wrap_timespec_get(timespec* time, int base) {
-  __wrap_clock_gettime(CLOCK_REALTIME, time);
-  return base;
-}
-
-int __wrap_gettimeofday(timeval* time, void* /*zone*/) {
-  const std::int64_t now = game_clock(kSinceEpoch).count() / 1000;
-  *time = {now / std::micro::den, now % std::micro::den};
-  return 0;
-}
-
-std::time_t __wrap_time(std::time_t* copy) {
-  const std::time_t now = game_clock(kSinceEpoch).count() / std::nano::den;
-  if (copy != nullptr) *copy = now;
-  return now;
-}
-
-std::clock_t __wrap_clock() {
-  return game_clock(kSinceBoot).count() / (std::nano::den / CLOCKS_PER_SEC);
-}
-
-// std::chrono's steady_clock::now() and system_clock::now().
-std::int64_t __wrap__ZNSt6chrono3_V212steady_clock3nowEv() {
-  return game_clock(kSinceBoot).count();
-}
-std::int64_t __wrap__ZNSt6chrono3_V212system_clock3nowEv() {
-  return game_clock(kSinceEpoch).count();
-}
+#include "harness/isolate/clocks.c"
 }
 #pragma GCC visibility pop
-
-}  // namespace respawn

@@ -100,12 +100,16 @@ class Shipping(CommandTest):
           assert(time(0) - 1700000000 == here.x / 20);"""
         self.in_each_tick(tests, "#undef NDEBUG\n#include <assert.h>\n#include <time.h>\n")
         self.command("replay", "-", "--candidate=fix.c", "--build=i386", input=DRIVE)
+        now = "std::chrono::steady_clock::now().time_since_epoch()"
+        self.in_each_tick(f"if ({now} / std::chrono::seconds(1) != 1000 + here.x / 20) abort();")
+        self.write("fix.cpp", "#include <chrono>\n" + self.read("fix.c"))
+        self.command("replay", "-", "--candidate=fix.cpp", "--build=i386", input=DRIVE)
 
     def test_the_verdict_says_when_i386_was_not_judged(self):
         self.write("fix.c", self.ready + '_Static_assert(sizeof(long) == 8, "too narrow");\n')
         text = self.command("verify", "--candidate=fix.c", "--rounding=down").stdout
         self.assertRegex(text, "\nPASS: fix.c .*, but was not judged in i386[^\n]*\n$")
-        self.assertRegex(text, "Not tried: i386.*too narrow" if X86 else "Not tried: i386")
+        self.assertRegex(text, "(?s)Not tried: i386.*too narrow" if X86 else "Not tried: i386")
 
     def test_the_driver_overwrites_no_other_header(self):
         self.command("new", "driver.c", "--driver")
@@ -131,6 +135,8 @@ class Shipping(CommandTest):
         self.write("fix.cpp", self.read("fix.c"))
         for file in "fix.c", "fix.cpp":
             self.command("replay", "-", "--candidate", file, "--cflags=-Wall -Werror", input=DRIVE)
+        self.in_each_tick("", "typedef long long __int64;\n#define __cdecl extern\n")
+        self.command("replay", "-", "--candidate=fix.c", "--cflags=-Werror", input=DRIVE)
 
     def test_a_windows_file_that_cannot_compile_is_told_the_way_on(self):
         replay = ("replay", "-", "--candidate=fix.c")
@@ -138,7 +144,7 @@ class Shipping(CommandTest):
         self.refused("behind #ifdef _WIN32", *replay)
         for encoding in "utf-16", "utf-16-le", "utf-16-be":
             (self.folder / "fix.c").write_text(self.ready, encoding=encoding)
-            self.refused("fix.c: it is UTF-16", *replay)
+            self.refused("fix.c: GCC and Clang cannot read UTF-16", *replay)
         (self.folder / "mine.h").write_text("int mine;\n", encoding="utf-16")
         self.in_each_tick("", '#include "mine.h"\n')
         self.refused("save it as UTF-8", *replay)

@@ -151,7 +151,7 @@ class CandidateSubject final : public Subject {
 
 UserCode candidate_code(Arguments files, std::string_view flags) {
   return {std::move(files), words_in(flags), kCandidateHeaderPath, kCandidateHeader,
-          driver_source() + std::string(kGameClock)};
+          fmt::format("{}#define GAME_SECONDS request->seconds\n{}", driver_source(), kClocks)};
 }
 
 std::unique_ptr<Subject> make_candidate(const Rules& rules, const std::string& library,

@@ -80,7 +80,7 @@ inline Respawn respawn_at(vec3 place, const VehicleState& vehicle) {
 }
 
 /// Files that are built into the command, so that it needs nothing beside it.
-extern const std::string_view kCandidateHeader, kUnfixedTemplate, kFixedTemplate, kGameClock;
+extern const std::string_view kCandidateHeader, kUnfixedTemplate, kFixedTemplate, kClocks;
 inline constexpr std::string_view kCandidateHeaderPath = "respawnlab/candidate.h";
 std::string driver_source();
 

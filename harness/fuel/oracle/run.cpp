@@ -72,6 +72,9 @@ Run::Run(Subject& subject, RunOptions options) : subject_(subject), options_(std
 }
 
 void Run::restart() {
+  catch_up();
+  if (stopped_) return;
+  deaths_ahead_.restart();
   if (recorded_) recorded_->push_back({.restarts = true});
   guarded([&] {
     if (unwatched_depth_ == 0) audit(kWholeList);
@@ -98,6 +101,11 @@ void Run::judge_heap(CheckResult&& result) {
 }
 
 std::optional<vec3> Run::play(const FrameInput& input, const World& world) {
+  if (!looks_ahead_ || input.recorded) return play_now(input, world);
+  return put_off(input, static_cast<const ScenarioWorld&>(world)) ? std::nullopt : catch_up();
+}
+
+std::optional<vec3> Run::play_now(const FrameInput& input, const World& world) {
   if (stopped_) return std::nullopt;
   ++outcome_.frames;
   time_ = input.time;
@@ -362,6 +370,7 @@ void Run::audit(std::size_t budget) {
 }
 
 Outcome Run::finish() {
+  catch_up();
   if (const std::optional<std::uint64_t> saves = subject_.saves()) {
     outcome_.saves = *saves - earlier_saves_;
     outcome_.list_size = subject_.size();
@@ -372,7 +381,7 @@ Outcome Run::finish() {
   });
   // In this process an unwatched frame costs about an eighth of another, and a restart up to a
   // hundred.
-  if (subject_.is_a_program()) unwatched_frames_ = 0;
+  if (looks_ahead_) unwatched_frames_ = 0;
   outcome_.work =
       (outcome_.frames - unwatched_frames_ / 8 * 7 + 100 * restarts_) / kFramesAnAttempt;
   return outcome_;
@@ -380,7 +389,7 @@ Outcome Run::finish() {
 
 Outcome run(Subject& subject, const Scenario& scenario, const RunOptions& options) {
   Run running(subject, options);
-  running.play_all(scenario);
+  play(scenario, running);
   return running.finish();
 }
 

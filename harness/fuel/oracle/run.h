@@ -62,11 +62,13 @@ class Run final : public FrameSink {
  public:
   Run(Subject& subject, RunOptions options);
 
-  void play_all(const Scenario& scenario);
   std::optional<vec3> play(const FrameInput& input, const World& world) override;
   void restart() override;
   /// Only a crash and the heap are judged, and no frame is reported, until resume_watching().
-  void stop_watching() override { ++unwatched_depth_; }
+  void stop_watching() override {
+    catch_up();
+    ++unwatched_depth_;
+  }
   void resume_watching() override;
   std::uint32_t repeat_calls(std::uint32_t passes, double seconds_a_pass,
                              const std::function<void()>& play_pass) override;
@@ -121,6 +123,9 @@ class Run final : public FrameSink {
       record(kInBounds, finding_of(fault));
     }
   }
+  bool put_off(const FrameInput& input, const ScenarioWorld& world);
+  std::optional<vec3> catch_up();
+  std::optional<vec3> play_now(const FrameInput& input, const World& world);
   void take_steps(FrameResult& frame);
   void open_list();
   std::optional<vec3> play_unwatched(const FrameInput& input, const ScenarioWorld& world);
@@ -163,6 +168,11 @@ class Run final : public FrameSink {
   FrameResult* death_frame_ = nullptr;
   bool restarted_ = false;
   bool stopped_ = false;
+  // See lookahead.cpp.
+  bool looks_ahead_ = subject_.is_a_program();
+  SaveClock clock_ahead_{tuning_};
+  DeathModel deaths_ahead_{subject_.rules()};
+  std::vector<PlayedFrame> waiting_;
 };
 
 Outcome run(Subject& subject, const Scenario& scenario, const RunOptions& options = {});

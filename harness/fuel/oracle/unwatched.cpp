@@ -50,7 +50,7 @@ bool Run::passes_are_alike(double seconds_a_pass) const {
 std::uint32_t Run::repeat_calls(std::uint32_t passes, double seconds_a_pass,
                                 const std::function<void()>& play_pass) {
   constexpr double kMaxTicksRecorded = 10'000;
-  if (recorded_ || !passes_are_alike(seconds_a_pass) ||
+  if (recorded_ || looks_ahead_ || !passes_are_alike(seconds_a_pass) ||
       seconds_a_pass / tuning_.save_interval > kMaxTicksRecorded)
     return 0;
   const std::uint64_t frames_before = outcome_.frames;
@@ -79,6 +79,7 @@ std::uint32_t Run::repeat_calls(std::uint32_t passes, double seconds_a_pass,
 }
 
 void Run::resume_watching() {
+  catch_up();
   if (--unwatched_depth_ > 0 || faulted()) return;
   open_ &= required_invariants();  // the others need to have seen every call
   guarded([&] {

@@ -12,8 +12,8 @@ FuelSystem FuelSystem::built_as(const Build& other) const {
   if (!is_candidate()) return system;
   const auto built = compiler ? compiler->library(other.compilation) : nullptr;
   if (compiler && !built) {
-    throw InputError(name, fmt::format("its compiler does not offer the build {}: {}", other.name(),
-                                       compiler->why_left_out(other.compilation)));
+    throw InputError(name, fmt::format("its compiler does not offer the build {}:\n{}",
+                                       other.name(), compiler->why_left_out(other.compilation)));
   }
   if (other.compilation == Compilation::kI386) system.program = {built->path()};
   system.sandbox = std::make_shared<Sandbox>(system.name, built, sizeof(respawnlab_vec3));

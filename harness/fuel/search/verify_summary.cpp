@@ -102,7 +102,7 @@ void add_summary(SubjectReport& report, const FuelSystem& system, const VerifyRe
   if (!system.is_candidate()) return;
   report.figures["builds"] = found.builds;
   for (const Build& build : found.not_offered) {
-    report.summary += fmt::format("\nNot tried: {}, which this compiler cannot make of it: {}",
+    report.summary += fmt::format("\nNot tried: {}, which this compiler cannot make of it:\n{}",
                                   build.name(), system.compiler->why_left_out(build.compilation));
     if (build.is_a_program())
       report.caveat = ", but was not judged in i386, as the 32-bit game runs it";

@@ -38,14 +38,14 @@ class FrameSource {
   }
 
   /// Returns how many rows of a trace had no position. `again` is for a run with other thresholds.
-  std::uint64_t play(Run& run, const Tuning& tuning, bool again = false) {
+  std::uint64_t play(FrameSink& sink, const Tuning& tuning, bool again = false) {
     if (!scenario.steps.empty()) {
-      run.play_all(scenario);
+      fuel::play(scenario, sink);
       return 0;
     }
     if (copy_) lines_ = LineReader::open(copy_->path(), lines_.name());
     try {
-      return play_trace(lines_, trace_, tuning, run, [&](const std::string& note) {
+      return play_trace(lines_, trace_, tuning, sink, [&](const std::string& note) {
         if (!again) fmt::print(stderr, "{}: {}\n", printable(lines_.name()), note);
       });
     } catch (const InputError&) {

@@ -34,18 +34,17 @@ FuelSystem program_for(const Rules& rules, std::string_view old = "@", std::stri
   return system.built_as({Compilation::kProgram});
 }
 
-/// Each save and each respawn, with the size after it. Then every entry at the end.
+/// Each save and each respawn, with the oldest entry before it and the size after it.
 std::string history_of(Subject& subject, const Scenario& scenario, Rounding rounding) {
   std::string history;
   const auto note = [&](const Call& call) {
+    if (call.before.size() > 0) history += "from " + describe(call.before.at(0));
     for (const vec3 point : call.saved()) history += "saves " + describe(point);
     if (call.kind == Call::kRespawn) history += "respawns at " + describe(call.respawn);
     history += fmt::format(" {}\n", call.size_after);
   };
-  Run running(subject, {{InvariantSet()}, rounding, {}, note});
-  running.play_all(scenario);
-  for (std::size_t i = 0; i < subject.size(); ++i) history += describe(subject.at(i));
-  return history + breaks(running.finish());
+  const Outcome outcome = run(subject, scenario, {{InvariantSet()}, rounding, {}, note});
+  return history + breaks(outcome);
 }
 
 void assert_is_core(const FuelSystem& program, const Scenario& scenario, Rounding rounding) {

@@ -98,7 +98,9 @@ static void serve(const respawnlab_candidate* fix) {
 #ifdef _WIN32
 /* In place of a dialog that nobody would close. */
 static LONG WINAPI report_crash(EXCEPTION_POINTERS* crash) {
-  fprintf(stderr, "runtime error: Windows exception %lX\n", crash->ExceptionRecord->ExceptionCode);
+  DWORD code = crash->ExceptionRecord->ExceptionCode;
+  fprintf(stderr, "runtime error: %s %lX\n",
+          code == 0xC00000FD ? "stack overflow" : "Windows exception", code);
   return EXCEPTION_EXECUTE_HANDLER;
 }
 #endif
@@ -118,6 +120,7 @@ take_streams(void) {
 #ifdef _WIN32
   setmode(fileno(input), O_BINARY);
   setmode(fileno(output), O_BINARY);
+  setmode(2, O_BINARY);
   SetUnhandledExceptionFilter(report_crash);
 #endif
 }
