@@ -32,7 +32,7 @@ struct New {
       write_whole(file, fuel::driver_source());
       fmt::print(
           "Wrote {} and {}. Build them with your fix, by any compiler. Next:\n"
-          "  {} verify --program ./fix.exe\n",
+          "  {} verify --program \"wine fix.exe\"\n",
           name, printable(shell_word(header.string())), command);
       return kExitFine;
     }

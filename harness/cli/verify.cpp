@@ -133,8 +133,7 @@ struct Verify {
         !subject.set.empty() || subject.rounding == "down" || thorough || deadline > 0) {
       throw InputError(
           "--candidate, --program, --require, --set, --simd, --rounding, --thorough and --deadline "
-          "are about "
-          "FUEL, not --game warfare");
+          "are about FUEL, not --game warfare");
     }
     const Invariants table = warfare::WarfareSystem::invariants();
     Report report{table, rows_where(table, [](auto&) { return true; })};
@@ -154,9 +153,8 @@ struct Verify {
 
   /// Only FUEL's `systems` have pictures.
   void write_page(const Report& report, std::span<const FuelSystem> systems) const {
-    Page page("respawnlab verify " + (systems.empty()     ? "--game " + game
-                                      : subject.has_fix() ? systems[0].name
-                                                          : ""));
+    const std::string fix = joined(subject.candidate, " ") + subject.program;
+    Page page("respawnlab verify " + (systems.empty() ? "--game " + game : fix));
     report.add_summary(page);
     if (!systems.empty()) {
       std::vector<NamedCurve> curves;

@@ -44,8 +44,7 @@ class CallMonitor {
     SubjectFault fault;
     std::uint8_t fill = kAsanFill;  ///< What memory holds before the code has written to it.
     bool reuses_blocks = false;     ///< See heap.h.
-    std::uint64_t batches_until =
-        UINT64_MAX;  ///< From that call on, a program gets them one by one.
+    std::uint64_t batches_until = UINT64_MAX;  ///< Later calls go to a program one by one.
   };
 
   explicit CallMonitor(const Plan& plan) : plan_(plan) {}
@@ -66,12 +65,6 @@ class CallMonitor {
     if (overruns.after_call() == 0) return;
     overrun_block_bytes = overruns.after_call();
     keep_line_counts();
-    _exit(1);
-  }
-
-  /// In the middle of a batch. The job runs again.
-  [[noreturn]] void ask_for_single_calls() {
-    needs_single_calls = true;
     _exit(1);
   }
 
@@ -108,7 +101,8 @@ class CallMonitor {
   std::atomic<bool> inside{false};
   std::atomic<bool> finished{false};
   std::atomic<std::uint64_t> batch_start{0};  ///< If the latest call went to a program with others.
-  std::atomic<bool> needs_single_calls{false};
+  std::atomic<bool> batch_is_to_blame{false};       ///< For the child's end, and not the code.
+  std::atomic<bool> is_starting{false};             ///< A program, which may take long under wine.
   std::atomic<std::size_t> overrun_block_bytes{0};  ///< If the child has ended for that.
 
  private:

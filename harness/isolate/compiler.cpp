@@ -21,6 +21,7 @@ constexpr std::string_view kEveryBuild =
 // MSVC's keywords, divided by semicolons. A __declspec that has no macro here is ignored.
 constexpr std::string_view kMsvcKeywords =
     "-D__cdecl=;-D__stdcall=;-D__fastcall=;-D__thiscall=;-D__int64=long long;-Wno-long-long;"
+    "-D__int32=int;-D__int16=short;-D__int8=char;"
     "-D__forceinline=__inline__ __attribute__((always_inline));-Wno-attributes;"
     "-D__declspec(what)=__attribute__((declspec_##what));-Ddeclspec_align(n)=aligned(n);"
     "-Ddeclspec_selectany=weak";
@@ -60,6 +61,11 @@ constexpr std::string_view kI386 = "-m32 -idirafter /usr/include/x86_64-linux-gn
 constexpr std::string_view kGccI386 =
     "-msse2 -fno-tree-vectorize -mfpmath=387 -fexcess-precision=fast";
 constexpr std::string_view kClangI386 = "-mno-sse";
+
+// At Windows' rate, since glibc's would wrap a 32-bit clock() within the hour.
+constexpr std::string_view kTimeHeader =
+    "#pragma GCC system_header\n#include_next <time.h>\n#ifdef __i386__\n#undef CLOCKS_PER_SEC\n"
+    "#define CLOCKS_PER_SEC 1000L\n#endif\n";
 
 constexpr std::string_view kUtf16 = "GCC and Clang cannot read UTF-16; save it as UTF-8";
 constexpr std::string_view kWindowsOnly =
@@ -149,6 +155,7 @@ Compiler::Compiler(UserCode code) : code_(std::move(code)), name_(joined(code_.f
   const fs::path header = scratch_ / code_.header_path;
   fs::create_directories(header.parent_path());
   write_whole(header, code_.header_text);
+  write_whole(scratch_ / "time.h", kTimeHeader);
   include_flags_.insert(include_flags_.begin(), "-I" + scratch_ / "");
 }
 
@@ -220,10 +227,11 @@ Arguments Compiler::objects(Compilation compilation) const {
 
 ToolResult Compiler::link_program() const {
   write_whole(scratch_ / "main.c", code_.main_text);
+  const std::string program = output(Compilation::kI386);
   Arguments arguments = flags_for(Compilation::kI386);
   // The first of two main() functions counts, since a fix may have one for its own tests.
   add(arguments, {"-D_DEFAULT_SOURCE", include_flags_[0], "-xc", scratch_ / "main.c", "-xnone",
-                  "-Wl,-z,muldefs", "-o", output(Compilation::kI386)});
+                  "-Wl,-z,muldefs", "-o", program});
   add(arguments, objects(Compilation::kI386));
   for (const std::string& name : words_in(kWrappedClocks))
     arguments.push_back("-Wl,--wrap=" + name);
@@ -231,9 +239,8 @@ ToolResult Compiler::link_program() const {
                               [](auto& flag) { return flag.starts_with("-std="); });
   add(arguments, {"-w", "-lm"});
   const ToolResult linked = scratch_.run(driver_, arguments);
-  if (!linked.succeeded) return linked;
-  return run_tool("/lib/ld-linux.so.2 --verify",
-                  {output(Compilation::kI386)});  // some kernels refuse
+  // Some kernels run no 32-bit program.
+  return linked.succeeded ? run_tool("/lib/ld-linux.so.2 --verify", {program}) : linked;
 }
 
 ToolResult Compiler::link(Compilation compilation) const {

@@ -15,7 +15,7 @@ namespace respawn {
 class PipedProgram {
  public:
   explicit PipedProgram(Arguments words) {
-    setpgid(0, 0);  // so that after a hang the sandbox can kill all that the program has started
+    setpgid(0, 0);  // so that all that the program starts is stopped with this process
     if (pipe2(input_.data(), O_CLOEXEC) != 0) _exit(1);
     std::vector<char*> argv(words.size() + 1);
     std::ranges::transform(words, argv.begin(), [](std::string& word) { return word.data(); });
@@ -43,6 +43,7 @@ class PipedProgram {
     }
     taken_ += child_->output.copy(static_cast<char*>(bytes), size, taken_);
   }
+  std::string unread() const { return child_->output.substr(taken_); }
 
  private:
   [[noreturn]] static void end_with(int status) {

@@ -107,7 +107,7 @@ void ChildProcess::stop() {
   if (input_socket_ >= 0) {
     shutdown(input_socket_, SHUT_RDWR);
   } else {
-    kill(id_, stop_signal_);
+    if (kill(-id_, stop_signal_) != 0) kill(id_, stop_signal_);  // it may have begun a group
   }
   std::array<char, 4096> dropped;  // so that a full pipe does not hold it up
   while (!reap_if_ended()) {

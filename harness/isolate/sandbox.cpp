@@ -17,6 +17,7 @@ namespace {
 
 constexpr std::size_t kKeptError = std::size_t{1} << 16U;
 constexpr double kSecondsBetweenLooks = 0.02;
+constexpr double kSecondsToStart = 30;
 
 double seconds_on(clockid_t clock) {
   timespec now{};
@@ -44,7 +45,8 @@ class Watchdog {
       cpu_at_call_ = cpu;
     }
     end.hung = cpu - cpu_at_call_ > limits_.cpu_seconds_a_call ||
-               wall - wall_at_call_ > limits_.wall_seconds_a_call;
+               wall - wall_at_call_ >
+                   (monitor_.is_starting ? kSecondsToStart : limits_.wall_seconds_a_call);
     if (end.hung) end.failure = "it hangs";
     if (resident_mib() > limits_.memory_mib) {
       end.failure = fmt::format("it uses over {} MiB of memory", limits_.memory_mib);
@@ -112,10 +114,7 @@ void supervise(ChildProcess& child, Watchdog watchdog, bool echo, ChildEnd& end)
   std::string to_echo;
   while (!child.has_ended()) {
     child.wait_briefly();
-    if (!child.has_ended() && watchdog.finds_it_over_a_limit(end)) {
-      kill(-child.id(), SIGKILL);  // its own group, if it has started a program
-      child.stop();
-    }
+    if (!child.has_ended() && watchdog.finds_it_over_a_limit(end)) child.stop();
     const std::string printed = std::exchange(child.output, "");
     std::string& kept = end.standard_error;
     kept += printed;
@@ -148,7 +147,7 @@ ChildEnd Sandbox::run_once(const Work& work, CallMonitor::Plan plan) {
   end.last_call = monitor.calls;
   end.function = monitor.function.load();
   end.batch_start = monitor.batch_start;
-  end.needs_single_calls = monitor.needs_single_calls || end.hung;
+  end.batch_may_be_to_blame = monitor.batch_is_to_blame || end.hung;
   if (monitor.finished) {
     end.result = result.text();
   } else if (end.standard_error.find("LeakSanitizer has encountered a fatal error") !=
@@ -187,7 +186,7 @@ std::string Sandbox::run_until_it_returns(const Work& work) {
       // Any call of the batch may be to blame. A crash counts even if it does not come again.
       plan.batches_until = end.batch_start;
       ChildEnd again = run_once(work, plan);
-      if (!again.result || end.needs_single_calls) end = std::move(again);
+      if (!again.result || end.batch_may_be_to_blame) end = std::move(again);
     }
     if (end.result) return *end.result;
     // Memory that was corrupted earlier may fail anywhere, so a rerun that fails too goes back.

@@ -19,7 +19,7 @@ struct ChildEnd {
   std::string failure;                ///< As seen from outside, such as "it hangs".
   bool hung = false;
   std::uint64_t batch_start = 0;  ///< See CallMonitor.
-  bool needs_single_calls = false;
+  bool batch_may_be_to_blame = false;
   std::string standard_error;  ///< The last of it.
 };
 

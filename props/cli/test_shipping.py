@@ -71,7 +71,7 @@ class Shipping(CommandTest):
     def test_a_program_that_prints_into_the_protocol_is_told_so(self):
         self.build()
         early = "--program=sh -c 'echo Welcome; ./fix.exe'"
-        self.refused("starts by printing 'Welcome", "verify", early)
+        self.refused("prints into the protocol: 'Welcome", "verify", early)
         late = "--program=sh -c './fix.exe | (head -c 20; echo warning: low disk; cat)'"
         self.assertRegex(self.violation(late)["happened"], "prints into the protocol.*low disk")
 
@@ -97,17 +97,29 @@ class Shipping(CommandTest):
         tests = """volatile float one = 1, tiny = 0x1p-30f, tinier = 0x1p-60f;
           assert(sizeof(long) == 4 && sizeof(size_t) == 4);
           assert(one + tiny > one && one + tinier == one && one - tinier < one);
-          assert(time(0) - 1700000000 == here.x / 20);"""
+          assert(time(0) - 1700000000 == here.x / 20);
+          assert(clock() / CLOCKS_PER_SEC - 1000 == here.x / 20);"""
         self.in_each_tick(tests, "#undef NDEBUG\n#include <assert.h>\n#include <time.h>\n")
-        self.command("replay", "-", "--candidate=fix.c", "--build=i386", input=DRIVE)
+        far = "drive at 20 for 3000 s"
+        self.command("replay", "-", "--candidate=fix.c", "--build=i386", input=far)
         now = "std::chrono::steady_clock::now().time_since_epoch()"
         self.in_each_tick(f"if ({now} / std::chrono::seconds(1) != 1000 + here.x / 20) abort();")
         self.write("fix.cpp", "#include <chrono>\n" + self.read("fix.c"))
         self.command("replay", "-", "--candidate=fix.cpp", "--build=i386", input=DRIVE)
 
+    @unittest.skipUnless(X86, "needs i386")
+    def test_i386_leaves_a_fix_its_own_names_and_tells_of_a_crash_at_its_start(self):
+        options = ("--candidate=fix.c", "--build=i386")
+        self.in_each_tick("  ++clock;\n", "int clock;\nint main(void) { return 1; }\n")
+        self.command("replay", "-", *options, input=DRIVE)
+        self.write("fix.c", self.ready.replace("return &candidate;", "abort();"))
+        self.assertRegex(self.violation(*options)["happened"], "get_candidate.*Aborted")
+
     def test_the_verdict_says_when_i386_was_not_judged(self):
         self.write("fix.c", self.ready + '_Static_assert(sizeof(long) == 8, "too narrow");\n')
-        text = self.command("verify", "--candidate=fix.c", "--rounding=down").stdout
+        run = self.command("verify", "--candidate=fix.c", "--rounding=down")
+        text = run.stdout
+        self.assertIn("warning: i386 is not judged", run.stderr)
         self.assertRegex(text, "\nPASS: fix.c .*, but was not judged in i386[^\n]*\n$")
         self.assertRegex(text, "(?s)Not tried: i386.*too narrow" if X86 else "Not tried: i386")
 

@@ -120,8 +120,7 @@ class CandidateSubject final : public Subject {
     const respawnlab_vehicle c_vehicle = to_c(vehicle);
     const respawnlab_world c_world = world_for(surroundings);
     deaths_.zero_timers();
-    return respawn_at(from_c(call(monitor_, "respawn", api_->respawn, list_, &c_vehicle, &c_world)),
-                      vehicle);
+    return {from_c(call(monitor_, "respawn", api_->respawn, list_, &c_vehicle, &c_world))};
   }
 
   bool is_candidate() const override { return true; }

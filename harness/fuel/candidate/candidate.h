@@ -73,12 +73,6 @@ inline respawnlab_vehicle to_c(const VehicleState& vehicle) {
           vehicle.all_wheels_down ? 1 : 0};
 }
 
-/// Whoever reads the list can tell whether it came from there.
-inline Respawn respawn_at(vec3 place, const VehicleState& vehicle) {
-  return {place, same_bits(place, vehicle.position) ? Respawn::Source::kDeathPosition
-                                                    : Respawn::Source::kLastGood};
-}
-
 /// Files that are built into the command, so that it needs nothing beside it.
 extern const std::string_view kCandidateHeader, kUnfixedTemplate, kFixedTemplate, kClocks;
 inline constexpr std::string_view kCandidateHeaderPath = "respawnlab/candidate.h";

@@ -7,32 +7,37 @@
 namespace respawn::fuel {
 namespace {
 
-constexpr std::string_view kGreeting = DRIVER_GREETING;
 constexpr std::array kCallNames{"create", "destroy", "save", "clear", "respawn", "size", "at"};
 static_assert(sizeof(driver_request) == 128 && sizeof(vec3) == sizeof(respawnlab_vec3));
-
-driver_box box_for(vec3 from, vec3 to, const World& world, const Tuning& tuning) {
-  Region alike{.low = vec3(1), .high = vec3(0)};  // empty
-  const auto* boxes = dynamic_cast<const ScenarioWorld*>(&world);
-  if (boxes != nullptr && from == to) alike = boxes->alike_around(from, tuning);
-  return {to_c(alike.low),           to_c(alike.high),     world.exists(from),
-          out_of_area(from, tuning), world.is_water(from), world.is_colliding(from, to),
-          world.ground_y(from)};
-}
 
 /// One run of the program, and what it has shown of its list.
 class Connection {
  public:
-  Connection(const Arguments& words, const Tuning& tuning, CallMonitor& monitor)
-      : program_(words), tuning_(tuning), monitor_(monitor) {
+  Connection(const Arguments& words, const Tuning& tuning, Rounding rounding, CallMonitor& monitor)
+      : program_(words), tuning_(tuning), rounding_(rounding), monitor_(monitor) {
+    monitor_.is_starting = true;
+    monitor_.enter("respawnlab_get_candidate");
+    std::string greeting = DRIVER_GREETING;
     program_.receive(greeting.data(), greeting.size());
+    if (greeting != DRIVER_GREETING) throw garbled(greeting);
+    monitor_.leave();
+    monitor_.is_starting = false;
   }
 
-  /// Takes the reply to the first request that waits, or else to this one.
-  driver_reply exchange(const driver_request& otherwise, const World& world = RecordedWorld()) {
-    if (batch.empty()) batch.push_back(otherwise);
-    const driver_request request = batch[answered_];
-    monitor_.enter(kCallNames.at(request.call));
+  driver_request& add(unsigned short call, const VehicleState& vehicle = {},
+                      const World& world = RecordedWorld()) {
+    const bool looks = call == DO_NOTHING || (is_watched && call != DO_DESTROY && call != DO_READ);
+    return batch.emplace_back(
+        driver_request{CallMonitor::game_seconds, call, rounding_ == Rounding::kDown, looks, 0, 0,
+                       0, to_c(vehicle), box_for(vehicle.position, vehicle.position, world)});
+  }
+
+  /// Takes the reply to that call, which may have been added already.
+  driver_reply make(unsigned short call, const VehicleState& vehicle = {},
+                    const World& world = RecordedWorld()) {
+    const driver_request request = batch.empty() ? add(call, vehicle, world) : batch[answered_];
+    if (request.call != call) repeat_unbatched();
+    monitor_.enter(kCallNames.at(call));
     if (answered_ == 0) {
       monitor_.batch_start = batch.size() > 1 ? monitor_.calls.load() : 0;
       batch[0].batch_size = static_cast<unsigned>(batch.size());
@@ -40,59 +45,78 @@ class Connection {
     }
     const driver_reply reply = receive_reply(world);
     monitor_.leave();
-    if (++answered_ == batch.size()) batch.resize(answered_ = 0);
-    if (request.call == DO_READ) return reply;
+    answered_ = (answered_ + 1) % batch.size();
+    if (answered_ == 0) batch.clear();
+    if (call == DO_READ) return reply;
     block_start_.reset();
     size_ = request.looks != 0 ? std::optional(reply.size) : std::nullopt;
     oldest_ = from_c(reply.from);
-    std::shift_right(newest_.data(), newest_.data() + std::min<size_t>(reply.size, DRIVER_NEWEST),
+    std::shift_right(newest_.data(), &newest_[std::min<size_t>(reply.size, DRIVER_NEWEST)],
                      reply.entries);
     std::copy_n(block_.begin(), reply.entries, newest_.begin());
     return reply;
   }
 
-  unsigned size() { return size_ ? *size_ : exchange({.call = DO_NOTHING, .looks = 1}).size; }
+  unsigned size() { return size_ ? *size_ : make(DO_NOTHING).size; }
 
   vec3 at(unsigned index) {
     if (const unsigned age = size() - 1 - index; age < DRIVER_NEWEST) return newest_[age];
     if (index == 0) return oldest_;
-    if (!batch.empty()) monitor_.ask_for_single_calls();  // the program has gone on since
+    if (!batch.empty()) repeat_unbatched();  // the program has gone on since
     const unsigned first = index - index % DRIVER_BATCH;
-    const unsigned count = std::min<unsigned>(size() - first, DRIVER_BATCH);
-    if (std::exchange(block_start_, first) != first)
-      exchange({.call = DO_READ, .first = first, .count = count});
+    if (std::exchange(block_start_, first) != first) {
+      driver_request& read = add(DO_READ);
+      read.first = first;
+      read.count = std::min<unsigned>(size() - first, DRIVER_BATCH);
+      make(DO_READ);
+    }
     return block_[index - first];
   }
 
-  std::string greeting{kGreeting};
   std::vector<driver_request> batch;
+  bool is_watched = true;
 
  private:
+  driver_box box_for(vec3 from, vec3 to, const World& world) const {
+    Region alike{.low = vec3(1), .high = vec3(0)};  // empty
+    const auto* boxes = dynamic_cast<const ScenarioWorld*>(&world);
+    if (boxes != nullptr && from == to) alike = boxes->alike_around(from, tuning_);
+    return {to_c(alike.low),      to_c(alike.high),
+            world.exists(from),   out_of_area(from, tuning_),
+            world.is_water(from), world.is_colliding(from, to),
+            world.ground_y(from)};
+  }
+
   driver_reply receive_reply(const World& world) {
-    for (driver_reply reply;;) {
-      program_.receive(&reply, sizeof reply);
-      if (reply.tag == DRIVER_REPLIES && reply.entries <= block_.size()) {
-        program_.receive(block_.data(), reply.entries * sizeof(vec3));
-        return reply;
-      }
-      if (reply.tag != DRIVER_ASKS) {
-        throw SubjectFault{
-            "something prints into the protocol, or overwrites the driver's memory: " +
-            in_quotes({reinterpret_cast<const char*>(&reply), sizeof reply})};
-      }
-      const driver_box box = box_for(from_c(reply.from), from_c(reply.to), world, tuning_);
+    driver_reply reply;
+    for (program_.receive(&reply, sizeof reply); reply.tag == DRIVER_ASKS;
+         program_.receive(&reply, sizeof reply)) {
+      const driver_box box = box_for(from_c(reply.from), from_c(reply.to), world);
       program_.send(&box, sizeof box);
     }
+    if (reply.tag != DRIVER_REPLIES || reply.entries > block_.size())
+      throw garbled({reinterpret_cast<const char*>(&reply), sizeof reply});
+    program_.receive(block_.data(), reply.entries * sizeof(vec3));
+    return reply;
+  }
+
+  SubjectFault garbled(const std::string& received) const {
+    return {"something prints into the protocol: " + in_quotes(received + program_.unread())};
+  }
+
+  [[noreturn]] void repeat_unbatched() {
+    monitor_.batch_is_to_blame = true;
+    _exit(1);
   }
 
   PipedProgram program_;
   const Tuning& tuning_;
+  Rounding rounding_;
   CallMonitor& monitor_;
   std::size_t answered_ = 0;  // of the batch
-  std::optional<unsigned> size_;
+  std::optional<unsigned> size_, block_start_;
   vec3 oldest_{0};
   std::array<vec3, DRIVER_BATCH> newest_{}, block_{};
-  std::optional<unsigned> block_start_;
 };
 
 class ProgramSubject final : public Subject {
@@ -104,39 +128,39 @@ class ProgramSubject final : public Subject {
 
   void open() override {
     close();
-    if (!program_) program_ = std::make_unique<Connection>(words_, rules().tuning, *monitor_);
-    program_->exchange(request(DO_CREATE));
+    if (!program_) program_.emplace(words_, rules().tuning, rounding_, *monitor_);
+    program_->make(DO_CREATE);
     is_open_ = true;
     deaths_.restart();
   }
   void close() override {
     if (!std::exchange(is_open_, false)) return;
     if (!program_->batch.empty()) return program_.reset();  // the run has stopped early
-    program_->exchange({.call = DO_DESTROY});
+    program_->make(DO_DESTROY);
   }
-  void save(const VehicleState& vehicle, const World& world) override {
-    program_->exchange(request(DO_SAVE, vehicle, world), world);
+  void save(const VehicleState& state, const World& world) override {
+    program_->make(DO_SAVE, state, world);
   }
-  void clear() override { program_->exchange(request(DO_CLEAR)); }
+  void clear() override { program_->make(DO_CLEAR); }
   Respawn respawn(const VehicleState& vehicle, const World& world) override {
     deaths_.zero_timers();
-    return respawn_at(from_c(program_->exchange(request(DO_RESPAWN, vehicle, world), world).to),
-                      vehicle);
+    return {from_c(program_->make(DO_RESPAWN, vehicle, world).to)};
   }
 
   bool expect(const FrameInput& input, const World& world, Expected calls) override {
-    is_watched_ = calls.is_watched;
+    constexpr std::size_t kPointsATick = 3, kCallsAFrame = 3;
+    program_->is_watched = calls.is_watched;
     if (monitor_->calls + 1 >= monitor_->plan().batches_until) return false;
     CallMonitor::game_seconds = input.time;
-    std::vector<driver_request>& batch = program_->batch;
-    if (input.clears) batch.push_back(request(DO_CLEAR));
-    if (calls.ticks) batch.push_back(request(DO_SAVE, input.vehicle, world));
+    if (input.clears) program_->add(DO_CLEAR);
+    if (calls.ticks) program_->add(DO_SAVE, input.vehicle, world);
     // Before a respawn the run may read any entry, and a look shows only the newest.
-    if (calls.dies && (!is_watched_ || size() + 3 * batch.size() <= DRIVER_NEWEST))
-      batch.push_back(request(DO_RESPAWN, input.vehicle, world));
-    // The older entries are compared only between batches, and must be before they are dropped.
-    return batch.size() + 3 <=
-           (is_watched_ ? std::clamp<size_t>(size() / 8, 32, DRIVER_BATCH) : size_t{DRIVER_BATCH});
+    const std::size_t added = program_->batch.size();
+    if (calls.dies && (!calls.is_watched || size() + kPointsATick * added <= DRIVER_NEWEST))
+      program_->add(DO_RESPAWN, input.vehicle, world);
+    // The older ones are compared between batches, which must happen well before they are dropped.
+    const std::size_t most = calls.is_watched ? std::max<std::size_t>(size() / 8, 32) : SIZE_MAX;
+    return added + kCallsAFrame <= std::min<std::size_t>(most, DRIVER_BATCH);
   }
 
   bool is_candidate() const override { return true; }
@@ -148,41 +172,29 @@ class ProgramSubject final : public Subject {
   }
 
  private:
-  driver_request request(unsigned short kind) const {
-    return {CallMonitor::game_seconds, kind, rounding_ == Rounding::kDown, is_watched_};
-  }
-
-  driver_request request(unsigned short kind, const VehicleState& vehicle,
-                         const World& world) const {
-    driver_request made = request(kind);
-    made.vehicle = to_c(vehicle);
-    made.box = box_for(vehicle.position, vehicle.position, world, rules().tuning);
-    return made;
-  }
-
   Arguments words_;
   Rounding rounding_;
-  std::unique_ptr<Connection> program_;
+  mutable std::optional<Connection> program_;
   bool is_open_ = false;
-  bool is_watched_ = true;
 };
 
 }  // namespace
 
 void check_program(const Arguments& words, const std::string& name) {
-  Sandbox sandbox(name, nullptr, 1);
-  sandbox.limits.wall_seconds_a_call = 30;  // wine's first start is slow
-  const ChildEnd end = sandbox.run_once([&](CallMonitor& monitor) {
-    monitor.enter("");
-    return Connection(words, {}, monitor).greeting;
+  const ChildEnd end = Sandbox(name, nullptr, 1).run_once([&](CallMonitor& monitor) {
+    try {
+      const Connection started(words, {}, {}, monitor);
+      return std::string();
+    } catch (const SubjectFault& fault) {
+      return fault.what;
+    }
   });
-  if (end.result == kGreeting) return;
-  throw InputError(
-      name, fmt::format("it must be built with the file that this version's `new --driver` "
-                        "writes, and leave standard output to that, but {}{}",
-                        end.result ? "it starts by printing " + in_quotes(*end.result)
-                                   : end.failure + " at its start",
-                        end.standard_error.empty() ? "" : ":\n" + first_lines(end.standard_error)));
+  if (end.result == "") return;
+  throw InputError(name,
+                   fmt::format("at its start, {}. It must be built with this version's `new "
+                               "--driver`. A program in this folder needs ./ "
+                               "before its name, and outside WSL a Windows one needs wine.\n{}",
+                               end.result.value_or(end.failure), first_lines(end.standard_error)));
 }
 
 std::unique_ptr<Subject> make_program(const Rules& rules, const Arguments& words, Rounding rounding,

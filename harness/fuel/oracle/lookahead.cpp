@@ -22,6 +22,7 @@ std::optional<vec3> Run::catch_up() {
   for (const auto& [input, world] : waiting_)
     respawn =
         input.open_ground ? play_now(input, OpenGround(world.ground())) : play_now(input, world);
+  if (!waiting_.empty()) ++batches_;
   waiting_.clear();
   return respawn;
 }

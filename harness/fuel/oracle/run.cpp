@@ -159,6 +159,9 @@ void Run::take_steps(FrameResult& frame) {
   const std::size_t before = call.before.size();
   judge_removal(call);
   list_.past.last_respawn = call.respawn;
+  // A candidate does not say where its place is from.
+  if (subject_.is_candidate() && !same_bits(call.respawn, vehicle.position))
+    frame.respawn->source = Respawn::Source::kLastGood;
   if (call.size_after < before) frame.respawn->source = Respawn::Source::kList;
 }
 
@@ -379,11 +382,9 @@ Outcome Run::finish() {
     if (!must_stop()) audit(kWholeList);
     if (!faulted()) subject_.close();
   });
-  // In this process an unwatched frame costs about an eighth of another, and a restart up to a
-  // hundred.
-  if (looks_ahead_) unwatched_frames_ = 0;
-  outcome_.work =
-      (outcome_.frames - unwatched_frames_ / 8 * 7 + 100 * restarts_) / kFramesAnAttempt;
+  // A round trip costs about 20 frames, a restart up to 100, and an unwatched frame here an eighth.
+  const std::uint64_t spared = looks_ahead_ ? 0 : unwatched_frames_ / 8 * 7;
+  outcome_.work = (outcome_.frames - spared + 20 * batches_ + 100 * restarts_) / kFramesAnAttempt;
   return outcome_;
 }
 

@@ -173,6 +173,7 @@ class Run final : public FrameSink {
   SaveClock clock_ahead_{tuning_};
   DeathModel deaths_ahead_{subject_.rules()};
   std::vector<PlayedFrame> waiting_;
+  std::uint64_t batches_ = 0;
 };
 
 Outcome run(Subject& subject, const Scenario& scenario, const RunOptions& options = {});

@@ -271,11 +271,11 @@ Region ScenarioWorld::alike_around(vec3 at, const Tuning& tuning) const {
       return;
     }
     const int axis = gaps.x == widest ? 0 : gaps.y == widest ? 1 : 2;  // enough to stay outside
-    const bool is_below = at[axis] < region.low[axis];
-    if (is_below)
+    if (at[axis] < region.low[axis]) {
       box.high[axis] = std::min(box.high[axis], std::nextafter(region.low[axis], at[axis]));
-    if (!is_below)
+    } else {
       box.low[axis] = std::max(box.low[axis], std::nextafter(region.high[axis], at[axis]));
+    }
   };
   const float extent = tuning.area_extent;
   leave_out_edges({.low = {-extent, tuning.min_y, -extent}, .high = {extent, kInfinity, extent}});

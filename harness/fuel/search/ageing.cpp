@@ -187,11 +187,25 @@ class Ageing {
     // What is read from a clock differs from run to run.
     if (!code_.outside_state.empty()) words.clear();
     measure([&] { run_unwatched(words); });  // now without the cost of the harness's reads
+    if (!run_.ended()) find_wide_counters(words);
     if (heap() > heap_before && !run_.ended())
       names.push_back("the heap, by blocks from " + memory_->origin_of_newest_block());
     if (!code_.outside_state.empty())
       names.push_back(fmt::format("perhaps the state of {}", code_.outside_state));
     aged_.drift_names = names.empty() ? "its memory, now and then" : joined(names, "; ");
+  }
+
+  /// Those that have carried into their upper half by now.
+  void find_wide_counters(const std::vector<Word>& counters) {
+    for (const Word& upper : memory_->changed_words()) {
+      if (upper.offset % 8 != 4 || aged_.changed.contains({upper.block_size, upper.offset}))
+        continue;
+      for (const Word& lower : counters) {
+        if (lower.block != upper.block || lower.offset + 4 != upper.offset) continue;
+        aged_.wide_counters[{lower.block_size, lower.offset}] =
+            static_cast<std::uint64_t>(0x1p31 / std::abs(double(lower.step)));
+      }
+    }
   }
 
   /// At which pass the word, taken as a counter, reaches `target`.
@@ -219,9 +233,6 @@ class Ageing {
     std::set<double> marks;
     for (const Word& word : words) {
       for (const double target : targets) marks.insert(pass_of_reaching(word, target));
-      for (const double limit : {0x1p31, 0x1p32})
-        aged_.wraps.insert(
-            static_cast<std::uint64_t>(std::min(limit / std::abs(double(word.step)), most)));
       // Only UBSan is sure to see an int overflow, so its build goes that far too.
       const double overflow = pass_of_reaching(word, 0x1p31) + window;
       if (is_sanitised_ && overflow < horizon) last = std::max(last, overflow);

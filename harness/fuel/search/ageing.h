@@ -32,15 +32,15 @@ struct AgedLoop {
   Words changed;            ///< In one pass.
   Words drift;              ///< Those that keep moving on.
   std::string drift_names;  ///< If the plan has unwatched calls.
-  std::set<std::uint64_t>
-      wraps;  ///< Then also the passes at which a counter outgrows 31 or 32 bits.
+  /// Then also the counters of 64 bits, and the passes in which each goes 2^31 on.
+  std::map<Words::value_type, std::uint64_t> wide_counters;
   double work_per_call = 0;
   std::size_t memory_bytes = 0;
   bool ended_early = false;  ///< Its calls are too slow, or its list is too long, to go on.
 
   void serialize(auto& archive) {
     archive(outcome, scenario, build, proved, cycle, memory_bytes, calls_in_first_build, passes,
-            calls, changed, drift, drift_names, wraps, work_per_call, ended_early);
+            calls, changed, drift, drift_names, wide_counters, work_per_call, ended_early);
   }
 };
 

@@ -197,14 +197,17 @@ class LateStages {
   /// A counter in a `long` or a `size_t` wraps only at 32 bits. It is watched round that moment.
   void add_wraps(const FuelSystem& i386) {
     constexpr std::uint64_t kWindow = 500;  // passes, to either side
+    const auto most_frames = static_cast<double>(stages_.effort * past_two_to_the(22));
+    AgedLoop::Words done;
     for (std::size_t i = 0; i < loops_.size(); ++i) {
       const Loop& loop = loops_[i];
-      for (const std::uint64_t wrap : aged_[i].wraps) {
-        const double frames = static_cast<double>(wrap) * work_of(loop.body, loop.start.rate);
-        if (frames > static_cast<double>(stages_.effort * past_two_to_the(23))) break;
-        stages_.add_cases(i386, [&loop, unwatched = wrap - std::min(wrap, kWindow)] {
-          return Scenarios{loop.with_ending(2 * kWindow, unwatched)};
-        });
+      for (const auto& [counter, passes] : aged_[i].wide_counters) {
+        const double frames = 2 * static_cast<double>(passes) * work_of(loop.body, loop.start.rate);
+        if (frames > most_frames || !done.insert(counter).second) continue;
+        for (const std::uint64_t wrap : {passes, 2 * passes}) {
+          const Scenarios cases{loop.with_ending(2 * kWindow, wrap - std::min(wrap, kWindow))};
+          stages_.add_cases(i386, [cases] { return Scenarios(cases); });
+        }
       }
     }
   }

@@ -1,6 +1,7 @@
 #include "harness/fuel/search/searches.h"
 
 #include "harness/fuel/scenario/reshape.h"
+#include "harness/io/output.h"
 
 namespace respawn::fuel {
 namespace {
@@ -104,15 +105,15 @@ void add_summary(SubjectReport& report, const FuelSystem& system, const VerifyRe
   for (const Build& build : found.not_offered) {
     report.summary += fmt::format("\nNot tried: {}, which this compiler cannot make of it:\n{}",
                                   build.name(), system.compiler->why_left_out(build.compilation));
-    if (build.is_a_program())
-      report.caveat = ", but was not judged in i386, as the 32-bit game runs it";
+    if (!build.is_a_program()) continue;
+    report.caveat = ", but was not judged in i386, as the 32-bit game runs it";
+    warn("i386 is not judged, since this compiler cannot make it of " + system.name);
   }
   if (system.build.is_a_program()) {
     report.caveat = ", as far as a program shows";
     report.summary +=
-        "\nNot seen in a program: its heap, leaks, a bad access that does not crash, which lines "
-        "ran, and old age. Nothing is steered or proved. A plain `verify --candidate` does all "
-        "that.";
+        "\nNot seen in a program: its heap, a bad access that does not crash, the lines that ran, "
+        "old age. Nothing is steered or proved; `verify --candidate` does all that.";
   }
   if (!found.aged && system.compiler && found.broken().any() && !must_stop())
     report.summary += "\nThe search stopped at this failure, so its later stages may show more.";

@@ -3,6 +3,7 @@
  *   respawnlab verify --program ./fix.exe */
 #define _POSIX_SOURCE 1
 #define _CRT_NONSTDC_NO_DEPRECATE
+#define _CRT_SECURE_NO_DEPRECATE
 #include <respawnlab/candidate.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -38,7 +39,7 @@ static void set_rounding(unsigned down) {
 }
 
 static void read_whole(void* items, size_t size, size_t count) {
-  if (fflush(output) != 0 || fread(items, size, count, input) != count) exit(0);
+  if (fflush(NULL) != 0 || fread(items, size, count, input) != count) exit(0);
 }
 
 static int holds(const driver_box* box, vec3 at) {
@@ -87,6 +88,7 @@ static void serve(const respawnlab_candidate* fix) {
     reply.from = fix->at(list, 0);
     for (i = 0; i < reply.size && i < DRIVER_NEWEST; ++i)
       entries[i] = fix->at(list, reply.size - 1 - i);
+    /* Only those go out that lie before the ones shown last time. */
     while (memcmp(entries + reply.entries, shown, (i - reply.entries) * sizeof(vec3)) != 0)
       ++reply.entries;
     memcpy(shown, entries, i * sizeof(vec3));
@@ -99,13 +101,14 @@ static void serve(const respawnlab_candidate* fix) {
 /* In place of a dialog that nobody would close. */
 static LONG WINAPI report_crash(EXCEPTION_POINTERS* crash) {
   DWORD code = crash->ExceptionRecord->ExceptionCode;
-  fprintf(stderr, "runtime error: %s %lX\n",
-          code == 0xC00000FD ? "stack overflow" : "Windows exception", code);
+  printf("runtime error: %s %lX\n", code == 0xC00000FD ? "stack overflow" : "Windows exception",
+         code);
+  fflush(stdout);
   return EXCEPTION_EXECUTE_HANDLER;
 }
 #endif
 
-/* The fix gets no input, and what it prints goes to standard error, even before main(). */
+/* The fix gets no input, and what it prints goes to standard error. GCC does that early. */
 #ifdef __GNUC__
 __attribute__((constructor(101)))
 #endif
@@ -115,13 +118,13 @@ take_streams(void) {
   output = fdopen(dup(1), "wb");
   dup2(2, 0);
   dup2(2, 1);
-  setvbuf(stdout, NULL, _IONBF, 0);
-  setvbuf(stderr, NULL, _IONBF, 0);
 #ifdef _WIN32
   setmode(fileno(input), O_BINARY);
   setmode(fileno(output), O_BINARY);
-  setmode(2, O_BINARY);
+  setmode(1, O_BINARY);
   SetUnhandledExceptionFilter(report_crash);
+#else
+  setvbuf(stdout, NULL, _IONBF, 0); /* Windows would then write letter by letter */
 #endif
 }
 
