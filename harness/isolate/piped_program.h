@@ -22,7 +22,8 @@ class PipedProgram {
     const auto become_it = [&](int output) {
       dup2(input_[0], STDIN_FILENO);
       dup2(output, STDOUT_FILENO);
-      execvp(argv[0], argv.data());
+      // execvp() would give a file that it cannot run, such as a Windows program, to the shell.
+      (words[0].find('/') == std::string::npos ? execvp : execv)(argv[0], argv.data());
       std::perror(argv[0]);
       _exit(127);
     };

@@ -78,6 +78,8 @@ class Shipping(CommandTest):
     def test_what_is_no_program_of_the_drivers_is_refused_with_the_cause(self):
         self.refused("./gone: No such file", "verify", "--program=./gone")
         self.refused("`new --driver`", "verify", "--program=true")
+        (self.folder / self.write("windows.exe", "MZ >made")).chmod(0o755)
+        self.refused("./windows.exe: Exec format error", "verify", "--program=./windows.exe")
         self.refused("the command is empty", "verify", "--program= ")
         self.refused("excludes", "verify", "--program=true", "--candidate=fix.c")
         self.write("fix.c", self.ready.replace("RESPAWNLAB_ABI_VERSION,", "7,"))
