@@ -1,9 +1,11 @@
 /* A user's code is linked with --wrap, so that it calls these in place of the clocks. They tell
  * GAME_SECONDS, since hours pass here in a moment. In C, so that the i386 build can have them too.
  */
+#ifndef __cplusplus
 #include <math.h>
 #include <sys/time.h>
 #include <time.h>
+#endif
 
 static long long game_nanoseconds(int is_calendar) {
   static double frame = -1;

@@ -1,9 +1,11 @@
 // A user's code is linked with --wrap, so that it calls these in place of the sanitizers' functions
 // and the clocks. The linker chooses the names.
+#include <sys/time.h>
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <cstring>
+#include <ctime>
 #include <string_view>
 
 #include "harness/isolate/call_monitor.h"
@@ -90,10 +92,10 @@ extern "C" void __wrap___ubsan_handle_out_of_bounds(const OutOfBounds* data, std
       data, index);
 }
 
-}  // namespace respawn
-
-#define GAME_SECONDS respawn::CallMonitor::game_seconds
+#define GAME_SECONDS CallMonitor::game_seconds
 extern "C" {
 #include "harness/isolate/clocks.c"
 }
 #pragma GCC visibility pop
+
+}  // namespace respawn

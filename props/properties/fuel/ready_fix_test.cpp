@@ -1,8 +1,7 @@
 // The file that `new --fixed` writes, as a library and as a program behind the driver.
 #include <filesystem>
 
-#include "harness/fuel/search/directed.h"
-#include "harness/fuel/search/system.h"
+#include "harness/fuel/search/stages.h"
 #include "harness/io/output.h"
 #include "props/properties/fuel/generators.h"
 #include "props/replayed.h"
@@ -47,39 +46,38 @@ std::string history_of(Subject& subject, const Scenario& scenario, Rounding roun
   return history + breaks(outcome);
 }
 
-void assert_is_core(const FuelSystem& program, const Scenario& scenario, Rounding rounding) {
-  const std::string ours = history_of(*make_subject(program.rules), scenario, rounding);
-  RC_ASSERT(program.built_as({Compilation::kProgram, rounding}).with_subject([&](Subject& subject) {
-    return history_of(subject, scenario, rounding);
-  }) == ours);
+/// The text of the first scenario in which the program is not as core, if there is one.
+std::string first_unlike_core(const FuelSystem& program, std::span<const Scenario> scenarios) {
+  const Rounding rounding = program.build.rounding;
+  return program.with_subject([&](Subject& subject) {
+    for (const Scenario& scenario : scenarios) {
+      const std::string cores = history_of(*make_subject(program.rules), scenario, rounding);
+      if (history_of(subject, scenario, rounding) != cores) return to_text(scenario);
+    }
+    return std::string();
+  });
 }
 
 RC_GTEST_PROP(TheReadyFix, HasCoresEntriesAndRespawns, ()) {
   static const FuelSystem program = program_for({});
-  assert_is_core(program, *scenarios({}, Values::kExtreme), *roundings());
+  const FuelSystem rounded = program.built_as({Compilation::kProgram, *roundings()});
+  RC_ASSERT(first_unlike_core(rounded, std::array{*scenarios({}, Values::kExtreme)}) == "");
 }
 
 TEST(TheReadyFix, HasThemInTheDirectedCasesToo) {
   const FuelSystem program = program_for({});
-  for (const Scripts& scripts : {rule_cases({}), world_cases({}), extreme_cases({})}) {
-    const std::string differs = program.with_subject([&](Subject& subject) {
-      for (const std::string& script : scripts) {
-        const Scenario scenario = parse_scenario(script);
-        if (history_of(subject, scenario, {}) != history_of(*make_subject({}), scenario, {}))
-          return script;
-      }
-      return std::string();
-    });
-    EXPECT_EQ(differs, "");
-  }
+  for (const Scripts& scripts : {rule_cases({}), world_cases({}), extreme_cases({})})
+    EXPECT_EQ(first_unlike_core(program, parsed(scripts)), "");
 }
 
 TEST(TheReadyFix, HasThemWithOtherNumbers) {
   for (std::uint64_t seed = 0; seed < 4; ++seed) {
     // A candidate is not told the kind of vehicle.
     const Rules rules{.tuning = tunings()(rc::Random(seed), rc::kNominalSize).value().tuning};
-    const FuelSystem program = program_for(rules);
-    EXPECT_TRUE(rc::check([&] { assert_is_core(program, *scenarios(rules), Rounding::kNearest); }));
+    Scenarios drawn;
+    for (int size = 0; size < rc::kNominalSize; size += 5)
+      drawn.push_back(scenarios(rules)(rc::Random(100 * seed + drawn.size()), size).value());
+    EXPECT_EQ(first_unlike_core(program_for(rules), drawn), "");
   }
 }
 

@@ -39,7 +39,8 @@ static void set_rounding(unsigned down) {
 }
 
 static void read_whole(void* items, size_t size, size_t count) {
-  if (fflush(NULL) != 0 || fread(items, size, count, input) != count) exit(0);
+  fflush(NULL);
+  if (fread(items, size, count, input) != count) exit(0);
 }
 
 static int holds(const driver_box* box, vec3 at) {

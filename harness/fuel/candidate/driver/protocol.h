@@ -3,6 +3,7 @@
 #define DRIVER_GREETING "respawnlab driver 1\n"
 
 enum { DRIVER_BATCH = 256, DRIVER_NEWEST = 72, DRIVER_ASKS = 0x7E1AB500, DRIVER_REPLIES };
+/* NOLINTNEXTLINE(performance-enum-size): C cannot choose its size. */
 enum { DO_CREATE, DO_DESTROY, DO_SAVE, DO_CLEAR, DO_RESPAWN, DO_NOTHING, DO_READ };
 
 /* The world's answers for the place that was asked about, and for all others from low to high. */
