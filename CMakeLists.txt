@@ -27,18 +27,36 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 include(GNUInstallDirs)
 set(private_dir ${CMAKE_INSTALL_LIBDIR}/respawnlab)  # the command's parts
 
-function(respawnlab_settings target)
-  target_compile_features(${target} PUBLIC cxx_std_20)
-  # Without contraction, every compiler and instruction set gives the same bits.
+# Every step rounds to a float, in the order written and with nothing fused, so that all compilers
+# and instruction sets give the same bits. These come after a game's own flags, and override them.
+if(MSVC)
+  set(exact_arithmetic /fp:precise $<$<CXX_COMPILER_ID:Clang>:/clang:-ffp-contract=off>)
+  if(CMAKE_CXX_COMPILER_ARCHITECTURE_ID STREQUAL "X86")
+    list(APPEND exact_arithmetic /arch:SSE2)
+  endif()
+  set(warnings /W3 $<$<BOOL:${RESPAWNLAB_WERROR}>:/WX>)
+else()
+  set(exact_arithmetic -fno-fast-math -ffp-contract=off)
+  # 32-bit x86 would use the x87, which keeps more bits. Compilers for other processors refuse these.
+  include(CheckCXXCompilerFlag)
+  check_cxx_compiler_flag("-msse2 -mfpmath=sse" RESPAWNLAB_HAS_SSE2)
+  if(RESPAWNLAB_HAS_SSE2)
+    list(APPEND exact_arithmetic -msse2 -mfpmath=sse)
+  endif()
   # Designated initialisers leave members at their defaults on purpose.
-  target_compile_options(${target} PRIVATE -ffp-contract=off -Wall -Wextra -Wconversion
-                         -Wno-missing-field-initializers $<$<BOOL:${RESPAWNLAB_WERROR}>:-Werror>)
+  set(warnings -Wall -Wextra -Wconversion -Wno-missing-field-initializers
+      $<$<BOOL:${RESPAWNLAB_WERROR}>:-Werror>)
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-    target_compile_options(${target} PRIVATE -Wno-restrict)  # fires inside GCC 12's std::string
+    list(APPEND warnings -Wno-restrict)  # fires inside GCC 12's std::string
   elseif(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
     # It fires on any function that takes a temporary and returns a reference, even one into a cache.
-    target_compile_options(${target} PRIVATE -Wno-dangling-reference)
+    list(APPEND warnings -Wno-dangling-reference)
   endif()
+endif()
+
+function(respawnlab_settings target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  target_compile_options(${target} PRIVATE ${exact_arithmetic} ${warnings})
 endfunction()
 
 # Only what is under test guides the fuzzer: the checks around it would only slow it down.

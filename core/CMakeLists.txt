@@ -1,18 +1,24 @@
 include(respawnlabDependencies.cmake)
 
-add_library(respawnlab_core STATIC src/checks.cpp src/fleet.cpp src/frame.cpp src/kernels.cpp
-            src/respawn.cpp src/save_clock.cpp src/state.cpp src/taken_places.cpp)
+add_library(respawnlab_core STATIC src/c_api.cpp src/checks.cpp src/fleet.cpp src/frame.cpp
+            src/kernels.cpp src/respawn.cpp src/save_clock.cpp src/state.cpp src/taken_places.cpp)
 add_library(respawnlab::core ALIAS respawnlab_core)
 respawnlab_settings(respawnlab_core)
 respawnlab_fuzzed(respawnlab_core)
 set_target_properties(respawnlab_core PROPERTIES EXPORT_NAME core POSITION_INDEPENDENT_CODE ON
                       UNITY_BUILD OFF)
-# A game's own -ffast-math must not reach the rules: they rely on NaN and on the order of sums.
-target_compile_options(respawnlab_core PRIVATE -fno-fast-math -ffp-contract=off)
-# Highway includes the vector kernels from this header, which would hide them from warnings, lint
-# and coverage.
-target_compile_options(respawnlab_core PRIVATE
-  $<$<CXX_COMPILER_ID:Clang>:--no-system-header-prefix=hwy/foreach_target.h>)
+# So that a game with aligned vectors in all its code can still call core through c_api.h.
+target_compile_options(respawnlab_core PRIVATE -UGLM_FORCE_DEFAULT_ALIGNED_GENTYPES)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "MSVC")
+  target_compile_options(respawnlab_core PRIVATE /FIarithmetic.h)  # its pragma must precede glm
+elseif(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  # On Windows, GCC takes the stack for aligned to AVX's vectors when it is not (its bug 54412).
+  target_compile_options(respawnlab_core PRIVATE -Wa,-muse-unaligned-vector-move)
+elseif(CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND NOT MSVC)
+  # Highway includes the vector kernels from this header, which would hide them from warnings, lint
+  # and coverage.
+  target_compile_options(respawnlab_core PRIVATE --no-system-header-prefix=hwy/foreach_target.h)
+endif()
 target_include_directories(respawnlab_core
   PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
          $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>

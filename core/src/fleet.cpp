@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "checks.h"
 #include "state.h"
 
 namespace respawn::fuel {
@@ -35,14 +34,20 @@ Fleet::~Fleet() = default;
 
 std::size_t Fleet::size() const { return size_of(state_); }
 
-std::string_view Fleet::instruction_set() const { return state_ ? state_->simd.name : ""; }
+std::string_view Fleet::instruction_set() const {
+  return state_ ? state_->simd.instruction_set : "";
+}
 
 Deaths Fleet::update(double time, std::span<const VehicleState> states, const World& world) {
   if (states.size() > size_of(state_)) [[unlikely]] {
     abort_with("Fleet::update", "the span's size is", states.size(), "the fleet's is",
                size_of(state_));
   }
-  return state_ ? state_->simd.kernels.update(*state_, time, states, world) : Deaths{};
+  return state_ ? state_->simd.update(*state_, time, states, world) : Deaths{};
+}
+
+void Fleet::spread_ticks(bool on) {
+  if (state_) state_->spreads_ticks = on;
 }
 
 void Fleet::set_params(std::size_t vehicle, const VehicleParams& params) {
@@ -98,7 +103,7 @@ void Fleet::shift_origin(glm::vec3 by) {
 
 std::size_t Fleet::save(const Frame& frame) {
   check_frame("Fleet::save", frame, size_of(state_));
-  return state_ ? state_->simd.kernels.save(*state_, frame) : 0;
+  return state_ ? state_->simd.save(*state_, frame) : 0;
 }
 
 std::span<const Causes> Fleet::check_deaths(const Frame& frame, float dt) {
@@ -106,13 +111,13 @@ std::span<const Causes> Fleet::check_deaths(const Frame& frame, float dt) {
   if (!state_) return {};
   // A NaN or an infinity would stay in a timer for as long as that runs.
   const bool is_valid = dt >= 0 && dt < kInfinity;
-  state_->simd.kernels.check_deaths(*state_, frame, state_->timer_step(is_valid ? dt : 0));
+  state_->simd.check_deaths(*state_, frame, state_->timer_step(is_valid ? dt : 0));
   return {state_->causes[0], state_->vehicles};
 }
 
 std::ptrdiff_t Fleet::search(std::size_t vehicle, const glm::vec3& death) const {
   check_vehicle("Fleet::find_respawn", vehicle, size_of(state_));
-  return state_->simd.kernels.search(*state_, vehicle, death);
+  return state_->simd.search(*state_, vehicle, death);
 }
 
 Respawn Fleet::respawn(std::size_t vehicle, const VehicleState& state) {

@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "checks.h"
 #include "state.h"
 
 namespace respawn::fuel {
@@ -70,8 +69,9 @@ void Frame::survey(std::size_t vehicle, const World& world, const Tuning& tuning
   const bool missing = !world.exists(here);
   const auto blocked_ahead = [&](float distance, Column ground_y) {
     const glm::vec3 point = here + forward * distance;
+    if (missing || world.is_water(point) || world.is_colliding(here, point)) return true;
     numbers_[ground_y][vehicle] = world.ground_y(point);
-    return missing || world.is_water(point) || world.is_colliding(here, point);
+    return false;
   };
 
   std::uint16_t& flags = flags_[0][vehicle];

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <cstdint>
 
-#include "squared_length.h"
+#include "arithmetic.h"
 
 namespace respawn::fuel::detail {
 

@@ -37,11 +37,9 @@ HWY_INLINE Vec3s cross(const Vec3s& a, const Vec3s& b) {
   return {a.y * b.z - b.y * a.z, a.z * b.x - b.z * a.x, a.x * b.y - b.x * a.y};
 }
 
-/// Only into L2, which can wait for many more lines at once than L1.
-HWY_INLINE void prefetch(const void* first, std::size_t bytes = 1) {
-  constexpr int kForReading = 0, kIntoL2 = 2;
+HWY_INLINE void prefetch(const void* first, std::size_t bytes) {
   for (std::size_t byte = 0; byte < bytes; byte += kCacheLine)
-    __builtin_prefetch(static_cast<const char*>(first) + byte, kForReading, kIntoL2);
+    hwy::Prefetch(static_cast<const char*>(first) + byte);
 }
 
 constexpr std::size_t kPrefetchDistance = 64;  // vehicles
@@ -77,21 +75,18 @@ HWY_INLINE FromColumns columns_of(const Frame& frame) {
 struct FromStructs : StateWords {
   HWY_INLINE FromStructs(const VehicleState* states, std::size_t last) : StateWords(states, last) {}
 
-  [[nodiscard]] HWY_INLINE Mask has(unsigned which) const { return is_positive(booleans(which)); }
-  [[nodiscard]] HWY_INLINE Mask lacks(unsigned which) const { return is_zero(booleans(which)); }
-
- private:
-  /// Above zero in the lanes that have any of these flags.
-  [[nodiscard]] HWY_INLINE Ints booleans(unsigned which) const {
-    // Moves bit i of the low four to the lowest bit of byte i. The product has copies of the four
-    // bits shifted by 0, 7, 14 and 21, and the last mask keeps one bit of each copy.
-    const auto bits_to_bytes = [](unsigned bits) {
-      return ((bits & 0xFU) * 0x00204081U) & 0x01010101U;
+  [[nodiscard]] HWY_INLINE Mask has(unsigned which) const { return !lacks(which); }
+  [[nodiscard]] HWY_INLINE Mask lacks(unsigned which) const {
+    // Fills byte i for each bit i of the low four, since in C any bit makes a boolean true. The
+    // first product has the four shifted by 0, 7, 14 and 21, and the mask keeps one bit of each.
+    const auto bytes_for = [](unsigned bits) {
+      return (((bits & 0xFU) * 0x00204081U) & 0x01010101U) * 0xFFU;
     };
-    return (as_ints((*this)[kBooleans]) & splat_int(bits_to_bytes(which))) |
-           (as_ints((*this)[kBooleans + 1]) & splat_int(bits_to_bytes(which >> 4U)));
+    return is_zero((as_ints((*this)[kBooleans]) & splat_int(bytes_for(which))) |
+                   (as_ints((*this)[kBooleans + 1]) & splat_int(bytes_for(which >> 4U))));
   }
 
+ private:
   static constexpr std::size_t kBooleans = Frame::kDamage + 1;
   static_assert(offsetof(VehicleState, on_ground) == kBooleans * sizeof(float) &&
                 offsetof(VehicleState, switching) == kBooleans * sizeof(float) + 6 &&

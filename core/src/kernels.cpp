@@ -1,4 +1,6 @@
 // Compiles the kernels once per instruction set, and picks one when a Fleet is made.
+#include <hwy/cache_control.h>
+
 #include <algorithm>
 #include <array>
 #include <bit>
@@ -48,9 +50,8 @@ bool is_in_bad_state(const VehicleState& state, const Tuning& tuning) {
 }
 
 void get_kernels(Kernels& kernels, std::size_t vehicles) {
-  const bool one_vehicle_one_lane = kLanes == 1 && vehicles == 1;
-  kernels = {kLanes,         one_vehicle_one_lane ? update_one : update, search, save, check_deaths,
-             is_in_bad_state};
+  const auto frame = kLanes == 1 && vehicles == 1 ? update_one : update;
+  kernels = {{}, kLanes, frame, search, save, check_deaths, is_in_bad_state};
 }
 
 }  // namespace respawn::fuel::detail::HWY_NAMESPACE
@@ -83,6 +84,7 @@ Kernels kernels_for(std::int64_t target, std::size_t vehicles) {
   chosen.Update(target);
   Kernels kernels{};
   HWY_DISPATCH_TABLE(get_kernels)[chosen.GetIndex()](kernels, vehicles);
+  kernels.instruction_set = name_of(target);
   return kernels;
 }
 
@@ -102,16 +104,14 @@ Kernels with_narrowest_update(Kernels kernels, std::size_t vehicles) {
 
 }  // namespace
 
-InstructionSet find_instruction_set(std::string_view name, std::size_t vehicles) {
+Kernels find_kernels(std::string_view name, std::size_t vehicles) {
   std::string known;
   for (const std::int64_t target : targets()) {
-    if (name.empty() || equal_ignoring_case(name, name_of(target))) {
-      return {name_of(target), with_narrowest_update(kernels_for(target, vehicles), vehicles)};
-    }
+    if (name.empty() || equal_ignoring_case(name, name_of(target)))
+      return with_narrowest_update(kernels_for(target, vehicles), vehicles);
     known.append(" ").append(name_of(target));
   }
-  throw std::invalid_argument("no instruction set '" + std::string(name) +
-                              "' here; this machine has:" + known);
+  refuse("no instruction set '" + std::string(name) + "' here; this machine has:" + known);
 }
 
 }  // namespace detail

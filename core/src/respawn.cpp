@@ -22,65 +22,66 @@ class Chooser {
       : fleet_(fleet), taken_(fleet.taken), vehicle_(vehicle), state_(state), world_(world) {}
 
   [[nodiscard]] Choice choose() const {
-    const auto free = [&](glm::vec3 at) { return is_free(at); };
-    if (const std::optional<Choice> entry = farthest_in_reach(free)) return *entry;
+    const std::ptrdiff_t found = fleet_.simd.search(fleet_, vehicle_, state_.position);
+    const std::size_t first_choice = found < 0 ? count() : static_cast<std::size_t>(found);
+    if (found >= 0 && is_free(entry(first_choice))) return to_entry(first_choice);
+    const auto is_another = [&](std::size_t i) { return i != first_choice && is_free(entry(i)); };
+    const std::size_t reach = oldest_in_reach(first_choice);
+    if (const std::optional<Choice> other = farthest_from(reach, is_another)) return *other;
+    if (count() == 0 && !has_last_good()) return stay();
+
     const bool repeats = is_repeat();
     const bool deadly = !is_in_area(state_.position) || (is_in_water() && !drives_on_water());
-    const bool unsafe = deadly || !is_safe(state_.position);
-    if (!unsafe && !repeats) return stay();
-    if (const std::optional<Choice> out = way_out(repeats)) return *out;
+    if (!repeats && !deadly && is_safe(state_.position)) return stay();
 
-    // No place is free, so the vehicle may have to share one.
-    if (!taken_.empty()) {
-      const auto safe = [&](glm::vec3 at) { return is_safe(at); };
-      if (const std::optional<Choice> entry = farthest_in_reach(safe)) return *entry;
+    // The way out: the last good position, or else the newest entry beyond reach that will do.
+    const auto leads_back = [&](glm::vec3 at) { return repeats && is_by_death(at); };
+    if (has_last_good() && !leads_back(last_good()) && is_free(last_good())) return to_last_good();
+    for (std::size_t index = reach; index-- > 0;) {
+      if (!leads_back(entry(index)) && is_free(entry(index))) return to_entry(index);
     }
-    const bool goes_back = has_last_good() && (deadly || (unsafe && is_safe(last_good())));
+
+    // No place is free, so the vehicle may have to share one. Any not taken was found unsafe.
+    const auto to_share = [&](std::size_t i) { return is_taken(entry(i)) && is_safe(entry(i)); };
+    if (const std::optional<Choice> shared = farthest_from(reach, to_share)) return *shared;
+    if (!has_last_good()) return stay();
+    const bool goes_back =
+        deadly || ((leads_back(last_good()) || is_taken(last_good())) &&
+                   !(repeats && is_safe(state_.position)) && is_safe(last_good()));
     return goes_back ? to_last_good() : stay();
   }
 
  private:
-  [[nodiscard]] std::optional<Choice> farthest_in_reach(const auto& is_usable) const {
-    const std::ptrdiff_t found = fleet_.simd.kernels.search(fleet_, vehicle_, state_.position);
-    if (found < 0) return std::nullopt;
-    const auto first_choice = static_cast<std::size_t>(found);
-    if (is_usable(entry(first_choice))) return to_entry(first_choice);
-
-    // The search again, from the oldest entry that it passes. On a road those are the farthest,
-    // which leaves few to ask the world about.
-    std::size_t index = first_choice;
+  /// The entries from `index` on are known to be in reach.
+  [[nodiscard]] std::size_t oldest_in_reach(std::size_t index) const {
     while (index > 0 && from_death(entry(index - 1)) < fleet_.search_radius_squared) --index;
+    return index;
+  }
+
+  /// It starts at the oldest. On a road those are the farthest, which leaves few to ask about.
+  [[nodiscard]] std::optional<Choice> farthest_from(std::size_t index, const auto& will_do) const {
     std::optional<Choice> farthest;
-    float greatest = 0;
-    for (; index < count(); ++index) {
+    for (float greatest = 0; index < count(); ++index) {
       const float distance = from_death(entry(index));
-      if (index == first_choice || distance < greatest || !is_usable(entry(index))) continue;
+      if (distance < greatest || !will_do(index)) continue;
       greatest = distance;
       farthest = to_entry(index);
     }
     return farthest;
   }
 
-  /// The last good position, or else the newest entry that will do, at any distance.
-  [[nodiscard]] std::optional<Choice> way_out(bool repeats) const {
-    const auto will_do = [&](glm::vec3 at) { return !(repeats && is_by_death(at)) && is_free(at); };
-    if (has_last_good() && will_do(last_good())) return to_last_good();
-    for (std::size_t index = count(); index-- > 0;) {
-      if (will_do(entry(index))) return to_entry(index);
-    }
-    return std::nullopt;
-  }
-
   /// Whether the vehicle has not got away from its last respawn.
   [[nodiscard]] bool is_repeat() const {
     return is_by_death(tick().last_respawn.get(lane_of(vehicle_))) &&
            !(is_in_water() && drives_on_water()) &&
-           fleet_.simd.kernels.is_in_bad_state(state_, fleet_.tuning);
+           fleet_.simd.is_in_bad_state(state_, fleet_.tuning);
   }
 
+  [[nodiscard]] bool is_taken(glm::vec3 at) const {
+    return taken_.has_near(at, TakenPlaces::kShort);
+  }
   [[nodiscard]] bool is_free(glm::vec3 at) const {
-    return !taken_.has_near(at, TakenPlaces::kShort) && is_safe(at) &&
-           !taken_.has_near(at, TakenPlaces::kLong);
+    return !is_taken(at) && is_safe(at) && !taken_.has_near(at, TakenPlaces::kLong);
   }
 
   // A shift of the origin can move a stored place out of the area.

@@ -25,6 +25,17 @@ HWY_INLINE Ints packed(const Vec3s& direction) {
          shift_left<2 * kHeadingBits>(bits(direction.z));
 }
 
+/// Whether a good tick would store what is there already, as for a vehicle at rest.
+HWY_INLINE Mask is_last_good(const TickState& state, std::size_t lane, const Vec3s& here,
+                             Ints heading) {
+  const auto differs = [&](const Lanes<float>& stored, Floats values)
+                           HWY_ATTR { return as_ints(load(stored[lane])) ^ as_ints(values); };
+  return is_zero(differs(state.last_good.x, here.x) | differs(state.last_good.y, here.y) |
+                 differs(state.last_good.z, here.z) |
+                 (load(state.last_good_heading[lane]) ^ heading) |
+                 differs(state.last_respawn.x, splat(kNoPosition)));
+}
+
 class SaveTick {
  public:
   explicit SaveTick(FleetState& fleet)
@@ -55,15 +66,17 @@ class SaveTick {
 
     const Mask good = and_not(finite, in_bad_state(input, tuning_));
     if (!any(good)) return;
-    const Mask free_here = world.free_here(good, here);
-    const Vec3s forward = vec3(input, Frame::kForwardX);
-    const Ints heading = packed(forward);
-    store_where(free_here, state.last_good, lane, here);
-    store_where(free_here, state.last_good_heading[lane], heading);
-    store_where(free_here, state.last_respawn.x[lane], splat(kNoPosition));  // one NaN will do
     // The travel gate.
     const Mask trying = and_not(
         good, squared_distance(here, load(state.last_saved, lane)) < squared(tuning_.travel_gate));
+    const Mask tries_here = far_enough(here_to_newest, trying);
+    const Vec3s forward = vec3(input, Frame::kForwardX);
+    const Ints heading = packed(forward);
+    const Mask free_here =
+        world.free_here(good, here, tries_here || !is_last_good(state, lane, here, heading));
+    store_where(free_here, state.last_good, lane, here);
+    store_where(free_here, state.last_good_heading[lane], heading);
+    store_where(free_here, state.last_respawn.x[lane], splat(kNoPosition));  // one NaN will do
     if (!any(trying)) return;
 
     // A point must be far enough from the newest entry, which may be an earlier point of this tick.
@@ -71,7 +84,7 @@ class SaveTick {
     const Vec3s newest = load(state.newest, lane);
     const Vec3s nearer = along(here, forward, tuning_.near_ahead);
     const Vec3s farther = along(here, forward, tuning_.far_ahead);
-    const Mask saves_here = far_enough(here_to_newest, trying && free_here);
+    const Mask saves_here = tries_here && free_here;
     const Floats near_to_newest =
         select(saves_here, squared_distance(nearer, here), squared_distance(nearer, newest));
     const Mask saves_near = safe_ahead(world, 0, nearer, here, far_enough(near_to_newest, trying));
@@ -105,12 +118,12 @@ class SaveTick {
   HWY_INLINE Mask safe_ahead(auto& world, std::size_t ahead, const Vec3s& point, const Vec3s& here,
                              Mask wanted) const {
     if (kLanes == 1 && !any(wanted)) return wanted;
+    const Floats max_height = splat(tuning_.max_height);
+    const Mask is_away = squared_distance(point, here) > squared(tuning_.own_spot);
     Floats ground_y;
-    const Mask free =
-        world.free_ahead(and_not(wanted, out_of_area(point, tuning_)), ahead, point, ground_y);
-    const Mask too_high = point.y - ground_y > splat(tuning_.max_height) &&
-                          squared_distance(point, here) > squared(tuning_.own_spot);
-    return and_not(free, too_high);
+    const Mask free = world.free_ahead(and_not(wanted, out_of_area(point, tuning_)), ahead, point,
+                                       ground_y, is_away && max_height < splat(kInfinity));
+    return and_not(free, point.y - ground_y > max_height && is_away);
   }
 
   HWY_INLINE void append(List& list, Mask saving, const Vec3s& at, EntryWriter& writer,

@@ -1,7 +1,10 @@
 #include "respawn/fuel/save_clock.h"
 
+#include <algorithm>
 #include <cmath>
-#include <stdexcept>
+
+#include "arithmetic.h"
+#include "checks.h"
 
 namespace respawn::fuel {
 
@@ -9,7 +12,7 @@ namespace respawn::fuel {
 // interval that is a short decimal, to a float's precision, is therefore kept as that decimal.
 detail::FrameClock::FrameClock(float interval) : interval_(interval) {
   if (!std::isfinite(interval) || interval <= 0)
-    throw std::invalid_argument("Tuning::save_interval must be finite and above 0");
+    refuse("Tuning::save_interval must be finite and above 0");
   constexpr double kFloatPrecision = 0x1p-24;
   for (const double scale : {1e0, 1e1, 1e2, 1e3, 1e4}) {
     const double whole = std::round(interval_ * scale);
@@ -39,7 +42,13 @@ detail::FrameClock::Step detail::FrameClock::advance_outside_interval(double tim
   // The count can round to just below a tick that has been reached.
   next_tick_ = time_of(next);
   if (time >= next_tick_) next_tick_ = time_of(next + 1);
-  return {step_to(time), true};
+  return {step_to(time), true, restarts};
+}
+
+std::size_t detail::FrameClock::parts_begun(std::size_t parts) const {
+  constexpr double kSlack = 1e-6;  // so that rounding never puts off a part that begins on a frame
+  const double left = std::clamp((next_tick_ - previous_) * scale_ / interval_ - kSlack, 0.0, 1.0);
+  return parts - static_cast<std::size_t>(left * static_cast<double>(parts));
 }
 
 bool SaveClock::due(double time) { return clock_.advance(time).tick; }

@@ -18,9 +18,8 @@ constexpr std::uint32_t kMaxCapacity = 1U << 20U;
 constexpr std::size_t kHeadStagger = kMaxLanes;
 
 const Tuning& checked(const Tuning& t) {
-  if (t.capacity < 1 || t.capacity > kMaxCapacity) {
-    throw std::invalid_argument("Tuning::capacity must be from 1 to 1048576");
-  }
+  if (t.capacity < 1 || t.capacity > kMaxCapacity)
+    refuse("Tuning::capacity must be from 1 to 1048576");
   using Field = std::pair<std::string, float>;
   // clang-format off
   for (const auto& [name, distance] : {
@@ -29,7 +28,7 @@ const Tuning& checked(const Tuning& t) {
            {"clear_distance", t.clear_distance}, {"search_radius", t.search_radius},
            {"area_extent", t.area_extent}, {"clearance", t.clearance}}) {
     if (std::isfinite(distance) && distance >= 0) continue;
-    throw std::invalid_argument("Tuning::" + name + " must be finite and not negative");
+    refuse("Tuning::" + name + " must be finite and not negative");
   }
   for (const auto& [name, limit] : {
            Field{"max_height", t.max_height}, {"min_velocity_y", t.min_velocity_y},
@@ -38,7 +37,7 @@ const Tuning& checked(const Tuning& t) {
            {"slow_speed", t.slow_speed}, {"side_time_slow", t.side_time_slow},
            {"side_time_fast", t.side_time_fast}, {"flipped_dot", t.flipped_dot},
            {"close_time", t.close_time}, {"min_y", t.min_y}}) {
-    if (std::isnan(limit)) throw std::invalid_argument("Tuning::" + name + " must not be NaN");
+    if (std::isnan(limit)) refuse("Tuning::" + name + " must not be NaN");
   }
   // clang-format on
   return t;
@@ -60,8 +59,11 @@ float event_damage_for(const Tuning& tuning) {
 
 }  // namespace
 
-ColumnMemory::ColumnMemory(std::size_t columns, std::size_t rows, std::size_t item_bytes) {
-  const std::size_t vectors = (rows + kMaxLanes - 1) / kMaxLanes;
+ColumnMemory::ColumnMemory(std::size_t columns, std::uint64_t rows, std::size_t item_bytes) {
+  // Half of what one allocation may have, so that the padding cannot overflow either.
+  if (rows > PTRDIFF_MAX / 2 / columns / item_bytes)
+    refuse<std::length_error>("too many vehicles or entries for this program's address space");
+  const auto vectors = static_cast<std::size_t>(rows + kMaxLanes - 1) / kMaxLanes;
   const std::size_t poisoned_vectors = kPoisons ? 1 : 0;
   // `| 1` makes the number odd, so that one row of all the columns spreads over the cache's sets.
   stride = ((vectors + poisoned_vectors) | 1U) * kMaxLanes;
@@ -82,7 +84,7 @@ void ColumnMemory::Free::operator()(void* block) const {
 }
 
 FleetState::FleetState(std::size_t size, const Tuning& thresholds, std::string_view simd_name)
-    : simd(find_instruction_set(simd_name, size)),
+    : simd(find_kernels(simd_name, size)),
       clock(thresholds.save_interval),
       tuning(checked(thresholds)),
       vehicles(checked_fleet_size(size)),
@@ -91,7 +93,7 @@ FleetState::FleetState(std::size_t size, const Tuning& thresholds, std::string_v
       min_spacing_squared(squared_spacing(tuning)),
       min_side_time(std::min(tuning.side_time_slow, tuning.side_time_fast)),
       event_damage(event_damage_for(tuning)),
-      rings(1, vehicles * ring_stride + 2 * kMaxLanes),
+      rings(1, std::uint64_t{vehicles} * ring_stride + 2 * kMaxLanes),
       cursors(kCursorCount, vehicles),
       death_states(group_of(vehicles + kMaxLanes - 1)),
       death_limits(death_states.size()),

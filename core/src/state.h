@@ -4,8 +4,8 @@
 #include <array>
 #include <bit>
 #include <limits>
-#include <stdexcept>
 
+#include "checks.h"
 #include "heading.h"
 #include "poison.h"
 #include "respawn/fuel/fleet.h"
@@ -17,6 +17,7 @@ namespace respawn::fuel::detail {
 using Deaths = std::span<const Fleet::Death>;
 
 struct Kernels {
+  std::string_view instruction_set;
   std::size_t lanes;
   Deaths (*update)(FleetState&, double time, std::span<const VehicleState>, const World&);
   std::ptrdiff_t (*search)(const FleetState&, std::size_t vehicle, const glm::vec3& death);
@@ -25,13 +26,8 @@ struct Kernels {
   bool (*is_in_bad_state)(const VehicleState&, const Tuning&);
 };
 
-struct InstructionSet {
-  std::string_view name;
-  Kernels kernels;
-};
-
-/// The best one if `name` is empty. A small fleet's `update` may come from a narrower one.
-InstructionSet find_instruction_set(std::string_view name, std::size_t vehicles);
+/// The best ones if `name` is empty. A small fleet's `update` may come from a narrower set.
+Kernels find_kernels(std::string_view name, std::size_t vehicles);
 
 inline constexpr float kInfinity = std::numeric_limits<float>::infinity();
 
@@ -149,11 +145,13 @@ struct FleetState {
   /// Gives the frame's deaths their places, a clearance apart.
   Deaths respawn_dead(const VehicleState* states, const World& world);
 
-  InstructionSet simd;
+  Kernels simd;
   FrameClock clock;
   float last_timer_step = kMaxTimerStep;
   Tuning tuning;
   std::size_t vehicles;
+  std::size_t ticked = vehicles;  ///< The vehicles below this have had the current interval's tick.
+  bool spreads_ticks = false;
   std::size_t ring_stride;
   float search_radius_squared;
   float min_spacing_squared;
@@ -178,10 +176,5 @@ struct FleetState {
   std::vector<std::uint32_t> entries_kept;  // by each of those vehicles, until its place is taken
   TakenPlaces taken;
 };
-
-inline std::size_t checked_fleet_size(std::size_t vehicles) {
-  if (vehicles > (std::size_t{1} << 31U)) throw std::length_error("more than 2^31 vehicles");
-  return vehicles;
-}
 
 }  // namespace respawn::fuel::detail

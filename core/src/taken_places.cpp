@@ -4,7 +4,7 @@
 #include <glm/common.hpp>
 #include <utility>
 
-#include "squared_length.h"
+#include "arithmetic.h"
 
 namespace respawn::fuel::detail {
 

@@ -18,7 +18,6 @@ class TakenPlaces {
 
   TakenPlaces(std::size_t vehicles, float clearance);
 
-  [[nodiscard]] bool empty() const { return !has_any_[kShort]; }
   /// Whether a place on that list is under the clearance from `at`.
   [[nodiscard]] bool has_near(glm::vec3 at, List list);
 

@@ -1,17 +1,30 @@
 // A whole frame, straight from the game's structs.
 
-/// Each vector is finished before the next begins, so a World that throws leaves every list whole.
-HWY_NOINLINE inline void save_with_live_world(FleetState& fleet,
-                                              std::span<const VehicleState> states,
-                                              const World& world) {
+/// Ticks the vehicles from `first` up to `end`. Each vector is finished before the next begins, so
+/// a World that throws leaves every list whole.
+HWY_NOINLINE inline void tick_range(FleetState& fleet, std::span<const VehicleState> states,
+                                    std::size_t first, std::size_t end, const World& world) {
   const SaveTick tick(fleet);
-  for (std::size_t row = 0; row < states.size(); row += kLanes) {
-    const std::size_t count = std::min(kLanes, states.size() - row);
+  for (end = std::min(end, states.size()); first < end; first += kLanes - first % kLanes) {
+    const std::size_t row = first - first % kLanes, count = std::min(kLanes, end - row);
     EntryWriter writer(fleet);
-    tick.decide(FromStructs(&states[row], count - 1), LiveWorld(world), row, first_lanes(count),
-                writer);
+    tick.decide(FromStructs(&states[row], count - 1), LiveWorld(world), row,
+                and_not(first_lanes(count), first_lanes(first - row)), writer);
     writer.finish(row);
   }
+}
+
+/// Ticks each vehicle whose moment has come since the last frame, once at most.
+HWY_NOINLINE inline void tick_due(FleetState& fleet, std::span<const VehicleState> states,
+                                  FrameClock::Step step, const World& world) {
+  const std::size_t all = fleet.vehicles, ticked = fleet.ticked;
+  const std::size_t due = fleet.spreads_ticks ? fleet.clock.parts_begun(all) : all;
+  fleet.ticked = step.tick ? due : std::max(ticked, due);
+  tick_range(fleet, states, step.tick ? 0 : ticked, due, world);
+  if (!step.tick || step.restart || due == all) return;
+  // Those whose moment lay at the end of the last interval, or in one that had no frame.
+  const bool is_long = step.dt >= fleet.tuning.save_interval;
+  tick_range(fleet, states, is_long ? due : std::max(ticked, due), all, world);
 }
 
 /// Adds the vehicles from `row` on that have a cause to the frame's deaths.
@@ -42,10 +55,11 @@ HWY_INLINE void update_vector(FleetState& fleet, const VehicleState* states, std
 
 HWY_NOINLINE inline Deaths update(FleetState& fleet, double time,
                                   std::span<const VehicleState> states, const World& world) {
-  const auto [elapsed, tick] = fleet.clock.advance(time);
-  if (HWY_UNLIKELY(tick)) save_with_live_world(fleet, states, world);
+  const FrameClock::Step step = fleet.clock.advance(time);
+  if (HWY_UNLIKELY(step.tick || fleet.ticked < fleet.vehicles))
+    tick_due(fleet, states, step, world);
 
-  const float dt = fleet.timer_step(elapsed);
+  const float dt = fleet.timer_step(step.dt);
   fleet.death_count = 0;
   std::size_t row = 0;
   for (; row + kLanes <= states.size(); row += kLanes) {

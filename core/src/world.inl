@@ -1,59 +1,66 @@
 // The world's answers for a vector of vehicles. `ahead` is 0 for a tick's near point and 1 for its
-// far one. Both classes return those of the `wanted` lanes whose point is free to save.
+// far one. Both classes return those of the `wanted` lanes whose point is free to save. The answer
+// matters only in the `needed` lanes: for free_ahead(), that is the one about the ground.
 
 /// The answers that Frame::survey() stored.
 struct SampledWorld {
   FromColumns input;
 
-  [[nodiscard]] HWY_INLINE Mask free_here(Mask wanted, const Vec3s& /*here*/) const {
+  [[nodiscard]] HWY_INLINE Mask free_here(Mask wanted, const Vec3s&, Mask /*needed*/) const {
     return and_not(wanted, input.has(Frame::kHereBlocked));
   }
   HWY_INLINE Mask free_ahead(Mask wanted, std::size_t ahead, const Vec3s& /*point*/,
-                             Floats& ground_y) const {
+                             Floats& ground_y, Mask /*needed*/) const {
     // The far column and the far flag each follow the near one.
     ground_y = input[Frame::kNearGroundY + ahead];
     return and_not(wanted, input.has(unsigned{Frame::kNearBlocked} << ahead));
   }
 };
 
-/// Asks the World itself, and only about the wanted lanes. Call free_here() first.
+/// Asks the World itself, and only what can change the result. Call free_here() first.
 class LiveWorld {
  public:
   explicit LiveWorld(const World& world) : world_(world) {}
 
-  HWY_INLINE Mask free_here(Mask wanted, const Vec3s& here) {
+  HWY_INLINE Mask free_here(Mask wanted, const Vec3s& here, Mask needed) {
     store(here_, 0, here);
-    std::uint64_t free = 0;
-    for (std::uint64_t remaining = bits_of(wanted); remaining != 0; remaining &= remaining - 1) {
-      const auto lane = static_cast<std::size_t>(std::countr_zero(remaining));
-      const glm::vec3 at = here_.get(lane);
-      if (!world_.exists(at)) continue;
-      exists_ |= std::uint64_t{1} << lane;
-      free |= std::uint64_t{!world_.is_colliding(at, at)} << lane;
-    }
-    return mask_of(free);
+    return lanes_where(wanted && needed, [&](std::size_t lane) {
+      return exists(lane) && !world_.is_colliding(here_.get(lane), here_.get(lane));
+    });
   }
 
   HWY_INLINE Mask free_ahead(Mask wanted, std::size_t /*ahead*/, const Vec3s& point,
-                             Floats& ground_y) {
+                             Floats& ground_y, Mask needed) {
     Positions points;
     store(points, 0, point);
-    std::uint64_t free = 0;
-    for (std::uint64_t remaining = bits_of(wanted) & exists_; remaining != 0;
-         remaining &= remaining - 1) {
-      const auto lane = static_cast<std::size_t>(std::countr_zero(remaining));
+    const Mask free = lanes_where(wanted, [&, needs_ground = bits_of(needed)](std::size_t lane) {
       const glm::vec3 at = points.get(lane);
-      if (world_.is_water(at) || world_.is_colliding(here_.get(lane), at)) continue;
-      free |= std::uint64_t{1} << lane;
-      // The point has been used, so its y can hold the answer. Only free lanes get one.
-      points.y[lane] = world_.ground_y(at);
-    }
+      if (!exists(lane) || world_.is_water(at) || world_.is_colliding(here_.get(lane), at))
+        return false;
+      // The point has been used, so its y can hold the answer.
+      if ((needs_ground >> lane & 1U) != 0) points.y[lane] = world_.ground_y(at);
+      return true;
+    });
     ground_y = load(points.y[0]);
-    return mask_of(free);
+    return free;
   }
 
  private:
+  static HWY_INLINE Mask lanes_where(Mask among, const auto& holds) {
+    std::uint64_t found = 0;
+    for (std::uint64_t remaining = bits_of(among); remaining != 0; remaining &= remaining - 1) {
+      const auto lane = static_cast<std::size_t>(std::countr_zero(remaining));
+      found |= std::uint64_t{holds(lane)} << lane;
+    }
+    return mask_of(found);
+  }
+
+  bool exists(std::size_t lane) {
+    if (!exists_[lane].has_value()) exists_[lane] = world_.exists(here_.get(lane));
+    return *exists_[lane];
+  }
+
   Positions here_;
   const World& world_;
-  std::uint64_t exists_ = 0;  // a bit for each lane whose vehicle is where the world exists
+  std::array<std::optional<bool>, kLanes> exists_;
 };

@@ -1,5 +1,6 @@
 #pragma once
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 
 /// Storage behind the public classes. Nothing in `detail` is a stable interface.
@@ -9,7 +10,7 @@ inline constexpr std::size_t kCacheLine = 64;
 inline constexpr std::size_t kMaxLanes = 16;
 
 struct ColumnMemory {
-  ColumnMemory(std::size_t columns, std::size_t rows, std::size_t item_bytes);
+  ColumnMemory(std::size_t columns, std::uint64_t rows, std::size_t item_bytes);
 
   struct Free {
     std::size_t bytes;
@@ -24,7 +25,7 @@ struct ColumnMemory {
 template <class T>
 class Columns {
  public:
-  Columns(std::size_t columns, std::size_t rows) : memory_(columns, rows, sizeof(T)) {}
+  Columns(std::size_t columns, std::uint64_t rows) : memory_(columns, rows, sizeof(T)) {}
 
   T* operator[](std::size_t column) { return first() + column * stride(); }
   const T* operator[](std::size_t column) const { return first() + column * stride(); }

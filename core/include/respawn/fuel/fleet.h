@@ -17,6 +17,13 @@ namespace detail {
 struct FleetState;
 }
 
+// These settings of glm change how a vec3 is passed, so a game and a core that differ must not
+// link.
+#if defined(__GNUC__) && \
+    (GLM_CONFIG_SWIZZLE == GLM_SWIZZLE_OPERATOR || !GLM_CONFIG_DEFAULTED_FUNCTIONS)
+class [[gnu::abi_tag("build_core_with_the_same_GLM_FORCE_macros")]] Fleet;
+#endif
+
 /// The instruction sets that this build can run on this machine, best first. The last is "scalar".
 [[nodiscard]] std::vector<std::string_view> instruction_sets();
 
@@ -55,6 +62,10 @@ class Fleet {
   /// and the next call judges each vehicle again.
   std::span<const Death> update(double time, std::span<const VehicleState> states,
                                 const World& world);
+
+  /// If on, update() gives vehicle v its tick v / size() of an interval after vehicle 0's, so that
+  /// no frame asks the World about the whole fleet. Off by default; it may change at any time.
+  void spread_ticks(bool on);
 
   void set_params(std::size_t vehicle, const VehicleParams& params);
 

@@ -1,5 +1,6 @@
 #pragma once
 #include <cfloat>
+#include <cstddef>
 
 #include "respawn/fuel/tuning.h"
 
@@ -14,6 +15,7 @@ class FrameClock {
   struct Step {
     float dt;
     bool tick;
+    bool restart = false;
   };
 
   FrameClock() = default;
@@ -29,6 +31,9 @@ class FrameClock {
     }
     return {step_to(time), false};
   }
+
+  /// Of `parts` equal parts of the current interval, how many have begun.
+  [[nodiscard]] std::size_t parts_begun(std::size_t parts) const;
 
  private:
   /// For a time that reaches a tick, goes back or is not finite.

@@ -4,6 +4,11 @@
 
 namespace respawn::fuel {
 
+static_assert(
+    sizeof(glm::vec3) == 3 * sizeof(float),
+    "respawnlab needs glm's packed vec3: do not define GLM_FORCE_DEFAULT_ALIGNED_GENTYPES "
+    "for this file, or use respawn/fuel/c_api.h, which has no glm");
+
 /// One vehicle in one frame. y is up, and directions have unit length.
 struct VehicleState {
   glm::vec3 position{0, 0, 0};
