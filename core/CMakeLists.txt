@@ -1,7 +1,7 @@
 include(respawnlabDependencies.cmake)
 
 add_library(respawnlab_core STATIC src/c_api.cpp src/checks.cpp src/fleet.cpp src/frame.cpp
-            src/kernels.cpp src/respawn.cpp src/save_clock.cpp src/state.cpp src/taken_places.cpp)
+            src/kernels.cpp src/respawn.cpp src/save_clock.cpp src/state.cpp)
 add_library(respawnlab::core ALIAS respawnlab_core)
 respawnlab_settings(respawnlab_core)
 respawnlab_fuzzed(respawnlab_core)

@@ -41,7 +41,7 @@ FAULTS = [
     Fault("A save wraps to the ring's end", "save.inl",
           "splat_int(tuning_.capacity), list", "splat_int(tuning_.capacity + STRAY), list"),
     Fault("An entry's y is written a slot early", "appends.inl",
-          "(capacity)] = y", "(capacity) - STRAY] = y"),
+          "slot[axis] =", "slot[axis - STRAY] ="),
     Fault("A column is written a row early", "frame.cpp",
           "numbers_[kDamage][vehicle]", "(numbers_[kDamage] - STRAY)[vehicle]"),
     Fault("A column is written a row late", "frame.cpp",

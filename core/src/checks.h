@@ -2,35 +2,24 @@
 // calling program, which therefore ends.
 #pragma once
 #include <cstddef>
-#include <stdexcept>
 #include <string>
 
 namespace respawn::fuel::detail {
 
-/// Prints "respawnlab: <why>" and aborts.
-[[noreturn]] void abort_with(const char* why);
-/// The same for "<call>: <what> <value>, but <limit_is> <limit>".
+/// Prints "respawnlab: <call>: <what> <value>, but <limit_is> <limit>", and aborts.
 [[noreturn]] void abort_with(const char* call, const char* what, std::size_t value,
                              const char* limit_is, std::size_t limit);
 
-/// For a constructor's bad argument, from which a game with exceptions can recover.
-template <class Error = std::invalid_argument>
-[[noreturn]] void refuse(const std::string& why) {
-#ifdef __cpp_exceptions
-  throw Error(why);
-#else
-  abort_with(why.c_str());
-#endif
-}
+/// For a constructor's bad argument. Throws std::length_error if it is `too_large`, or else
+/// std::invalid_argument. With no exceptions, it prints `why` and aborts.
+[[noreturn]] void refuse(const std::string& why, bool too_large = false);
 
 inline void check_vehicle(const char* call, std::size_t vehicle, std::size_t size) {
-  if (vehicle >= size) [[unlikely]] {
-    abort_with(call, "the vehicle is number", vehicle, "it must be below", size);
-  }
+  if (vehicle >= size) abort_with(call, "the vehicle is number", vehicle, "it must be below", size);
 }
 
 inline std::size_t checked_fleet_size(std::size_t vehicles) {
-  if (vehicles > (std::size_t{1} << 31U)) refuse<std::length_error>("more than 2^31 vehicles");
+  if (vehicles > (std::size_t{1} << 31U)) refuse("more than 2^31 vehicles", /*too_large=*/true);
   return vehicles;
 }
 

@@ -39,10 +39,8 @@ std::string_view Fleet::instruction_set() const {
 }
 
 Deaths Fleet::update(double time, std::span<const VehicleState> states, const World& world) {
-  if (states.size() > size_of(state_)) [[unlikely]] {
-    abort_with("Fleet::update", "the span's size is", states.size(), "the fleet's is",
-               size_of(state_));
-  }
+  if (states.size() > size_of(state_))
+    abort_with("Fleet::update", "the span's size is", states.size(), "the fleet's is", size());
   return state_ ? state_->simd.update(*state_, time, states, world) : Deaths{};
 }
 
@@ -72,9 +70,7 @@ void Fleet::clear(std::size_t vehicle) {
   check_vehicle("Fleet::clear", vehicle, size_of(state_));
   TickState& tick = state_->tick_states[group_of(vehicle)];
   state_->cursors[kCount][vehicle] = 0;
-  for (Positions* positions : tick.all_positions()) {
-    positions->set(lane_of(vehicle), glm::vec3{kNoPosition});
-  }
+  for (Positions* each : tick.all_positions()) each->set(lane_of(vehicle), glm::vec3{kNoPosition});
 }
 
 void Fleet::reset(std::size_t vehicle) {

@@ -1,7 +1,5 @@
 #include "respawn/fuel/frame.h"
 
-#include <utility>
-
 #include "state.h"
 
 namespace respawn::fuel {
@@ -10,16 +8,6 @@ namespace {
 constexpr unsigned kSurveyFlags = Frame::kHereBlocked | Frame::kNearBlocked | Frame::kFarBlocked;
 
 unsigned flag_if(bool condition, unsigned flag) { return condition ? flag : 0U; }
-
-glm::vec3 get_vec3(const detail::Columns<float>& columns, std::size_t x, std::size_t row) {
-  return {columns[x][row], columns[x + 1][row], columns[x + 2][row]};
-}
-
-void set_vec3(detail::Columns<float>& columns, std::size_t x, std::size_t row, glm::vec3 value) {
-  columns[x][row] = value.x;
-  columns[x + 1][row] = value.y;
-  columns[x + 2][row] = value.z;
-}
 
 }  // namespace
 
@@ -31,25 +19,11 @@ Frame::Frame(std::size_t vehicles)
   for (std::size_t vehicle = 0; vehicle < size_; ++vehicle) set(vehicle, {});
 }
 
-Frame::Frame(Frame&& other) noexcept
-    : size_(std::exchange(other.size_, 0)),
-      numbers_(std::move(other.numbers_)),
-      flags_(std::move(other.flags_)) {}
-
-Frame& Frame::operator=(Frame&& other) noexcept {
-  size_ = std::exchange(other.size_, 0);
-  numbers_ = std::move(other.numbers_);
-  flags_ = std::move(other.flags_);
-  return *this;
-}
-
 void Frame::set(std::size_t vehicle, const VehicleState& state) {
-  detail::check_vehicle("Frame::set", vehicle, size_);
-  set_vec3(numbers_, kPositionX, vehicle, state.position);
-  set_vec3(numbers_, kForwardX, vehicle, state.forward);
-  set_vec3(numbers_, kUpX, vehicle, state.up);
-  set_vec3(numbers_, kVelocityX, vehicle, state.velocity);
-  set_vec3(numbers_, kNormalX, vehicle, state.normal);
+  detail::check_vehicle("Frame::set", vehicle, size());
+  std::size_t column = kPositionX;
+  for (const glm::vec3& v : {state.position, state.forward, state.up, state.velocity, state.normal})
+    for (const float coordinate : {v.x, v.y, v.z}) numbers_[column++][vehicle] = coordinate;
   numbers_[kSteepness][vehicle] = state.steepness;
   numbers_[kUnderwater][vehicle] = state.underwater;
   numbers_[kDamage][vehicle] = state.damage;
@@ -63,9 +37,11 @@ void Frame::set(std::size_t vehicle, const VehicleState& state) {
 }
 
 void Frame::survey(std::size_t vehicle, const World& world, const Tuning& tuning) {
-  detail::check_vehicle("Frame::survey", vehicle, size_);
-  const glm::vec3 here = get_vec3(numbers_, kPositionX, vehicle);
-  const glm::vec3 forward = get_vec3(numbers_, kForwardX, vehicle);
+  detail::check_vehicle("Frame::survey", vehicle, size());
+  const auto vec3_from = [&](std::size_t x) {
+    return glm::vec3(numbers_[x][vehicle], numbers_[x + 1][vehicle], numbers_[x + 2][vehicle]);
+  };
+  const glm::vec3 here = vec3_from(kPositionX), forward = vec3_from(kForwardX);
   const bool missing = !world.exists(here);
   const auto blocked_ahead = [&](float distance, Column ground_y) {
     const glm::vec3 point = here + forward * distance;

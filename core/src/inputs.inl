@@ -37,12 +37,17 @@ HWY_INLINE Vec3s cross(const Vec3s& a, const Vec3s& b) {
   return {a.y * b.z - b.y * a.z, a.z * b.x - b.z * a.x, a.x * b.y - b.x * a.y};
 }
 
+/// Calls `visit` with the number of each set bit, from the lowest up.
+HWY_INLINE void for_each_bit(std::uint64_t bits, const auto& visit) {
+  for (; bits != 0; bits &= bits - 1) visit(static_cast<std::size_t>(std::countr_zero(bits)));
+}
+
 HWY_INLINE void prefetch(const void* first, std::size_t bytes) {
   for (std::size_t byte = 0; byte < bytes; byte += kCacheLine)
     hwy::Prefetch(static_cast<const char*>(first) + byte);
 }
 
-constexpr std::size_t kPrefetchDistance = 64;  // vehicles
+constexpr std::size_t kPrefetchDistance = 128;  // vehicles
 
 /// The kernels' `input` is a FromColumns or a FromStructs. Both give a Frame::Column by [], and
 /// test Frame::Flags with has() and lacks().

@@ -8,7 +8,6 @@
 #include <cstring>
 #include <string>
 
-#include "respawn/fuel/fleet.h"
 #include "state.h"
 
 // Sizeless vectors cannot be members of a struct. Those machines run NEON or scalar code.
@@ -68,11 +67,6 @@ std::string_view name_of(std::int64_t target) {
   return (target & (HWY_SCALAR | HWY_EMU128)) != 0 ? "scalar" : hwy::TargetName(target);
 }
 
-bool equal_ignoring_case(std::string_view a, std::string_view b) {
-  const auto lower = [](unsigned char letter) { return std::tolower(letter); };
-  return std::ranges::equal(a, b, {}, lower, lower);
-}
-
 // Asking the processor is slow in a virtual machine, and the answer does not change.
 const std::vector<std::int64_t>& targets() {
   static const std::vector<std::int64_t> supported = hwy::SupportedAndGeneratedTargets();
@@ -94,8 +88,7 @@ Kernels with_narrowest_update(Kernels kernels, std::size_t vehicles) {
   std::size_t lanes = kernels.lanes;
   for (const std::int64_t target : targets()) {
     const Kernels other = kernels_for(target, vehicles);
-    if (other.lanes >= lanes) continue;
-    if (vehicles > std::max<std::size_t>(other.lanes, 2)) continue;
+    if (other.lanes >= lanes || vehicles > std::max<std::size_t>(other.lanes, 2)) continue;
     lanes = other.lanes;
     kernels.update = other.update;
   }
@@ -105,9 +98,10 @@ Kernels with_narrowest_update(Kernels kernels, std::size_t vehicles) {
 }  // namespace
 
 Kernels find_kernels(std::string_view name, std::size_t vehicles) {
+  const auto lower = [](unsigned char letter) { return std::tolower(letter); };
   std::string known;
   for (const std::int64_t target : targets()) {
-    if (name.empty() || equal_ignoring_case(name, name_of(target)))
+    if (name.empty() || std::ranges::equal(name, name_of(target), {}, lower, lower))
       return with_narrowest_update(kernels_for(target, vehicles), vehicles);
     known.append(" ").append(name_of(target));
   }

@@ -39,8 +39,7 @@ HWY_INLINE Mask unlikely(Mask mask) { return mask; }
 HWY_INLINE bool any(Mask mask) { return !hn::AllFalse(kFloat, mask); }
 HWY_INLINE Mask first_lanes(std::size_t count) { return hn::FirstN(kFloat, count); }
 
-/// Bit 0 is the first lane. The kernels visit the set bits with std::countr_zero(), and with
-/// `bits &= bits - 1`, which clears the lowest.
+/// Bit 0 is the first lane.
 HWY_INLINE std::uint64_t bits_of(Mask mask) {
   std::array<std::uint8_t, 8> bytes{};
   hn::StoreMaskBits(kFloat, mask, bytes.data());

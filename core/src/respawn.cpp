@@ -164,7 +164,7 @@ Respawn FleetState::respawn(std::size_t vehicle, const VehicleState& state, cons
 Deaths FleetState::respawn_dead(const VehicleState* states, const World& world) {
   const std::span<Fleet::Death> dead(deaths.data(), death_count);
   taken.start(dead);
-  for (std::size_t i = 0; i < dead.size(); ++i) {
+  for (std::uint32_t i = 0; i < dead.size(); ++i) {
     Fleet::Death& death = dead[i];
     const Choice choice = Chooser(*this, death.vehicle, states[death.vehicle], &world).choose();
     death.respawn = choice.respawn;

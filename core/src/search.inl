@@ -27,13 +27,10 @@ inline std::ptrdiff_t search(const FleetState& fleet, std::size_t vehicle, const
 /// Loads a whole vector, of which only the first `lanes` mean anything. Under AddressSanitizer the
 /// rest may be poisoned, so there it reads only those.
 HWY_INLINE Floats load_partial(const float* first, std::size_t lanes) {
-  if constexpr (kPoisons) {
-    if (lanes == kLanes) return hn::LoadU(kFloat, first);
-    std::array<float, kLanes> copy{};
-    std::copy_n(first, lanes, copy.begin());
-    return hn::LoadU(kFloat, copy.data());
-  }
-  return hn::LoadU(kFloat, first);
+  if (!kPoisons || lanes == kLanes) return hn::LoadU(kFloat, first);
+  std::array<float, kLanes> copy{};
+  std::copy_n(first, lanes, copy.begin());
+  return hn::LoadU(kFloat, copy.data());
 }
 
 /// One list, seen from a death position.
@@ -61,9 +58,7 @@ struct ListView {
     return std::min(static_cast<std::size_t>(hn::FindFirstTrue(kFloat, stops)), lanes);
   }
 
-  [[nodiscard]] HWY_INLINE std::size_t wrap(std::size_t slot) const {
-    return slot == capacity ? 0 : slot;
-  }
+  [[nodiscard]] std::size_t wrap(std::size_t slot) const { return slot == capacity ? 0 : slot; }
 };
 
 HWY_INLINE ListView view_of(const FleetState& fleet, std::size_t vehicle, const glm::vec3& death) {

@@ -62,7 +62,7 @@ float event_damage_for(const Tuning& tuning) {
 ColumnMemory::ColumnMemory(std::size_t columns, std::uint64_t rows, std::size_t item_bytes) {
   // Half of what one allocation may have, so that the padding cannot overflow either.
   if (rows > PTRDIFF_MAX / 2 / columns / item_bytes)
-    refuse<std::length_error>("too many vehicles or entries for this program's address space");
+    refuse("too many vehicles or entries for this program's address space", /*too_large=*/true);
   const auto vectors = static_cast<std::size_t>(rows + kMaxLanes - 1) / kMaxLanes;
   const std::size_t poisoned_vectors = kPoisons ? 1 : 0;
   // `| 1` makes the number odd, so that one row of all the columns spreads over the cache's sets.

@@ -5,8 +5,8 @@
 #include <bit>
 #include <limits>
 
+#include "arithmetic.h"
 #include "checks.h"
-#include "heading.h"
 #include "poison.h"
 #include "respawn/fuel/fleet.h"
 #include "respawn/fuel/save_clock.h"
@@ -100,10 +100,7 @@ constexpr std::size_t axis_stride(std::size_t capacity) {
 struct FleetState {
   FleetState(std::size_t size, const Tuning& thresholds, std::string_view simd_name);
 
-  [[nodiscard]] float* ring(std::size_t vehicle) {
-    return rings[0] + kMaxLanes + vehicle * ring_stride;
-  }
-  [[nodiscard]] const float* ring(std::size_t vehicle) const {
+  [[nodiscard]] float* ring(std::size_t vehicle) const {
     return rings[0] + kMaxLanes + vehicle * ring_stride;
   }
   [[nodiscard]] std::size_t head(std::size_t vehicle) const {

@@ -1,5 +1,11 @@
 // A whole frame, straight from the game's structs.
 
+HWY_INLINE void prefetch_newest(const FleetState& fleet, std::size_t vehicle, std::size_t bytes) {
+  const float* newest = fleet.ring(vehicle) + fleet.head(vehicle);
+  for (std::size_t array = 0; array < kRingArrays; ++array)
+    prefetch(newest + array * axis_stride(fleet.tuning.capacity), bytes);
+}
+
 /// Ticks the vehicles from `first` up to `end`. Each vector is finished before the next begins, so
 /// a World that throws leaves every list whole.
 HWY_NOINLINE inline void tick_range(FleetState& fleet, std::span<const VehicleState> states,
@@ -7,6 +13,7 @@ HWY_NOINLINE inline void tick_range(FleetState& fleet, std::span<const VehicleSt
   const SaveTick tick(fleet);
   for (end = std::min(end, states.size()); first < end; first += kLanes - first % kLanes) {
     const std::size_t row = first - first % kLanes, count = std::min(kLanes, end - row);
+    for (std::size_t v = first; kLanes > 1 && v < row + count; ++v) prefetch_newest(fleet, v, 1);
     EntryWriter writer(fleet);
     tick.decide(FromStructs(&states[row], count - 1), LiveWorld(world), row,
                 and_not(first_lanes(count), first_lanes(first - row)), writer);
@@ -31,19 +38,15 @@ HWY_NOINLINE inline void tick_due(FleetState& fleet, std::span<const VehicleStat
 HWY_NOINLINE inline void add_deaths(FleetState& fleet, std::size_t row, Ints causes) {
   Lanes<std::int32_t> lane_causes;
   store(lane_causes[0], causes);
-  for (std::uint64_t remaining = bits_of(is_positive(causes)); remaining != 0;
-       remaining &= remaining - 1) {
-    const auto lane = static_cast<std::size_t>(std::countr_zero(remaining));
+  for_each_bit(bits_of(is_positive(causes)), [&](std::size_t lane) HWY_ATTR {
     const std::size_t vehicle = row + lane;
     fleet.deaths[fleet.death_count++] = {vehicle, static_cast<Causes>(lane_causes[lane])};
     // The search comes after all the rules have run, and need not wait for memory then.
-    const float* newest = fleet.ring(vehicle) + fleet.head(vehicle);
-    for (std::size_t array = 0; array < kRingArrays; ++array)
-      prefetch(newest + array * axis_stride(fleet.tuning.capacity), 2 * kCacheLine);
+    prefetch_newest(fleet, vehicle, 2 * kCacheLine);
     // The landing has zeroed the air time. If the World throws, the next frame must find it again.
     if ((lane_causes[lane] & (kLandingPitch | kLandingRoll)) != 0)
       fleet.death_states[group_of(vehicle)].air_time[lane_of(vehicle)] = kInfinity;
-  }
+  });
 }
 
 HWY_INLINE void update_vector(FleetState& fleet, const VehicleState* states, std::size_t row,
@@ -61,6 +64,8 @@ HWY_NOINLINE inline Deaths update(FleetState& fleet, double time,
 
   const float dt = fleet.timer_step(step.dt);
   fleet.death_count = 0;
+  if (kLanes > 1 && states.size() > kPrefetchDistance)
+    prefetch(states.data(), kPrefetchDistance * sizeof(VehicleState));
   std::size_t row = 0;
   for (; row + kLanes <= states.size(); row += kLanes) {
     if (kLanes > 1 && row + kPrefetchDistance + kLanes <= states.size())

@@ -48,10 +48,7 @@ class LiveWorld {
  private:
   static HWY_INLINE Mask lanes_where(Mask among, const auto& holds) {
     std::uint64_t found = 0;
-    for (std::uint64_t remaining = bits_of(among); remaining != 0; remaining &= remaining - 1) {
-      const auto lane = static_cast<std::size_t>(std::countr_zero(remaining));
-      found |= std::uint64_t{holds(lane)} << lane;
-    }
+    for_each_bit(bits_of(among), [&](std::size_t i) { found |= std::uint64_t{holds(i)} << i; });
     return mask_of(found);
   }
 

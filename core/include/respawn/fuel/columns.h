@@ -27,13 +27,10 @@ class Columns {
  public:
   Columns(std::size_t columns, std::uint64_t rows) : memory_(columns, rows, sizeof(T)) {}
 
-  T* operator[](std::size_t column) { return first() + column * stride(); }
-  const T* operator[](std::size_t column) const { return first() + column * stride(); }
+  T* operator[](std::size_t i) const { return static_cast<T*>(memory_.data.get()) + i * stride(); }
   [[nodiscard]] std::size_t stride() const { return memory_.stride; }
 
  private:
-  [[nodiscard]] T* first() const { return static_cast<T*>(memory_.data.get()); }
-
   ColumnMemory memory_;
 };
 

@@ -17,8 +17,7 @@ namespace detail {
 struct FleetState;
 }
 
-// These settings of glm change how a vec3 is passed, so a game and a core that differ must not
-// link.
+// These settings of glm change how a vec3 is passed, so a game and a core must agree to link.
 #if defined(__GNUC__) && \
     (GLM_CONFIG_SWIZZLE == GLM_SWIZZLE_OPERATOR || !GLM_CONFIG_DEFAULTED_FUNCTIONS)
 class [[gnu::abi_tag("build_core_with_the_same_GLM_FORCE_macros")]] Fleet;

@@ -43,11 +43,9 @@ class Frame {
 
   /// Every vehicle starts as a default VehicleState. Throws std::length_error above 2^31.
   explicit Frame(std::size_t vehicles);
-  /// Leaves `other` with no vehicles.
-  Frame(Frame&& other) noexcept;
-  Frame& operator=(Frame&& other) noexcept;
 
-  [[nodiscard]] std::size_t size() const { return size_; }
+  /// 0 for a Frame that has been moved from.
+  [[nodiscard]] std::size_t size() const { return flags_[0] != nullptr ? size_ : 0; }
 
   void set(std::size_t vehicle, const VehicleState& state);
 
@@ -55,12 +53,12 @@ class Frame {
   /// `tuning` says where the points lie, so pass the fleet's if that is not the default.
   void survey(std::size_t vehicle, const World& world, const Tuning& tuning = {});
 
-  [[nodiscard]] std::span<float> column(Column which) { return {numbers_[which], size_}; }
+  [[nodiscard]] std::span<float> column(Column which) { return {numbers_[which], size()}; }
   [[nodiscard]] std::span<const float> column(Column which) const {
-    return {numbers_[which], size_};
+    return {numbers_[which], size()};
   }
-  [[nodiscard]] std::span<std::uint16_t> flags() { return {flags_[0], size_}; }
-  [[nodiscard]] std::span<const std::uint16_t> flags() const { return {flags_[0], size_}; }
+  [[nodiscard]] std::span<std::uint16_t> flags() { return {flags_[0], size()}; }
+  [[nodiscard]] std::span<const std::uint16_t> flags() const { return {flags_[0], size()}; }
 
  private:
   std::size_t size_;
