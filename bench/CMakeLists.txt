@@ -24,6 +24,11 @@ target_link_options(respawnlab-bench PRIVATE LINKER:--export-dynamic)
 target_compile_options(respawnlab-bench PRIVATE $<$<CONFIG:Sanitized>:-O0>)
 target_link_libraries(respawnlab-bench PRIVATE baseline_scalar baseline_native harness_candidate harness_trace
                       harness_roads harness_warfare benchmark::benchmark)
+if(TARGET race_game)
+  target_sources(respawnlab-bench PRIVATE physics.cpp)
+  target_compile_definitions(respawnlab-bench PRIVATE RESPAWNLAB_HAS_BULLET)
+  target_link_libraries(respawnlab-bench PRIVATE race_game)
+endif()
 
 # It only prints, so a user's first build matters more than its speed.
 add_executable(respawnlab-bench-report report.cpp)

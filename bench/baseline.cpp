@@ -265,7 +265,7 @@ Place choose(const VehicleState& state, bool swims, RespawnList& list, const fue
 }
 
 /// A game with one vehicle knows so when it is compiled, and has no loop.
-template <std::size_t kVehicles>
+template <std::size_t kVehicles, bool kSpreadsTicks = false>
 std::span<const fuel::Fleet::Death> update(Game& game, double time,
                                            std::span<const VehicleState> given,
                                            const fuel::World& world) {
@@ -274,7 +274,15 @@ std::span<const fuel::Fleet::Death> update(Game& game, double time,
   if (dt > 0.25f) dt = std::min(dt, std::max(0.25f, 4 * game.last_step));
   if (dt > 0) game.last_step = dt;
   game.previous_time = time;
-  if (time >= game.next_tick) {
+  if constexpr (kSpreadsTicks) {
+    const auto due = static_cast<std::size_t>(time * static_cast<double>(states.size())) + 1;
+    while (game.ticks_spread < due) {
+      const std::size_t first = game.ticks_spread % states.size();
+      const std::size_t count = std::min(due - game.ticks_spread, states.size() - first);
+      save_with_live_world(given.subspan(first, count), game.lists + first, world);
+      game.ticks_spread += count;
+    }
+  } else if (time >= game.next_tick) {
     game.next_tick = std::floor(time) + 1;
     save_with_live_world(states, game.lists, world);
   }
@@ -292,6 +300,11 @@ std::span<const fuel::Fleet::Death> update(Game& game, double time,
 
 }  // namespace
 
-const Baseline kBaseline{update<std::dynamic_extent>, update<1>, search, check_deaths, save};
+const Baseline kBaseline{update<std::dynamic_extent>,
+                         update<1>,
+                         update<std::dynamic_extent, true>,
+                         search,
+                         check_deaths,
+                         save};
 
 }  // namespace respawn::bench::BASELINE

@@ -57,6 +57,7 @@ struct Game {
   float last_step = 0.25f;
   double previous_time = 0;
   double next_tick = 0;
+  std::size_t ticks_spread = 0;  ///< So far, of all vehicles.
 };
 
 struct Baseline {
@@ -64,6 +65,7 @@ struct Baseline {
                                                 std::span<const fuel::VehicleState> states,
                                                 const fuel::World& world);
   decltype(update) update_one;
+  decltype(update) update_spread;  ///< Vehicle v of n ticks v / n of a second after vehicle 0.
   /// The index from the oldest entry, or -1.
   std::ptrdiff_t (*search)(const RespawnList& list, const glm::vec3& death);
   void (*check_deaths)(std::span<const fuel::VehicleState> states,

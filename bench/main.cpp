@@ -47,6 +47,9 @@ int main(int argc, char** argv) try {
   benchmark::AddCustomContext("compiler", __VERSION__);
   // With a candidate, a filter chooses among its cases alone.
   if (!add_candidate()) {
+#ifdef RESPAWNLAB_HAS_BULLET
+    add_physics();
+#endif
     for (const auto add_some :
          {add_frame, add_search, add_death, add_save, add_parked, add_pileup, add_tools})
       add_some();

@@ -55,6 +55,7 @@ inline constexpr std::array<std::size_t, 3> kFleetSizes{1024, 16384, 1048576};
 inline constexpr std::size_t kCheckedVehicles = 2048;
 
 void add_frame();
+void add_physics();
 void add_search();
 void add_death();
 void add_save();

@@ -66,11 +66,12 @@ struct Ratio {
   double median, low, high;
 };
 
-std::optional<Ratio> ratio_of(const Benchmark* over, const Benchmark* under) {
+std::optional<Ratio> ratio_of(const Benchmark* over, const Benchmark* under,
+                              const std::string& value = "cpu_time") {
   if (over == nullptr || under == nullptr) return std::nullopt;
   Numbers pairs;
-  for (const double a : over->times()) {
-    for (const double b : under->times()) pairs.push_back(a / b);
+  for (const double a : over->values.at(value)) {
+    for (const double b : under->values.at(value)) pairs.push_back(a / b);
   }
   std::ranges::sort(pairs);
   const std::size_t quarter = pairs.size() / 4;
@@ -125,6 +126,22 @@ Row core_row(const Results& results, const Benchmark& core) {
   return row;
 }
 
+Row physics_row(const Results& results, const Benchmark& way) {
+  const auto count = [&](const char* key) {
+    return with_commas(static_cast<std::uint64_t>(median(way.values.at(key))));
+  };
+  const Benchmark* core = way.way == "core-spread" ? nullptr : results.find(way, "core-spread");
+  const double slowest = median(way.values.at("slowest_frame"));
+  return {way.name(),
+          time_text(slowest),
+          time_text(&way),
+          fmt::format("{:.1f}x", slowest / way.time()),
+          count("questions_a_second"),
+          count("most_questions_a_frame"),
+          ratio_text(ratio_of(&way, core, "slowest_frame")),
+          ratio_text(ratio_of(&way, core))};
+}
+
 Row candidate_row(const Results& results, const Benchmark& fix) {
   const Benchmark* original = results.find(fix, "original");
   return {fix.job + "/" + fix.size, time_text(original), time_text(&fix),
@@ -132,12 +149,17 @@ Row candidate_row(const Results& results, const Benchmark& fix) {
 }
 
 void print_tables(const Results& results) {
+  Table physics{
+      {{"benchmark", "slowest frame", "mean frame", "slowest over mean", "questions a second",
+        "most in a frame", "slowest over core-spread's", "mean over core-spread's"}}};
   Table cores{
       {{"case", "core", "scalar", "native", "stream", "core's speed-up", "time over stream"}}};
   Table fixes{{{"case", "original", "candidate", "candidate's time"}}};
   Table others{{{"benchmark", "time", "also"}}};
   for (const Benchmark& each : results.benchmarks) {
-    if (each.way.starts_with("core")) {
+    if (each.job == "physics") {
+      physics.rows.push_back(physics_row(results, each));
+    } else if (each.way.starts_with("core")) {
       cores.rows.push_back(core_row(results, each));
     } else if (each.way == "candidate") {
       fixes.rows.push_back(candidate_row(results, each));
@@ -146,12 +168,13 @@ void print_tables(const Results& results) {
       others.rows.push_back({each.name(), time_text(&each), counters_text(each)});
     }
   }
-  for (const Table& table : {cores, fixes, others}) {
+  for (const Table& table : {physics, cores, fixes, others}) {
     if (table.rows.size() > 1) fmt::print("{}\n", table.to_text());
   }
   fmt::print("CPU time, as medians of {}",
              count_of(results.benchmarks.at(0).times().size(), "repetition", "repetitions"));
-  if (cores.rows.size() > 1)
+  if (physics.rows.size() > 1) fmt::print("; a slowest frame is by the wall clock");
+  if (physics.rows.size() > 1 || cores.rows.size() > 1)
     fmt::print("; core runs on {}, built by compiler {}", results.simd, results.compiler);
   if (fixes.rows.size() > 1) {
     fmt::print(
@@ -163,8 +186,11 @@ void print_tables(const Results& results) {
 
 void print_json(const Results& results) {
   Json document{{"simd", results.simd}, {"results", Json::array()}};
-  for (const Benchmark& each : results.benchmarks)
-    document["results"].push_back({{"name", each.name()}, {"ns", each.time()}});
+  for (const Benchmark& each : results.benchmarks) {
+    Json& result =
+        document["results"].emplace_back(Json{{"name", each.name()}, {"ns", each.time()}});
+    if (each.job == "physics") result["slowest_ns"] = median(each.values.at("slowest_frame"));
+  }
   fmt::print("{}\n", dump(document));
 }
 
@@ -186,7 +212,7 @@ void write_chart(const Results& results, const std::string& path) {
   double greatest = 1;
   for (const Benchmark& each : results.benchmarks) {
     const std::optional<Ratio> ratio = speed_up(results, each);
-    if (each.way != "core" || !ratio) continue;
+    if (each.way != "core" || each.job == "physics" || !ratio) continue;
     bars.emplace_back(each.job + "/" + each.size, *ratio);
     greatest = std::max(greatest, ratio->high);
   }

@@ -25,6 +25,14 @@ target_include_directories(respawnlab_core
   PRIVATE src)
 target_link_libraries(respawnlab_core PUBLIC glm::glm PRIVATE hwy::hwy)
 
+# c_api.h as a shared library, for languages that load one. It is built only when asked for.
+add_library(respawnlab_c SHARED EXCLUDE_FROM_ALL src/c_api.cpp)
+respawnlab_settings(respawnlab_c)
+set_target_properties(respawnlab_c PROPERTIES WINDOWS_EXPORT_ALL_SYMBOLS ON EXPORT_COMPILE_COMMANDS OFF)
+target_compile_options(respawnlab_c PRIVATE -UGLM_FORCE_DEFAULT_ALIGNED_GENTYPES)
+target_include_directories(respawnlab_c INTERFACE include)
+target_link_libraries(respawnlab_c PRIVATE respawnlab_core)
+
 if(PROJECT_IS_TOP_LEVEL)
   include(CMakePackageConfigHelpers)
   set(config_dir ${CMAKE_INSTALL_LIBDIR}/cmake/respawnlab)

@@ -30,7 +30,7 @@ harness_library(scenario SOURCES fuel/scenario/*.cpp USES harness_model harness_
 harness_library(oracle SOURCES fuel/oracle/*.cpp USES harness_scenario)
 harness_library(candidate SOURCES fuel/candidate/*.cpp USES harness_oracle harness_isolate)
 harness_library(search SOURCES fuel/search/*.cpp USES harness_candidate harness_report)
-harness_library(equivalence SOURCES equivalence/*.cpp USES harness_oracle)
+harness_library(equivalence SOURCES equivalence/*.cpp USES harness_scenario)
 set_target_properties(harness_equivalence PROPERTIES EXCLUDE_FROM_ALL ON)  # only tests and a fuzz target use it
 add_subdirectory(play)
 add_subdirectory(warfare)

@@ -36,6 +36,12 @@ set_property(TEST properties.proofs APPEND PROPERTY ENVIRONMENT_MODIFICATION
              "RC_PARAMS=string_prepend:max_success=40 " ASAN_OPTIONS=set:quarantine_size_mb=1)
 test_program(properties/warfare harness_warfare rapidcheck)
 
+add_executable(pinned_drive platforms/pinned_drive.cpp)
+respawnlab_settings(pinned_drive)
+target_include_directories(pinned_drive PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(pinned_drive PRIVATE respawnlab::core)
+add_test(NAME pinned_drive COMMAND pinned_drive)
+
 add_executable(released_game release/game.cpp)
 respawnlab_settings(released_game)
 target_include_directories(released_game PRIVATE ${PROJECT_SOURCE_DIR}/harness/fuel/candidate)

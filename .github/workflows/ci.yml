@@ -19,7 +19,9 @@ jobs:
           - ci/coverage
           - ci/planted-faults
           - ci/oss-fuzz libfuzzer
+          - ci/cross i386
           - ci/arm
+          - ci/windows
           - ci/wine
           - ci/package
           - ci/newest
@@ -57,3 +59,25 @@ jobs:
             build/fuzz/logs
             build/*/Testing/Temporary/LastTest.log
             build/oss-fuzz-*/log
+
+  msvc:
+    runs-on: windows-latest
+    strategy:
+      fail-fast: false
+      matrix:
+        toolset: [host=x64, ClangCL] # the first is MSVC itself
+        target:
+          - {platform: x64, triplet: x64-windows-static-md}
+          - {platform: Win32, triplet: x86-windows-static-md}
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - uses: actions/checkout@v7
+      - run: vcpkg install glm highway --triplet ${{ matrix.target.triplet }}
+      - run: >-
+          cmake -S props/platforms -B build -A ${{ matrix.target.platform }} -T ${{ matrix.toolset }}
+          --toolchain "$VCPKG_INSTALLATION_ROOT/scripts/buildsystems/vcpkg.cmake"
+          -DVCPKG_TARGET_TRIPLET=${{ matrix.target.triplet }}
+      - run: cmake --build build --config Release
+      - run: ctest --test-dir build --build-config Release --output-on-failure --no-tests=error

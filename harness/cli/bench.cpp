@@ -11,7 +11,8 @@ namespace {
 
 /// The larger fleets take gigabytes and minutes.
 constexpr std::string_view kDefaultFilter =
-    "^(frame|search|death|save)/(core|scalar|native|stream)/(1|16|256|1024|roads)$";
+    "^(physics|frame|search|death|save)/(core|scalar|native|stream)(-spread)?/"
+    "(1|16|256|1024|roads)$";
 
 struct Bench {
   SubjectOptions subject;

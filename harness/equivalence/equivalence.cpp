@@ -1,23 +1,41 @@
 #include "harness/equivalence/equivalence.h"
 
-#include "harness/fuel/oracle/subject.h"
+#ifdef _WIN32
+#include <windows.h>
+#else
+#include "harness/io/stop.h"
+#endif
+
+#include "harness/fuel/model/death_model.h"
+#include "harness/fuel/model/list_model.h"
 #include "harness/fuel/scenario/generator.h"
 #include "harness/fuel/scenario/player.h"
 #include "harness/fuel/scenario/scenario.h"
-#include "harness/io/stop.h"
 #include "harness/io/text.h"
 #include "respawn/fuel/respawner.h"
 
 namespace respawn::fuel {
 namespace {
 
-/// States that end at a page which cannot be read, so that an overrun crashes in any build.
+/// `usable` bytes, and then a page that cannot be read. Both are whole pages.
+std::shared_ptr<char[]> with_guard_page(std::size_t usable, std::size_t page) {
+#ifdef _WIN32
+  void* reserved = VirtualAlloc(nullptr, usable + page, MEM_RESERVE, PAGE_NOACCESS);
+  if (VirtualAlloc(reserved, usable, MEM_COMMIT, PAGE_READWRITE) == nullptr) throw std::bad_alloc();
+  return {static_cast<char*>(reserved), [](char* first) { VirtualFree(first, 0, MEM_RELEASE); }};
+#else
+  std::shared_ptr<char[]> pages = shared_with_children<char>(usable + page);
+  if (mprotect(pages.get() + usable, page, PROT_NONE) != 0) throw std::bad_alloc();
+  return pages;
+#endif
+}
+
+/// States that end at a guard page, so that an overrun crashes in any build.
 struct GuardedStates {
   explicit GuardedStates(std::size_t count) {
-    const auto page = static_cast<std::size_t>(getpagesize());
-    const std::size_t usable = (count * sizeof(VehicleState) / page + 1) * page;
-    pages = shared_with_children<char>(usable + page);
-    if (mprotect(pages.get() + usable, page, PROT_NONE) != 0) throw std::bad_alloc();
+    constexpr std::size_t kLargestPage = 65536;
+    const std::size_t usable = (count * sizeof(VehicleState) / kLargestPage + 1) * kLargestPage;
+    pages = with_guard_page(usable, kLargestPage);
     all = {reinterpret_cast<VehicleState*>(pages.get() + usable) - count, count};
     std::ranges::uninitialized_value_construct(all);
   }
@@ -55,9 +73,10 @@ class Lockstep {
       for (Fleet& fleet : stepped_) fleet.set_params(v, rules.params);
       for (Fleet& fleet : whole_) fleet.set_params(v, rules.params);
       if (alter_model) alter_model(rules);
-      models_.emplace_back(rules);
+      lists_.emplace_back(rules);
+      timers_.emplace_back(rules);
+      clock_ = SaveClock(rules.tuning);
     }
-    clock_ = SaveClock(models_.front().rules().tuning);
   }
 
   void run() {
@@ -97,7 +116,7 @@ class Lockstep {
     frame_.set(v, state);
     if (tick) frame_.survey(v, world(), tuning_);
     if (!input.clears) return;
-    models_[v].clear();
+    lists_[v].clear();
     for (Fleet& fleet : stepped_) fleet.clear(v);
     for (Fleet& fleet : whole_) fleet.clear(v);
     if (v == 0) single_.clear();
@@ -106,9 +125,9 @@ class Lockstep {
   void save() {
     std::uint64_t added = 0;
     for (std::size_t v = 0; v < frame_.size(); ++v) {
-      const std::uint64_t before = models_[v].saves().value_or(0);
-      models_[v].save(states_[v], world());
-      added += models_[v].saves().value_or(0) - before;
+      const std::uint64_t before = lists_[v].saves();
+      lists_[v].tick(states_[v], world());
+      added += lists_[v].saves() - before;
     }
     for (Fleet& fleet : stepped_)
       expect(fleet.save(frame_) == added, &fleet, 0, "the fleet's saves");
@@ -116,9 +135,11 @@ class Lockstep {
 
   std::vector<Fleet::Death> deaths_in_the_model(float dt) {
     std::vector<Fleet::Death> deaths;
-    for (std::size_t v = 0; v < models_.size(); ++v) {
-      if (const Causes causes = models_[v].check_death(states_[v], dt).causes)
-        deaths.push_back({v, causes, models_[v].respawn(states_[v], world())});
+    for (std::size_t v = 0; v < lists_.size(); ++v) {
+      const Causes causes = timers_[v].check(states_[v], dt).causes;
+      if (causes == 0) continue;
+      timers_[v].zero_timers();
+      deaths.push_back({v, causes, lists_[v].respawn(states_[v], world())});
     }
     return deaths;
   }
@@ -148,20 +169,19 @@ class Lockstep {
   }
 
   void compare_list(std::size_t v, std::size_t newest) const {
-    const std::size_t count = models_[v].size();
+    const std::size_t count = lists_[v].entries().size();
     for (const std::vector<Fleet>* fleets : {&stepped_, &whole_}) {
       for (const Fleet& fleet : *fleets) {
         expect(fleet.entry_count(v) == count, &fleet, v, "the list's size");
-        expect(same_bits(fleet.heading(v), models_[v].heading().value_or(vec3(0))), &fleet, v,
-               "the heading");
+        expect(same_bits(fleet.heading(v), lists_[v].heading()), &fleet, v, "the heading");
         for (std::size_t i = count - std::min(count, newest); i < count; ++i)
-          expect(same_bits(fleet.entry(v, i), models_[v].at(i)), &fleet, v, "an entry");
+          expect(same_bits(fleet.entry(v, i), lists_[v].entries()[i]), &fleet, v, "an entry");
       }
     }
   }
 
   void compare_lists(std::size_t newest) const {
-    for (std::size_t v = 0; v < models_.size(); ++v) compare_list(v, newest);
+    for (std::size_t v = 0; v < lists_.size(); ++v) compare_list(v, newest);
   }
 
   std::span<const PlayedFrame> frames_;
@@ -173,7 +193,8 @@ class Lockstep {
   Respawner single_;
   std::vector<Fleet> stepped_;
   std::vector<Fleet> whole_;
-  std::vector<ModelSubject> models_;
+  std::vector<ListModel> lists_;
+  std::vector<DeathModel> timers_;
   std::size_t now_ = 0;
 };
 

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -196,6 +197,14 @@ class Bench(CommandTest):
         self.report("chart", "times", "chart.svg")
         texts = [each.text for each in ElementTree.fromstring(self.read("chart.svg")).iter()]
         self.assertLessEqual({"save/1", "3.5x"}, set(texts))
+
+    def test_spread_ticks_ask_the_same_questions_over_many_frames(self):
+        table = self.command("bench", "--filter", "^physics/core.*/16", "--repetitions", 1).stdout
+        self.assertRegex(table, r"benchmark +slowest frame +mean frame .* questions a second ")
+        rows = {row[0]: row for row in (re.split("  +", line) for line in table.splitlines())}
+        spread, together = rows["physics/core-spread/16"], rows["physics/core/16"]
+        self.assertAlmostEqual(int(spread[4]), int(together[4]), delta=16)
+        self.assertGreater(int(together[5]), 2 * int(spread[5]))
 
     def test_a_regression_is_slower_in_every_round_and_by_a_tenth(self):
         old = self.write_times("old", {"save/core/1": [100, 900]})

@@ -1,5 +1,5 @@
 // What a real game loop does to core: bad clocks, reused slots, moves and short spans.
-// No RapidCheck here, so that ci/arm can cross-compile it.
+// No RapidCheck here, so that every platform can run it.
 #include <gtest/gtest.h>
 
 #include "harness/fuel/model/death_model.h"
@@ -209,6 +209,12 @@ TEST(SaveClock, PassesOverATimeThatIsNotFiniteAndStartsAgainAtAnEarlierOne) {
   for (const double time : std::initializer_list<double>{NAN, 50, INFINITY, 50.5, 51, 3, 3.5, 4})
     ticks += clock.due(time) ? 'y' : 'n';
   EXPECT_EQ(ticks, "nynnyyny");
+}
+
+TEST(FleetSize, WhoseBytesWouldWrapIsRefused) {
+  if (sizeof(std::size_t) > 4) GTEST_SKIP() << "none does at 64 bits";
+  EXPECT_THROW(Fleet(1024, {.capacity = 1U << 20U}), std::length_error);
+  EXPECT_THROW(Frame(1U << 28U), std::length_error);
 }
 
 TEST(Tuning, WithANanIsRefusedByName) {

@@ -1,4 +1,4 @@
-// No RapidCheck here, so that ci/arm can cross-compile it.
+// No RapidCheck here, so that every platform can run it.
 #include "harness/equivalence/equivalence.h"
 
 #include <gtest/gtest.h>
