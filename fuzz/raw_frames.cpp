@@ -40,7 +40,9 @@ fuel::VehicleState state_of(const fuel::Frame& frame, std::size_t vehicle) {
 
 /// The first `used` slots through `update`. It draws nothing, so stored inputs keep their meaning.
 void update_some(fuel::Fleet& fleet, const fuel::Frame& frame, std::size_t used, double time) {
-  constexpr unsigned kNewVehicle = 1U << 15U, kNewOrigin = 1U << 14U;  // no Frame::Flags
+  // These are no Frame::Flags.
+  constexpr unsigned kNewVehicle = 1U << 15U, kNewOrigin = 1U << 14U, kSpread = 1U << 13U;
+  fleet.spread_ticks((frame.flags()[used - 1] & kSpread) != 0);
   if ((frame.flags()[used - 1] & kNewVehicle) != 0) fleet.reset(used - 1);
   if ((frame.flags()[used - 1] & kNewOrigin) != 0)
     fleet.shift_origin(-state_of(frame, used - 1).position);
@@ -81,6 +83,7 @@ void run_fleet(fuel::Fleet fleet, fuel::Fleet whole, std::size_t capacity, Dice&
 
 void require_empty(fuel::Fleet& moved_from) {
   const fuel::Frame none(0);
+  moved_from.spread_ticks(true);
   require(moved_from.size() == 0 && moved_from.instruction_set().empty() &&
               moved_from.save(none) == 0 && moved_from.check_deaths(none, 1).empty() &&
               moved_from.update(0, {}, fuel::RecordedWorld{}).empty(),

@@ -1,11 +1,5 @@
 #include "harness/equivalence/equivalence.h"
 
-#ifdef _WIN32
-#include <windows.h>
-#else
-#include "harness/io/stop.h"
-#endif
-
 #include "harness/fuel/model/death_model.h"
 #include "harness/fuel/model/list_model.h"
 #include "harness/fuel/scenario/generator.h"
@@ -13,6 +7,12 @@
 #include "harness/fuel/scenario/scenario.h"
 #include "harness/io/text.h"
 #include "respawn/fuel/respawner.h"
+
+#ifdef _WIN32
+#include <windows.h>
+#else
+#include "harness/io/stop.h"
+#endif
 
 namespace respawn::fuel {
 namespace {

@@ -58,7 +58,7 @@ LineReader LineReader::open(const std::string& path, const std::string& name) {
   }
   auto stream = std::make_unique<std::ifstream>(path, std::ios::binary);
   if (!*stream) throw InputError(path, fmt::format("cannot open: {}", std::strerror(errno)));
-  const std::uintmax_t size = std::filesystem::file_size(path, failure);
+  const auto size = static_cast<std::size_t>(std::filesystem::file_size(path, failure));
   return {std::move(stream), name.empty() ? path : name, failure ? 0 : size};
 }
 
