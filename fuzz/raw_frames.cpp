@@ -41,16 +41,24 @@ fuel::VehicleState state_of(const fuel::Frame& frame, std::size_t vehicle) {
 /// The first `used` slots through `update`. It draws nothing, so stored inputs keep their meaning.
 void update_some(fuel::Fleet& fleet, const fuel::Frame& frame, std::size_t used, double time) {
   // These are no Frame::Flags.
-  constexpr unsigned kNewVehicle = 1U << 15U, kNewOrigin = 1U << 14U, kSpread = 1U << 13U;
-  fleet.spread_ticks((frame.flags()[used - 1] & kSpread) != 0);
-  if ((frame.flags()[used - 1] & kNewVehicle) != 0) fleet.reset(used - 1);
-  if ((frame.flags()[used - 1] & kNewOrigin) != 0)
-    fleet.shift_origin(-state_of(frame, used - 1).position);
+  enum : std::uint16_t {
+    kBoat = 1U << 11U,
+    kHazard = 1U << 12U,
+    kSpread = 1U << 13U,
+    kNewOrigin = 1U << 14U,
+    kNewVehicle = 1U << 15U
+  };
+  const auto has = [&](unsigned flag) { return (frame.flags()[used - 1] & flag) != 0; };
+  fleet.spread_ticks(has(kSpread));
+  if (has(kNewVehicle)) fleet.reset(used - 1);
+  if (has(kBoat)) fleet.set_params(used - 1, {.drives_on_water = true});
+  if (has(kNewOrigin)) fleet.shift_origin(-state_of(frame, used - 1).position);
+  const fuel::ScenarioWorld world({&kLake, has(kHazard) ? 1U : 0U}, 0);
   std::vector<fuel::VehicleState> states(used);
   for (std::size_t vehicle = 0; vehicle < used; ++vehicle)
     states[vehicle] = state_of(frame, vehicle);
   std::size_t next = 0;
-  for (const fuel::Fleet::Death& death : fleet.update(time, states, fuel::RecordedWorld{})) {
+  for (const fuel::Fleet::Death& death : fleet.update(time, states, world)) {
     require(death.vehicle >= next && death.vehicle < used, "a death is out of order or of range");
     next = death.vehicle + 1;
   }

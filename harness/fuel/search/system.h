@@ -14,9 +14,9 @@ struct FuelSystem {
   Rules rules;                 ///< A candidate has their thresholds and their death rules.
   Build build;                 ///< Of core and the model, only its rounding.
   std::string simd;
-  // Null for core or the model.
-  std::shared_ptr<Compiler> compiler;            ///< Also for a program that the user has built.
-  std::shared_ptr<Sandbox> sandbox;              ///< Runs the candidate's build.
+  // Both are null for core or the model.
+  std::shared_ptr<Compiler> compiler;  ///< Null too for a program that the user has built.
+  std::shared_ptr<Sandbox> sandbox;    ///< Runs the candidate's build.
   std::size_t capacity = rules.tuning.capacity;  ///< As far as it is known.
   Arguments program;                             ///< The command, if the build is a program.
 
