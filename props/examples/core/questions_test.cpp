@@ -36,8 +36,8 @@ class Questions : public testing::TestWithParam<std::tuple<std::string_view, std
     fleet = Fleet(std::get<1>(GetParam()), tuning, std::get<0>(GetParam()));
     for (std::size_t i = 0; i < drive.size(); ++i) update(static_cast<double>(i), drive[i], world);
     const std::size_t last = fleet.size() - 1;
-    std::vector<glm::vec3> seen;
-    for (std::size_t i = 0; i < fleet.entry_count(last); ++i) seen.push_back(fleet.entry(last, i));
+    std::vector<glm::vec3> seen(fleet.entry_count(last));
+    for (std::size_t i = 0; i < seen.size(); ++i) seen[i] = fleet.entry(last, i);
     seen.push_back(fleet.respawn(last, {.position = {0, 0, 900}, .underwater = 1}).position);
     seen.push_back(fleet.heading(last));
     return seen;

@@ -133,9 +133,8 @@ TEST(CInterface, GivesTheSameBitsAsFleet) {
     for (int frame = 0; frame < 200; ++frame) {
       drive.next_frame();
       maybe_call(fleet, twin.get(), drive, yes);
-      std::vector<respawn_state> states;
-      for (const VehicleState& state : drive.states) states.push_back(in_c(state, yes));
-      if (drive.below(20) == 0) states.pop_back();
+      std::vector<respawn_state> states(drive.below(20) == 0 ? vehicles - 1 : vehicles);
+      for (std::size_t v = 0; v < states.size(); ++v) states[v] = in_c(drive.states[v], yes);
 
       const respawn_death* death = nullptr;
       const auto expected =
