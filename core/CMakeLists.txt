@@ -9,6 +9,8 @@ set_target_properties(respawnlab_core PROPERTIES EXPORT_NAME core POSITION_INDEP
                       UNITY_BUILD OFF)
 # So that a game with aligned vectors in all its code can still call core through c_api.h.
 target_compile_options(respawnlab_core PRIVATE -UGLM_FORCE_DEFAULT_ALIGNED_GENTYPES)
+# Or an unoptimised build could link the game's copies of glm's functions, made with other settings.
+target_compile_definitions(respawnlab_core PRIVATE GLM_FORCE_INLINE)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "MSVC")
   target_compile_options(respawnlab_core PRIVATE /FIarithmetic.h)  # its pragma must precede glm
 elseif(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
@@ -28,7 +30,8 @@ target_link_libraries(respawnlab_core PUBLIC glm::glm PRIVATE hwy::hwy)
 # c_api.h as a shared library, for languages that load one. It is built only when asked for.
 add_library(respawnlab_c SHARED EXCLUDE_FROM_ALL src/c_api.cpp)
 respawnlab_settings(respawnlab_c)
-set_target_properties(respawnlab_c PROPERTIES WINDOWS_EXPORT_ALL_SYMBOLS ON EXPORT_COMPILE_COMMANDS OFF)
+set_target_properties(respawnlab_c PROPERTIES WINDOWS_EXPORT_ALL_SYMBOLS ON CXX_VISIBILITY_PRESET default
+                      INTERPROCEDURAL_OPTIMIZATION OFF EXPORT_COMPILE_COMMANDS OFF)
 target_compile_options(respawnlab_c PRIVATE -UGLM_FORCE_DEFAULT_ALIGNED_GENTYPES)
 target_include_directories(respawnlab_c INTERFACE include)
 target_link_libraries(respawnlab_c PRIVATE respawnlab_core)

@@ -26,7 +26,7 @@ Twin as(const auto& value) {
 const respawn_vec3* in_c(const glm::vec3& v) { return reinterpret_cast<const respawn_vec3*>(&v); }
 
 struct CWorld final : World {
-  explicit CWorld(const respawn_world& functions) : c(functions) {}
+  explicit CWorld(const respawn_world* world) : c(world != nullptr ? *world : respawn_world{}) {}
   bool exists(glm::vec3 at) const override { return !c.exists || c.exists(c.user, in_c(at)); }
   bool is_water(glm::vec3 at) const override { return c.is_water && c.is_water(c.user, in_c(at)); }
   bool is_colliding(glm::vec3 from, glm::vec3 to) const override {
@@ -36,7 +36,7 @@ struct CWorld final : World {
     return c.ground_y ? c.ground_y(c.user, in_c(at)) : at.y;
   }
 
-  const respawn_world& c;
+  respawn_world c;
 };
 
 /// What `call` returns, or `failed` if it throws.
@@ -78,7 +78,7 @@ ptrdiff_t respawn_fleet_update(respawn_fleet* fleet, double time, const respawn_
                                const respawn_death** deaths) {
   const auto update = [&] {
     const std::span<const Fleet::Death> dead =
-        fleet->update(time, {reinterpret_cast<const VehicleState*>(states), count}, CWorld(*world));
+        fleet->update(time, {reinterpret_cast<const VehicleState*>(states), count}, CWorld(world));
     *deaths = reinterpret_cast<const respawn_death*>(dead.data());
     return std::ssize(dead);
   };

@@ -1,7 +1,6 @@
 #include "respawn/fuel/fleet.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "state.h"
 
@@ -82,7 +81,7 @@ void Fleet::reset(std::size_t vehicle) {
 }
 
 void Fleet::shift_origin(glm::vec3 by) {
-  if (!std::isfinite(by.x) || !std::isfinite(by.y) || !std::isfinite(by.z)) return;
+  if (!is_finite(by.x) || !is_finite(by.y) || !is_finite(by.z)) return;
   for (std::size_t vehicle = 0; vehicle < size(); ++vehicle) {
     TickState& tick = state_->tick_states[group_of(vehicle)];
     for (Positions* positions : tick.all_positions())
@@ -106,8 +105,7 @@ std::span<const Causes> Fleet::check_deaths(const Frame& frame, float dt) {
   check_frame("Fleet::check_deaths", frame, size_of(state_));
   if (!state_) return {};
   // A NaN or an infinity would stay in a timer for as long as that runs.
-  const bool is_valid = dt >= 0 && dt < kInfinity;
-  state_->simd.check_deaths(*state_, frame, state_->timer_step(is_valid ? dt : 0));
+  state_->simd.check_deaths(*state_, frame, state_->timer_step(dt >= 0 && is_finite(dt) ? dt : 0));
   return {state_->causes[0], state_->vehicles};
 }
 

@@ -42,17 +42,17 @@ void Frame::survey(std::size_t vehicle, const World& world, const Tuning& tuning
     return glm::vec3(numbers_[x][vehicle], numbers_[x + 1][vehicle], numbers_[x + 2][vehicle]);
   };
   const glm::vec3 here = vec3_from(kPositionX), forward = vec3_from(kForwardX);
-  const bool missing = !world.exists(here);
+  std::uint16_t& flags = flags_[0][vehicle];
+  const bool cannot_save = (flags & kAllWheelsDown) == 0 || !world.exists(here);
   const auto blocked_ahead = [&](float distance, Column ground_y) {
     const glm::vec3 point = here + forward * distance;
-    if (missing || world.is_water(point) || world.is_colliding(here, point)) return true;
+    if (cannot_save || world.is_water(point) || world.is_colliding(here, point)) return true;
     numbers_[ground_y][vehicle] = world.ground_y(point);
     return false;
   };
-
-  std::uint16_t& flags = flags_[0][vehicle];
   flags = static_cast<std::uint16_t>(
-      (flags & ~kSurveyFlags) | flag_if(missing || world.is_colliding(here, here), kHereBlocked) |
+      (flags & ~kSurveyFlags) |
+      flag_if(cannot_save || world.is_colliding(here, here), kHereBlocked) |
       flag_if(blocked_ahead(tuning.near_ahead, kNearGroundY), kNearBlocked) |
       flag_if(blocked_ahead(tuning.far_ahead, kFarGroundY), kFarBlocked));
 }

@@ -10,12 +10,13 @@
 
 #include "state.h"
 
-// Sizeless vectors cannot be members of a struct. Those machines run NEON or scalar code.
-#define RESPAWN_SIZELESS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
+// Sizeless vectors cannot be members of a struct: those machines run NEON or scalar code. AVX3_DL
+// adds nothing that we use, and with -march=native Highway 1.0.3 cannot compile it.
+#define RESPAWN_UNUSED (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV | HWY_AVX3_DL)
 #if RESPAWN_POISONS && __clang_major__ == 14  // it crashes on the AVX-512 kernels under ASan
-#define HWY_DISABLED_TARGETS (RESPAWN_SIZELESS | HWY_AVX3 | HWY_AVX3_DL)
+#define HWY_DISABLED_TARGETS (RESPAWN_UNUSED | HWY_AVX3)
 #else
-#define HWY_DISABLED_TARGETS RESPAWN_SIZELESS
+#define HWY_DISABLED_TARGETS RESPAWN_UNUSED
 #endif
 #define HWY_COMPILE_ALL_ATTAINABLE
 #undef HWY_TARGET_INCLUDE

@@ -18,14 +18,12 @@ namespace respawn::fuel::detail {
 
 #if RESPAWN_POISONS
 inline constexpr bool kPoisons = true;
-inline void poison(void* first, std::size_t bytes) { __asan_poison_memory_region(first, bytes); }
-inline void unpoison(void* first, std::size_t bytes) {
-  __asan_unpoison_memory_region(first, bytes);
-}
+inline void poison(void* at, std::size_t bytes) { __asan_poison_memory_region(at, bytes); }
+inline void unpoison(void* at, std::size_t bytes) { __asan_unpoison_memory_region(at, bytes); }
 #else
 inline constexpr bool kPoisons = false;
-inline void poison(void* /*first*/, std::size_t /*bytes*/) {}
-inline void unpoison(void* /*first*/, std::size_t /*bytes*/) {}
+inline void poison(void* /*at*/, std::size_t /*bytes*/) {}
+inline void unpoison(void* /*at*/, std::size_t /*bytes*/) {}
 #endif
 
 }  // namespace respawn::fuel::detail

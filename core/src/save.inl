@@ -2,7 +2,7 @@
 
 /// Whether every number that the tick uses is finite. Zero times a finite number is zero, and times
 /// any other it is NaN, which equals nothing. There are two products so that they run side by side.
-HWY_INLINE Mask is_finite(const auto& input) {
+HWY_INLINE Mask has_finite_numbers(const auto& input) {
   const auto times_vec3 = [&](Floats product, std::size_t x)
                               HWY_ATTR { return product * input[x] * input[x + 1] * input[x + 2]; };
   const Floats a = times_vec3(splat(0), Frame::kPositionX);
@@ -51,7 +51,7 @@ class SaveTick {
     TickState& state = tick_states_[group_of(row)];
     const std::size_t lane = lane_of(row);
     const Vec3s here = vec3(input, Frame::kPositionX);
-    const Mask finite = present && is_finite(input);
+    const Mask finite = present && has_finite_numbers(input);
 
     // Far from the newest entry, the list is emptied. Every distance below is squared.
     Floats here_to_newest = squared_distance(here, load(state.newest, lane));
@@ -152,9 +152,8 @@ inline std::size_t save(FleetState& fleet, const Frame& frame) {
   for (std::size_t first = 0; first < fleet.vehicles; first += kBatch) {
     EntryWriter writer(fleet);
     const std::size_t end = std::min(first + kBatch, fleet.vehicles);
-    for (std::size_t row = first; row < end; row += kLanes) {
+    for (std::size_t row = first; row < end; row += kLanes)
       tick.decide(columns.at(row), SampledWorld{columns.at(row)}, row, first_lanes(kLanes), writer);
-    }
     saves += writer.finish(first);
   }
   return saves;

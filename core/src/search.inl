@@ -108,9 +108,8 @@ HWY_INLINE std::size_t pass_blocks(const ListView& list, std::size_t slot, std::
     blocks.consider(greatest, passed);
   }
   const std::size_t winner = static_cast<std::size_t>(blocks.age_of_farthest()) / kBlock * kBlock;
-  for (std::size_t i = winner; i < std::min(winner + kBlock, passed); i += kLanes) {
+  for (std::size_t i = winner; i < std::min(winner + kBlock, passed); i += kLanes)
     farthest.consider(list.from_slot(slot + i), age + i);
-  }
   return passed;
 }
 
@@ -160,9 +159,8 @@ inline std::ptrdiff_t search(const FleetState& fleet, std::size_t vehicle, const
   const std::size_t lanes = std::min(std::min(kLanes, list.capacity - list.head), list.count);
   const Floats distance = list.from_slot(list.head, lanes);
   const std::size_t passed = list.passed(distance, lanes);
-  if (HWY_UNLIKELY(passed == lanes && lanes < list.count)) {
+  if (HWY_UNLIKELY(passed == lanes && lanes < list.count))
     return search_long(fleet, vehicle, death);
-  }
   const Floats in_reach = hn::IfThenElseZero(hn::FirstN(kFloat, passed), distance);
   const auto age =
       hn::FindKnownFirstTrue(kFloat, hn::Eq(in_reach, hn::MaxOfLanes(kFloat, in_reach)));

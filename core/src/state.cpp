@@ -27,7 +27,7 @@ const Tuning& checked(const Tuning& t) {
            {"near_ahead", t.near_ahead}, {"far_ahead", t.far_ahead}, {"own_spot", t.own_spot},
            {"clear_distance", t.clear_distance}, {"search_radius", t.search_radius},
            {"area_extent", t.area_extent}, {"clearance", t.clearance}}) {
-    if (std::isfinite(distance) && distance >= 0) continue;
+    if (is_finite(distance) && distance >= 0) continue;
     refuse("Tuning::" + name + " must be finite and not negative");
   }
   for (const auto& [name, limit] : {
@@ -37,7 +37,7 @@ const Tuning& checked(const Tuning& t) {
            {"slow_speed", t.slow_speed}, {"side_time_slow", t.side_time_slow},
            {"side_time_fast", t.side_time_fast}, {"flipped_dot", t.flipped_dot},
            {"close_time", t.close_time}, {"min_y", t.min_y}}) {
-    if (std::isnan(limit)) refuse("Tuning::" + name + " must not be NaN");
+    if (!(limit <= kInfinity)) refuse("Tuning::" + name + " must not be NaN");
   }
   // clang-format on
   return t;
@@ -53,7 +53,7 @@ float squared_spacing(const Tuning& tuning) {
 // kills with nothing close. A tuning with either sends every vehicle through the full rules. Doing
 // that with the damage limit spares all other tunings a test in each frame.
 float event_damage_for(const Tuning& tuning) {
-  const bool always_needs_full_rules = tuning.close_time < 0 || tuning.min_y > -kInfinity;
+  const bool always_needs_full_rules = tuning.close_time < 0 || tuning.min_y > Tuning::kNoFloor;
   return always_needs_full_rules ? -kInfinity : 1;
 }
 

@@ -25,13 +25,12 @@ HWY_NOINLINE inline void tick_range(FleetState& fleet, std::span<const VehicleSt
 HWY_NOINLINE inline void tick_due(FleetState& fleet, std::span<const VehicleState> states,
                                   FrameClock::Step step, const World& world) {
   const std::size_t all = fleet.vehicles, ticked = fleet.ticked;
-  const std::size_t due = fleet.spreads_ticks ? fleet.clock.parts_begun(all) : all;
+  const std::size_t due = fleet.spreads_ticks ? fleet.clock.parts_begun(states.size()) : all;
   fleet.ticked = step.tick ? due : std::max(ticked, due);
   tick_range(fleet, states, step.tick ? 0 : ticked, due, world);
-  if (!step.tick || step.restart || due == all) return;
-  // Those whose moment lay at the end of the last interval, or in one that had no frame.
-  const bool is_long = step.dt >= fleet.tuning.save_interval;
-  tick_range(fleet, states, is_long ? due : std::max(ticked, due), all, world);
+  // A new interval may leave some behind in the last one, or all in one that had no frame.
+  const std::size_t first_late = step.skipped ? due : std::max(ticked, due);
+  if (step.tick && !step.restart && due < all) tick_range(fleet, states, first_late, all, world);
 }
 
 /// Adds the vehicles from `row` on that have a cause to the frame's deaths.

@@ -1,6 +1,6 @@
 // The world's answers for a vector of vehicles. `ahead` is 0 for a tick's near point and 1 for its
-// far one. Both classes return those of the `wanted` lanes whose point is free to save. The answer
-// matters only in the `needed` lanes: for free_ahead(), that is the one about the ground.
+// far one. Both classes return those of the `wanted` lanes whose point is free to save. Outside the
+// `needed` lanes, the result of free_here() and the `ground_y` of free_ahead() do not matter.
 
 /// The answers that Frame::survey() stored.
 struct SampledWorld {
@@ -33,15 +33,15 @@ class LiveWorld {
                              Floats& ground_y, Mask needed) {
     Positions points;
     store(points, 0, point);
+    Lanes<float> ground{};
     const Mask free = lanes_where(wanted, [&, needs_ground = bits_of(needed)](std::size_t lane) {
       const glm::vec3 at = points.get(lane);
       if (!exists(lane) || world_.is_water(at) || world_.is_colliding(here_.get(lane), at))
         return false;
-      // The point has been used, so its y can hold the answer.
-      if ((needs_ground >> lane & 1U) != 0) points.y[lane] = world_.ground_y(at);
+      if ((needs_ground >> lane & 1U) != 0) ground[lane] = world_.ground_y(at);
       return true;
     });
-    ground_y = load(points.y[0]);
+    ground_y = load(ground[0]);
     return free;
   }
 

@@ -50,9 +50,17 @@ class CoreInAGame(CommandTest):
                 self.fails(message, *CPP, *macros, GAME, *CORE)
 
     def test_core_refuses_arithmetic_that_would_change_its_bits(self):
-        for flag in "-mfpmath=387", "-ffast-math":
+        for flags in "-mfpmath=387", "-ffast-math", "-ffast-math -fno-finite-math-only":
             source = ROOT / "core/src/save_clock.cpp"
-            self.fails("Compile core without fast math", *CPP, "-c", flag, source)
+            self.fails("Compile core without fast math", *CPP, "-c", *flags.split(), source)
+
+    def test_a_game_with_fast_math_has_no_floor(self):
+        self.write("low.cpp", "#include <respawn/fuel/fleet.h>\n"
+                   "using namespace respawn::fuel;\n"
+                   "int main() { Frame frame(1); frame.set(0, {.position = {0, -1e30f, 0}});\n"
+                   "  return Fleet(1).check_deaths(frame, 0)[0] != 0; }\n")
+        fast = "-O2", "-ffast-math", "-Werror"
+        self.assertEqual(self.play("clang++-19", *CPP[1:], *fast, "low.cpp", *CORE).returncode, 0)
 
     def test_with_no_exceptions_a_bad_tuning_aborts_with_its_cause(self):
         self.write("bad.cpp", "#include <respawn/fuel/fleet.h>\n"

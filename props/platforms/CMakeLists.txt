@@ -6,6 +6,7 @@ enable_testing()
 cmake_path(SET root NORMALIZE ${PROJECT_SOURCE_DIR}/../..)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)  # which must not hide the C interface
 
 # A folder with Highway's source, GoogleTest's, and the headers of glm, fmt, fast_float and
 # RapidJSON. Without it, glm and Highway must be installed, and the model is left out.

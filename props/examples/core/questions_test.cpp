@@ -100,6 +100,14 @@ TEST_P(Questions, OfARespawnInAFloodAreEachAskedOnce) {
   EXPECT_EQ(std::set(world.asked.begin(), world.asked.end()).size(), world.asked.size());
 }
 
+TEST(Survey, AsksNothingAboutAVehicleInTheAir) {
+  const QuestionedWorld world;
+  Frame frame(1);
+  frame.set(0, {.all_wheels_down = false});
+  frame.survey(0, world);
+  EXPECT_TRUE(world.asked.empty());
+}
+
 INSTANTIATE_TEST_SUITE_P(Core, Questions,
                          testing::Combine(testing::ValuesIn(instruction_sets()),
                                           testing::Values(1U, 19U)));

@@ -107,6 +107,26 @@ TEST_P(Spread, EachVehicleTicksOnceAnIntervalWhileItIsTurnedOnAndOff) {
   }
 }
 
+TEST_P(Spread, APartlyUsedFleetSpreadsThoseInUse) {
+  const std::size_t used = std::min<std::size_t>(vehicles, 4);
+  for (int frame = 0; frame < 8; ++frame) EXPECT_LE(ticks_at(frame / 4.0, used).size(), 1U);
+  EXPECT_EQ(ticks[used - 1], 2U);
+}
+
+// Such a clock rounds by more than a millionth of this interval.
+TEST_P(Spread, LosesNoTickOnAClockThatCountsFrom1970) {
+  Tuning tuning = kEntryATick;
+  tuning.save_interval = 0.1f;
+  for (const int rate : {60, 20, 10}) {
+    fleet = spread_fleet(tuning);
+    ticks.assign(vehicles, 0);
+    for (int frame = 0; frame <= 10 * rate; ++frame)
+      ticks_at(1.79e9 + (rate == 10 ? 0.1000001 : 1.0 / rate) * frame);
+    EXPECT_GE(std::ranges::min(ticks), 99U) << rate;
+    EXPECT_LE(std::ranges::max(ticks), 101U) << rate;
+  }
+}
+
 TEST_P(Spread, ABadTimeBringsNoTickAndAShortSpanLeavesTheRestAlone) {
   EXPECT_EQ(ticks_at(0), std::vector<std::size_t>{0});
   EXPECT_EQ(ticks_at(0.5).size(), vehicles / 2);

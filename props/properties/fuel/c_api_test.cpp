@@ -203,6 +203,9 @@ TEST(CInterface, TakesAWorldWithNoFunctionsAndLetsNoExceptionOut) {
       update(0.25, reset, {.exists = [](void*, const respawn_vec3*) -> int { throw 1; }}).first,
       -1);
   EXPECT_EQ(update(0.5, reset, {}), std::pair(std::ptrdiff_t{1}, 10.0f));
+  const respawn_state state = in_c(reset, 1);
+  const respawn_death* deaths = nullptr;
+  EXPECT_EQ(respawn_fleet_update(fleet.get(), 0.75, &state, 1, nullptr, &deaths), 1);
 }
 
 }  // namespace

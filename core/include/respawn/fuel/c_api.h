@@ -32,7 +32,7 @@ typedef struct respawn_params {
   unsigned char drives_on_water;
 } respawn_params;
 
-/* Each function is given `user`. A null one gives the answer that rules no place out. */
+/* Each function is given `user`. A null function, or a null world, rules no place out. */
 typedef struct respawn_world {
   void* user;
   int (*exists)(void* user, const respawn_vec3* at);

@@ -62,8 +62,8 @@ class Fleet {
   std::span<const Death> update(double time, std::span<const VehicleState> states,
                                 const World& world);
 
-  /// If on, update() gives vehicle v its tick v / size() of an interval after vehicle 0's, so that
-  /// no frame asks the World about the whole fleet. Off by default; it may change at any time.
+  /// If on, vehicle v of the n given to update() ticks v / n of an interval after vehicle 0, so
+  /// that no frame asks the World about them all. Off by default; it may change at any time.
   void spread_ticks(bool on);
 
   void set_params(std::size_t vehicle, const VehicleParams& params);

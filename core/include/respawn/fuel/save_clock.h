@@ -15,7 +15,7 @@ class FrameClock {
   struct Step {
     float dt;
     bool tick;
-    bool restart = false;
+    bool restart = false, skipped = false;  ///< `skipped`: a whole interval had no frame.
   };
 
   FrameClock() = default;

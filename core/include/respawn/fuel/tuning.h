@@ -1,6 +1,6 @@
 #pragma once
+#include <bit>
 #include <cstdint>
-#include <limits>
 
 namespace respawn::fuel {
 
@@ -38,8 +38,9 @@ struct Tuning {
   float close_time = 1.0f;
 
   float save_interval = 1.0f;  ///< Between two save ticks. Above 0.
-  /// A kill floor: any place below it is out of area. FUEL has none.
-  float min_y = -std::numeric_limits<float>::infinity();
+  /// -infinity, from its bits: under a game's fast math, a function that returns it is undefined.
+  static constexpr float kNoFloor = std::bit_cast<float>(0xFF800000U);
+  float min_y = kNoFloor;  ///< A kill floor: any place below it is out of area. FUEL has none.
   /// Fleet::update() keeps the respawns of one frame this far apart, if it can. 0 turns that off.
   float clearance = 4.0f;
 };
