@@ -15,7 +15,7 @@ target_compile_options(baseline_native PRIVATE -O3 -march=native -ffp-contract=f
 target_compile_options(baseline_native PRIVATE
   "$<$<CXX_COMPILER_ID:Clang>:-Wno-unknown-warning-option;-Wno-nan-infinity-disabled>")
 
-add_executable(respawnlab-bench main.cpp frame.cpp race.cpp search.cpp death.cpp save.cpp
+add_executable(respawnlab-bench main.cpp frame.cpp frame_work.cpp race.cpp search.cpp death.cpp save.cpp
                pileup.cpp candidate.cpp tools.cpp)
 respawnlab_settings(respawnlab-bench)
 # A candidate's clocks are the harness's.
