@@ -178,8 +178,8 @@ void print_tables(const Results& results) {
     fmt::print("; core runs on {}, built by compiler {}", results.simd, results.compiler);
   if (fixes.rows.size() > 1) {
     fmt::print(
-        "; the original is the game's logic, built alike.\n"
-        "Your fix's answers on this work are right, but only verify judges a fix");
+        "; the original is the game's logic, compiled the same way.\n"
+        "Your fix gave the right answers here. For a full check, run verify");
   }
   fmt::print(".\n");
 }

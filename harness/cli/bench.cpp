@@ -81,7 +81,8 @@ struct Bench {
   InputError error_for(const ToolResult& timed) const {
     if (timed.output.find("Failed to match any benchmarks") != std::string::npos ||
         timed.output.find("Could not compile benchmark re") != std::string::npos)
-      return {"--filter", in_quotes(filter) + " matches no JOB/WAY/SIZE"};
+      return {"--filter",
+              in_quotes(filter) + " matches no benchmark; names are like frame/core/16"};
     constexpr std::string_view kPrefix = "respawnlab-bench: ";
     const std::size_t said = timed.output.rfind(kPrefix);
     const std::string name =
@@ -100,17 +101,18 @@ struct Bench {
 }  // namespace
 
 Command bench_command(CLI::App& app) {
-  app.description("Time your fix beside the game's logic, or core beside its baselines");
+  app.description("Time your fix against the game's logic; with none, core against plain loops");
   app.footer(
       "Examples:\n  respawnlab bench --candidate fix.c\n  respawnlab bench --filter '^search/'");
   const auto bench = std::make_shared<Bench>();
   CLI::Option* candidate = bench->subject.declare_candidate(app);
   add_set(app, bench->subject.set)->needs(candidate);
-  add_number(app, "--deadline", bench->deadline, 1, 1e6, "Seconds that timing a candidate may take")
+  add_number(app, "--deadline", bench->deadline, 1, 1e6, "Give up on a fix after this many seconds")
       ->needs(candidate);
-  app.add_option("--filter", bench->filter, "Only the benchmarks whose JOB/WAY/SIZE matches")
+  app.add_option("--filter", bench->filter,
+                 "Only the benchmarks whose name matches, as in frame/core/16")
       ->type_name("REGEX");
-  add_number(app, "--repetitions", bench->repetitions, 1, 99, "Of each benchmark, interleaved");
+  add_number(app, "--repetitions", bench->repetitions, 1, 99, "How often to time each benchmark");
   add_output(app, "--out", bench->out, "Also write Google Benchmark's own JSON");
   add_json(app, bench->json);
   return std::bind_front(&Bench::run, bench);

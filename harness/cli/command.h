@@ -42,6 +42,7 @@ CLI::Option* add_number(CLI::App& app, const char* name, T& value, double low, d
     return std::string();
   };
   return app.add_option(name, value, help)
+      ->type_name("N")
       ->capture_default_str()
       ->transform(CLI::Validator(check, ""));
 }
@@ -61,7 +62,7 @@ inline CLI::Option* add_list(CLI::App& app, const char* name, std::vector<std::s
 
 inline CLI::Option* add_set(CLI::App& app, std::vector<std::string>& assignments) {
   return add_list(app, "--set", assignments, "NAME=VALUE",
-                  "Another threshold, such as spacing=4 or vp629=0.85; repeat it for more");
+                  "Change one of the game's numbers, as in spacing=4; repeat it for more");
 }
 
 inline void add_json(CLI::App& app, bool& json) {
@@ -69,12 +70,13 @@ inline void add_json(CLI::App& app, bool& json) {
 }
 
 inline void add_seed(CLI::App& app, std::uint64_t& seed) {
-  add_number(app, "--seed", seed, 0, 1e18, "The same seed gives the same result");
+  add_number(app, "--seed", seed, 0, 1e18,
+             "For the random choices; the same seed gives the same result");
 }
 
 inline void add_rounding(CLI::App& app, std::string& rounding) {
   add_choice(app, "--rounding", rounding, {"nearest", "down"},
-             "How floats round; in the game, down");
+             "Round floats only this way; FUEL rounds down");
 }
 
 inline void add_unit(CLI::App& app, std::string& unit, const char* help) {
@@ -90,7 +92,7 @@ inline void add_output(CLI::App& app, const char* name, std::string& path, const
   };
   app.add_option(name, path, help)->type_name("FILE")->check(refuse_option);
   if (app.get_option_no_throw("--force") == nullptr)
-    app.add_flag("--force")->description("Let a report replace a file that is no earlier report");
+    app.add_flag("--force")->description("Overwrite a file even if it is not an earlier report");
 }
 
 inline void add_junit(CLI::App& app, std::string& path) {
@@ -98,7 +100,7 @@ inline void add_junit(CLI::App& app, std::string& path) {
 }
 
 inline void add_html(CLI::App& app, std::string& path) {
-  add_output(app, "--html", path, "Also write a page with pictures");
+  add_output(app, "--html", path, "Also write an HTML report with plots and maps");
 }
 
 }  // namespace respawn::cli

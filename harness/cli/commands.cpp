@@ -64,10 +64,21 @@ void check_outputs(const CLI::App& command) {
   }
 }
 
+/// Leaves out which options need or exclude others. A mistake there gets its own message.
+struct HelpFormatter final : CLI::Formatter {
+  std::string make_option_opts(const CLI::Option* option) const override {
+    if (option->get_type_size() == 0 || option->get_positional()) return "";
+    const std::string usual = option->get_default_str();
+    return " " + replaced(option->get_type_name(), "TEXT:", "") +
+           (usual.empty() ? "" : " [" + usual + "]");
+  }
+};
+
 int run(int argc, char** argv) {
   CLI::App app("Reproduces respawn bugs of FUEL and WASP Warfare, and verifies fixes for them.",
                "respawnlab");
   app.set_version_flag("--version", "respawnlab " RESPAWNLAB_VERSION);
+  app.formatter(std::make_shared<HelpFormatter>());
   app.require_subcommand(0, 1);
   Command chosen;
   for (const auto& [name, declare] : {std::pair{"verify", &verify_command},
@@ -83,12 +94,9 @@ int run(int argc, char** argv) {
   }
   app.footer(
       "Examples:\n"
-      "  respawnlab verify\n"
       "  respawnlab new fix.c && respawnlab verify --candidate fix.c\n"
-      "  respawnlab fuzz --candidate fix.c && respawnlab bench --candidate fix.c\n"
-      "  respawnlab replay --help\n\n"
-      "Exit code: 0 all is as it should be, 1 a required invariant is broken, 2 bad usage or "
-      "input.");
+      "  respawnlab verify --help\n\n"
+      "Exit code: 0 passed, 1 a check failed, 2 bad usage or input.");
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& request) {

@@ -146,7 +146,8 @@ int sweep_epsilons(Options options) {
 }  // namespace
 
 Command epsilon_command(CLI::App& app) {
-  app.description("Find the smallest epsilon that stops parked saves on a map");
+  app.description(
+      "Find how much to widen the 10 m between saves so that a parked car stops saving");
   app.footer(
       "Examples:\n  respawnlab epsilon\n  respawnlab epsilon --extent 8000 --set epsilon=0.005");
   const auto options = std::make_shared<Options>();
@@ -154,7 +155,8 @@ Command epsilon_command(CLI::App& app) {
              "The map reaches this far from 0, in metres")
       ->each([options](const std::string&) { options->has_extent = true; });
   add_set(app, options->set);
-  add_number(app, "--poses", options->poses, 1, 1e7, "Parked poses to try");
+  add_number(app, "--poses", options->poses, 1, 1e7,
+             "How many parked positions and headings to try");
   add_rounding(app, options->rounding);
   add_seed(app, options->seed);
   add_json(app, options->json);

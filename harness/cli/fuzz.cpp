@@ -140,24 +140,22 @@ struct Fuzz {
 }  // namespace
 
 Command fuzz_command(CLI::App& app) {
-  app.description("Fuzz your fix, or a rule set, guided by its branches and comparisons");
+  app.description("Keep searching for a fault in your fix or in core, with libFuzzer");
   app.footer(
       "Examples:\n  respawnlab fuzz --candidate fix.c --seconds 60 --corpus corpus --junit "
       "fuzz.xml\n"
       "  respawnlab fuzz --rules original");
   const auto fuzz = std::make_shared<Fuzz>();
-  CLI::Option* candidate = fuzz->subject.declare(app);
-  app.add_option("--rules", fuzz->rules, "original, epsilon, fixed, or one defect's name")
-      ->capture_default_str()
-      ->excludes(candidate);
+  fuzz->subject.declare(app);
+  SubjectOptions::declare_rules(app, fuzz->rules);
   add_number(app, "--seconds", fuzz->plan.seconds, 1, 1e7, "How long to fuzz if nothing is found");
-  add_number(app, "--jobs", fuzz->plan.jobs, 1, 1000, "Workers, which share the corpus");
+  add_number(app, "--jobs", fuzz->plan.jobs, 1, 1000, "Processes to fuzz in");
   app.add_option("--corpus", fuzz->corpus_folder,
                  "Keep the inputs and findings here, from run to run")
       ->type_name("FOLDER");
   add_rounding(app, fuzz->subject.rounding);
   add_number(app, "--seed", fuzz->plan.seed, 0, 1e15,
-             "One job tries the same inputs for the same seed");
+             "For the random choices; with --jobs 1, a seed repeats its inputs");
   add_json(app, fuzz->json);
   add_junit(app, fuzz->junit);
   return std::bind_front(&Fuzz::run, fuzz);

@@ -40,8 +40,8 @@ struct New {
                                          overrides.applied_to({}).tuning, overrides.words()));
     fmt::print(
         "Wrote {0}, the game's logic with its bugs{1}. Next:\n  {2} verify --candidate {0}{3}\n",
-        name, fixed ? " mended" : ". A PASS needs size-overflow and stationary-save mended",
-        command, overrides.words());
+        name, fixed ? " fixed" : " marked. To pass, fix size-overflow and stationary-save", command,
+        overrides.words());
     return kExitFine;
   }
 };
@@ -49,15 +49,16 @@ struct New {
 }  // namespace
 
 Command new_command(CLI::App& app) {
-  app.description("Write the game's unfixed logic as a candidate, a whole fix, or the driver");
+  app.description("Write the game's respawn logic as a C file for you to fix");
   app.footer(
       "Examples:\n  respawnlab new fix.c\n  respawnlab new fix.c --fixed --set spacing=4\n"
       "  respawnlab new driver.c --driver");
   const auto options = std::make_shared<New>();
   app.add_option("file", options->file, "The file to create")->required();
-  app.add_flag("--fixed", options->fixed, "With every bug mended");
+  app.add_flag("--fixed", options->fixed, "Write our finished fix instead");
   add_set(app, options->set);
-  app.add_flag("--driver", options->driver, "The main() that makes a fix a program, for --program")
+  app.add_flag("--driver", options->driver,
+               "Write the main() that `verify --program` needs instead")
       ->excludes("--fixed", "--set");
   return std::bind_front(&New::run, options);
 }

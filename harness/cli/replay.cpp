@@ -34,7 +34,7 @@ struct Replay {
 }  // namespace
 
 Command replay_command(CLI::App& app) {
-  app.description("Run a scenario or a recorded trace");
+  app.description("Play a scripted scenario or a recorded CSV trace, and list the deaths");
   app.footer(
       "Examples:\n  echo 'park for 10 h' | respawnlab replay - --rules original\n"
       "  respawnlab replay slide.scenario --set max_sideways_speed=45\n"
@@ -42,27 +42,27 @@ Command replay_command(CLI::App& app) {
   const auto replay = std::make_shared<Replay>();
   app.add_option("file", replay->options.file, "A scenario or a CSV trace; - is standard input")
       ->required();
-  CLI::Option* candidate = replay->subject.declare(app);
-  app.add_option("--rules", replay->rules, "original, epsilon, fixed, or one defect's name")
-      ->capture_default_str()
-      ->excludes(candidate);
+  replay->subject.declare(app);
+  SubjectOptions::declare_rules(app, replay->rules);
   app.add_flag("--explain", replay->options.explain,
-               "Say why each point was saved and each death came");
+               "Give the reason for each save, skipped save, death and respawn");
   replay->subject.declare_vehicle(app);
-  add_list(app, "--columns", replay->columns, "t=Time,x=2,...",
-           "A trace's columns, by heading or number from 1");
+  add_list(app, "--columns", replay->columns, "LIST",
+           "Name a trace's columns by heading or number, as in t=Time,x=2,z=-Down");
   add_choice(app, "--up", replay->up, {"y", "z", "-z"}, "The trace's axis that points up");
-  add_unit(app, replay->options.trace.unit, "Of a trace's lengths whose heading names none");
+  add_unit(app, replay->options.trace.unit,
+           "The unit of a trace's lengths, where the heading gives none");
   add_choice(app, "--time-unit", replay->options.trace.time_unit, unit_symbols(Quantity::kTime),
-             "Of a trace's times, if their heading names none");
+             "The same for its times; d is a spreadsheet's dates");
   add_list(app, "--select", replay->options.trace.select, "COLUMN=VALUE",
-           "Only those rows of a trace: one vehicle of several");
+           "Read only these rows of a trace, such as one vehicle's; repeat it for more");
   add_number(app, "--speed", replay->options.trace.speed, 0.001, 10000,
-             "Drive along a path with no time, in m/s");
+             "For a path with no time column: the speed to drive it at, in m/s");
   add_number(app, "--rate", replay->options.trace.rate, 0.001, 100000,
-             "Rows a second, of a trace with no time")
+             "For a trace with no time column: its rows a second")
       ->excludes("--speed");
-  add_choice(app, "--angles", replay->angles, {"dot", "sed"}, "How the death rules measure angles");
+  add_choice(app, "--angles", replay->angles, {"dot", "sed"},
+             "Measure the death rules' angles by dot product or squared distance");
   replay->subject.declare_builds(app);
   app.get_option("--program")->excludes("--rules");
   add_json(app, replay->options.json);

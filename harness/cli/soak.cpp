@@ -74,19 +74,20 @@ struct Soak {
 }  // namespace
 
 Command soak_command(CLI::App& app) {
-  app.description("Compare how the fixes play on long drives");
+  app.description("Drive for hours under each fix, and compare the respawns with the game's");
   app.footer(
       "Examples:\n  respawnlab soak --html soak.html\n"
       "  respawnlab soak roads.geojson --fleet 16 --hours 24 --candidate fix.c");
   const auto soak = std::make_shared<Soak>();
   app.add_option("roads", soak->roads, "GeoJSON files; with none, a built-in map");
-  add_unit(app, soak->unit, "Of the roads; by default degrees where they fit, else m");
+  add_unit(app, soak->unit, "The unit of the roads; by default degrees where they fit, else m");
   soak->subject.declare(app);
   soak->subject.declare_vehicle(app);
   add_rounding(app, soak->subject.rounding);
-  add_number(app, "--fleet", soak->options.vehicles, 1, 1e6, "Vehicles");
-  add_number(app, "--hours", soak->options.hours, 1e-4, 1e5, "Game hours a vehicle");
-  add_number(app, "--threads", soak->options.threads, 1, 256, "By default, one a core");
+  add_number(app, "--fleet", soak->options.vehicles, 1, 1e6, "How many vehicles drive");
+  add_number(app, "--hours", soak->options.hours, 1e-4, 1e5, "Game hours that each drives");
+  add_number(app, "--threads", soak->options.threads, 1, 256,
+             "Threads to use; the result is the same with any number");
   add_seed(app, soak->options.seed);
   add_json(app, soak->json);
   add_html(app, soak->html);

@@ -25,28 +25,30 @@ struct SubjectOptions {
   /// With --cflags. Returns --candidate.
   CLI::Option* declare_candidate(CLI::App& app) {
     CLI::Option* file = add_list(app, "--candidate", candidate, "FILE",
-                                 "Your fix: a .c, .cpp or .h file; repeat it for more")
+                                 "Your fix: a .c, .cpp or .h file; repeat it for each file")
                             ->check([](const std::string& name) {
                               return name.empty() ? "the name is empty" : "";
                             });
-    add_list(app, "--cflags", compiler_flags, "FLAGS", "More flags for the candidate's compiler")
+    add_list(app, "--cflags", compiler_flags, "FLAGS",
+             "Flags for compiling your fix, as in --cflags=\"-DX -Iinc\"")
         ->needs(file);
     return file;
   }
 
-  /// With --require, --set and --simd. Returns --candidate.
-  CLI::Option* declare(CLI::App& app) {
-    CLI::Option* file = declare_candidate(app);
-    add_list(app, "--require", require, "INVARIANT,...", "More invariants that must hold");
+  /// With --require, --set and --simd.
+  void declare(CLI::App& app) {
+    declare_candidate(app);
+    add_list(app, "--require", require, "NAMES",
+             "Also fail on these optional invariants, as in idle-flat,finite");
     add_set(app, set);
-    app.add_option("--simd", simd, "Pin an instruction set; scalar always exists");
-    return file;
+    app.add_option("--simd", simd, "Run core on this instruction set, such as scalar")
+        ->type_name("NAME");
   }
 
   /// With --program, --rounding and --build.
   void declare_builds(CLI::App& app) {
     app.add_option("--program", program,
-                   "Your own build of a fix and the driver, as in \"wine fix.exe\"")
+                   "Check a fix that you built with `new --driver`, as in \"wine fix.exe\"")
         ->type_name("COMMAND")
         ->check([](const std::string& words) {
           return trim(words).empty() ? "the command is empty" : "";
@@ -55,15 +57,26 @@ struct SubjectOptions {
     std::vector<std::string> names;
     std::ranges::transform(fuel::kBuilds, std::back_inserter(names), &fuel::Build::name);
     add_rounding(app, rounding);
-    add_choice(app, "--build", build, names, "Only this build of the candidate")
+    add_choice(app, "--build", build, names, "Compile your fix only this way")
         ->needs("--candidate")
         ->excludes("--rounding");
   }
 
+  static void declare_rules(CLI::App& app, std::string& rules) {
+    app.add_option("--rules", rules,
+                   "Built-in rules: original, epsilon, fixed, or fixed but for one named bug")
+        ->type_name("NAME")
+        ->capture_default_str()
+        ->excludes("--candidate");
+  }
+
   void declare_vehicle(CLI::App& app) {
     CLI::Option* table =
-        app.add_option("--vehicles", vehicle_table, "The game's vehicle table")->type_name("FILE");
-    table->needs(app.add_option("--vehicle", vehicle, "A name in that table")->needs(table));
+        app.add_option("--vehicles", vehicle_table, "The game's CSV table of vehicle parameters")
+            ->type_name("FILE");
+    table->needs(app.add_option("--vehicle", vehicle, "The vehicle to take from that table")
+                     ->type_name("NAME")
+                     ->needs(table));
   }
 
   bool has_fix() const { return !candidate.empty() || !program.empty(); }

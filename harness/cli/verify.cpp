@@ -64,8 +64,8 @@ struct Verify {
     if (game == "fuel" && !subject.has_fix()) {
       if (!subject.require.empty() && subject.set.empty()) {
         warn(
-            "--require does nothing without --candidate or --set: each rule set must break exactly "
-            "what its defects predict");
+            "--require does nothing without --candidate or --set: the built-in rules are checked "
+            "against every invariant");
       }
       for (const std::string_view name : fuel::kRuleSets) systems.push_back(subject.built_in(name));
     } else if (game == "fuel") {
@@ -180,7 +180,7 @@ struct Verify {
 }  // namespace
 
 Command verify_command(CLI::App& app) {
-  app.description("Judge the rule sets, or your fix, against the invariants");
+  app.description("Check your fix; with none, reproduce the game's bugs and check our fixes");
   app.footer(
       "Examples:\n  respawnlab verify\n"
       "  respawnlab verify --candidate fix.c --require idle-flat --junit fix.xml\n"
@@ -190,12 +190,12 @@ Command verify_command(CLI::App& app) {
   const auto verify = std::make_shared<Verify>();
   verify->subject.declare(app);
   verify->subject.declare_builds(app);
-  app.add_flag("--thorough", verify->thorough, "Go eight times as far");
+  app.add_flag("--thorough", verify->thorough, "Search about eight times as long");
   add_number(app, "--deadline", verify->deadline, 1, 1e6,
-             "Seconds after which a slow candidate fails")
-      ->default_str(fmt::format("{}, or eight times that", kDeadlineSeconds));
+             "Fail a fix that takes longer, in seconds; 1440 with --thorough")
+      ->default_str(std::to_string(kDeadlineSeconds));
   add_seed(app, verify->seed);
-  add_choice(app, "--game", verify->game, {"fuel", "warfare"}, "Whose rules to verify");
+  add_choice(app, "--game", verify->game, {"fuel", "warfare"}, "The game to check");
   add_json(app, verify->json);
   add_html(app, verify->html);
   add_junit(app, verify->junit);

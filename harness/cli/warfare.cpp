@@ -49,24 +49,27 @@ struct WarfareCommand : ReportOptions {
 namespace respawn::cli {
 
 Command warfare_command(CLI::App& app) {
-  app.description("Decide a WASP Warfare situation");
+  app.description("Show what WASP Warfare's respawn rules do in a situation");
   app.footer(
       "Examples:\n  respawnlab warfare situation.json --rules original\n"
       "  respawnlab warfare cases.jsonl --rules original --check\n"
       "  respawnlab warfare --parameters Parameters.hpp");
   const auto command = std::make_shared<warfare::WarfareCommand>();
   app.add_option("file", command->file, "One situation, or JSON Lines of them");
-  add_choice(app, "--rules", command->rules, {"original", "fixed"}, "With or without the defects")
-      ->default_str("fixed; with no file, original");
-  add_list(app, "--fix", command->fixes, "ID,...",
-           "The original rules with only these defects fixed");
-  app.add_option("--parameters", command->parameters, "The mission's Parameters.hpp")
+  add_choice(app, "--rules", command->rules, {"original", "fixed"},
+             "With the mission's bugs or without; by default fixed, or original with no file");
+  add_list(app, "--fix", command->fixes, "NAMES",
+           "Use the original rules with only these bugs fixed");
+  app.add_option(
+         "--parameters", command->parameters,
+         "Take the lobby's defaults from this Parameters.hpp; alone, list the bugs they expose")
       ->type_name("FILE");
-  app.add_flag("--threeway", command->threeway, "For the report of --parameters: three sides play");
+  app.add_flag("--threeway", command->threeway,
+               "With --parameters alone: assume that three sides play");
   app.add_flag("--check", command->check,
-               "Compare each case's expect with the decision; 1 if any differs");
-  add_list(app, "--require", command->require, "INVARIANT,...",
-           "Exit with 1 if a decision breaks one of these")
+               "Exit with 1 if a decision differs from its case's \"expect\"");
+  add_list(app, "--require", command->require, "NAMES",
+           "Exit with 1 if a decision shows one of these bugs")
       ->excludes("--check");
   add_json(app, command->json);
   return std::bind_front(&warfare::WarfareCommand::run, command);

@@ -122,12 +122,12 @@ std::string conclusion(const Report& report) {
       return fmt::format("FAIL: {} {}.", printable(subject.name), subject.unfinished);
     return fmt::format("FAIL: {} {} {}.", printable(subject.name),
                        broken.any()               ? "breaks"
-                       : report.only_last_decides ? "never gets to exercise"
+                       : report.only_last_decides ? "was never tested on"
                                                   : "does not give the expected verdict on",
                        joined(names_in(broken.any() ? broken : unexpected, report.invariants)));
   }
   if (!report.only_last_decides)
-    return "PASS: each rule set breaks exactly what its defects predict.";
+    return "PASS: every known bug is reproduced, and the fixed rules break nothing.";
   const std::string name = printable(report.subjects.back().name);
   if ((required_in(report.invariants) & ~report.judged).none())
     return fmt::format("PASS: {} keeps every required invariant{}.", name,

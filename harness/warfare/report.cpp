@@ -72,7 +72,7 @@ void print_settings(const ReportOptions& options, const ParameterFile& lobby, De
                                  ? fmt::format("the fallback: no {}", kParameters[i].mission_name)
                                  : fmt::format("line {}", lobby.lines[i])});
   }
-  Table defects{{{"defect in reach", "breaks", "also needs"}}};
+  Table defects{{{"defect exposed", "breaks", "also needs"}}};
   for (const WarfareInvariant& row : invariant_table()) {
     if (!row.breaks_with(unfixed) || !row.is_exposed_by(lobby.values)) continue;
     if (row.also_needs == kThreeway && !options.threeway) continue;
@@ -85,10 +85,11 @@ void print_settings(const ReportOptions& options, const ParameterFile& lobby, De
                  {"threeway", options.threeway},
                  {"note", kWhoseDefects}});
   if (options.json) return print_report(report);
-  fmt::print(
-      "{}\n{}\n{}\nThreeway is {}.\n", settings.to_text(),
-      defects.rows.size() > 1 ? defects.to_text() : "No defect is in reach under these rules.\n",
-      kWhoseDefects, options.threeway ? "on" : "off, as the mission ships; --threeway turns it on");
+  fmt::print("{}\n{}\n{}\nThreeway is {}.\n", settings.to_text(),
+             defects.rows.size() > 1 ? defects.to_text()
+                                     : "These settings expose no defect under these rules.\n",
+             kWhoseDefects,
+             options.threeway ? "on" : "off, as the mission ships; --threeway turns it on");
 }
 
 bool print_decisions(const ReportOptions& options, const Parameters& lobby, Defects defects) {

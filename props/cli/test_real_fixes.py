@@ -87,7 +87,7 @@ class RealFixes(CommandTest):
             "position saved   (0, 0, 0): the game saves it too: the list is empty",
             "5 ahead  skipped (5, 0, 0): the game skips it too: it is 5 m from the newest entry",
             "(0, 0, 3): the game saves it: it passes every check; allowed: the vehicle is under",
-            "(0, 0, 10.4): the game saves it: it passes every check; NO ALLOWANCE",
+            "(0, 0, 10.4): the game saves it: it passes every check; NOT ALLOWED",
         ]:
             self.assertIn(words, text.stdout)
 

@@ -56,7 +56,7 @@ class Shipping(CommandTest):
     def test_verify_rejects_a_program_and_says_what_it_cannot_see(self):
         self.write("fix.c", self.ready.replace("< 5.0f * 5.0f", "< 0"))
         text = self.command("verify", self.build("-O2"), "--html=page.html", code=1).stdout
-        self.assertRegex(text, "Not seen in a program: its heap.*\nFAIL: .* breaks parked-flat.\n$")
+        self.assertRegex(text, "with --program: leaks.*\nFAIL: .* breaks parked-flat.\n$")
         repeat = text.partition("repeat:")[2].splitlines()[0]
         shown = subprocess.run(repeat, shell=True, cwd=self.folder, capture_output=True, text=True)
         self.assertIn("parked-flat is broken", shown.stdout)

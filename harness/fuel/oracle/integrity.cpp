@@ -14,7 +14,7 @@ constexpr std::int64_t kBytesAnEntry = 64;
 Finding lost_entries(const Call& call) {
   const ListChange& change = *call.reading.change;
   return {
-      fmt::format("a tick may drop any entries but the newest {}", never_dropped(call.tuning)),
+      fmt::format("a tick keeps at least the newest {} entries", never_dropped(call.tuning)),
       fmt::format("{} of {} entries are gone{}, and the size is {}", with_commas(change.dropped),
                   with_commas(call.before.size()), change.leaves_gap ? ", not only older ones" : "",
                   with_commas(call.size_after))};

@@ -44,13 +44,13 @@ void add_coverage(SubjectReport& report, const FuelSystem& system) {
                                                    as_ranges(found->unreached);
   if (!found->untaken) return;
   report.figures["untaken"] = as_json(*found->untaken);
-  report.summary += found->untaken->empty()
-                        ? "\nEvery branch went both ways."
-                        : "\nA branch only ever went one way at: " + as_ranges(*found->untaken);
+  report.summary += found->untaken->empty() ? "\nEvery branch went both ways."
+                                            : "\nOnly one side of these branches was tested: " +
+                                                  as_ranges(*found->untaken);
 }
 
 std::string name_of(const Loop& loop) {
-  constexpr std::array kNames{"parked for ever", "driving for ever", "every move in turn"};
+  constexpr std::array kNames{"parked for ever", "driving for ever", "every kind of call in turn"};
   if (loop.kind < kNames.size()) return kNames.at(loop.kind);
   std::vector<std::string_view> words;
   const auto add = [&](std::string_view word) {
@@ -58,16 +58,15 @@ std::string name_of(const Loop& loop) {
   };
   for_each_step(loop.body, [&](const Step& step) { add(kActions[step.action]); });
   for (const Region& region : loop.start.regions) add(kTerrains[region.terrain]);
-  return "a loop with " + joined(words);
+  return "a sequence with " + joined(words);
 }
 
 void add_age(SubjectReport& report, const VerifyResult& found) {
   Json& age = report.figures["age"];
   if (!found.aged) return;
   age = {{"loops", found.loops}, {"proved", found.proved.size()}, {"drifting", Json::array()}};
-  report.summary += fmt::format(
-      "\nLoops of calls that bring its memory back to the same bytes, which proves them: {} of {}",
-      found.proved.size(), found.loops);
+  report.summary += fmt::format("\nProved safe to repeat for ever: {} of {} sequences of calls",
+                                found.proved.size(), found.loops);
   if (std::ranges::count(found.proved, Loop::kParked) > 0)
     report.summary += "\n  parked for ever: proved, at the origin";
   if (std::ranges::count(found.proved, Loop::kDriving) > 0)
@@ -76,14 +75,14 @@ void add_age(SubjectReport& report, const VerifyResult& found) {
     age["drifting"].push_back(
         {{"loop", to_text(loop.played(0, 1))}, {"what", what}, {"calls", calls}});
     report.summary += fmt::format(
-        "\n  {}: no proof, but no fault in {} calls ({} in {})\n    it keeps changing {}",
+        "\n  {}: not proved, but no fault in {} calls ({} in the {} build)\n    what keeps "
+        "changing: {}",
         name_of(loop), with_commas(calls), with_commas(calls_in_first_build), found.builds[0],
         what);
   }
   if (found.not_aged > 0) {
-    report.summary +=
-        fmt::format("\n  Not run for long: {} with other counters; --thorough takes more.",
-                    count_of(found.not_aged, "loop", "loops"));
+    report.summary += fmt::format("\n  Neither proved nor run for long: {}; --thorough runs more.",
+                                  count_of(found.not_aged, "sequence", "sequences"));
   }
 }
 
@@ -91,7 +90,7 @@ void add_age(SubjectReport& report, const VerifyResult& found) {
 
 void add_summary(SubjectReport& report, const FuelSystem& system, const VerifyResult& found) {
   const std::string where =
-      system.is_candidate() ? ", built " + joined(found.builds) : " on " + system.runs_on();
+      system.is_candidate() ? ", built as " + joined(found.builds) : " on " + system.runs_on();
   report.summary =
       fmt::format("{}{}: {} scenarios, {} frames, {} saves, at most {} entries{}",
                   printable(system.name), where, with_commas(found.cases),
@@ -103,17 +102,17 @@ void add_summary(SubjectReport& report, const FuelSystem& system, const VerifyRe
   if (!system.is_candidate()) return;
   report.figures["builds"] = found.builds;
   for (const Build& build : found.not_offered) {
-    report.summary += fmt::format("\nNot tried: {}, which this compiler cannot make of it:\n{}",
+    report.summary += fmt::format("\nNot tried: {}, since the compiler cannot make that build:\n{}",
                                   build.name(), system.compiler->why_left_out(build.compilation));
     if (!build.is_a_program()) continue;
     report.caveat = ", but was not judged in i386, as the 32-bit game runs it";
-    warn("i386 is not judged, since this compiler cannot make it of " + system.name);
+    warn("i386 is not judged, since the compiler cannot make a 32-bit build of " + system.name);
   }
   if (system.build.is_a_program()) {
-    report.caveat = ", as far as a program shows";
+    report.caveat = ", as far as --program can check";
     report.summary +=
-        "\nNot seen in a program: its heap, a bad access that does not crash, the lines that ran, "
-        "old age. Nothing is steered or proved; `verify --candidate` does all that.";
+        "\nNot checked with --program: leaks, bad accesses that do not crash, coverage, narrow "
+        "conditions and very long play. `verify --candidate` checks those.";
   }
   if (!found.aged && system.compiler && found.broken().any() && !must_stop())
     report.summary += "\nThe search stopped at this failure, so its later stages may show more.";

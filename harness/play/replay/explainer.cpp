@@ -7,7 +7,7 @@
 namespace respawn::fuel {
 namespace {
 
-constexpr const char* kNotAllowed = "NO ALLOWANCE covers this";
+constexpr const char* kNotAllowed = "NOT ALLOWED";
 
 std::string away_from(vec3 point, const vec3* entry, std::string_view which) {
   return fmt::format("it is {:g} m from the {} entry", distance_between(point, *entry), which);

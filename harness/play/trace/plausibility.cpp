@@ -161,7 +161,8 @@ std::optional<PlausibilityCheck::Misreading> PlausibilityCheck::likely_misreadin
         *excessive_speed < kMaxSpeedInCm ? "--unit cm (or dm, mm or ft)" : "--unit mm (or cm)"};
   }
   if (!is_confirmed && layout_.may_be_radians && is_steady && speed < kWalk)
-    return Misreading{"the vehicle crawls across the Atlantic", "headings such as 'lat (rad)'"};
+    return Misreading{"the longitude and latitude look like radians",
+                      "headings such as 'lat (rad)'"};
   if (!knows_lengths && !layout_.unused_degrees.empty() && reversing_.total >= kFewMoves &&
       glm::length(range) < 100)
     return Misreading{"x, y and z stay within 100 m, beside degrees", layout_.unused_degrees};
