@@ -91,6 +91,10 @@ if(PROJECT_IS_TOP_LEVEL)
   install(FILES CHANGELOG.md LICENSE README.md TYPE DOC)
   install(FILES LICENSE TYPE DOC RENAME copyright)  # where Debian looks for it
   install(DIRECTORY docs TYPE DOC)
+  # What the manual links to and its examples read, at the same paths as in a checkout.
+  install(DIRECTORY corpus/defects corpus/files corpus/reports corpus/tuning corpus/warfare
+          DESTINATION ${CMAKE_INSTALL_DOCDIR}/corpus)
+  install(DIRECTORY core/examples DESTINATION ${CMAKE_INSTALL_DOCDIR}/core)
   set(CPACK_GENERATOR DEB)
   set(CPACK_PACKAGE_CONTACT "The respawnlab authors")
   set(CPACK_STRIP_FILES ON)

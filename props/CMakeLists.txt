@@ -58,7 +58,7 @@ add_test(NAME specimens COMMAND Python3::Interpreter -B ${PROJECT_SOURCE_DIR}/co
          --sample --program $<TARGET_FILE:respawnlab>)
 # These load a sanitizer of their own, limit the address space, or need the targets with no engine.
 set_tests_properties(specimens cli.test_candidate cli.test_fuzz cli.test_real_fixes cli.test_limits cli.test_release
-                     cli.test_signals cli.test_proofs cli.test_shipping cli.test_core_in_a_game properties.proofs
-                     PROPERTIES LABELS unsanitized)
+                     cli.test_signals cli.test_proofs cli.test_shipping cli.test_core_in_a_game cli.test_manual
+                     properties.proofs PROPERTIES LABELS unsanitized)
 # Its trace is 70 MB, read eight times. Under the sanitizers, cli.test_race runs the same race.
 set_tests_properties(examples.race PROPERTIES LABELS unsanitized)

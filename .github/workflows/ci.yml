@@ -24,6 +24,7 @@ jobs:
           - ci/windows
           - ci/wine
           - ci/package
+          - ci/manual
           - ci/newest
     steps:
       - name: Install git for the checkout
