@@ -107,6 +107,6 @@ if(PROJECT_IS_TOP_LEVEL)
     execute_process(COMMAND gcc -dumpversion OUTPUT_VARIABLE gcc_major OUTPUT_STRIP_TRAILING_WHITESPACE)
     string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", g++-${gcc_major}-multilib")
   endif()
-  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "clang-19, libclang-rt-19-dev")  # for `respawnlab fuzz`
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "clang-19, libclang-rt-19-dev, patch")  # for `fuzz`, and the README
   include(CPack)
 endif()

@@ -110,7 +110,7 @@ Command bench_command(CLI::App& app) {
   add_number(app, "--deadline", bench->deadline, 1, 1e6, "Give up on a fix after this many seconds")
       ->needs(candidate);
   app.add_option("--filter", bench->filter,
-                 "Only the benchmarks whose name matches, as in frame/core/16")
+                 "Only the benchmarks whose name matches, as in ^frame/core/")
       ->type_name("REGEX");
   add_number(app, "--repetitions", bench->repetitions, 1, 99, "How often to time each benchmark");
   add_output(app, "--out", bench->out, "Also write Google Benchmark's own JSON");

@@ -31,8 +31,8 @@ struct New {
       write_whole(header, fuel::kCandidateHeader);
       write_whole(file, fuel::driver_source());
       fmt::print(
-          "Wrote {} and {}. Build them with your fix, by any compiler. Next:\n"
-          "  {} verify --program \"wine fix.exe\"\n",
+          "Wrote {0} and {1}. Build them with your fix by any compiler, as in:\n"
+          "  cc -I. fix.c {0} -o fix.exe\n  {2} verify --program ./fix.exe\n",
           name, printable(shell_word(header.string())), command);
       return kExitFine;
     }

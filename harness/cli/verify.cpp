@@ -191,8 +191,9 @@ Command verify_command(CLI::App& app) {
   verify->subject.declare(app);
   verify->subject.declare_builds(app);
   app.add_flag("--thorough", verify->thorough, "Search about eight times as long");
-  add_number(app, "--deadline", verify->deadline, 1, 1e6,
-             "Fail a fix that takes longer, in seconds; 1440 with --thorough")
+  add_number(
+      app, "--deadline", verify->deadline, 1, 1e6,
+      "Fail a fix that takes longer, in seconds; eight times that by default with --thorough")
       ->default_str(std::to_string(kDeadlineSeconds));
   add_seed(app, verify->seed);
   add_choice(app, "--game", verify->game, {"fuel", "warfare"}, "The game to check");

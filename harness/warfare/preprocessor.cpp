@@ -257,6 +257,8 @@ void throw_first_error(const std::string& messages, const std::string& file) {
     if (cause.starts_with("#include nested")) cause = "the depth of #include is over the limit";
     if (cause.starts_with("macro \"$paste\""))
       cause = fmt::format("## joins at most {} words, with no comma among them", kWordsOfAPaste);
+    if (cause.ends_with("token \"/\"") || cause.ends_with("token \"%\""))
+      cause = "an #if cannot use / or %";
     // cpp only warns of an overflow, and goes on with the number that has wrapped.
     if (!after(": warning: integer ", message).empty()) cause = "a number of this #if is too large";
     // To #if an unknown name is 0. But the game defines some that start with two underscores, a

@@ -2,8 +2,9 @@
 
 The README comes first, and all pages share one folder. In a page:
 - Each line of an `sh` block is a command. It must exit with 0, or as its `# exit code N` says.
-- A block whose paragraph ends in "as `NAME`:" is saved as that file.
+- A block that follows "Save this as `NAME`:" is saved as that file.
 - Each line of any other `text` block, but `...`, must be in what the last `sh` block printed.
+- A `yaml` block is only shown. Any other block is an error, since nothing would check it.
 """
 import os
 import re
@@ -11,11 +12,10 @@ import subprocess
 import sys
 from pathlib import Path
 
-BLOCK = re.compile(r"(?:as\s`([^`]+)`:\n\n)?^```(\w*)\n(.*?)^```", re.M | re.S)
+BLOCK = re.compile(r"(?:Save\sthis\sas\s`([^`]+)`:\n\n)?^ *```(\w*)\n(.*?)^ *```", re.M | re.S)
 NEEDS_A_CHECKOUT = re.compile(r"\b(ci/|build/|sudo |wine |i686-)")
-# These take many minutes, and the gate or ci/full runs them.
-RUN_ELSEWHERE = re.compile(r"\.ci/run|ci/(test|full|fuzz|bench|race|catalogue|mutants|time-to-bug)")
-ROOT = Path(__file__).resolve().parents[2]
+RUN_BY_THE_GATE = re.compile(r"(ci/test|ci/fuzz --seconds \d+)( +#.*)?")
+ASSIGNMENT = re.compile(r'(export )?\w+=("[^"]*"|\S*)')
 
 
 class Mismatch(Exception):
@@ -41,17 +41,6 @@ def dead_links(page):
     return dead
 
 
-def check_script(command):
-    """A script that is not run here must at least exist, and know the options that are shown."""
-    script = ROOT / command.split()[0]
-    options = re.findall(r" (--[\w-]+)", command)
-    if not os.access(script, os.X_OK):
-        raise Mismatch(f"{command}: there is no such script")
-    usage = subprocess.check_output([script, "--help"], text=True) if options else ""
-    if not all(option in usage for option in options):
-        raise Mismatch(f"{command}: its --help lacks one of those options")
-
-
 class Reader:
     def __init__(self, folder, environment, has_checkout):
         self.folder, self.environment, self.has_checkout = folder, environment, has_checkout
@@ -64,20 +53,20 @@ class Reader:
             if file:
                 (self.folder / file).parent.mkdir(parents=True, exist_ok=True)
                 (self.folder / file).write_text(text)
+            elif language == "sh" and NEEDS_A_CHECKOUT.search(text) and not self.has_checkout:
+                printed = None
             elif language == "sh":
-                outputs = [self.run(command) for command in text.splitlines()]
-                printed = None if None in outputs else "".join(outputs)
-            elif language == "text" and printed is not None:
+                printed = "".join(self.run(command) for command in text.splitlines())
+            elif language == "text":
                 for line in text.splitlines():
-                    if line != "..." and line not in printed:
+                    if printed is not None and line != "..." and line not in printed:
                         raise Mismatch(f"{page.name} shows {line!r}, but this came:\n{printed}")
+            elif language != "yaml":
+                raise Mismatch(f"{page.name}: nothing checks its `{language}` block")
 
     def run(self, command):
-        """What it prints, or None if it is not run."""
-        if RUN_ELSEWHERE.match(command):
-            return check_script(command)
-        if NEEDS_A_CHECKOUT.search(command) and not self.has_checkout:
-            return None
+        if RUN_BY_THE_GATE.fullmatch(command):
+            return ""
         script = self.assignments + command.replace("sudo apt-get", "apt-get --simulate")
         done = subprocess.run(
             ["bash", "-e", "-o", "pipefail", "-c", script], cwd=self.folder, env=self.environment,
@@ -85,7 +74,7 @@ class Reader:
         stated = re.search(r"# exit code (\d+)", command)
         if done.returncode != (int(stated[1]) if stated else 0):
             raise Mismatch(f"{command}\nexits with {done.returncode}:\n{done.stdout[-3000:]}")
-        if re.match(r"(export )?\w+=", command):
+        if ASSIGNMENT.fullmatch(command):
             self.assignments += command + "\n"
         self.commands_run += 1
         return done.stdout

@@ -19,7 +19,8 @@ class InstalledManual(CommandTest):
             self.assertEqual(dead_links(page), [], page.name)
 
     def test_its_commands_do_what_it_shows(self):
-        paths = {"PATH": f"{self.folder}/bin:{os.environ['PATH']}", "CMAKE_PREFIX_PATH": self.folder}
+        path = f"{self.folder}/bin:{os.environ['PATH']}"
+        paths = {"PATH": path, "CMAKE_PREFIX_PATH": self.folder}
         reader = Reader(self.manual, os.environ | paths, has_checkout=False)
         for page in pages_in(self.manual):
             reader.follow(page)
@@ -36,11 +37,12 @@ class WrongManual(CommandTest):
             ("```sh\ntrue   # exit code 1\n```", "exits with 0"),
             ("```sh\necho PASS\n```\n\n```text\n...\nFAIL\n```", "shows 'FAIL'"),
             ("Save this as `a/b`:\n\n```sh\nexit 3\n```\n```sh\nsh a/b\n```", "exits with 3"),
-            ("```sh\nci/bench --quickly\n```", "lacks one of those options"),
-            ("```sh\nci/tests\n```", "no such script"),
+            ("```sh\nA=b echo PASS\n```\n```sh\ntrue\n```\n```text\nPASS\n```", "shows 'PASS'"),
+            ("- Such as `a`:\n\n  ```sh\n  ci/test && false\n  ```", "exits with 127"),
+            ("```bash\nfalse\n```", "nothing checks"),
         ]:
             with self.assertRaisesRegex(Mismatch, cause):
-                Reader(self.folder, os.environ, has_checkout=False).follow(self.page(text))
+                Reader(self.folder, os.environ, has_checkout=True).follow(self.page(text))
 
     def test_a_dead_link_is_noticed(self):
         page = self.page("# It's `here`\n[a](#its-here) [b](page.md#there) [c](gone.md)")

@@ -43,7 +43,8 @@ CheckResult save_rules(const Call& call, InvariantState& /*state*/) {
     case TickFault::kSkipped:
       return Finding{
           point_name(reading.point, call) + " is saved: it passes every check, and " + gap(),
-          "a point that the game saves is skipped"};
+          "a point that the game saves is skipped; docs/invariants.md says which skips are "
+          "allowed"};
     case TickFault::kForeignPoint:
       return foreign_point(call);
     default:

@@ -70,7 +70,7 @@ TEST_P(EachInvariant, HoldsOnCoreWithFuelsNumbers) {
     checks += outcome.rows[GetParam()].checks;
     RC_ASSERT(breaks(outcome) == "");
   }));
-  EXPECT_GT(checks, 20U) << "the scenarios hardly exercise it";
+  EXPECT_GT(checks, 20U) << "the scenarios hardly exercise it; extend generators.cpp";
 }
 
 INSTANTIATE_TEST_SUITE_P(Fuel, EachInvariant,

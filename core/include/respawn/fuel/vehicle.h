@@ -23,8 +23,8 @@ struct VehicleState {
   bool all_wheels_down = true;
   bool too_close = false;  ///< To an object that kills by proximity.
   bool immune = false;     ///< To `destroy`.
-  bool destroy = false;    ///< The ForceDestroyVehicle command.
-  bool reset = false;      ///< The player asks to respawn.
+  bool destroy = false;    ///< A script kills the vehicle.
+  bool reset = false;      ///< The player asks to respawn. Set it for one frame.
   bool switching = false;  ///< The player changes vehicle.
 
   bool operator==(const VehicleState&) const = default;
@@ -39,7 +39,7 @@ class World {
   [[nodiscard]] virtual bool exists(glm::vec3 at) const = 0;
   [[nodiscard]] virtual bool is_water(glm::vec3 at) const = 0;
   [[nodiscard]] virtual bool is_colliding(glm::vec3 from, glm::vec3 to) const = 0;
-  [[nodiscard]] virtual float ground_y(glm::vec3 at) const = 0;
+  [[nodiscard]] virtual float ground_y(glm::vec3 at) const = 0;  ///< -infinity if none.
 };
 
 /// Why a vehicle must respawn: a set of Cause bits, 0 if it lives.
@@ -48,7 +48,7 @@ using Causes = std::uint16_t;
 enum Cause : Causes {
   kOnSide = 1U << 0U,
   kForced = 1U << 1U,
-  kDamage = 1U << 2U,
+  kDamage = 1U << 2U,  ///< Drowning counts as damage.
   kFlipped = 1U << 3U,
   kSideways = 1U << 4U,
   kTilted = 1U << 5U,
