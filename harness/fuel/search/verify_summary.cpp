@@ -44,9 +44,10 @@ void add_coverage(SubjectReport& report, const FuelSystem& system) {
                                                    as_ranges(found->unreached);
   if (!found->untaken) return;
   report.figures["untaken"] = as_json(*found->untaken);
-  report.summary += found->untaken->empty() ? "\nEvery branch went both ways."
-                                            : "\nOnly one side of these branches was tested: " +
-                                                  as_ranges(*found->untaken);
+  report.summary += found->untaken->empty()
+                        ? "\nEvery branch went both ways."
+                        : "\nOnly one side of these branches ran (normal for a test of malloc): " +
+                              as_ranges(*found->untaken);
 }
 
 std::string name_of(const Loop& loop) {
