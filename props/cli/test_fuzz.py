@@ -162,7 +162,7 @@ class Bench(CommandTest):
         self.command("new", "fix.c")
         for way in "candidate", "original":
             run = self.command("bench", "--candidate=fix.c", "--repetitions=1", f"--filter={way}")
-            self.assertEqual("are right" in run.stdout, way == "candidate")
+            self.assertEqual("right answers" in run.stdout, way == "candidate")
 
     def test_a_fix_that_hangs_is_stopped_with_a_filter_too(self):
         hangs = "  int i;\n  signal(SIGTERM, SIG_IGN);\n  for (;;) pause();\n"
