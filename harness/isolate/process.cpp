@@ -46,6 +46,7 @@ ChildProcess::ChildProcess(const std::string& script) {
     execl("/bin/sh", "sh", "-c", script.c_str(), nullptr);
     _exit(127);  // as a shell says that there is no such program
   });
+  setpgid(id_, id_);  // here too, since on a busy machine the child may not have run yet
   close(ends[0]);
 }
 

@@ -1,6 +1,7 @@
 #include "harness/isolate/tools.h"
 
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -8,12 +9,34 @@
 #include <filesystem>
 #include <fstream>
 #include <iomanip>
+#include <random>
 #include <sstream>
 
 #include "harness/io/output.h"
 #include "harness/io/text.h"
 
 namespace respawn {
+namespace {
+
+std::string scratch_parent() { return environment("TMPDIR", "/tmp"); }
+
+/// With 64 random bits, so that it is nobody else's.
+std::string new_scratch_path() {
+  std::random_device random;
+  return std::filesystem::absolute(scratch_parent()) /
+         fmt::format("respawnlab-{:08x}{:08x}", random(), random());
+}
+
+/// The read returns when the shell's input ends. After a SIGKILL a tool may write to the folder for
+/// two seconds more, which fails the removal, so it is tried again in the background.
+std::string removal_script(const std::string& folder) {
+  return fmt::format(
+      "exec >/dev/null 2>&1; PATH=/usr/bin:/bin:$PATH; read -r _; rm -rf {0} && exit; "
+      "for seconds in 1 2 4 8; do sleep $seconds; rm -rf {0} && exit; done &",
+      shell_word(folder));
+}
+
+}  // namespace
 
 ToolResult run_tool(const std::string& program, const Arguments& arguments) {
   constexpr int kNotFound = 127;
@@ -60,16 +83,12 @@ Arguments quoted_words_in(const std::string& text) {
   return words;
 }
 
-ScratchFolder::ScratchFolder() {
-  const std::string parent = environment("TMPDIR", "/tmp");
-  path_ = std::filesystem::absolute(parent) / "respawnlab-XXXXXX";
-  if (mkdtemp(path_.data()) == nullptr) {
-    const std::string cause = std::strerror(errno);
-    throw InputError("TMPDIR", fmt::format("cannot make a temporary folder in {}: {}",
-                                           in_quotes(parent), cause));
-  }
-  // The read returns when the shell's input ends.
-  remover_.emplace("exec >/dev/null 2>&1; read -r _; rm -rf " + shell_word(path_));
+ScratchFolder::ScratchFolder() : path_(new_scratch_path()), remover_(removal_script(path_)) {
+  // Made only once its remover runs, so that no signal finds the folder without one.
+  if (mkdir(path_.c_str(), S_IRWXU) == 0) return;
+  const std::string cause = std::strerror(errno);
+  throw InputError("TMPDIR", fmt::format("cannot make a temporary folder in {}: {}",
+                                         in_quotes(scratch_parent()), cause));
 }
 
 ToolResult ScratchFolder::run(const std::string& program, const Arguments& arguments) const {

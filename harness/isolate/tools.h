@@ -1,6 +1,5 @@
 // Running other programs, and keeping what they make.
 #pragma once
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -40,7 +39,7 @@ class ScratchFolder {
 
  private:
   std::string path_;
-  std::optional<ChildProcess> remover_;
+  ChildProcess remover_;
 };
 
 /// A program or a library copied into memory, since the temporary folder may be mounted noexec.

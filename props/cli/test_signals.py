@@ -10,6 +10,18 @@ from pathlib import Path
 
 from support import PROGRAM, CommandTest
 
+# As on a busy machine, a fork comes late, and its child is slow to start.
+SLOW_FORKS = """
+#include <pthread.h>
+#include <stdlib.h>
+#include <unistd.h>
+static void delay(void) { usleep(200000); }
+__attribute__((constructor)) static void slow_forks(void) {
+  unsetenv("LD_PRELOAD");
+  pthread_atfork(delay, 0, delay);
+}
+"""
+
 
 def waits_for(condition):
     """Whether it held at some moment. Workers come and go, so it may not hold twice running."""
@@ -39,6 +51,15 @@ class Signals(CommandTest):
                     found.append((process / "cmdline").read_bytes())
         return found
 
+    def leftovers(self):
+        return list(self.temporary.iterdir())
+
+    def use_compiler(self, script):
+        """It answers the question about its macros, and runs `script` for all else."""
+        self.write("compiler", f'#!/bin/sh\n[ "$1" = -dM ] && exec cc "$@"\n{script}\n')
+        (self.folder / "compiler").chmod(0o755)
+        self.environment["CC"] = "./compiler"
+
     def stopped(self, how, once_running, *arguments):
         words = [PROGRAM, *arguments]
         options = {"cwd": self.folder, "env": self.environment, "start_new_session": True}
@@ -47,15 +68,13 @@ class Signals(CommandTest):
             (os.killpg if how == signal.SIGKILL else os.kill)(run.pid, how)
             printed = run.stdout.read()
         if how == signal.SIGKILL:
-            waits_for(lambda: not self.commands())
-        self.assertEqual(list(self.temporary.iterdir()), [])
+            waits_for(lambda: not self.leftovers())
+        self.assertEqual(self.leftovers(), [])
         self.assertTrue(waits_for(lambda: not self.commands()), self.commands())
         return run.returncode, printed
 
     def test_a_running_tool_ends_too(self):
-        slow = self.write("slow", '#!/bin/sh\n[ "$1" = -dM ] && exec cc "$@"\nexec sleep 600\n')
-        (self.folder / slow).chmod(0o755)
-        self.environment["CC"] = "./slow"
+        self.use_compiler("exec sleep 600")
         for how in signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGKILL:
             code, _ = self.stopped(
                 how, lambda all: b"sleep\x00600\x00" in all, "verify", "--candidate=fix.c"
@@ -75,12 +94,31 @@ class Signals(CommandTest):
             self.assertEqual((code, json.loads(printed)["interrupted"]), (128 + how, True))
 
     def test_a_tool_that_ignores_the_signal_is_killed(self):
-        script = '#!/bin/sh\n[ "$1" = -dM ] && exec cc "$@"\ntrap "" TERM\nexec sleep 600\n'
-        (self.folder / self.write("deaf", script)).chmod(0o755)
-        self.environment["CC"] = "./deaf"
+        self.use_compiler('trap "" TERM\nexec sleep 600')
         words = ("verify", "--candidate=fix.c")
         code, _ = self.stopped(signal.SIGTERM, lambda all: b"sleep\x00600\x00" in all, *words)
         self.assertEqual(code, -signal.SIGTERM)
+
+    def test_a_folder_is_removed_however_new_it_is(self):
+        self.write("slow.c", SLOW_FORKS)
+        build = ["cc", "-shared", "-fPIC", "-pthread", "slow.c", "-o", "slow.so"]
+        subprocess.run(build, cwd=self.folder, check=True)
+        self.environment["LD_PRELOAD"] = "./slow.so"
+        for how in signal.SIGTERM, signal.SIGKILL:
+            code, _ = self.stopped(how, lambda _: self.leftovers(), "verify", "--candidate=fix.c")
+            self.assertEqual(code, -how)
+
+    def test_a_folder_is_removed_that_a_tool_still_writes_to(self):
+        fill = 'while : >"$TMPDIR/$((i = (i + 1) % 500))"; do :; done'
+        self.use_compiler(f'trap "" TERM\n{fill}')
+        words = ("verify", "--candidate=fix.c")
+        code, _ = self.stopped(signal.SIGKILL, lambda _: any(self.temporary.glob("*/0")), *words)
+        self.assertEqual(code, -signal.SIGKILL)
+
+    def test_a_folder_is_removed_whatever_the_path_lacks(self):
+        environment = self.environment | {"PATH": str(self.folder)}
+        self.refused("is not installed", "verify", "--candidate=fix.c", env=environment)
+        self.assertEqual(self.leftovers(), [])
 
     def test_a_failed_tool_is_seen_whatever_the_command_inherits(self):
         def start_oddly():
