@@ -35,7 +35,7 @@ struct WarfareCommand : ReportOptions {
     for (const std::string& list : fixes) {
       for (const std::string_view id : split(list, ',')) {
         const std::optional<Defect> defect = kDefects.find(trim(id));
-        if (!defect) throw InputError("--fix", unknown("defect", id, kDefects.names));
+        if (!defect) throw InputError("--fix", unknown("bug", id, kDefects.names));
         defects.remove(*defect);
       }
     }

@@ -100,7 +100,7 @@ void add_junit_result(Element test, const Report& report, const SubjectReport& s
   const std::optional<Finding>& finding = subject.verdicts.rows[row].finding;
   std::string message = cell(subject, row) + (finding ? ": " + finding->happened : "");
   if (!finding && !subject.unfinished.empty()) message += ": it " + subject.unfinished;
-  if (subject.expected[row] && !finding) message += ", though its defects should break it";
+  if (subject.expected[row] && !finding) message += ", though its bugs should break it";
   const bool is_decided = subject.verdicts.holds(row).has_value();
   // What a fault kept from being tried has not failed. With no fault, that is the failure.
   const bool has_fault = (subject.unexpected() & subject.verdicts.broken()).any();

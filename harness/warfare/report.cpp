@@ -10,8 +10,8 @@ namespace respawn::warfare {
 namespace {
 
 constexpr std::string_view kWhoseDefects =
-    "The defects are those of the mission at commit b8389e7 which these settings expose. A fork "
-    "may have fixed them.";
+    "The bugs are those of the mission at commit b8389e7 which these settings expose. A fork may "
+    "have fixed them.";
 
 void write_readably(const std::string& name, const Decision& decision, const TextSink& write) {
   write(fmt::format("== {} ({})\n", printable(name), kKinds[decision.situation.kind]));
@@ -72,7 +72,7 @@ void print_settings(const ReportOptions& options, const ParameterFile& lobby, De
                                  ? fmt::format("the fallback: no {}", kParameters[i].mission_name)
                                  : fmt::format("line {}", lobby.lines[i])});
   }
-  Table defects{{{"defect exposed", "breaks", "also needs"}}};
+  Table defects{{{"bug exposed", "breaks", "also needs"}}};
   for (const WarfareInvariant& row : invariant_table()) {
     if (!row.breaks_with(unfixed) || !row.is_exposed_by(lobby.values)) continue;
     if (row.also_needs == kThreeway && !options.threeway) continue;
@@ -87,7 +87,7 @@ void print_settings(const ReportOptions& options, const ParameterFile& lobby, De
   if (options.json) return print_report(report);
   fmt::print("{}\n{}\n{}\nThreeway is {}.\n", settings.to_text(),
              defects.rows.size() > 1 ? defects.to_text()
-                                     : "These settings expose no defect under these rules.\n",
+                                     : "These settings expose no bug under these rules.\n",
              kWhoseDefects,
              options.threeway ? "on" : "off, as the mission ships; --threeway turns it on");
 }

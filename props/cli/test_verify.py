@@ -61,5 +61,5 @@ class Verify(CommandTest):
         self.refused("did you mean 'finite'", "verify", "--require", "finit")
         self.refused("cannot write", "verify", "--junit", "no/such/folder.xml")
         self.refused("--bogus", "verify", "--bogus")
-        self.refused("unknown defect", "warfare", "x.json", "--fix", "everything")
+        self.refused("unknown bug", "warfare", "x.json", "--fix", "everything")
         self.assertRegex(self.command("--version").stdout, r"^respawnlab \d+\.\d+\.\d+\n$")

@@ -80,7 +80,7 @@ TEST(Engine, JunitNamesTheSubjectWhoseDefectDidNotShow) {
   junit.load_file(path.c_str());
   std::remove(path.c_str());
   EXPECT_STREQ(junit.select_node("//failure/@message").attribute().value(),
-               "holds, though its defects should break it");
+               "holds, though its bugs should break it");
   EXPECT_STREQ(junit.select_node("//testcase[failure]/@classname").attribute().value(), "old");
 }
 
