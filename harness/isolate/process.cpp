@@ -43,10 +43,13 @@ ChildProcess::ChildProcess(const std::string& script) {
     fcntl(STDIN_FILENO, F_SETFD, 0);  // dup2() leaves close-on-exec on if the socket was 0 already
     dup2(pipe, STDOUT_FILENO);
     dup2(pipe, STDERR_FILENO);
+    // Where sh is bash, these would make a read time out, or a failed one end the script.
+    for (const char* setting : {"TMOUT", "SHELLOPTS"}) unsetenv(setting);
     execl("/bin/sh", "sh", "-c", script.c_str(), nullptr);
     _exit(127);  // as a shell says that there is no such program
   });
-  setpgid(id_, id_);  // here too, since on a busy machine the child may not have run yet
+  // The child may not have run yet, and until it leaves our group a signal to us would kill it too.
+  setpgid(id_, id_);
   close(ends[0]);
 }
 

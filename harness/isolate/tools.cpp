@@ -20,18 +20,20 @@ namespace {
 
 std::string scratch_parent() { return environment("TMPDIR", "/tmp"); }
 
-/// With 64 random bits, so that it is nobody else's.
+/// The name has 64 random bits, so the remover cannot meet another run's folder.
 std::string new_scratch_path() {
   std::random_device random;
   return std::filesystem::absolute(scratch_parent()) /
          fmt::format("respawnlab-{:08x}{:08x}", random(), random());
 }
 
-/// The read returns when the shell's input ends. After a SIGKILL a tool may write to the folder for
-/// two seconds more, which fails the removal, so it is tried again in the background.
+/// The read returns when the shell's input ends. If we are killed, a tool may go on writing until
+/// run_tool()'s guard kills it. That can make rm fail, so it is tried again in the background.
 std::string removal_script(const std::string& folder) {
   return fmt::format(
-      "exec >/dev/null 2>&1; PATH=/usr/bin:/bin:$PATH; read -r _; rm -rf {0} && exit; "
+      "exec >/dev/null 2>&1; read -r _; [ -d {0} ] || exit\n"
+      "PATH=/usr/bin:/bin:$PATH\n"  // the user's may lack rm
+      "rm -rf {0} && exit\n"
       "for seconds in 1 2 4 8; do sleep $seconds; rm -rf {0} && exit; done &",
       shell_word(folder));
 }
@@ -84,7 +86,7 @@ Arguments quoted_words_in(const std::string& text) {
 }
 
 ScratchFolder::ScratchFolder() : path_(new_scratch_path()), remover_(removal_script(path_)) {
-  // Made only once its remover runs, so that no signal finds the folder without one.
+  // The remover comes first, so that no signal can leave the folder without one.
   if (mkdir(path_.c_str(), S_IRWXU) == 0) return;
   const std::string cause = std::strerror(errno);
   throw InputError("TMPDIR", fmt::format("cannot make a temporary folder in {}: {}",

@@ -12,14 +12,25 @@ from support import PROGRAM, CommandTest
 
 # As on a busy machine, a fork comes late, and its child is slow to start.
 SLOW_FORKS = """
+static void delay(void) { usleep(200000); }
+__attribute__((constructor)) static void slow_forks(void) { pthread_atfork(delay, 0, delay); }
+"""
+# As on the systems whose /bin/sh is bash.
+BASH_AS_SH = """
+int execl(const char* path, const char* name, ...) {
+  va_list rest;
+  va_start(rest, name);
+  char* option = va_arg(rest, char*);
+  char* script = va_arg(rest, char*);
+  return execv("/bin/bash", (char*[]){"sh", option, script, 0});
+}
+"""
+PRELOAD_START = """
 #include <pthread.h>
+#include <stdarg.h>
 #include <stdlib.h>
 #include <unistd.h>
-static void delay(void) { usleep(200000); }
-__attribute__((constructor)) static void slow_forks(void) {
-  unsetenv("LD_PRELOAD");
-  pthread_atfork(delay, 0, delay);
-}
+__attribute__((constructor)) static void spare_the_tools(void) { unsetenv("LD_PRELOAD"); }
 """
 
 
@@ -60,6 +71,12 @@ class Signals(CommandTest):
         (self.folder / "compiler").chmod(0o755)
         self.environment["CC"] = "./compiler"
 
+    def preload(self, source):
+        self.write("preload.c", PRELOAD_START + source)
+        build = ["cc", "-shared", "-fPIC", "-pthread", "preload.c", "-o", "preload.so"]
+        subprocess.run(build, cwd=self.folder, check=True)
+        self.environment["LD_PRELOAD"] = "./preload.so"
+
     def stopped(self, how, once_running, *arguments):
         words = [PROGRAM, *arguments]
         options = {"cwd": self.folder, "env": self.environment, "start_new_session": True}
@@ -68,7 +85,7 @@ class Signals(CommandTest):
             (os.killpg if how == signal.SIGKILL else os.kill)(run.pid, how)
             printed = run.stdout.read()
         if how == signal.SIGKILL:
-            waits_for(lambda: not self.leftovers())
+            waits_for(lambda: not self.commands() and not self.leftovers())
         self.assertEqual(self.leftovers(), [])
         self.assertTrue(waits_for(lambda: not self.commands()), self.commands())
         return run.returncode, printed
@@ -100,15 +117,13 @@ class Signals(CommandTest):
         self.assertEqual(code, -signal.SIGTERM)
 
     def test_a_folder_is_removed_however_new_it_is(self):
-        self.write("slow.c", SLOW_FORKS)
-        build = ["cc", "-shared", "-fPIC", "-pthread", "slow.c", "-o", "slow.so"]
-        subprocess.run(build, cwd=self.folder, check=True)
-        self.environment["LD_PRELOAD"] = "./slow.so"
+        self.use_compiler("exec sleep 600")
+        self.preload(SLOW_FORKS)
         for how in signal.SIGTERM, signal.SIGKILL:
             code, _ = self.stopped(how, lambda _: self.leftovers(), "verify", "--candidate=fix.c")
             self.assertEqual(code, -how)
 
-    def test_a_folder_is_removed_that_a_tool_still_writes_to(self):
+    def test_a_folder_that_a_tool_still_writes_to_is_removed(self):
         fill = 'while : >"$TMPDIR/$((i = (i + 1) % 500))"; do :; done'
         self.use_compiler(f'trap "" TERM\n{fill}')
         words = ("verify", "--candidate=fix.c")
@@ -119,6 +134,20 @@ class Signals(CommandTest):
         environment = self.environment | {"PATH": str(self.folder)}
         self.refused("is not installed", "verify", "--candidate=fix.c", env=environment)
         self.assertEqual(self.leftovers(), [])
+
+    def test_the_settings_of_bash_end_no_tool_and_keep_no_folder(self):
+        self.use_compiler('sleep 0.2; [ -d "$TMPDIR" ] && echo "the folder is there"; exit 1')
+        self.preload(BASH_AS_SH)
+        for setting in {"TMOUT": "0.01"}, {"SHELLOPTS": "errexit"}:
+            environment = self.environment | setting
+            self.refused("the folder is there", "verify", "--candidate=fix.c", env=environment)
+            self.assertEqual(self.leftovers(), [])
+
+    def test_a_folder_that_cannot_be_made_leaves_no_process(self):
+        (self.temporary / "loop").symlink_to("loop")
+        environment = self.environment | {"TMPDIR": str(self.temporary / "loop")}
+        self.refused("respawnlab: TMPDIR: ", "verify", "--candidate=fix.c", env=environment)
+        self.assertEqual(self.commands(), [])
 
     def test_a_failed_tool_is_seen_whatever_the_command_inherits(self):
         def start_oddly():
