@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import re
 import signal
 import subprocess
 import time
@@ -52,15 +53,17 @@ class Signals(CommandTest):
         self.environment = os.environ | {"TMPDIR": str(self.temporary)}
         self.command("new", "fix.c")
 
-    def commands(self, variable="TMPDIR"):
-        """Of every process that this test has set off, and that started with that variable."""
+    def processes(self, file):
+        """That file in /proc, for every process that this test has set off."""
         found = []
         for process in Path("/proc").glob("[0-9]*"):
             with contextlib.suppress(OSError):
-                environment = os.fsdecode((process / "environ").read_bytes())
-                if f"TMPDIR={self.temporary}" in environment and f"{variable}=" in environment:
-                    found.append((process / "cmdline").read_bytes())
+                if f"TMPDIR={self.temporary}" in os.fsdecode((process / "environ").read_bytes()):
+                    found.append((process / file).read_bytes())
         return found
+
+    def commands(self):
+        return self.processes("cmdline")
 
     def leftovers(self):
         return list(self.temporary.iterdir())
@@ -100,13 +103,11 @@ class Signals(CommandTest):
 
     def test_the_json_says_that_it_is_partial(self):
         def has_workers(_):
-            return sum(each.startswith(PROGRAM.encode()) for each in self.commands(variable)) > 1
+            """Unlike a fork that is about to become a shell, a worker ignores SIGTERM."""
+            masks = re.findall(rb"SigIgn:\s(\w+)", b"".join(self.processes("status")))
+            return any(int(mask, 16) >> (signal.SIGTERM - 1) & 1 for mask in masks)
 
-        # Until fuzz has restarted under ASan, the fork for its compiler looks like a worker.
-        for how, variable, *words in [
-            (signal.SIGTERM, "TMPDIR", "verify"),
-            (signal.SIGHUP, "ASAN_OPTIONS", "fuzz", "--seconds=600"),
-        ]:
+        for how, *words in (signal.SIGTERM, "verify"), (signal.SIGHUP, "fuzz", "--seconds=600"):
             code, printed = self.stopped(how, has_workers, *words, "--json")
             self.assertEqual((code, json.loads(printed)["interrupted"]), (128 + how, True))
 
